@@ -1,0 +1,49 @@
+"""The one family of errors and warnings. Every message names the cause and the remedy."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+
+
+class TermtoolError(Exception):
+    """Anything that termtool refuses to do."""
+
+
+class DataError(TermtoolError):
+    """A problem with the texts or the files. The command line exits with 1."""
+
+
+class UsageError(TermtoolError):
+    """A problem with an option, an expression or a config. The command line exits with 2."""
+
+
+class TermtoolWarning(UserWarning):
+    """Something that the user should know, though the work goes on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, TermtoolWarning, stacklevel=3)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A clause to append to a message: '; did you mean fool?', or '' if nothing is close."""
+    import difflib
+
+    close = difflib.get_close_matches(word, list(choices), n=3)
+    return f"; did you mean {' or '.join(close)}?" if close else ""
+
+
+def listing(items: Sequence[str], most: int = 8) -> str:
+    """'a, b and 3 more'."""
+    shown = ", ".join(items[:most])
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def plural(count: int, noun: str) -> str:
+    """'1 file', '1,200 files'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def missing_extra(extra: str, purpose: str) -> UsageError:
+    return UsageError(
+        f"{purpose} needs the {extra} extra; in termtool's checkout, run: pip install '.[{extra}]'"
+    )

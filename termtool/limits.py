@@ -1,0 +1,15 @@
+"""The stated limits. docs/limits.md lists each with its reason."""
+
+MAX_DOCUMENT_BYTES = 256 << 20
+MAX_TOKEN_BYTES = 65_535
+MAX_EXPANSION = 200  # unpacked size over packed size ...
+FREE_EXPANSION_BYTES = 32 << 20  # ... once an archive unpacks to more than this
+MAX_LABELS = 2**31 - 2  # terms, and documents
+MAX_FIELDS = 1_000
+MAX_YAML_BYTES = 1 << 20
+MAX_YAML_DEPTH = 20
+MAX_EXPRESSION_DEPTH = 100
+MAX_EXPRESSION_SIZE = 10_000  # plain erasers in one expression, with names written out
+MAX_WINDOW = 1_000
+MAX_UNSEEN_CELLS = 200_000_000  # that add-k may turn positive
+REGEX_SECONDS = 5.0  # for one document, and as much again for each 5 MB of it
