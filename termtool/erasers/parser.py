@@ -1,0 +1,244 @@
+"""Eraser expressions from text.
+
+    sequence = join {(">>" | "then") join}
+    join     = meet {("|" | "∨" | "or") meet}
+    meet     = operand {("&" | "∧" | "and") operand}
+    operand  = {"~" | "¬" | "not"} ("E(" term "," width ")" | "(" sequence ")" | name)
+
+A term is a bare word or is quoted. Within double quotes, a backslash escapes a quote or itself.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from termtool.erasers.algebra import (
+    BARE_WORD,
+    DOUBLE_QUOTES,
+    MAX_WIDTH_DIGITS,
+    SINGLE_QUOTES,
+    TOO_DEEP,
+    TOO_LARGE,
+    TOO_WIDE,
+    Complement,
+    E,
+    Eraser,
+    Join,
+    Meet,
+    Then,
+)
+from termtool.errors import UsageError, did_you_mean
+from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+
+_NOT = ("~", "¬", "not")
+_AND = ("&", "∧", "and")
+_OR = ("|", "∨", "or")
+_THEN = (">>", "then")
+_AT_LEAST = (">=", "≥")
+_AT_MOST = ("<=", "≤")
+_CONTEXT = 40  # characters shown on each side of an error
+
+_TOKEN = re.compile(rf"\s*({BARE_WORD.pattern}|>>|[<>]=|.|\Z)", re.DOTALL)
+_DOUBLE_QUOTED = re.compile(
+    rf"[{DOUBLE_QUOTES}]((?:[^\\{DOUBLE_QUOTES}]|\\.)*)[{DOUBLE_QUOTES}](\*?)", re.DOTALL
+)
+# Single quotes are apostrophes too ('tis, o'er), so only one just before the comma closes.
+_SINGLE_QUOTED = re.compile(rf"[{SINGLE_QUOTES}]([^()]*?)[{SINGLE_QUOTES}](\*?)(?=\s*,)")
+_ESCAPE = re.compile(rf"\\([\\{DOUBLE_QUOTES}])")
+
+
+def parse(text: str, names: Mapping[str, str] | None = None) -> Eraser:
+    """Read an expression. `names` maps a name to the text of the expression it stands for.
+
+    >>> print(parse("royal and not e(fool, 2)", {"royal": "E(king,5) or E(queen,5)"}))
+    (E(king,5) | E(queen,5)) & ~E(fool,2)
+    """
+    return _Parser(text, names or {}, {}).whole(0)
+
+
+def parse_relation(text: str, names: Mapping[str, str] | None = None) -> tuple[Eraser, Eraser]:
+    """Read `A >= B` or `B <= A` as (A, B)."""
+    parser = _Parser(text, names or {}, {})
+    left = parser.sequence(0)
+    swapped = parser.accept(_AT_MOST)
+    if not swapped and not parser.accept(_AT_LEAST):
+        raise parser.expected("'>=' or '<=' between two erasers")
+    parser.size = 0
+    right = parser.whole(0)
+    return (right, left) if swapped else (left, right)
+
+
+class _Parser:
+    """Recursive descent over one text: an expression, or the definition of a name that it uses."""
+
+    def __init__(
+        self,
+        text: str,
+        names: Mapping[str, str],
+        parsed: dict[str, Eraser],
+        trail: tuple[str, ...] = (),
+    ) -> None:
+        self.text = text
+        self.names = names
+        self.parsed = parsed  # shared, so that each name is read once however often it is used
+        self.trail = trail  # the names being read, outermost first
+        self.size = 0
+        self.move_to(0)
+
+    def move_to(self, position: int) -> None:
+        """Make the next token from `position` current. At the end of the text it is ''."""
+        match = _TOKEN.match(self.text, position)
+        assert match is not None
+        self.token = match[1]
+        self.start, self.end = match.span(1)
+
+    def accept(self, spellings: tuple[str, ...]) -> bool:
+        found = self.token.lower() in spellings
+        if found:
+            self.move_to(self.end)
+        return found
+
+    def whole(self, nesting: int) -> Eraser:
+        eraser = self.sequence(nesting)
+        if self.token:
+            raise self.expected("'&', '|', '>>' or the end")
+        return eraser
+
+    def sequence(self, nesting: int) -> Eraser:
+        # All three levels in one loop, so that a bracket costs few stack frames.
+        start = self.start
+        steps = [[[self.operand(nesting)]]]
+        while True:
+            if self.accept(_THEN):
+                steps.append([[]])
+            elif self.accept(_OR):
+                steps[-1].append([])
+            elif not self.accept(_AND):
+                break
+            steps[-1][-1].append(self.operand(nesting))
+        try:
+            return Then.of(Join.of(map(Meet.of, step)) for step in steps)
+        except UsageError as error:
+            raise self.error(str(error), start) from None
+
+    def operand(self, nesting: int) -> Eraser:
+        negations = 0
+        while negations <= MAX_EXPRESSION_DEPTH and self.accept(_NOT):
+            negations += 1
+        start = self.start
+        if max(nesting, negations) > MAX_EXPRESSION_DEPTH:
+            raise self.error(TOO_DEEP)
+        if self.accept(("(",)):
+            eraser = self.sequence(nesting + 1)
+            if not self.accept((")",)):
+                raise self.expected(f"')' to close the '(' at column {start + 1}")
+        else:
+            eraser = self.plain() if self.at_plain() else self.named(nesting)
+            self.size += eraser.size
+        if self.size > MAX_EXPRESSION_SIZE:
+            raise self.error(TOO_LARGE, start)
+        if eraser.depth + negations > MAX_EXPRESSION_DEPTH:
+            raise self.error(TOO_DEEP, start)
+        for _ in range(negations):
+            eraser = Complement(eraser)
+        return eraser
+
+    def at_plain(self) -> bool:
+        """Whether an E starts here. It can also be the name of an eraser."""
+        if self.token not in ("E", "e"):
+            return False
+        return self.token not in self.names or self.text[self.end :].lstrip().startswith("(")
+
+    def plain(self) -> E:
+        self.move_to(self.end)
+        if not self.accept(("(",)):
+            raise self.expected("'(' after E, as in E(king,5)")
+        term = self.term()
+        if not self.accept((",",)):
+            hint = ""
+            if self.token in _AND + _OR:
+                hint = "; each word needs its own E, as in E(king,5) | E(queen,5)"
+            elif self.token[:1].isalpha():
+                hint = '; a phrase goes in quotes, as in E("my lord",5)'
+            raise self.expected("',' and a width", hint)
+        if not self.token.isdecimal():
+            raise self.expected("a width: a whole number, 0 or more")
+        if len(self.token) > MAX_WIDTH_DIGITS:
+            raise self.error(TOO_WIDE)
+        width = int(self.token)
+        self.move_to(self.end)
+        if not self.accept((")",)):
+            raise self.expected("')' after the width")
+        return E(term, width)
+
+    def term(self) -> str:
+        if match := _DOUBLE_QUOTED.match(self.text, self.start):
+            term = _ESCAPE.sub(r"\1", match[1]) + match[2]
+        elif match := _SINGLE_QUOTED.match(self.text, self.start):
+            term = match[1] + match[2]
+        elif match := BARE_WORD.match(self.text, self.start):
+            term = match[0]
+        elif self.token and self.token in DOUBLE_QUOTES:
+            raise self.error("expected a closing quote to match this one")
+        else:
+            raise self.expected('a word, a prefix* or a "quoted phrase"')
+        if not term.strip():
+            raise self.error("expected a word between the quotes")
+        self.move_to(match.end())
+        return term
+
+    def named(self, nesting: int) -> Eraser:
+        name = self.token
+        if name not in self.names:
+            raise self.not_a_name()
+        if name in self.trail:
+            cycle = " -> ".join([*self.trail[self.trail.index(name) :], name])
+            raise self.error(f"the eraser {name} is defined through itself: {cycle}")
+        if name not in self.parsed:
+            inner = _Parser(self.names[name], self.names, self.parsed, (*self.trail, name))
+            self.parsed[name] = inner.whole(nesting + 1)
+        self.move_to(self.end)
+        return self.parsed[name]
+
+    def not_a_name(self) -> UsageError:
+        word = self.token
+        if not word[:1].isalnum() or word.lower() in _AND + _OR + _THEN:
+            return self.expected("an eraser such as E(king,5)")
+        word = _clipped(word)
+        return self.error(
+            f"no eraser is named {word} (for the word itself, write E({word},5))"
+            + did_you_mean(word, self.names)
+        )
+
+    def expected(self, what: str, hint: str = "") -> UsageError:
+        found = f"'{_clipped(self.token)}'" if self.token else "the end"
+        return self.error(f"expected {what}, found {found}{hint}")
+
+    def error(self, message: str, position: int | None = None) -> UsageError:
+        position = self.start if position is None else position
+        place = f"the eraser {self.trail[-1]}" if self.trail else "the expression"
+        pointer = _pointer(self.text, position)
+        return UsageError(f"column {position + 1} of {place}: {message}\n{pointer}")
+
+
+def _pointer(text: str, position: int) -> str:
+    """Two lines: the text around a position, and a caret under it."""
+    before = _printable(text[max(0, position - _CONTEXT) : position])
+    if position > _CONTEXT:
+        before = f"...{before}"
+    return f"  {before}{_clipped(text[position:])}\n  {' ' * sum(map(_cells, before))}^"
+
+
+def _clipped(text: str) -> str:
+    return _printable(text[:_CONTEXT]) + ("..." if len(text) > _CONTEXT else "")
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def _cells(character: str) -> int:
+    """How many columns a character takes on a terminal."""
+    if unicodedata.category(character) in ("Mn", "Me"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1

@@ -1,0 +1,49 @@
+"""The plain meaning of an eraser, for the fast paths to be held equal to, and random erasers."""
+
+from termtool.erasers.algebra import Complement, E, Join, Meet, Then
+
+
+def keeps(eraser, tokens, surviving=None):
+    """The positions that an unbound eraser keeps. A token of None is any other word."""
+    alive = set(range(len(tokens)) if surviving is None else surviving)
+    if isinstance(eraser, E):
+        words, w = eraser.term.lower().split(), eraser.width
+        starts = [
+            s
+            for s in alive
+            if all(s + i in alive and matches(word, tokens[s + i]) for i, word in enumerate(words))
+        ]
+        return {p for p in alive if any(s - w <= p < s + len(words) + w for s in starts)}
+    if isinstance(eraser, Complement):
+        return alive - keeps(eraser.operand, tokens, alive)
+    if isinstance(eraser, Then):
+        for step in eraser.operands:
+            alive = keeps(step, tokens, alive)
+        return alive
+    combine = set.intersection if isinstance(eraser, Meet) else set.union
+    return combine(*(keeps(operand, tokens, alive) for operand in eraser.operands))
+
+
+def matches(word, token):
+    return token is not None and (token.startswith(word[:-1]) if word[-1] == "*" else token == word)
+
+
+def random_eraser(rng, words, depth, *, max_width=3, prefixes=False, phrases=False, sequences=True):
+    """An unbound tree at most `depth` operators deep. `rng` is a random.Random."""
+
+    def tree(depth):
+        if depth == 0 or rng.random() < 0.25:
+            return leaf()
+        kind = rng.choice([Complement, Meet, Join] + [Then] * sequences)
+        if kind is Complement:
+            return ~tree(depth - 1)
+        return kind(tuple(tree(depth - 1) for _ in range(rng.choice([2, 2, 2, 3]))))
+
+    def leaf():
+        length = rng.choice([1, 1, 1, 2, 2, 3]) if phrases else 1
+        chosen = [rng.choice(words) for _ in range(length)]
+        if prefixes and rng.random() < 0.3:
+            chosen[-1] = chosen[-1][: rng.randint(1, len(chosen[-1]))] + "*"
+        return E(" ".join(chosen), rng.randint(0, max_width))
+
+    return tree(depth)
