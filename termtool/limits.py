@@ -11,5 +11,5 @@ MAX_YAML_DEPTH = 20
 MAX_EXPRESSION_DEPTH = 100
 MAX_EXPRESSION_SIZE = 10_000  # plain erasers in one expression, with names written out
 MAX_WINDOW = 1_000
-MAX_UNSEEN_CELLS = 200_000_000  # that add-k may turn positive
+MAX_UNSEEN_CELLS = 100_000_000  # that add-k may turn positive
 REGEX_SECONDS = 5.0  # for one document, and as much again for each 5 MB of it

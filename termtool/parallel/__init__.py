@@ -1,0 +1,1 @@
+"""One ordered, bounded map over local threads, local processes or a Dask cluster."""

@@ -1,0 +1,90 @@
+"""The resources that a stage may use, and the map that uses them."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, Literal, TypeVar
+
+from termtool.errors import UsageError
+
+T = TypeVar("T")
+R = TypeVar("R")
+# Starts a task, and returns the call that waits for its result.
+Submit = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Runtime:
+    """How a stage runs. None of this changes a byte of its output.
+
+    Worker processes are spawned, so a script that sets `jobs` above 1 needs the usual
+    `if __name__ == "__main__":` guard.
+    """
+
+    jobs: int = 1
+    memory: int = 1 << 30  # bytes, for all workers together
+    scheduler: str | None = None  # the address of a Dask scheduler
+    reuse: bool = False  # keep an output whose inputs and options are unchanged
+
+    def __post_init__(self) -> None:
+        if self.jobs < 1 or self.memory < 1:
+            raise UsageError("jobs and memory must be at least 1")
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def affordable_jobs(runtime: Runtime, bytes_each: int) -> int:
+    return max(1, min(runtime.jobs, runtime.memory // bytes_each))
+
+
+def block_cells(runtime: Runtime, width: int) -> int:
+    """How many cells to regroup at once, into `width` groups.
+
+    Each block pays for every group, so it is never smaller than their number. Blocks above two
+    million cells only lose time to cache misses.
+    """
+    in_flight, bytes_a_cell = 2 * runtime.jobs + 1, 48
+    return max(min(runtime.memory // (in_flight * bytes_a_cell), 1 << 21), width, 1 << 12)
+
+
+def ordered_map(
+    function: Callable[[T], R],
+    tasks: Iterable[T],
+    jobs: int,
+    workers: Literal["threads", "processes"] = "threads",
+    scheduler: str | None = None,
+) -> Generator[R, None, None]:
+    """function(task) for each task, in order, with at most two tasks a worker under way.
+
+    Closing the generator stops the workers. A lone local task starts none.
+    """
+    tasks = iter(tasks)
+    head = list(islice(tasks, 1 if scheduler else jobs))
+    if len(head) < 2 and not scheduler:
+        yield from map(function, chain(head, tasks))
+        return
+    with _pool(workers, len(head), scheduler) as (submit, size):
+        waiting: deque[Callable[[], R]] = deque()
+        for task in chain(head, tasks):
+            waiting.append(submit(function, task))
+            if len(waiting) >= 2 * size:
+                yield waiting.popleft()()
+        while waiting:
+            yield waiting.popleft()()
+
+
+def _pool(
+    workers: str, jobs: int, scheduler: str | None
+) -> AbstractContextManager[tuple[Submit, int]]:
+    from termtool.parallel import pools  # look-ups never pay for multiprocessing
+
+    if scheduler:
+        return pools.cluster(scheduler)
+    return pools.threads(jobs) if workers == "threads" else pools.processes(jobs)

@@ -1,0 +1,1 @@
+"""The .npz container, its labels and provenance, and the scratch files behind it."""

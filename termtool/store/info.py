@@ -1,0 +1,40 @@
+"""What a file is, how it was made, and whether it is still current."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from termtool.store.archive import Archive
+from termtool.store.labels import Labels
+
+
+@dataclass(frozen=True)
+class Fact:
+    file: str
+    key: str
+    value: str | float | bool
+
+
+def describe(path: str | Path, *, verify: bool = False) -> list[Fact]:
+    """A file's kind, size, options and input. `verify` checks every CRC first."""
+    archive = Archive(path)
+    if verify or archive.thorough:
+        archive.verify()
+    archive.warn_if_stale()
+    meta = archive.meta
+    facts = {"kind": archive.kind, "format": meta["format"], "bytes": archive.size}
+    facts.update(meta["summary"])
+    if "field_labels" in archive:
+        facts["fields"] = ", ".join(Labels(archive["field_labels"]))
+    for name, value in meta["options"].items():
+        if value not in (None, []) and name not in ("index", "sources"):
+            plain = isinstance(value, str | int | float)
+            facts[name.replace("_", "-")] = (
+                value if plain else json.dumps(value, ensure_ascii=False)
+            )
+    if archive.input_path:
+        facts["input"] = str(archive.input_path)
+    facts["digest"] = meta["digest"]
+    if verify:
+        facts["verified"] = True
+    return [Fact(str(path), key, value) for key, value in facts.items()]

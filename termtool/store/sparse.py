@@ -1,0 +1,115 @@
+"""Sparse rows that need only numpy, in memory, mapped or spooled."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from termtool.arrays import Array, index_dtype, ranges, run_sums, starts_of
+from termtool.store.spool import Spool
+
+if TYPE_CHECKING:
+    from termtool.store.writer import Writer
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """Compressed sparse rows, as in scipy, whose import a look-up cannot afford."""
+
+    indptr: Array
+    indices: Array
+    data: Array
+    width: int
+
+    @classmethod
+    def from_scipy(cls, matrix: Any) -> "Sparse":
+        return cls(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1])
+
+    def to_scipy(self) -> Any:
+        from scipy.sparse import csr_matrix
+
+        return csr_matrix((self.data, self.indices, self.indptr), shape=(self.height, self.width))
+
+    @property
+    def height(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
+    def row_lengths(self) -> Array:
+        return np.diff(self.indptr)
+
+    def row(self, number: int) -> tuple[Array, Array]:
+        """A row's column numbers and values."""
+        start, end = self.indptr[number : number + 2]
+        return self.indices[start:end], self.data[start:end]
+
+    def dense_row(self, number: int) -> Array:
+        columns, values = self.row(number)
+        row = np.zeros(self.width)
+        row[columns] = values
+        return row
+
+    def take(self, rows: Array) -> "Sparse":
+        lengths = self.indptr[rows + 1] - self.indptr[rows]
+        cells = ranges(self.indptr[rows], lengths)
+        return Sparse(starts_of(lengths), self.indices[cells], self.data[cells], self.width)
+
+    def keeping(self, cells: Array) -> "Sparse":
+        """The cells where this mask is true."""
+        kept = np.flatnonzero(cells)
+        indptr = np.searchsorted(kept, self.indptr)
+        return Sparse(indptr, self.indices.take(kept), self.data.take(kept), self.width)
+
+    def with_data(self, data: Array) -> "Sparse":
+        return replace(self, data=data)
+
+    def by_cell(self, row_values: Array) -> Array:
+        """Each row's value, once for each of its cells."""
+        return np.repeat(row_values, self.row_lengths)
+
+    def row_sums(self, dtype: type = np.float64) -> Array:
+        return run_sums(self.data, self.indptr, dtype)
+
+    def row_norms(self) -> Array:
+        norms: Array = np.sqrt(run_sums(np.square(self.data, dtype=np.float64), self.indptr))
+        return norms
+
+    def transposed(self) -> "Sparse":
+        """A counting sort, so the result's columns ascend within each row."""
+        return Sparse.from_scipy(self.to_scipy().tocsc().T)
+
+
+class SpooledRows:
+    """Sparse rows that are appended a block at a time, and read back by any span."""
+
+    def __init__(self, scratch: Path, width: int, dtype: DTypeLike) -> None:
+        self.width = width
+        self._lengths: list[Array] = [np.zeros(0, np.int64)]
+        self._indices, self._data = Spool(scratch, "<i4"), Spool(scratch, dtype)
+        self._indptr: Array | None = None
+
+    def append(self, block: Sparse) -> None:
+        self._indptr = None
+        self._lengths.append(block.row_lengths)
+        self._indices.append(block.indices)
+        self._data.append(block.data)
+
+    @property
+    def indptr(self) -> Array:
+        if self._indptr is None:
+            self._indptr = starts_of(np.concatenate(self._lengths))
+        return self._indptr
+
+    def block(self, first: int, end: int) -> Sparse:
+        indptr = self.indptr[first : end + 1]
+        cells = indptr[0], indptr[-1]
+        return Sparse(
+            indptr - indptr[0], self._indices.read(*cells), self._data.read(*cells), self.width
+        )
+
+    def write(self, writer: "Writer", prefix: str) -> None:
+        writer.add(f"{prefix}indptr", self.indptr.astype(index_dtype(self._data.length)))
+        writer.add(f"{prefix}indices", self._indices.stream())
+        writer.add(f"{prefix}data", self._data.stream())
