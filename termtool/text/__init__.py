@@ -1,0 +1,1 @@
+"""From files to tokens: sources, decoding, markup, tables and the tokenizer."""

@@ -1,0 +1,86 @@
+"""One source file, wherever it lies: on disk, in a .gz file or in a .zip archive."""
+
+import gzip
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from typing import IO, Any, NamedTuple
+
+from termtool.errors import DataError
+from termtool.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
+
+# What opening and unpacking can raise. zipfile uses RuntimeError for a password.
+READ_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
+
+
+class SourceFile(NamedTuple):
+    name: str  # the document's id
+    folder: str
+    kind: str  # text, markup, jsonl or table
+    path: str
+    member: str | None  # its name inside the .zip archive at `path`
+    size: int
+    named: bool  # the user named this very file, so it is never just passed over
+
+    @property
+    def holds_records(self) -> bool:
+        return self.kind in ("jsonl", "table")
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed):
+        raise DataError(
+            f"{name} unpacks to over {MAX_EXPANSION} times its size, past the limit for "
+            "archives; if you trust it, unpack it first"
+        )
+
+
+class _LimitedGzip(gzip.GzipFile):
+    """A .gz file does not declare its true size, so the limit is checked as it is read."""
+
+    source: SourceFile
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(min(len(buffer), 1 << 20))
+        check_expansion(self.source.name, self.source.size, self.tell())
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@lru_cache(maxsize=1)
+def _open_zip(path: str, identity: tuple[int, ...]) -> zipfile.ZipFile:
+    """Reading the directory again for each member would be quadratic."""
+    return zipfile.ZipFile(path)
+
+
+@contextmanager
+def opened(source: SourceFile) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        file: IO[bytes]
+        if source.member is None:
+            file = stack.enter_context(open(source.path, "rb"))
+        else:
+            status = os.stat(source.path)
+            archive = _open_zip(source.path, (status.st_ino, status.st_size, status.st_mtime_ns))
+            file = stack.enter_context(archive.open(source.member))
+        if (source.member or source.path).lower().endswith(".gz"):
+            unpacked = _LimitedGzip(fileobj=file)
+            unpacked.source = source
+            file = stack.enter_context(io.BufferedReader(unpacked))
+        yield file
+
+
+def fingerprint(path: str | os.PathLike[str]) -> int:
+    """A file's size and CRC in one number; 0 if it is empty or cannot be read."""
+    crc = size = 0
+    try:
+        with open(path, "rb", buffering=0) as file:
+            while piece := file.read(1 << 17):
+                crc, size = zlib.crc32(piece, crc), size + len(piece)
+    except OSError:
+        return 0
+    return size % 2**32 << 32 | crc

@@ -1,0 +1,52 @@
+"""Numbers as people write them: 1234.5, 1234,5, 1,234.5, 1.234,5 and 1 234,5."""
+
+import math
+import re
+from collections.abc import Iterable
+
+_SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_FORMS = {
+    mark: re.compile(
+        rf"[+-]?((\d+|[1-9]\d{{0,2}}(\{other}\d{{3}})+)(\{mark}\d*)?|\{mark}\d+)([eE][+-]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark that makes it a finite number.
+
+    '7' gives the same under both, '7,5' has one reading, and '1,234' has two.
+    """
+    text = _SPACED.sub("", cell.strip()).replace("−", "-")
+    values = {
+        mark: float(text.replace("," if mark == "." else ".", "").replace(",", "."))
+        for mark, form in _FORMS.items()
+        if form.fullmatch(text)
+    }
+    return {mark: value for mark, value in values.items() if math.isfinite(value)}
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that these cells agree on, if any of them shows it."""
+    shown = {
+        next(iter(values))
+        for cell in cells
+        if not cell.isdigit() and len(values := readings(cell)) == 1
+    }
+    return shown.pop() if len(shown) == 1 else None
+
+
+def number(cell: str, mark: str | None) -> float:
+    """The cell's value, or a ValueError that says why it has none."""
+    values = readings(cell)
+    if mark in values:
+        return values[mark]
+    if not values:
+        raise ValueError(f"{cell!r} is not a number")
+    if len(set(values.values())) > 1:
+        raise ValueError(
+            f"{cell!r} could be {values['.']:g} or {values[',']:g}; "
+            "save the numbers without thousands separators"
+        )
+    return next(iter(values.values()))

@@ -1,0 +1,42 @@
+"""Users' regular expressions, run under a time limit."""
+
+from array import array
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.errors import UsageError
+from termtool.limits import REGEX_SECONDS
+
+
+@lru_cache
+def compiled(pattern: str) -> Any:
+    import regex
+
+    try:
+        return regex.compile(pattern, regex.MULTILINE)
+    except (regex.error, RecursionError, OverflowError, ValueError) as error:
+        raise UsageError(f"{pattern} is not a regular expression: {error}") from None
+
+
+def match_spans(pattern: str, text: str, name: str) -> Array:
+    """The (start, end) of each non-empty match, as offsets into the text's UTF-8: n x 2."""
+    seconds = REGEX_SECONDS * (1 + len(text) / 5e6)
+    edges = array("q")
+    try:
+        for match in compiled(pattern).finditer(text, timeout=seconds):
+            edges.extend(match.span())
+    except (TimeoutError, MemoryError):
+        raise UsageError(
+            f"the pattern {pattern} timed out after {seconds:.0f} s on {name}; "
+            "simplify it, above all any repeat inside a repeat"
+        ) from None
+    spans = np.array(edges, np.int64).reshape(-1, 2)
+    spans = spans[spans[:, 0] < spans[:, 1]]
+    if text.isascii():
+        return spans
+    # A character's byte offset is its number plus the continuation bytes before it.
+    tails = np.flatnonzero(np.frombuffer(text.encode(errors="replace"), np.uint8) & 0xC0 == 0x80)
+    return spans + np.searchsorted(tails - np.arange(len(tails)), spans, "right")

@@ -1,0 +1,54 @@
+"""The account of what was not read, and of what was read with doubt."""
+
+from dataclasses import dataclass, field
+
+from termtool.errors import DataError, listing, plural, warn
+
+# Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
+PDF = "PDF; convert it first, with pdftotext"
+OFFICE = "a word processor's or spreadsheet's format; convert it first, to text or CSV"
+JSON = "JSON; convert it first to JSON Lines (.jsonl), as `jq -c '.[]'` does"
+ARCHIVE = "an archive that cannot be read in place; unpack it first"
+UNSUPPORTED = "unsupported type; if it is plain text, select it with --glob"
+BINARY = "binary; if it is UTF-16 without a byte-order mark, pass --encoding utf-16-le"
+BROKEN_LINK = "broken link; mend or remove it"
+LINK_LOOP = "link loop; remove the link"
+SPECIAL = "not a regular file; pipe it into `termtool index -`"
+NO_TEXT_FIELD = "records with no text field; name it with --text-field, or pass --metadata"
+
+
+def unreadable(error: Exception) -> str:
+    return f"unreadable ({getattr(error, 'strerror', None) or error}); check or replace it"
+
+
+@dataclass
+class Skips:
+    """Names by reason. Workers fill their own, and the builder adds them up."""
+
+    strict: bool = False
+    skipped: dict[str, list[str]] = field(default_factory=dict)
+    doubted: dict[str, list[str]] = field(default_factory=dict)
+
+    def skip(self, name: str, reason: str) -> None:
+        if self.strict:
+            raise DataError(f"{name} cannot be indexed, and --strict forbids skipping: {reason}")
+        self.skipped.setdefault(reason, []).append(name)
+
+    def doubt(self, name: str, reason: str) -> None:
+        self.doubted.setdefault(reason, []).append(name)
+
+    def add(self, other: "Skips") -> None:
+        for ours, theirs in (self.skipped, other.skipped), (self.doubted, other.doubted):
+            for reason, names in theirs.items():
+                ours.setdefault(reason, []).extend(names)
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.skipped.values()))
+
+    def report(self) -> None:
+        for reason, names in sorted(self.skipped.items()):
+            warn(f"skipped {plural(len(names), 'file')} ({listing(names)}): {reason}")
+        for reason, names in sorted(self.doubted.items()):
+            # Every one is named, because any of them may have been misread.
+            warn(f"{', '.join(names)}: {reason}; if that is wrong, pass --encoding")
