@@ -1,0 +1,1 @@
+"""The lossless positional index, and how it is built."""

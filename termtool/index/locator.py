@@ -1,0 +1,39 @@
+"""Which document holds a position."""
+
+from functools import cached_property
+
+import numpy as np
+
+from termtool.arrays import Array
+
+_CELLS = 1 << 18  # the table stays in cache
+
+
+class DocumentLocator:
+    """A binary search for a few positions; for many, a coarse table that answers most at once."""
+
+    def __init__(self, doc_starts: Array) -> None:
+        self._starts = doc_starts
+        cells = max(_CELLS, 16 * len(doc_starts))
+        self._shift = (int(doc_starts[-1]) // cells).bit_length()
+
+    def _search(self, positions: Array) -> Array:
+        return np.searchsorted(self._starts, positions, "right") - 1
+
+    @cached_property
+    def _table(self) -> Array:
+        """The document of each cell of positions, or -1 where a document ends inside it."""
+        cells = (int(self._starts[-1]) >> self._shift) + 1
+        firsts = np.minimum(-(-self._starts >> self._shift), cells)
+        table = np.full(cells, -1, np.int32)
+        table[: firsts[-1]] = np.repeat(np.arange(len(firsts) - 1, dtype=np.int32), np.diff(firsts))
+        table[self._starts[self._starts & (1 << self._shift) - 1 > 0] >> self._shift] = -1
+        return table
+
+    def __call__(self, positions: Array) -> Array:
+        if len(positions) < _CELLS // 8:
+            return self._search(positions)
+        documents: Array = self._table.take(positions >> self._shift)
+        unsure = np.flatnonzero(documents < 0)
+        documents[unsure] = self._search(positions[unsure])
+        return documents
