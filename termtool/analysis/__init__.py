@@ -1,0 +1,1 @@
+"""Questions asked of the files: search, duplicates, contrast, evaluation and export."""

@@ -1,0 +1,1 @@
+"""Labelled matrices: counting, tf-idf, PPMI, SVD, and nearest rows."""

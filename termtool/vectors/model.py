@@ -1,0 +1,124 @@
+"""Open files of word vectors: sparse tf-idf and PPMI matrices, and dense SVD vectors."""
+
+from functools import cached_property
+from pathlib import Path
+
+from termtool.errors import DataError, plural
+from termtool.index.index import Index
+from termtool.index.names import one_term, suggestions
+from termtool.store.archive import Archive
+from termtool.store.labels import Labels
+from termtool.store.sparse import Sparse
+from termtool.text.tokenizer import Tokenizer, normalize
+from termtool.vectors.spaces import DenseSpace, Space, SparseSpace
+
+
+class Model:
+    """A vector for each of `terms`."""
+
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.kind = archive.kind
+        self.options = archive.meta["options"]
+        self.terms = Labels(archive["row_labels"], ordered=True)
+
+    @property
+    def words(self) -> Space:
+        raise NotImplementedError
+
+    @cached_property
+    def index(self) -> Index:
+        """The index that the model was made from, with the same selection of documents."""
+        archive = self.archive.open_input()
+        while archive.kind != "index":
+            archive = archive.open_input()
+        return Index(archive).where(*self.options["where"])
+
+    def term_of(self, word: str) -> str:
+        if "index" not in self.options:  # a table's labels are whole, even if they hold spaces
+            return normalize(word.strip())
+        return one_term(Tokenizer(**self.options["index"]), word)
+
+    def find(self, word: str) -> int:
+        """A word's row, or an error that says why it has none."""
+        term = self.term_of(word)
+        number = self.terms.find(term)
+        if number is None:
+            raise DataError(self._absence(word, term))
+        return number
+
+    def _absence(self, word: str, term: str) -> str:
+        hint = suggestions(term, self.terms, self.archive["row_counts"])
+        try:
+            index = self.index
+        except DataError:
+            return f"{word} is not in {self.archive.path}{hint}"
+        number = index.terms.find(term)
+        count = 0 if number is None else len(index.postings(number))
+        if not count:
+            where = f"documents with {' and '.join(index.filters)}" if index.filters else "corpus"
+            return f"{word} is not in the {where}{hint}"
+        if term in index.tokenizer.terms("\n".join(self.options["stop_words"])):
+            return f"{word} is a stop word in {self.archive.path}; rebuild it without that one"
+        return (
+            f"{word} occurs {plural(count, 'time')}, under the --min-count of "
+            f"{self.options['min_count']}; rebuild {self.archive.path} with --min-count {count}"
+        )
+
+    def frequency(self, row: int) -> tuple[float, int | None]:
+        """A term's count, and the number of its documents if that is known."""
+        count = self.archive["row_counts"][row].item()
+        return whole(count), int(self.archive["row_docs"][row]) or None
+
+
+class Matrix(Model):
+    """An open tfidf.npz or ppmi.npz: `terms` by `columns`, which are documents or contexts."""
+
+    def __init__(self, path: str | Path | Archive) -> None:
+        super().__init__(path if isinstance(path, Archive) else Archive(path, "ppmi", "tfidf"))
+        self.columns = Labels(
+            self.archive["col_labels"], ordered=self.kind == "ppmi" and "index" in self.options
+        )
+
+    def cells(self, prefix: str = "") -> Sparse:
+        """The weights by row; by column with the prefix col_; the raw counts with count_."""
+        arrays = (self.archive[prefix + name] for name in ("indptr", "indices", "data"))
+        indptr, indices, data = arrays
+        return Sparse(indptr, indices, data, int(self.archive["shape"][int(prefix != "col_")]))
+
+    @property
+    def words(self) -> SparseSpace:
+        return SparseSpace(
+            self.cells(), self.cells("col_"), self.archive["row_norms"], self.archive
+        )
+
+    @property
+    def documents(self) -> SparseSpace:
+        """The columns as vectors."""
+        return SparseSpace(
+            self.cells("col_"), self.cells(), self.archive["col_norms"], self.archive
+        )
+
+
+class Vectors(Model):
+    """An open svd.npz: a dense row of `vectors` for each of `terms`."""
+
+    def __init__(self, path: str | Path | Archive) -> None:
+        super().__init__(path if isinstance(path, Archive) else Archive(path, "svd"))
+        self.vectors = self.archive["vectors"]
+
+    @property
+    def words(self) -> DenseSpace:
+        return DenseSpace(self.vectors, self.archive["row_norms"])
+
+
+def open_model(path: str | Path, *kinds: str) -> Matrix | Vectors:
+    """Open a ppmi, tfidf or svd file (or only one of `kinds`), and warn if it is stale."""
+    archive = Archive(path, *(kinds or ("ppmi", "tfidf", "svd")))
+    archive.warn_if_stale()
+    return Vectors(archive) if archive.kind == "svd" else Matrix(archive)
+
+
+def whole(count: float) -> float:
+    """A count as an int, unless a user's table has made it a fraction."""
+    return int(count) if float(count).is_integer() and count < 2**53 else float(count)

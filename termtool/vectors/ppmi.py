@@ -1,0 +1,131 @@
+"""PPMI: max(0, log2(P(w,c) / (P(w) Pα(c))) − log2(shift)), in a matrix of words by contexts.
+
+With f the counts after add-k, the totals cancel: P(w,c) / P(w) = f(w,c) / f(w).
+"""
+
+import math
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+
+from termtool.arrays import Array, blocks, ranges, starts_of
+from termtool.errors import DataError, UsageError
+from termtool.index.index import Index
+from termtool.limits import MAX_UNSEEN_CELLS
+from termtool.parallel.runtime import Runtime, ordered_map
+from termtool.store.sparse import Sparse, SpooledRows
+from termtool.vectors.cooccurrence import Window, count_pairs
+from termtool.vectors.count_table import CountTable
+from termtool.vectors.counts import Counts, TermOptions, chosen_terms, counts_of_terms, settled
+from termtool.vectors.model import Matrix
+from termtool.vectors.weighting import matrix_output, write_matrix
+
+_ABOVE_ONE = 1 + 1e-12  # a ratio that is 1 but for rounding must not become a cell
+
+
+@dataclass(frozen=True, kw_only=True)
+class PpmiOptions(TermOptions, Window):
+    """The options of `termtool ppmi`, under the same names."""
+
+    alpha: float = 0.75
+    add_k: float = 0.0
+    shift: float = 1.0
+    observed_only: bool = False
+
+    def __post_init__(self) -> None:
+        for name in "alpha", "add_k", "shift":  # so that 1 and 1.0 give the same file
+            object.__setattr__(self, name, float(getattr(self, name)))
+
+    def check(self) -> None:
+        super().check()
+        if not (
+            0 <= self.alpha < math.inf and 0 <= self.add_k <= 1e100 and 0 < self.shift < math.inf
+        ):
+            raise UsageError("--alpha and --add-k must be finite and 0 or more; --shift above 0")
+
+
+class Ppmi:
+    """The formula, given the marginals of the raw counts."""
+
+    def __init__(self, row_sums: Array, col_sums: Array, options: PpmiOptions) -> None:
+        self._k = k = options.add_k
+        self._word = row_sums + k * len(col_sums)  # f(w)
+        context = col_sums + k * len(row_sums)
+        smoothed = np.where(context > 0, (context / context.max()) ** options.alpha, 0)
+        self._context = options.shift * smoothed / smoothed.sum()  # shift × Pα(c)
+        # An unseen cell is positive where k / f(w) > shift × Pα(c): in a row's rarest contexts.
+        self._rarest = np.argsort(self._context, kind="stable")
+        self.unseen = np.zeros(len(row_sums), np.int64)
+        if k and not options.observed_only:
+            self.unseen = np.searchsorted(self._context[self._rarest], k / self._word / _ABOVE_ONE)
+
+    def __call__(self, counts: Sparse, rows: slice) -> Sparse:
+        counts = self._smoothed(counts, self.unseen[rows]) if self._k else counts
+        expected = counts.by_cell(self._word[rows]) * self._context.take(counts.indices)
+        ratios = counts.with_data(counts.data / np.maximum(expected, 1e-300))
+        positive = ratios.keeping(ratios.data > _ABOVE_ONE)
+        return positive.with_data(np.log2(positive.data))
+
+    def _smoothed(self, counts: Sparse, unseen: Array) -> Sparse:
+        """Add k to the seen cells, and to each unseen cell that will come out positive."""
+        columns = self._rarest[ranges(np.zeros_like(unseen), unseen)]
+        added = Sparse(starts_of(unseen), columns, np.full(len(columns), self._k), counts.width)
+        seen = counts.with_data(counts.data + self._k)
+        return Sparse.from_scipy(seen.to_scipy().maximum(added.to_scipy()))
+
+
+def build_ppmi(
+    source: Index | CountTable,
+    output: str | Path,
+    options: PpmiOptions | None = None,
+    *,
+    runtime: Runtime | None = None,
+) -> Matrix:
+    """Weight the co-occurrence counts of an index or a table, and write them to `output`."""
+    from_table, runtime = isinstance(source, CountTable), runtime or Runtime()
+    options = settled(options or PpmiOptions(), min_count=1 if from_table else 5)
+    options.check()
+    for field in fields(Window) if from_table else ():
+        if getattr(options, field.name) != field.default:
+            raise UsageError(f"--{field.name} applies to an index; a table is already counted")
+    target = matrix_output(output, "ppmi", options, source)
+    if not (runtime.reuse and target.is_current()):
+        with target.writing() as writer:
+            counts = _counts(source, options, writer.scratch, runtime)
+            formula = Ppmi(*_marginals(counts.rows, runtime), options)
+            if (unseen := int(formula.unseen.sum())) > MAX_UNSEEN_CELLS:
+                raise DataError(
+                    f"--add-k {options.add_k:g} makes about {unseen:,} unseen cells positive, over "
+                    f"the limit of {MAX_UNSEEN_CELLS:,}; pass --observed-only, or raise --min-count"
+                )
+            write_matrix(writer, counts, formula, runtime, formula.unseen)
+            if from_table:  # there is no index to ask for them later
+                counts.rows.write(writer, "count_")
+    return Matrix(output)
+
+
+def _counts(
+    source: Index | CountTable, options: PpmiOptions, scratch: Path, runtime: Runtime
+) -> Counts:
+    if isinstance(source, CountTable):
+        return source.counts(options, scratch, columns_are_terms=True)
+    terms = chosen_terms(source, options)
+    rows = count_pairs(source, terms, options, scratch, runtime)
+    if not rows.indptr[-1]:
+        raise DataError("no two terms share a window; lower --min-count, or widen --window")
+    return counts_of_terms(source, terms, rows, None)
+
+
+def _marginals(rows: SpooledRows, runtime: Runtime) -> tuple[Array, Array]:
+    def sums(span: tuple[int, int]) -> tuple[Array, Array]:
+        block = rows.block(*span)
+        return block.row_sums(), np.bincount(block.indices, block.data, rows.width)
+
+    row_sums, col_sums = [], np.zeros(rows.width)
+    # These blocks too depend on the counts alone.
+    spans = blocks(rows.indptr, max(1 << 18, rows.width))
+    for by_row, by_column in ordered_map(sums, spans, runtime.jobs):
+        row_sums.append(by_row)
+        col_sums += by_column
+    return np.concatenate(row_sums), col_sums

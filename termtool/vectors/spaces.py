@@ -1,0 +1,107 @@
+"""Cosines between stored vectors, summed in float64."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from termtool.arrays import Array, blocks, starts_of
+from termtool.parallel.runtime import ordered_map, usable_cores
+from termtool.store.archive import Archive
+from termtool.store.sparse import Sparse
+
+_WORTH_SCIPY = 16  # queries; fewer are answered before scipy could be imported
+_LONG_RUN = 256  # cells; a run this long is cheaper to slice than to gather
+_BLOCK_CELLS = 1 << 22
+
+
+class Space(Protocol):
+    @property
+    def norms(self) -> Array: ...
+
+    def vector(self, number: int) -> Array:
+        """One vector, dense."""
+
+    def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
+        """For each of these vectors, the vectors that may score with it, and their cosines."""
+
+
+def cosine(space: Space, a: int, b: int) -> float:
+    u, v = space.vector(a), space.vector(b)
+    return float(normalized(np.array([u @ v]), np.sqrt([v @ v]), np.sqrt(u @ u))[0])
+
+
+def normalized(products: Array, norms: Array, norm: float) -> Array:
+    """Dot products as cosines; a zero vector scores 0 with everything."""
+    scores: Array = np.divide(products, norms * norm, out=products, where=products != 0)
+    return np.clip(scores, -1, 1, out=scores)
+
+
+@dataclass(frozen=True)
+class SparseSpace:
+    """Only vectors that share a context with the query can score, so the transpose lists them."""
+
+    vectors: Sparse
+    transpose: Sparse
+    norms: Array
+    archive: Archive
+
+    def vector(self, number: int) -> Array:
+        return self.vectors.dense_row(number)
+
+    def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
+        many = len(numbers) >= _WORTH_SCIPY
+        products = self._many_products(np.array(numbers)) if many else map(self._products, numbers)
+        for number, (rows, values) in zip(numbers, products, strict=True):
+            yield rows, normalized(values, self.norms[rows], self.norms[number])
+
+    def _products(self, number: int) -> tuple[Array, Array]:
+        contexts, weights = self.vectors.row(number)
+        weights, transpose = weights.astype(np.float64), self.transpose
+        starts, ends = transpose.indptr[contexts], transpose.indptr[contexts + 1]
+        long = ends - starts >= _LONG_RUN
+        short = transpose.take(contexts[~long])
+        products = np.zeros(len(self.norms))
+        np.add.at(products, short.indices, short.data * short.by_cell(weights[~long]))
+        runs = zip(starts[long].tolist(), ends[long].tolist(), weights[long].tolist(), strict=True)
+        for start, end, weight in runs:
+            terms = np.multiply(transpose.data[start:end], weight, dtype=np.float64)
+            np.add.at(products, transpose.indices[start:end], terms)
+        return np.arange(len(products)), products
+
+    def _many_products(self, numbers: Array) -> Iterator[tuple[Array, Array]]:
+        self.archive.verify()  # scipy checks no bounds
+        transpose = self.transpose.with_data(self.transpose.data.astype(np.float64)).to_scipy()
+        queries = self.vectors.take(numbers)
+        work = queries.with_data(self.transpose.row_lengths[queries.indices]).row_sums(np.int64)
+
+        def multiply(span: tuple[int, int]) -> Sparse:
+            block = queries.take(np.arange(*span)).to_scipy().astype(np.float64)
+            return Sparse.from_scipy(block @ transpose)
+
+        spans = blocks(starts_of(np.minimum(work, len(self.norms)) + 1), _BLOCK_CELLS // 4)
+        for products in ordered_map(multiply, spans, usable_cores()):
+            yield from map(products.row, range(products.height))
+
+
+@dataclass(frozen=True)
+class DenseSpace:
+    vectors: Array
+    norms: Array
+
+    def vector(self, number: int) -> Array:
+        return np.asarray(self.vectors[number], np.float64)
+
+    def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
+        height, width = self.vectors.shape
+        step, rows = max(_BLOCK_CELLS // height, 1), max((1 << 16) // width, 1)
+        for first in range(0, len(numbers), step):
+            batch = list(numbers[first : first + step])
+            queries = self.vectors[batch].astype(np.float64)
+            products = np.empty((len(batch), height))
+            for start in range(0, height, rows):  # widened a cache's worth at a time
+                block = self.vectors[start : start + rows].astype(np.float64)
+                products[:, start : start + rows] = queries @ block.T
+            for number, row in zip(batch, products, strict=True):
+                yield np.arange(height), normalized(row, self.norms, self.norms[number])

@@ -1,0 +1,76 @@
+"""tf-idf: log10(count + 1) × log10(N / df), in a matrix of terms by documents."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from termtool.arrays import Array, blocks
+from termtool.index.index import Index
+from termtool.parallel.runtime import Runtime, ordered_map
+from termtool.progress import track
+from termtool.store.sparse import Sparse, SpooledRows
+from termtool.vectors.count_table import CountTable
+from termtool.vectors.counts import Counts, TermOptions, chosen_terms, counts_of_terms, settled
+from termtool.vectors.model import Matrix
+from termtool.vectors.weighting import matrix_output, write_matrix
+
+
+@dataclass(frozen=True, kw_only=True)
+class TfidfOptions(TermOptions):
+    """The options of `termtool tfidf`, under the same names."""
+
+
+def tf(counts: Array) -> Array:
+    return np.log10(counts + 1.0)
+
+
+def idf(df: Array, documents: int) -> Array:
+    return np.log10(documents / np.maximum(df, 1))
+
+
+def tfidf(counts: Sparse, rows: slice) -> Sparse:
+    """The weights of whole rows; a row's length is its df, and the width is N."""
+    weights = tf(counts.data) * counts.by_cell(idf(counts.row_lengths, counts.width))
+    return counts.with_data(weights).keeping(weights > 0)
+
+
+def build_tfidf(
+    source: Index | CountTable,
+    output: str | Path,
+    options: TfidfOptions | None = None,
+    *,
+    runtime: Runtime | None = None,
+) -> Matrix:
+    """Weight the term-document counts of an index or a table, and write them to `output`."""
+    options, runtime = settled(options or TfidfOptions(), min_count=1), runtime or Runtime()
+    target = matrix_output(output, "tfidf", options, source)
+    if not (runtime.reuse and target.is_current()):
+        with target.writing() as writer:
+            if isinstance(source, CountTable):
+                counts = source.counts(options, writer.scratch, columns_are_terms=False)
+            else:
+                counts = _term_document_counts(source, options, writer.scratch, runtime)
+            write_matrix(writer, counts, tfidf, runtime)
+            counts.rows.write(writer, "count_")
+    return Matrix(output)
+
+
+def _term_document_counts(
+    index: Index, options: TfidfOptions, scratch: Path, runtime: Runtime
+) -> Counts:
+    terms, documents = chosen_terms(index, options), np.flatnonzero(index.selected)
+    columns = (np.cumsum(index.selected) - 1).astype(np.int32)
+
+    def count(span: tuple[int, int]) -> Sparse:
+        block = index.term_documents(*span)
+        chosen = terms[slice(*np.searchsorted(terms, span))] - span[0]
+        block = block if len(chosen) == block.height else block.take(chosen)
+        return replace(block, indices=columns[block.indices]) if index.filters else block
+
+    rows = SpooledRows(scratch, len(documents), "<i4")
+    spans = blocks(index.archive["term_starts"], 1 << 18)
+    index.postings(0)  # checks their CRC once, before the threads all do
+    for block in track(ordered_map(count, spans, runtime.jobs), "Counting", len(spans)):
+        rows.append(block)
+    return counts_of_terms(index, terms, rows, index.documents.take(documents))
