@@ -1,0 +1,24 @@
+"""Corpus analysis: tf-idf, PPMI, nearest words and documents, and selective erasers.
+
+The names in `__all__` are the public API; the modules behind them are not. They load on first
+use, so that the command line can start without numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from termtool.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from termtool.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__" or not name.startswith("_"):
+            api = import_module("termtool.api")
+            if name == "__all__" or name in api.__all__:
+                return getattr(api, name)
+        raise AttributeError(f"module 'termtool' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return import_module("termtool.api").__all__

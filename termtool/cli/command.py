@@ -1,0 +1,74 @@
+"""What makes a function a termtool command: the common options, its config and its session."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+
+import click
+
+from termtool.cli import console
+from termtool.cli.config import Config, read_config
+from termtool.cli.params import PATH
+from termtool.cli.session import Session
+
+
+class Command(click.Command):
+    """Its function takes a Session, which holds the shared options, and then its own."""
+
+    needs: tuple[str, ...] = ()  # `run` executes a section that has any of these
+
+    def invoke(self, ctx: click.Context) -> None:
+        assert self.callback is not None
+        own = dict(ctx.params)
+        shared = {f.name: own.pop(f.name) for f in fields(Session) if f.name in own}
+        values = [v for value in own.values() for v in (value if type(value) is tuple else [value])]
+        paths = [value for value in values if isinstance(value, Path)]
+        session = Session(**shared, paths=paths, reuse=bool(ctx.obj and ctx.obj.reuse))
+        with console.showing_progress(not session.quiet):
+            self.callback(session, **own)
+
+
+def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) -> Config:
+    if isinstance(ctx.obj, Session):  # `run` has read it, and has chosen the section
+        return ctx.obj.config
+    if path is None and Path("termtool.yaml").is_file():
+        path = Path("termtool.yaml")
+    if path is None or ctx.resilient_parsing:
+        return Config()
+    config = read_config(path)
+    ctx.default_map = config.defaults(ctx.command.name or "")
+    return config
+
+
+def command(
+    *examples: str, needs: tuple[str, ...] = ()
+) -> Callable[[Callable[..., None]], Command]:
+    def make(function: Callable[..., None]) -> Command:
+        made = click.command(
+            function.__name__.replace("_", "-"),
+            cls=Command,
+            epilog="\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples),
+            context_settings={"show_default": True},
+        )(function)
+        made.needs = needs
+        made.params += [
+            click.Option(
+                ["-d", "--dir"],
+                type=PATH,
+                default="termtool-out",
+                envvar="TERMTOOL_DIR",
+                help="Where the .npz files live (TERMTOOL_DIR).",
+            ),
+            click.Option(
+                ["-c", "--config"],
+                type=PATH,
+                envvar="TERMTOOL_CONFIG",
+                is_eager=True,
+                callback=_load_config,
+                help="A YAML config (TERMTOOL_CONFIG).  [default: termtool.yaml, if present]",
+            ),
+            click.Option(["-q", "--quiet"], is_flag=True, help="No progress and no summaries."),
+        ]
+        return made
+
+    return make

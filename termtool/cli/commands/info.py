@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from termtool.cli.command import command
+from termtool.cli.params import PATH, input_option, rows_options
+from termtool.cli.session import Session
+from termtool.errors import DataError
+
+
+@command("termtool info", "termtool info termtool-out/ppmi.npz --verify")
+@click.argument("file", required=False, type=PATH)
+@click.option("--verify", is_flag=True, help="Check every CRC.")
+@input_option
+@rows_options()
+def info(session: Session, file: Path | None, verify: bool) -> None:
+    """Say what a file holds and how it was made, or every file in --dir."""
+    from termtool.store.info import Fact, describe
+
+    named = file or session.input
+    paths = [session.stage_file(named)] if named else sorted(session.dir.glob("*.npz"))
+    if not paths:
+        raise DataError(f"there is no .npz file in {session.dir}; run `termtool index` first")
+    facts = [fact for path in paths for fact in describe(path, verify=verify)]
+    session.uses(*paths)
+    session.emit(Fact, facts)

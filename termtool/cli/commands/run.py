@@ -1,0 +1,74 @@
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from termtool.cli.command import Command, command
+from termtool.cli.config import Config, Section, read_config
+from termtool.cli.group import STAGES, load_command
+from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
+from termtool.cli.session import Session
+from termtool.errors import DataError, UsageError
+
+_PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler")
+_BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
+
+
+@command("termtool run texts/", "termtool run configs/word-vectors.yaml --source texts/")
+@click.argument("target", metavar="[CONFIG_OR_FOLDER]", required=False, type=PATH)
+@click.option("--source", multiple=True, type=PATH, help="Index this, not the config's sources.")
+@click.option("--force", is_flag=True, help="Rebuild stages that are up to date too.")
+@click.option(
+    "--format", type=choice("table", "tsv", "csv", "jsonl"), help="The format of the look-ups."
+)
+@click.option("--no-header", is_flag=True, help="Leave out the column names.")
+@runtime_options
+@scheduler_option
+def run(session: Session, target: Path | None, source: tuple[Path, ...], force: bool) -> None:
+    """Run a config, skipping stages that are up to date; a folder gets index, tfidf and ppmi."""
+    config = _config(session, target)
+    if source:
+        sections = config.sections.get("index", [{}])
+        config.sections["index"] = [{**s, "sources": source, "files_from": None} for s in sections]
+    context = click.get_current_context()
+    flags = {
+        name: context.params[name]
+        for name in _PASSED_ON
+        if context.get_parameter_source(name) in _BY_HAND
+    }
+    shared = replace(session, config=config, reuse=not force)
+    order = [*STAGES, *(name for name in config.sections if name not in STAGES)]
+    steps = [
+        (step, {"dir": config.dir or session.dir, **section, **flags})
+        for name in order
+        for section in config.sections.get(name, [])
+        if _is_complete(step := load_command(name), section)
+    ]
+    if not steps:
+        raise UsageError(f"{config.path} has nothing to run; add a section such as `index:`")
+    for step, values in steps:
+        # --dir goes as a flag, so that it wins over TERMTOOL_DIR here as it did above.
+        arguments = ["--dir", str(values["dir"])]
+        with step.make_context(
+            step.name, arguments, context.parent, default_map=values, obj=shared
+        ) as inner:
+            step.invoke(inner)
+
+
+def _config(session: Session, target: Path | None) -> Config:
+    if target is None:
+        if session.config.path is None:
+            raise UsageError("give a config or a folder of texts, as in: termtool run texts/")
+        return session.config
+    if target.suffix.lower() in (".yaml", ".yml"):
+        return read_config(target)
+    if not target.exists():
+        raise DataError(f"{target} does not exist; give a folder of texts or a .yaml config")
+    return Config(sections={"index": [{"sources": [target]}], "tfidf": [{}], "ppmi": [{}]})
+
+
+def _is_complete(step: click.Command, section: Section) -> bool:
+    """A section without its arguments only holds defaults for the command line."""
+    assert isinstance(step, Command)
+    return not step.needs or any(section.get(name) for name in step.needs)

@@ -1,0 +1,53 @@
+"""The `termtool` command, which loads only the subcommand that is asked for."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from termtool.errors import UsageError, did_you_mean
+from termtool.version import __version__
+
+# In the order in which `run` executes them.
+STAGES = ("index", "erase", "tfidf", "ppmi", "svd", "density")
+_FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "commands")))
+COMMANDS = [name[:-3].replace("_", "-") for name in _FILES if name[0] != "_" and name[-3:] == ".py"]
+
+
+def load_command(name: str) -> click.Command:
+    module = name.replace("-", "_")
+    command: click.Command = getattr(import_module(f"termtool.cli.commands.{module}"), module)
+    return command
+
+
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS, key=["run", *STAGES, *COMMANDS].index)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        if cmd_name in names:
+            return load_command(cmd_name)
+        if ctx.resilient_parsing:
+            return None
+        hint = did_you_mean(cmd_name, names) or "; `termtool --help` lists them"
+        raise UsageError(f"there is no command {cmd_name}{hint}")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader has what it wanted; click would exit with 1
+            pass
+
+
+@click.group(
+    cls=_Group,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExample:\n  termtool run texts/\n  termtool similar fool --top 10",
+)
+@click.version_option(__version__, message="termtool %(version)s")
+def termtool() -> None:
+    """Corpus analysis: tf-idf, PPMI, nearest words and documents, and selective erasers."""

@@ -1,0 +1,106 @@
+"""Option types, and the options that several commands share."""
+
+import math
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)  # the library says what is wrong with a path
+
+
+class Finite(click.FloatRange):
+    """click's own range lets nan through."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+def choice(*names: str) -> Any:
+    return click.Choice(names, case_sensitive=False)
+
+
+def _size(value: str | int) -> int:
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([kmgt]?)(?:i?b)?", str(value).strip().lower())
+    size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
+    if size < 1 << 20:
+        raise ValueError(f"{value} is not a size of 1M or more, such as 512M or 2G.")
+    return size
+
+
+def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def top_option(default: int) -> Callable[[F], F]:
+    return click.option(
+        "--top",
+        type=click.IntRange(0),
+        default=default,
+        metavar="N",
+        help="Rows to show; 0 is all.",
+    )
+
+
+def rows_options(*more_formats: str) -> Callable[[F], F]:
+    return stacked(
+        click.option(
+            "--format",
+            type=choice("table", "tsv", "csv", "jsonl", *more_formats),
+            help="A table on a terminal, and TSV in a pipe, unless you choose.",
+        ),
+        click.option("--no-header", is_flag=True, help="Leave out the column names."),
+        click.option(
+            "-o", "--output", type=PATH, help="Write to a .tsv, .csv, .jsonl or .npz file."
+        ),
+    )
+
+
+input_option = click.option(
+    "-i", "--input", type=PATH, help="Read this file, not the one in --dir."
+)
+output_option = click.option(
+    "-o", "--output", type=PATH, help="Write this file, not the one in --dir."
+)
+where_option = click.option(
+    "--where",
+    multiple=True,
+    metavar="FILTER",
+    help="Only documents with FIELD=VALUE (or !=, <, <=, >, >=). Repeat it for 'and'.",
+)
+index_options = stacked(input_option, where_option)
+runtime_options = stacked(
+    click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Workers.  [default: the cores that this process may use]",
+    ),
+    click.option(
+        "--memory", type=_size, default="1G", metavar="SIZE", help="The budget of all workers."
+    ),
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
+)
+term_options = stacked(
+    click.option(
+        "--stop-words", multiple=True, metavar="WORDS", help="Words to drop, comma-separated."
+    ),
+    click.option("--stop-file", type=PATH, help="A file of words to drop."),
+    click.option("--counts", type=PATH, help="Weight this table of counts, not an index."),
+)

@@ -1,0 +1,147 @@
+"""One command's shared options, and the files and streams that they stand for."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from termtool.cli import console, output
+from termtool.cli.config import Config
+from termtool.errors import UsageError
+
+if TYPE_CHECKING:
+    from termtool.index.index import Index
+    from termtool.parallel.runtime import Runtime
+    from termtool.vectors.count_table import CountTable
+    from termtool.vectors.model import Matrix, Vectors
+
+
+@dataclass
+class Session:
+    dir: Path
+    config: Config
+    quiet: bool
+    paths: list[Path]  # the command's other path arguments, which -o must spare
+    reuse: bool  # `run` keeps outputs that are current
+    input: Path | None = None
+    output: Path | None = None
+    where: tuple[str, ...] = ()
+    format: str | None = None
+    no_header: bool = False
+    jobs: int | None = None
+    memory: int = 1 << 30
+    scheduler: str | None = None
+    _used: list[Path] = field(default_factory=list)
+
+    def source(self, kind: str) -> Path:
+        return self.input or self.dir / f"{kind}.npz"
+
+    def target(self, kind: str) -> Path:
+        return self.output or self.dir / f"{kind}.npz"
+
+    def stage_file(self, name: Path) -> Path:
+        """A FILE argument: a path or, failing that, `ppmi` or `ppmi.npz` in --dir."""
+        inside = self.dir / (name if name.suffix else f"{name}.npz")
+        return inside if not name.is_file() and inside.is_file() else name
+
+    def uses(self, *paths: Path) -> None:
+        """Note files that the command reads by itself, so that -o spares them and their sources."""
+        self._used += paths
+
+    @property
+    def runtime(self) -> Runtime:
+        from termtool.parallel.runtime import Runtime, usable_cores
+
+        jobs = self.jobs or usable_cores()
+        return Runtime(jobs=jobs, memory=self.memory, scheduler=self.scheduler, reuse=self.reuse)
+
+    def index(self) -> Index:
+        """The index of -i or --dir, narrowed by --where."""
+        from termtool.index.index import Index
+
+        index = Index(self.source("index"))
+        index.archive.warn_if_stale()
+        self.uses(index.archive.path)
+        return index.where(*self.where)
+
+    def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
+        """The model of this kind or, if none is chosen, whatever -i is, or else the default."""
+        from termtool.vectors.model import open_model
+
+        kinds = [] if self.input and not kind else [kind or default]
+        model = open_model(self.source(kind or default), *kinds)
+        self.uses(model.archive.path)
+        return model
+
+    def index_or_counts(self, table: Path | None) -> Index | CountTable:
+        from termtool.vectors.count_table import read_counts
+
+        if table and (self.input or self.where):
+            raise UsageError("--counts replaces the index, so it takes no --input or --where")
+        return read_counts(table) if table else self.index()
+
+    def say(self, message: str) -> None:
+        if not self.quiet:
+            console.tell(message)
+
+    @contextmanager
+    def stage(self, kind: str) -> Iterator[Path]:
+        """Gives the file to write, and afterwards says what it holds."""
+        from termtool.store.archive import Archive
+
+        path = self.target(kind)
+        before = path.stat().st_ino if path.exists() else None
+        yield path
+        summary = Archive(path).meta["summary"]
+        figures = ", ".join(f"{count:,} {name}" for name, count in summary.items() if count)
+        self.say(f"{path}{' is up to date' if path.stat().st_ino == before else ''}: {figures}")
+
+    @property
+    def row_format(self) -> str:
+        """--format, or what -o's extension says, or what suits stdout."""
+        if self.output and self.output.suffix.lower() == ".npz":
+            return "npz"
+        if self.format or not self.output:
+            return self.format or ("table" if sys.stdout.isatty() else "tsv")
+        if (extension := self.output.suffix.lower()[1:]) in ("tsv", "csv", "jsonl"):
+            return extension
+        raise UsageError(f"end {self.output} in .tsv, .csv, .jsonl or .npz, or choose a --format")
+
+    def emit(self, row_type: type, rows: Iterable[Any]) -> None:
+        """Print dataclass rows as they come, or write them to -o."""
+        format = self.row_format
+        if self.output and format == "npz":
+            output.write_npz(self.output, row_type, rows)
+            return
+        with self.stream() as stream:
+            output.write_rows(stream, format, row_type, rows, header=not self.no_header)
+
+    def emit_lines(self, lines: Iterable[str]) -> None:
+        """The same for text that is not rows. Marked text is highlighted on a terminal."""
+        with self.stream() as stream:
+            output.write_lines(stream, lines)
+
+    def protect(self, path: Path) -> None:
+        """Refuse to write over anything that this command reads, or that its files came from."""
+        from termtool.index.protection import protect_inputs
+        from termtool.store.scratch import refuse_overwrite
+
+        refuse_overwrite(path, filter(None, [*self.paths, self.input, self.config.path]))
+        for used in self._used:
+            protect_inputs(path, used)
+
+    @contextmanager
+    def stream(self) -> Iterator[TextIO]:
+        """stdout, or the file of -o, which appears only once it is whole."""
+        if not self.output:
+            yield sys.stdout
+            return
+        from termtool.store.scratch import text_file
+
+        self.protect(self.output)
+        with text_file(self.output) as stream:
+            yield stream
