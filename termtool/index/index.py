@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, changes
+from termtool.arrays import Array, blocks
 from termtool.errors import DataError, UsageError, did_you_mean, listing
 from termtool.index.locator import DocumentLocator
 from termtool.index.names import one_term, suggestions
@@ -91,17 +91,8 @@ class Index:
     def term_documents(self, first: int, end: int) -> Sparse:
         """Rows `first` up to `end` of the term-document matrix of counts."""
         starts = self.archive["term_starts"][first : end + 1]
-        documents = self.document_of(self.archive["postings"][starts[0] : starts[-1]])
-        starts = starts - starts[0]
-        opens_cell = np.append(changes(documents), True)
-        opens_cell[starts] = True
-        cells = np.flatnonzero(opens_cell)
-        counts = Sparse(
-            np.searchsorted(cells, starts),
-            documents[cells[:-1]],
-            np.diff(cells),
-            len(self.selected),
-        )
+        positions = self.archive["postings"][starts[0] : starts[-1]]
+        counts = self.document_of.counts(positions, starts - starts[0])
         return counts.keeping(self.selected[counts.indices]) if self.filters else counts
 
     @property

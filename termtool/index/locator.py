@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.arrays import Array, changes
+from termtool.store.sparse import Sparse
 
 _CELLS = 1 << 18  # the table stays in cache
 
@@ -37,3 +38,12 @@ class DocumentLocator:
         unsure = np.flatnonzero(documents < 0)
         documents[unsure] = self._search(positions[unsure])
         return documents
+
+    def counts(self, positions: Array, starts: Array) -> Sparse:
+        """Count by document each row of ascending positions; `starts` is where the rows start."""
+        documents = self(positions)
+        opens_cell = np.append(changes(documents), True)
+        opens_cell[starts] = True
+        cells = np.flatnonzero(opens_cell)
+        indptr = np.searchsorted(cells, starts)
+        return Sparse(indptr, documents[cells[:-1]], np.diff(cells), len(self._starts) - 1)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from termtool.arrays import Array, changes, index_dtype, run_sums
+from termtool.arrays import Array, index_dtype
 from termtool.index.locator import DocumentLocator
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
 from termtool.progress import track
+from termtool.store.sparse import Sparse
 from termtool.store.spool import Regrouper, Stream
 from termtool.store.writer import Writer
 
@@ -49,19 +50,22 @@ def write_postings(
             yield piece
 
     writer.add("tokens", Stream("<i4", total, sorted_on_the_way()))
-    locator = DocumentLocator(doc_starts)
-    term_docs = []
+    locator, documents = DocumentLocator(doc_starts), len(doc_starts) - 1
+    term_docs, squares = [], np.zeros(documents)
 
-    def count_documents(block: tuple[Array, list[Array]]) -> tuple[Array, Array]:
+    def weigh(block: tuple[Array, list[Array]]) -> tuple[Array, Sparse]:
+        """The squared tf-idf weights, whose sums let `search` take cosines from the index alone."""
         starts, (positions,) = block
-        first = changes(locator(positions))
-        first[starts[:-1][starts[1:] > starts[:-1]]] = True
-        return positions, run_sums(first, starts, np.int32)
+        counts = locator.counts(positions, starts)
+        idf = np.log10(documents / np.maximum(counts.row_lengths, 1))
+        return positions, counts.with_data((np.log10(counts.data + 1.0) * counts.by_cell(idf)) ** 2)
 
     def counted_on_the_way() -> Iterator[Array]:
-        merged = regrouper.merged(size, runtime.jobs)
-        for positions, docs in ordered_map(count_documents, merged, runtime.jobs):
-            term_docs.append(docs)
+        for positions, cells in ordered_map(
+            weigh, regrouper.merged(size, runtime.jobs), runtime.jobs
+        ):
+            term_docs.append(cells.row_lengths.astype("<i4"))
+            np.add.at(squares, cells.indices, cells.data)  # in one order, whatever the blocks
             yield positions
 
     term_starts = regrouper.starts
@@ -69,8 +73,9 @@ def write_postings(
     writer.add("term_starts", term_starts)
     writer.add("term_docs", np.concatenate(term_docs))
     writer.add("doc_starts", doc_starts)
+    writer.add("doc_norms", np.sqrt(squares))
     counts = np.diff(term_starts)
     writer.summary.update(
-        documents=len(doc_starts) - 1, tokens=int(counts.sum()), terms=int((counts > 0).sum())
+        documents=documents, tokens=int(counts.sum()), terms=int((counts > 0).sum())
     )
     return counts
