@@ -1,0 +1,82 @@
+"""Dense vectors: with M ≈ U Σ Vᵀ cut to `dims`, a word is its row of U Σ^power.
+
+With contexts added, it is its row of (U + V) Σ^power.
+"""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.errors import DataError, UsageError, plural, warn
+from termtool.parallel.runtime import Runtime
+from termtool.store.writer import Output, flags_of
+from termtool.vectors.lanczos import Operator, right_vectors
+from termtool.vectors.model import Matrix, Model, Vectors
+
+MAX_DIMS = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class SvdOptions:
+    """The options of `termtool svd`, under the same names."""
+
+    dims: int = 300
+    power: float = 0.5
+    add_contexts: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "power", float(self.power))  # so that 1 and 1.0 give one file
+
+    def check(self) -> None:
+        if not (1 <= self.dims <= MAX_DIMS and 0 <= self.power <= 2 and self.seed >= 0):
+            raise UsageError(
+                f"--dims must be from 1 to {MAX_DIMS:,}, --power from 0 to 2, and --seed 0 or more"
+            )
+
+
+def build_svd(
+    matrix: Model,
+    output: str | Path,
+    options: SvdOptions | None = None,
+    *,
+    runtime: Runtime | None = None,
+) -> Vectors:
+    """Reduce a PPMI or tf-idf matrix to dense word vectors, and write them to `output`."""
+    options, runtime = options or SvdOptions(), runtime or Runtime()
+    options.check()
+    if not isinstance(matrix, Matrix):
+        raise DataError(f"{matrix.archive.path} is already reduced; give a ppmi or tfidf file")
+    record = {**matrix.options, **asdict(options)}
+    target = Output(output, "svd", record, matrix.archive, ["svd", *flags_of(options)])
+    if not (runtime.reuse and target.is_current()):
+        with target.writing() as writer:
+            vectors = _vectors(matrix, options, writer.scratch, runtime)
+            writer.add("vectors", vectors)
+            writer.add("row_norms", np.sqrt(_squares(vectors, "i")))
+            for name in "row_labels", "row_counts", "row_docs":
+                writer.add(name, matrix.archive[name])
+            writer.summary.update(rows=len(vectors), dimensions=vectors.shape[1])
+    return Vectors(output)
+
+
+def _vectors(matrix: Matrix, options: SvdOptions, scratch: Path, runtime: Runtime) -> Array:
+    weights = Operator(matrix.cells(), matrix.cells("col_"), runtime.jobs)
+    right = right_vectors(weights, options.dims, options.seed, scratch, runtime)
+    vectors = weights @ right  # U Σ, in which an empty row is exactly 0
+    values = np.sqrt(_squares(vectors, "j"))
+    if len(values) < options.dims:
+        warn(f"{matrix.archive.path} has only {plural(len(values), 'dimension')}")
+    vectors /= values
+    signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)
+    if options.add_contexts:
+        vectors += right
+    vectors *= signs * values**options.power
+    return vectors
+
+
+def _squares(vectors: Array, axis: str) -> Array:
+    """The sum of squares of each row (i) or column (j), in float64 but with no such copy."""
+    return np.asarray(np.einsum(f"ij,ij->{axis}", vectors, vectors, dtype=np.float64))
