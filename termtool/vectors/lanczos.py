@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, blocks
+from termtool.arrays import Array
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.progress import track
 from termtool.store.sparse import Sparse
+from termtool.vectors.tiles import Tiles
 
 _BLOCK = 32  # vectors a step: narrower needs fewer products, and wider makes each cheaper
-_SPAN_CELLS = 1 << 20
 _SPAN_ROWS = 1 << 13
 _NEGLIGIBLE = 1e-3  # of the largest singular value; the Gram matrix in float32 resolves no less
 _JITTER = 1e-6  # of the largest eigenvalue, which is just above float32's rounding
@@ -24,10 +24,10 @@ _JITTER = 1e-6  # of the largest eigenvalue, which is just above float32's round
 
 @dataclass(frozen=True)
 class Operator:
-    """A matrix that is held both ways, so that either product runs along rows."""
+    """A matrix that is held both ways: as it is if it is small, and otherwise in tiles."""
 
-    rows: Sparse
-    columns: Sparse
+    rows: Sparse | Tiles
+    columns: Sparse | Tiles
     jobs: int
 
     @property
@@ -35,21 +35,9 @@ class Operator:
         return Operator(self.columns, self.rows, self.jobs)
 
     def __matmul__(self, dense: Array) -> Array:
-        rows = self.rows
-        product = np.empty((rows.height, dense.shape[1]), np.float32)
-        for first in range(0, dense.shape[1], _BLOCK):  # a narrow panel stays in the cache
-            chosen = slice(first, first + _BLOCK)
-            self._multiply(np.ascontiguousarray(dense[:, chosen], np.float32), product[:, chosen])
-        return product
-
-    def _multiply(self, panel: Array, out: Array) -> None:
-        def fill(span: tuple[int, int]) -> None:
-            indptr = self.rows.indptr[span[0] : span[1] + 1]
-            cells = slice(indptr[0], indptr[-1])
-            arrays = indptr - indptr[0], self.rows.indices[cells], self.rows.data[cells]
-            out[slice(*span)] = Sparse(*arrays, self.rows.width).to_scipy() @ panel
-
-        list(ordered_map(fill, blocks(self.rows.indptr, _SPAN_CELLS), self.jobs))
+        if isinstance(self.rows, Tiles):
+            return self.rows @ dense
+        return np.asarray(self.rows.to_scipy() @ dense.astype(np.float32))
 
 
 def right_vectors(
@@ -60,8 +48,9 @@ def right_vectors(
     tall = matrix.T if wide else matrix
     steps = 3 * count // _BLOCK + 8
     if tall.rows.width <= 1.5 * steps * _BLOCK:  # so small that the exact answer costs less
-        cells = tall.rows.to_scipy().astype(np.float64)
-        values, vectors = _leading((cells.T @ cells).toarray(), count)
+        panels = np.array_split(np.eye(tall.rows.width), -(-tall.rows.width // _BLOCK), axis=1)
+        gram = np.hstack([tall.T @ (tall @ panel) for panel in panels], dtype=np.float64)
+        values, vectors = _leading(gram, count)
     else:
         basis = _room((steps * _BLOCK, tall.rows.width), scratch, runtime)
         values, mixes = _leading(_lanczos(tall, basis, seed), count)

@@ -14,6 +14,7 @@ from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output, flags_of
 from termtool.vectors.lanczos import Operator, right_vectors
 from termtool.vectors.model import Matrix, Model, Vectors
+from termtool.vectors.tiles import Tiles
 
 MAX_DIMS = 2_000
 
@@ -63,7 +64,9 @@ def build_svd(
 
 
 def _vectors(matrix: Matrix, options: SvdOptions, scratch: Path, runtime: Runtime) -> Array:
-    weights = Operator(matrix.cells(), matrix.cells("col_"), runtime.jobs)
+    weights = Operator(
+        *(Tiles(matrix.cells(p), scratch, runtime.jobs) for p in ("", "col_")), runtime.jobs
+    )
     right = right_vectors(weights, options.dims, options.seed, scratch, runtime)
     vectors = weights @ right  # U Σ, in which an empty row is exactly 0
     values = np.sqrt(_squares(vectors, "j"))
