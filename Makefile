@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test wheel oldest clean
+
+demo: .venv/installed
+	$(BIN)/python sample_corpora/get_shakespeare.py
+	$(BIN)/termtool run configs/shakespeare.yaml --format table
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n auto
+
+# Install a wheel, and the last commit by its git URL, in clean environments, and use each.
+wheel:
+	PYTHON=$(PYTHON) .ci/check-install
+
+# The tests on the lowest declared version of each dependency: make oldest PYTHON=python3.10
+oldest:
+	PYTHON=$(PYTHON) .ci/check-oldest
+
+clean:
+	rm -rf .venv termtool-out dist
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@ .venv/installed
