@@ -1,6 +1,7 @@
 """From positions back to the source: its file, its line and its very spelling."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -73,15 +74,28 @@ class Passages:
         start, end = max(min(marks) - margin, first), min(max(marks) + 1 + margin, end)
         return self.text(start, end, marks, flat=True)
 
+    def _line_spans(self, positions: Array) -> tuple[Array, Array]:
+        """Where the lines of these tokens start and end in the stored text."""
+        newlines = self._archive["newlines"]
+        after = np.searchsorted(newlines, self.byte_spans(positions)[0])
+        return np.where(after, newlines[after - 1] + 1, 0), newlines[after]
+
+    def on_repeated_line(self, positions: Array) -> Array:
+        """Which of these tokens stand on the short line that recurs most, as a label does."""
+        text, (starts, ends) = self._archive["text"].data, self._line_spans(positions)
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        lines = {(a, b): bytes(text[a:b]).strip() for a, b in spans if b - a <= _SHORT_LINES}
+        repeated = [line for line, count in Counter(lines.values()).most_common(1) if count > 1]
+        return np.array([lines.get(span) in repeated for span in spans], bool)
+
     def citation(self, marks: Sequence[int]) -> Marked:
         """'hamlet.md:12: ' and the lines that hold these positions; a snippet if they are long."""
         document = self._index.document_of(np.array(marks[:1]))[0]
         place = f"{self._index.documents[document]}:{self.line(min(marks))}: "
-        starts, ends = self.byte_spans(np.array([min(marks), max(marks)]))
-        newlines = self._archive["newlines"]
-        before, after = np.searchsorted(newlines, [starts[0], ends[1]])
-        start, end = int(newlines[before - 1]) + 1 if before else 0, int(newlines[after])
-        if end - start > _SHORT_LINES:
+        starts, ends = self._line_spans(np.array([min(marks), max(marks)]))
+        start, end = int(starts[0]), int(ends[1])
+        # A user's pattern can make one token of several lines.
+        if end - start > _SHORT_LINES or self.byte_spans(np.array([max(marks)]))[1][0] > end:
             return Marked.joined([place, self.snippet(marks)])
         line = self._archive["text"][start:end].tobytes()
         start, end = end - len(line.lstrip()), start + len(line.rstrip())

@@ -5,18 +5,21 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError
+from termtool.arrays import Array, changes
+from termtool.errors import DataError, warn
 from termtool.index.passages import Passages
 from termtool.vectors.cooccurrence import Window, pairs_with
 from termtool.vectors.model import Matrix, whole
+
+_SAMPLE = 500  # tokens whose lines are compared
+_LABEL_TOKENS = 10  # fewer than this on one line may well be a refrain
 
 
 @dataclass(frozen=True)
 class Evidence:
     count: float  # of pairs before any decay, or of tokens in a document
     docs: int | None  # that hold them
-    positions: Sequence[int] = ()  # of one example
+    examples: Array | None = None  # one a row: a token's position, or a pair's positions
 
 
 def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]:
@@ -30,7 +33,7 @@ def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]
         postings = index.postings(term)
         documents = np.flatnonzero(index.selected)[list(columns)]
         spans = np.searchsorted(postings, index.doc_starts[[documents, documents + 1]]).T
-        return [Evidence(int(b - a), 1, postings[a : min(a + 1, b)].tolist()) for a, b in spans]
+        return [Evidence(int(b - a), 1, postings[a:b, None]) for a, b in spans]
     window = Window(**{field.name: matrix.options[field.name] for field in fields(Window)})
     contexts = [_term(matrix, column) for column in columns]
     centres, others = pairs_with(index, window, term, np.array(contexts, np.int64))
@@ -53,12 +56,33 @@ def _term(matrix: Matrix, row: int) -> int:
 
 
 def _of_pairs(centres: Array, others: Array, documents: Array) -> Evidence:
-    if not len(centres):  # add-k gave the cell its weight
-        return Evidence(0, 0)
-    closest = np.abs(centres - others).argmin()
-    docs = int(np.count_nonzero(np.diff(documents))) + 1
-    return Evidence(len(centres), docs, (int(centres[closest]), int(others[closest])))
+    docs = int(np.count_nonzero(changes(documents)))
+    return Evidence(len(centres), docs, np.stack([centres, others], axis=1))
+
+
+def _sample(values: Array) -> Array:
+    return values[:: len(values) // _SAMPLE + 1]
 
 
 def citation(matrix: Matrix, found: Evidence) -> str | None:
-    return Passages(matrix.index).citation(found.positions) if found.positions else None
+    """A typical example: on a recurring line if there is one, and then the closest pair."""
+    if found.examples is None or not len(found.examples):  # a table, or a weight from add-k
+        return None
+    passages, examples = Passages(matrix.index), _sample(found.examples)
+    best = np.lexsort((np.ptp(examples, axis=1), ~passages.on_repeated_line(examples[:, 0])))[0]
+    return passages.citation(examples[best].tolist())
+
+
+def warn_if_label(matrix: Matrix, row: int) -> None:
+    """A word that mostly stands on one recurring line is a label or a heading, not usage."""
+    if "index" not in matrix.options:
+        return
+    passages, postings = Passages(matrix.index), matrix.index.postings(_term(matrix, row))
+    if passages.on_repeated_line(_sample(postings)).mean() > 0.5:
+        labels = postings[passages.on_repeated_line(postings)]
+        if len(labels) >= _LABEL_TOKENS:
+            warn(
+                f"{len(labels):,} of the {len(postings):,} tokens of {matrix.terms[row]} are one "
+                f"recurring line, {passages.citation([int(labels[0])])}; "
+                "if that is a label, leave it out with `index --exclude`"
+            )

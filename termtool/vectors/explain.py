@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from termtool.errors import UsageError, warn
 from termtool.index.names import find_document
-from termtool.vectors.evidence import citation, evidence
+from termtool.vectors.evidence import citation, evidence, warn_if_label
 from termtool.vectors.model import Matrix, Model
 from termtool.vectors.similar import similar_documents, similar_words
 
@@ -51,6 +51,8 @@ def explain_words(
     matrix = _explicable(model)
     for pair in similar_words(matrix, words, top=top, other=other):
         a, b = (matrix.terms.find(term) or 0 for term in (pair.query, pair.term))
+        warn_if_label(matrix, a)
+        warn_if_label(matrix, b)
         products = matrix.words.vector(a) * matrix.words.vector(b)
         contexts = matrix.columns.best(products, top if other else _CONTEXTS_IN_A_RANKING)
         if not contexts:
