@@ -12,7 +12,7 @@ from termtool.store.labels import Labels
 from termtool.vectors.evidence import evidence
 from termtool.vectors.model import Matrix, Model, whole
 
-_NAME_SHARE = np.float32(0.9)  # of its tokens start with a capital
+NAME_SHARE = np.float32(0.9)  # of its tokens start with a capital
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class WeightedTerm:
 def frequent_terms(index: Index, *, top: int = 20, no_names: bool = False) -> list[Term]:
     """The frequency list. `no_names` drops words that are almost always capitalised."""
     counts, docs = index.term_counts, index.term_docs
-    scores = counts * (index.archive["term_capitals"] < _NAME_SHARE) if no_names else counts
+    scores = counts * (index.archive["term_capitals"] < NAME_SHARE) if no_names else counts
     return [
         Term(index.terms[n], int(counts[n]), int(docs[n])) for n in index.terms.best(scores, top)
     ]
@@ -88,7 +88,7 @@ def _best(matrix: Matrix, labels: Labels, weights: Array, top: int, no_names: bo
     index, kept = matrix.index, []
     capitals = index.archive["term_capitals"]
     for number in labels.best(weights, 0):
-        if capitals[index.terms.find(labels[number])] < _NAME_SHARE:
+        if capitals[index.terms.find(labels[number])] < NAME_SHARE:
             kept.append(number)
             if len(kept) == top:
                 break
