@@ -13,3 +13,6 @@ MAX_EXPRESSION_SIZE = 10_000  # plain erasers in one expression, with names writ
 MAX_WINDOW = 1_000
 MAX_UNSEEN_CELLS = 100_000_000  # that add-k may turn positive
 REGEX_SECONDS = 5.0  # for one document, and as much again for each 5 MB of it
+MAX_DENSITY_TERMS = 1_000  # in one query of search --model density: the time grows with their cube
+MAX_DENSITY_ERASERS = 5  # 512 dimensions; six would need 1,504
+MAX_RHO_BYTES = 100_000_000  # past this, density.npz holds only the mixtures

@@ -12,8 +12,8 @@ import numpy as np
 from termtool.analysis.query import GAP, OTHER, Query, QueryError
 from termtool.analysis.ranking import Bm25, bm25_idf
 from termtool.arrays import Array
+from termtool.limits import MAX_DENSITY_TERMS
 
-MAX_DENSITY_TERMS = 1_000  # in one query: the time grows with their cube
 WIDTH = 2
 RERANKED = 100
 _BLOCK = 1 << 16  # positions

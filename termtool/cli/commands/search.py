@@ -3,11 +3,14 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from termtool.cli.command import command
 from termtool.cli.params import PATH, Finite, choice, index_options, rows_options, top_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
+
+_UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 
 
 @command(
@@ -43,8 +46,14 @@ from termtool.errors import UsageError
 @rows_options("trec")
 def search(session: Session, query: tuple[str, ...], queries: Path | None, **options: Any) -> None:
     """Rank the documents for a query, each with its best passage."""
-    from termtool.analysis.search import Hit, search
+    from termtool.analysis.search import Hit, SearchOptions, search
 
+    chosen = SearchOptions(**options)
+    if idle := next(filter(_is_typed, _UNUSED.get(chosen.model, [])), None):
+        remedy = f"drop it, or choose --model {'density' if idle == 'gamma' else 'bm25'}"
+        raise UsageError(f"--{idle} does nothing with --model {chosen.model}; {remedy}")
+    if _is_typed("query") != _is_typed("queries"):  # it wins over the other in the config
+        query, queries = (query, None) if _is_typed("query") else ((), queries)
     if bool(query) == bool(queries):
         raise UsageError("give either a query or --queries, as in: termtool search 'old king'")
     index, text = session.index(), " ".join(query)
@@ -52,14 +61,18 @@ def search(session: Session, query: tuple[str, ...], queries: Path | None, **opt
     if session.row_format == "trec":
         from termtool.analysis.trec import trec_run
 
-        hits = search(index, batch or {"1": text}, snippets=False, **options)
-        session.emit_lines(trec_run(hits, f"termtool-{options['model']}"))
+        hits = search(index, batch or {"1": text}, chosen, snippets=False)
+        session.emit_lines(trec_run(hits, f"termtool-{chosen.model}"))
     else:
-        session.emit(Hit, search(index, batch or text, **options))
+        session.emit(Hit, search(index, batch or text, chosen))
+
+
+def _is_typed(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
 
 def _read(path: Path) -> dict[str, str]:
-    from termtool.analysis.trec import parse_queries, read_queries
+    from termtool.analysis.query_files import parse_queries, read_queries
     from termtool.text.decoding import read_lines
 
     if str(path) == "-":
