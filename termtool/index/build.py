@@ -50,12 +50,13 @@ def build_index(
     paths = [Path(p) for p in ([sources] if isinstance(sources, str | Path) else sources)]
     tables = [options.metadata] if options.metadata else []
     refuse_overwrite(output, [*paths, *tables])
-    metadata = MetadataTable(options.metadata, options.id_field) if options.metadata else None
+    metadata = MetadataTable(tables[0], options.id_field, options.encoding) if tables else None
     skips = Skips(options.strict)
     with scratch_folder(output) as scratch:
         ignored = frozenset(map(os.path.realpath, tables))
         root = Path(options.root) if options.root else None
-        found = Finder(skips, scratch, options.glob, root, ignored).find(paths, map(Path, files))
+        finder = Finder(skips, scratch, options.glob, root, ignored, options.text_field)
+        found = finder.find(paths, map(Path, files))
         on_disk = [*dict.fromkeys(file.path for file in found), *map(str, tables)]
         fingerprints = np.fromiter(map(fingerprint, track(on_disk, "Checking sources")), "<u8")
         target = Output(output, "index", _record(options, found, fingerprints))

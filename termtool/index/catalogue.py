@@ -3,7 +3,7 @@
 import posixpath
 import unicodedata
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from termtool.store.labels import pack
 from termtool.store.writer import Writer
 from termtool.text.decoding import file_lines
 from termtool.text.files import SourceFile
-from termtool.text.tables import Row, field_name, read_table
+from termtool.text.tables import Row, field_name, read_fields
 
 _AMBIGUOUS = -1
 
@@ -62,26 +62,14 @@ class Catalogue:
                 field.codes.append(field.values.setdefault(value, len(field.values)))
 
     def _new_field(self, name: str) -> _Field:
-        if len(self._fields) >= MAX_FIELDS:
-            raise DataError(f"the limit is {MAX_FIELDS:,} metadata fields; drop some columns")
+        _check_field_count(len(self._fields) + 1)
         return self._fields.setdefault(name, _Field())
 
     def join(self, table: "MetadataTable", documents: Array) -> None:
         """Give each entry its row, by the column that names the most entries."""
         names = list(self._entries)
-        aliases: dict[str, int] = {}
-        for entry in np.flatnonzero(documents).tolist():
-            for alias in _aliases(names[entry], is_file=not self._lines[entry]):
-                aliases[alias] = _AMBIGUOUS if alias in aliases else entry
-
-        def match(cell: str) -> int | None:
-            if cell in self._entries:
-                return self._entries[cell]
-            key = _key(cell)
-            while key not in aliases and "/" in key:  # a path from further up
-                key = key.partition("/")[2]
-            return aliases.get(key)
-
+        present = np.flatnonzero(documents).tolist()
+        match = _Matcher(self._entries, ((n, names[n], not self._lines[n]) for n in present))
         columns = [[match(row.cells[n]) for row in table.rows] for n in range(len(table.fields))]
         found = [len(set(column) - {None}) for column in columns]
         if not any(found):
@@ -93,7 +81,13 @@ class Catalogue:
         if table.id_field in table.fields and found[table.fields.index(table.id_field)]:
             key = table.fields.index(table.id_field)
         joined = self._join_rows(table, key, columns[key])
-        missing = [names[n] for n in np.flatnonzero(documents).tolist() if n not in joined]
+        missing = [names[n] for n in present if n not in joined]
+        first = match(table.header.cells[key])
+        if first is not None and first not in joined and table.fields[key] != table.id_field:
+            raise DataError(
+                f"{table.name}, line {table.header.line}: {table.header.cells[key]} is a document, "
+                "not a column name; put a header above it that names every column"
+            )
         if missing:
             count = plural(len(missing), "document")
             warn(f"{table.name} has no row for {count}: {listing(missing)}")
@@ -110,9 +104,12 @@ class Catalogue:
                 raise DataError(f"{place}: {cell} fits several documents; write the whole id")
             first = lines.setdefault(cell if entry is None else entry, row.line)
             if cell and first != row.line:
-                raise DataError(f"{place}: the id {cell} is repeated from line {first}; drop one")
+                raise DataError(
+                    f"{place}: the id {cell} is repeated from line {first}; "
+                    "keep one row for each document"
+                )
             if entry is None:
-                unmatched.append(f"{cell} (line {row.line})")
+                unmatched.append(f"{cell or 'no id'} (line {row.line})")
             else:
                 self._set(entry, {f: c for f, c in zip(table.fields, row.cells, strict=True) if f})
         if unmatched:
@@ -144,23 +141,44 @@ class Catalogue:
 class MetadataTable:
     """The table of --metadata. It is read first, so that a fault in it costs no waiting."""
 
-    def __init__(self, path: str | Path, id_field: str) -> None:
+    def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
         self.name, self.id_field = str(path), field_name(id_field)
-        table = read_table(
-            file_lines(path),
-            self.name,
-            lambda cells: len(cells) > 1 and self.id_field in map(field_name, cells),
-        )
-        self.fields = table.fields()
+        table = read_fields(file_lines(path, encoding), self.name, self.id_field)
+        self.header, self.fields = table.header, table.fields()
+        _check_field_count(len(self.fields))
         self.rows: list[Row] = list(table.records())
+
+
+def _check_field_count(count: int) -> None:
+    if count > MAX_FIELDS:
+        raise DataError(f"the limit is {MAX_FIELDS:,} metadata fields; drop some columns")
+
+
+class _Matcher:
+    """The entry that a cell names: by its id or, for a file, its name or stem in any case."""
+
+    def __init__(self, ids: Mapping[str, int], entries: Iterable[tuple[int, str, bool]]) -> None:
+        self._ids = ids
+        self._paths: dict[str, int] = {}
+        self._names: dict[str, int] = {}
+        for entry, name, is_file in entries:
+            key = _key(name)
+            paths = {key, without_extension(key), key.removesuffix(".gz")} if is_file else set()
+            names = {key, *paths, *map(posixpath.basename, paths)}
+            for known, aliases in (self._paths, paths), (self._names, names):
+                for alias in aliases:
+                    known[alias] = _AMBIGUOUS if alias in known else entry
+
+    def __call__(self, cell: str) -> int | None:
+        if cell in self._ids:
+            return self._ids[cell]
+        key = _key(cell)
+        if key in self._names:
+            return self._names[key]
+        while "/" in key and key not in self._paths:  # a path from further up
+            key = key.partition("/")[2]
+        return self._paths.get(key)
 
 
 def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name).replace("\\", "/").casefold()
-
-
-def _aliases(name: str, is_file: bool) -> set[str]:
-    """The id and, for a file, its name and stem."""
-    key = _key(name)
-    paths = [key, without_extension(key), key.removesuffix(".gz")] if is_file else []
-    return {key, *paths, *map(posixpath.basename, paths)}

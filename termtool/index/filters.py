@@ -3,8 +3,10 @@
 import operator
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +15,17 @@ from termtool.errors import UsageError, listing, warn
 from termtool.text.numbers import decimal_mark, number, readings
 from termtool.text.tables import field_name
 
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_ISO_DATE = re.compile(r"(\d{4})-(?:0[1-9]|1[0-2])(?:-\d\d(?:[T ].*)?)?")
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -60,18 +68,31 @@ class Filter:
         return number(self.value, ".")
 
     def _ordered(self, values: list[str]) -> list[bool]:
-        compare = _ORDERS[self.relation]
-        if not readings(self.value):
-            return [compare(_folded(value), _folded(self.value)) for value in values]
-        numbers, limit = _numbers(values), self._limit()
-        if others := [v for v, found in zip(values, numbers, strict=True) if found is None]:
+        """The limit decides whether values are compared as numbers, dates or words."""
+        keys: Sequence[float | str | None]
+        limit: float | str
+        if readings(self.value):
+            what, keys, limit = "numbers", _numbers(values), self._limit()
+        elif _ISO_DATE.fullmatch(self.value):
+            what, limit = "dates as YYYY-MM-DD", self.value.replace("T", " ")
+            # Cut to the limit's precision, so that date<=1900-12 takes all of December.
+            keys = [
+                v.replace("T", " ")[: len(limit)] if _ISO_DATE.fullmatch(v) else None
+                for v in values
+            ]
+        elif not self.value or self.value[0].isdigit() or re.search(r"\b\d{4}$", self.value):
+            raise UsageError(f"{self} needs a number, a word, or a date as YYYY-MM-DD")
+        else:
+            what, limit = "words", _folded(self.value)
+            keys = [None if readings(value) else _folded(value) for value in values]
+        if others := [value for value, key in zip(values, keys, strict=True) if key is None]:
             if len(others) == len(values):
                 raise UsageError(
-                    f"{self} compares numbers, but {self.field} holds {listing(others, 3)}; "
-                    "write the limit as the values are written"
+                    f"{self} compares {what}, but {self.field} holds {listing(others, 3)}; "
+                    "write both as numbers, as words, or as YYYY-MM-DD"
                 )
-            warn(f"{self} leaves out values that are not plainly numbers: {listing(others)}")
-        return [found is not None and compare(found, limit) for found in numbers]
+            warn(f"{self} compares {what}, so it leaves out {listing(others)}")
+        return [key is not None and _ORDERS[self.relation](key, limit) for key in keys]
 
 
 def _numbers(values: list[str]) -> list[float | None]:
@@ -80,7 +101,7 @@ def _numbers(values: list[str]) -> list[float | None]:
 
     def read(value: str) -> float | None:
         try:
-            return number(re.sub(r"^(\d{4})-\d\d(-.*)?$", r"\1", value), mark)
+            return number(date[1] if (date := _ISO_DATE.fullmatch(value)) else value, mark)
         except ValueError:
             return None
 

@@ -1,23 +1,23 @@
 """Bytes to text, with line ends as LF."""
 
 import codecs
-import io
 import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from termtool.errors import DataError, UsageError, warn
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.limits import MAX_DOCUMENT_BYTES, MAX_UTF16_TABLE_BYTES
+from termtool.text.skips import BINARY, Unusable
 
-_WHOLE_BYTES = 16 << 20  # a record file up to this size is decoded whole; a larger one streams
+_LINE = re.compile(r".*\n|.+")
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `Decoded.doubt` says it
 
 
 class Decoded(NamedTuple):
     text: str
-    encoding: str
     doubt: str | None  # why the user should look at the result
 
 
@@ -28,26 +28,29 @@ def check_encoding(name: str) -> None:
         raise UsageError(f"unknown encoding {name}; try utf-8, utf-16 or windows-1251") from None
 
 
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
     """Unicode if it is, or else `encoding`, what the file has `declared`, or Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
-    if encoding and codecs.lookup(encoding).name.startswith(("utf", "iso2022")):
-        text, used = data.decode(encoding, "replace").removeprefix("\ufeff"), encoding
-        damaged = "\ufffd" in text
-    else:
-        tried = ["utf-8", encoding or declared or "windows-1252"]
-        result = UnicodeDammit(data, user_encodings=tried)
-        text, used = result.unicode_markup or "", result.original_encoding or "utf-8"
-        damaged = result.contains_replacement_characters
+    stated = encoding or declared
+    # The bytes of these encodings would pass for UTF-8.
+    alone = encoding and codecs.lookup(encoding).name.startswith(("utf", "iso2022"))
+    result = UnicodeDammit(
+        data,
+        user_encodings=["utf-8", stated or "windows-1252"][bool(alone) :],
+        exclude_encodings=["windows-1252"] if alone else [],
+    )
+    text, used = result.unicode_markup or "", result.original_encoding or "utf-8"
     doubt = None
-    if damaged:
+    if text and result.contains_replacement_characters:
         doubt = f"read as {used} with replacement characters"
-    elif not used.startswith("utf") and used != (encoding or declared or "").lower():
+    elif not used.startswith("utf") and used != (stated or "").lower():
         doubt = f"not Unicode, read as {used}"
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, used, doubt)
+    return Decoded(with_lf(text), doubt)
 
 
 def too_large(name: str) -> DataError:
@@ -67,44 +70,42 @@ def read_whole(file: IO[bytes], name: str) -> bytes:
     return b"".join(pieces)
 
 
-def read_lines(file: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+def _warn(name: str, doubt: str) -> None:
+    warn(f"{name}: {doubt}; if that is wrong, save it as UTF-8")
+
+
+def read_lines(
+    file: IO[bytes],
+    name: str,
+    encoding: str | None = None,
+    on_doubt: Callable[[str, str], None] = _warn,
+) -> Iterator[str]:
     """The lines of a table or record file of any size, each with its LF."""
-    head = file.read(_WHOLE_BYTES + 1)
-    if len(head) <= _WHOLE_BYTES:
-        decoded = _checked(decode(head, encoding), name)
-        yield from io.StringIO(decoded.text, newline="\n")
-        return
-    # The cut keeps whole characters in UTF-8, UTF-16 and UTF-32.
-    end = next((n for n in range(_WHOLE_BYTES, 0, -4) if head[n - 1] < 0x80 > head[n - 2]), 4)
-    used = _checked(decode(head[:end], encoding), name).encoding
-    del head
-    file.seek(0)
-    text = io.TextIOWrapper(file, used)
-    number = 0
-    try:
-        while line := text.readline(MAX_DOCUMENT_BYTES + 1):
-            number += 1
-            if len(line) > MAX_DOCUMENT_BYTES:
-                raise too_large(f"{name}, line {number},")
-            yield line.removeprefix("\ufeff")
-    except UnicodeError:
-        raise DataError(
-            f"{name} stops being {used} some way after line {number}; save it as UTF-8"
-        ) from None
+    doubts = set()
+    while block := file.read(MAX_UTF16_TABLE_BYTES):
+        # A block runs on to the byte of a line end, which in UTF-16 is half a character.
+        rest = file.readline(MAX_DOCUMENT_BYTES + 1)
+        if len(block) - block.rfind(b"\n") - 1 + len(rest) > MAX_DOCUMENT_BYTES:
+            raise too_large(f"a line of {name}")
+        if rest and b"\0" in block:
+            raise DataError(
+                f"{name} is binary, or is UTF-16 and over the limit of "
+                f"{MAX_UTF16_TABLE_BYTES >> 20} MiB for such a table; save it as UTF-8"
+            )
+        text, doubt = decode(block + rest, encoding)
+        del block, rest
+        if "\0" in text:
+            raise Unusable(f"{name} is not a text file; export it as CSV or text, in UTF-8", BINARY)
+        if doubt and doubt not in doubts:
+            doubts.add(doubt)
+            on_doubt(name, doubt)
+        yield from (line[0] for line in _LINE.finditer(text))
 
 
-def _checked(decoded: Decoded, name: str) -> Decoded:
-    if "\0" in decoded.text:
-        raise DataError(f"{name} is not a text file; export it as CSV or text, in UTF-8")
-    if decoded.doubt:
-        warn(f"{name}: {decoded.doubt}; if that is wrong, save it as UTF-8 or pass --encoding")
-    return decoded
-
-
-def file_lines(path: str | Path) -> Iterator[str]:
+def file_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file that the user has named."""
     try:
         with open(path, "rb") as file:
-            yield from read_lines(file, str(path))
+            yield from read_lines(file, str(path), encoding)
     except OSError as error:
         raise DataError(f"cannot read {path}: {error.strerror or error}") from None

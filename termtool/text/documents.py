@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from termtool.errors import DataError, listing
 from termtool.text import skips as reasons
-from termtool.text.decoding import decode, read_lines, read_whole
+from termtool.text.decoding import decode, read_lines, read_whole, with_lf
 from termtool.text.files import READ_ERRORS, SourceFile, opened
 from termtool.text.markup import decode_markup
-from termtool.text.skips import Skips
-from termtool.text.tables import field_name, read_table
+from termtool.text.skips import Skips, Unusable
+from termtool.text.tables import field_name, read_fields
 
 REPORT_MARK = b'<meta name="generator" content="termtool">'
 _PASSAGE_FIELDS = {"doc", "line", "start", "end", "text"}  # the rows that `erase` writes
@@ -21,10 +21,6 @@ class Document(NamedTuple):
     name: str
     text: str
     line: int = 0  # where a record starts in its file; 0 for a whole file
-
-
-class _NoTextField(DataError):
-    """The file's first record has no text, so it may be no corpus at all."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +38,17 @@ class Reader:
                 raise
             skips.skip(source.name, reasons.unreadable(error))
             return None
-        if source.kind == "markup" and REPORT_MARK in data[:1024]:
+        if source.kind == "html" and REPORT_MARK in data[:1024] and not source.named:
             return None
-        decoded = (decode_markup if source.kind == "markup" else decode)(data, self.encoding)
+        try:
+            decoded = (
+                decode(data, self.encoding)
+                if source.kind == "text"
+                else decode_markup(data, source.kind, self.encoding)
+            )
+        except Unusable as error:
+            skips.skip(source.name, error.reason)
+            return None
         if data.startswith(b"%PDF-") or "\0" in decoded.text:
             skips.skip(source.name, reasons.PDF if data.startswith(b"%PDF-") else reasons.BINARY)
             return None
@@ -59,41 +63,49 @@ class Reader:
         count = 0
         try:
             with opened(source) as file:
-                lines = read_lines(file, source.name, self.encoding)
+                lines = read_lines(file, source.name, self.encoding, skips.doubt)
                 parse = self._json_records if source.kind == "jsonl" else self._table_records
-                for count, (line, fields) in enumerate(parse(lines, source.name), 1):
-                    if count == 1 and not source.named and fields.keys() >= _PASSAGE_FIELDS:
+                for line, fields in parse(lines, source.name):
+                    if not count and not source.named and fields.keys() == _PASSAGE_FIELDS:
                         return
-                    yield self._document(source.name, line, count, fields), fields
-        except (_NoTextField, *READ_ERRORS) as error:
-            if isinstance(error, _NoTextField) and source.named:
-                raise DataError(str(error)) from None
-            if count > 1:
-                raise DataError(f"{source.name} breaks off after record {count}: {error}") from None
-            no_text = isinstance(error, _NoTextField)
-            skips.skip(source.name, reasons.NO_TEXT_FIELD if no_text else reasons.unreadable(error))
+                    document = self._document(source.name, line, count + 1, fields)
+                    count += 1
+                    yield document, fields
+            if not count:
+                skips.skip(source.name, reasons.NO_ROWS)
+        except Unusable as error:
+            if count or source.named:
+                raise
+            skips.skip(source.name, error.reason)
+        except READ_ERRORS as error:
+            if count:
+                raise DataError(
+                    f"{source.name} breaks off after record {count:,} ({error}); replace it"
+                ) from None
+            skips.skip(source.name, reasons.unreadable(error))
 
     def _document(self, file: str, line: int, count: int, fields: dict[str, str]) -> Document:
         text_field, id_field = field_name(self.text_field), field_name(self.id_field)
         if text_field not in fields:
-            raise (_NoTextField if count == 1 else DataError)(
-                _no_field(file, line, "text", self.text_field, list(fields))
-            )
+            raise self._no_text(file, line, list(fields))
         if id_field not in fields and id_field != "id":
             raise DataError(_no_field(file, line, "id", self.id_field, list(fields)))
-        text = fields.pop(text_field).replace("\0", " ")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        return Document(fields.pop(id_field, "").strip() or f"{file}#{count}", text, line)
+        text = with_lf(fields[text_field].replace("\0", " "))
+        name = fields.pop(id_field, "").strip()
+        fields.pop(text_field, None)
+        return Document(name or f"{file}#{count}", text, line)
+
+    def _no_text(self, file: str, line: int, present: list[str]) -> Unusable:
+        message = _no_field(file, line, "text", self.text_field, present)
+        return Unusable(message, reasons.NO_TEXT_FIELD)
 
     def _table_records(
         self, lines: Iterator[str], name: str
     ) -> Iterator[tuple[int, dict[str, str]]]:
         wanted = field_name(self.text_field)
-        table = read_table(lines, name, lambda cells: wanted in map(field_name, cells))
+        table = read_fields(lines, name, wanted)
         if wanted not in map(field_name, table.header.cells):
-            cells = table.header.cells
-            raise _NoTextField(_no_field(name, table.header.line, "text", self.text_field, cells))
+            raise self._no_text(name, table.header.line, table.header.cells)
         names = table.fields()
         for row in table.records():
             fields = dict(zip(names, row.cells, strict=True))
@@ -107,14 +119,13 @@ class Reader:
             if line.isspace():
                 continue
             try:
-                record = _DECODER.decode(line.strip().removeprefix("\ufeff"))
+                record, cause = _DECODER.decode(line.strip().removeprefix("\ufeff")), ""
             except (ValueError, RecursionError) as error:
-                record = getattr(error, "msg", "too deep")
+                record, cause = None, f" ({getattr(error, 'msg', 'nested too deeply')})"
             if not isinstance(record, dict):
-                cause = f" ({record})" if isinstance(record, str) and len(record) < 60 else ""
                 raise DataError(
                     f"{name}, line {number}: not a JSON object{cause}; "
-                    "JSON Lines holds one whole object on each line"
+                    "JSON Lines holds one whole object on each line, as `jq -c` writes it"
                 )
             yield number, {field_name(key): _as_text(value) for key, value in record.items()}
 

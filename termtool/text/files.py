@@ -14,13 +14,13 @@ from termtool.errors import DataError
 from termtool.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
 
 # What opening and unpacking can raise. zipfile uses RuntimeError for a password.
-READ_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
+READ_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
 
 
 class SourceFile(NamedTuple):
     name: str  # the document's id
     folder: str
-    kind: str  # text, markup, jsonl or table
+    kind: str  # text, html, xml, jsonl or table
     path: str
     member: str | None  # its name inside the .zip archive at `path`
     size: int
@@ -53,7 +53,7 @@ class _LimitedGzip(gzip.GzipFile):
 
 @lru_cache(maxsize=1)
 def _open_zip(path: str, identity: tuple[int, ...]) -> zipfile.ZipFile:
-    """Reading the directory again for each member would be quadratic."""
+    """Reading the directory for each member would be quadratic. A forked worker opens its own."""
     return zipfile.ZipFile(path)
 
 
@@ -65,8 +65,8 @@ def opened(source: SourceFile) -> Iterator[IO[bytes]]:
             file = stack.enter_context(open(source.path, "rb"))
         else:
             status = os.stat(source.path)
-            archive = _open_zip(source.path, (status.st_ino, status.st_size, status.st_mtime_ns))
-            file = stack.enter_context(archive.open(source.member))
+            identity = os.getpid(), status.st_ino, status.st_size, status.st_mtime_ns
+            file = stack.enter_context(_open_zip(source.path, identity).open(source.member))
         if (source.member or source.path).lower().endswith(".gz"):
             unpacked = _LimitedGzip(fileobj=file)
             unpacked.source = source

@@ -1,17 +1,21 @@
 """HTML and XML as their text, on the lines where it stands in the file."""
 
+import re
 from html.parser import HTMLParser
 
 from termtool.text.decoding import Decoded, decode
+from termtool.text.skips import Unusable
 
 PARAGRAPH_SEPARATOR = "\u2029"  # ends a paragraph without adding a line
 
 _HIDDEN = {"script", "style", "template", "teiheader"}
-# Tags that may stand inside a word, in HTML and then in TEI. Any other tag ends one.
+# Tags that may stand inside a word. Any other tag ends one.
 _INLINE = {
-    *"a abbr b bdi bdo big cite code del dfn em font i ins kbd mark s samp small span".split(),
-    *"strike strong sub sup time tt u var wbr".split(),
-    *"add am c damage emph ex g hi seg supplied unclear".split(),
+    "html": {
+        *"a abbr b bdi bdo big cite code del dfn em font i ins kbd mark s samp small span".split(),
+        *"strike strong sub sup time tt u var wbr".split(),
+    },
+    "xml": set("add am c damage del em emph ex g hi i span supplied unclear".split()),
 }
 _PARAGRAPHS = {
     *"p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote pre section article title".split(),
@@ -22,8 +26,9 @@ _PARAGRAPHS = {
 class _Text(HTMLParser):
     """Beautiful Soup drives this same parser, but forgets the line of each string."""
 
-    def __init__(self) -> None:
+    def __init__(self, inline: set[str]) -> None:
         super().__init__()
+        self._inline = inline
         self.parts: list[str] = []
         self._line = 1
         self._hidden_by: str | None = None
@@ -35,10 +40,11 @@ class _Text(HTMLParser):
             self._hidden_by = tag
         if ("break", "no") in attrs:  # TEI's line or page break inside a word
             self._joining = True
-            if self.parts:
-                before = self.parts.pop()
-                self.parts.append(before.rstrip().removesuffix("-"))
-                self._line -= before.count("\n") - self.parts[-1].count("\n")
+            before = ""
+            while self.parts and not before.strip():
+                before = self.parts.pop() + before
+            self.parts.append(before.rstrip().removesuffix("-"))
+            self._line -= before.count("\n") - self.parts[-1].count("\n")
         else:
             self._separate(tag)
 
@@ -50,7 +56,7 @@ class _Text(HTMLParser):
             self._separate(tag)
 
     def _separate(self, tag: str) -> None:
-        if tag not in _INLINE:
+        if tag not in self._inline:
             self.parts.append(PARAGRAPH_SEPARATOR if tag in _PARAGRAPHS else " ")
 
     def handle_data(self, data: str) -> None:
@@ -58,10 +64,11 @@ class _Text(HTMLParser):
             return
         line = self.getpos()[0]
         if self._joining:  # the word stays on the line where it began; the next one catches up
-            self._joining = False
-            word, space, rest = data.lstrip().partition(" ")
-            data = word + space + "\n" * (line - self._line) * bool(space) + rest
-        elif line > self._line:
+            head = re.split(r"(?<=\S)(?=\s)", data, maxsplit=1)[0]
+            self.parts.append(head.strip())
+            self._joining = head.isspace()
+            data, line = data[len(head) :], line + head.count("\n")
+        if data and line > self._line:
             self.parts.append("\n" * (line - self._line))
             self._line = line
         self.parts.append(data)
@@ -72,11 +79,18 @@ class _Text(HTMLParser):
             self.handle_data(data.removeprefix("CDATA["))
 
 
-def decode_markup(data: bytes, encoding: str | None) -> Decoded:
+def decode_markup(data: bytes, kind: str, encoding: str | None) -> Decoded:
+    """The text of an "html" or "xml" file."""
     from bs4.dammit import EncodingDetector
 
-    decoded = decode(data, encoding, EncodingDetector.find_declared_encoding(data, is_html=True))
-    parser = _Text()
-    parser.feed(decoded.text)
-    parser.close()
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # As in a browser, Latin-1 means Windows-1252, whose curly quotes such pages hold.
+    decoded = decode(data, encoding, "windows-1252" if declared == "iso-8859-1" else declared)
+    parser = _Text(_INLINE[kind])
+    try:
+        parser.feed(decoded.text)
+        parser.close()
+    except AssertionError:  # how html.parser gives up
+        reason = f"markup that cannot be parsed; mend the <![ on line {parser.getpos()[0]}"
+        raise Unusable(reason, reason) from None
     return decoded._replace(text="".join(parser.parts))

@@ -18,7 +18,9 @@ def compiled(pattern: str) -> Any:
     try:
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
-        raise UsageError(f"{pattern} is not a regular expression: {error}") from None
+        raise UsageError(
+            f"{pattern} is not a regular expression ({error}); put \\ before a literal ( [ * + or ?"
+        ) from None
 
 
 def match_spans(pattern: str, text: str, name: str) -> Array:

@@ -7,14 +7,24 @@ from termtool.errors import DataError, listing, plural, warn
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
 PDF = "PDF; convert it first, with pdftotext"
 OFFICE = "a word processor's or spreadsheet's format; convert it first, to text or CSV"
-JSON = "JSON; convert it first to JSON Lines (.jsonl), as `jq -c '.[]'` does"
+JSON = "JSON; convert it first to JSON Lines named .jsonl, as `jq -c '.[]'` does"
 ARCHIVE = "an archive that cannot be read in place; unpack it first"
 UNSUPPORTED = "unsupported type; if it is plain text, select it with --glob"
 BINARY = "binary; if it is UTF-16 without a byte-order mark, pass --encoding utf-16-le"
+MISSING = "no such file; check the list, and the working folder"
 BROKEN_LINK = "broken link; mend or remove it"
 LINK_LOOP = "link loop; remove the link"
 SPECIAL = "not a regular file; pipe it into `termtool index -`"
 NO_TEXT_FIELD = "records with no text field; name it with --text-field, or pass --metadata"
+NO_ROWS = "a table with no rows; fill or remove it"
+
+
+class Unusable(DataError):
+    """An error in a file that the user has named, and a `reason` to skip one found in a folder."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 def unreadable(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """Finding the files to index, and the id of each."""
 
-import json
+import errno
 import os
 import posixpath
 import re
@@ -10,18 +10,21 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 
 from termtool.errors import DataError, UsageError
 from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.text import skips as reasons
-from termtool.text.decoding import too_large
+from termtool.text.decoding import decode, too_large
 from termtool.text.files import READ_ERRORS, SourceFile, check_expansion
 from termtool.text.skips import Skips
+from termtool.text.tables import field_name
 
 _KINDS = {
     **dict.fromkeys([".txt", ".text", ".md", ".markdown"], "text"),
-    **dict.fromkeys([".html", ".htm", ".xhtml", ".xml", ".tei"], "markup"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".xml", ".tei"], "xml"),
     **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
     **dict.fromkeys([".csv", ".tsv"], "table"),
 }
@@ -45,9 +48,13 @@ def _is_hidden_or_ours(name: str) -> bool:
 
 def listed_paths(data: bytes) -> list[Path]:
     """The paths in the output of `find`, with or without -print0."""
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    lines = data.split(b"\0") if b"\0" in data else data.splitlines()
-    return [Path(os.fsdecode(line)) for line in lines if line.strip()]
+    from bs4.dammit import EncodingDetector
+
+    # File names are bytes, in no encoding, unless an editor has saved the list with a mark.
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    text = data.decode(marked, "replace") if marked else os.fsdecode(data)
+    names = text.split("\0") if "\0" in text else map(str.strip, re.split("[\r\n]", text))
+    return [Path(name) for name in names if name]
 
 
 @dataclass
@@ -58,24 +65,34 @@ class Finder:
     scratch: Path
     globs: Sequence[str] = ()
     root: Path | None = None
-    ignored: frozenset[str] = frozenset()  # real paths: the output folder and the metadata table
+    ignored: frozenset[str] = frozenset()  # real paths: the metadata table
+    text_field: str = "text"
 
     def find(self, sources: Iterable[Path], listed: Iterable[Path] = ()) -> list[SourceFile]:
-        found = [file for source in sources for file in self._source(source)]
-        for path in sorted(listed):  # `find` lists folders too, and then their files
-            if not (path.is_dir() or _is_hidden_or_ours(path.name)):
-                path = Path(os.path.abspath(path))
-                name = self._name(path, Path.cwd() if Path.cwd() in path.parents else path.parent)
-                found += self._file(str(path), name, any_type=True)
-        unique: dict[str, SourceFile] = {}
-        for file in found:
-            first = unique.setdefault(file.name, file)
+        sources = list(dict.fromkeys(Path("-") if s == Path("/dev/stdin") else s for s in sources))
+        if len(sources) > 1:  # the shell's * has picked up the metadata table too
+            sources = [source for source in sources if os.path.realpath(source) not in self.ignored]
+        by_name: dict[str, SourceFile] = {}
+        seen = set()
+        for file in chain(*map(self._source, sources), *map(self._listed, sorted(set(listed)))):
+            if (file.path, file.member) in seen:  # sources that overlap
+                continue
+            seen.add((file.path, file.member))
+            first = by_name.setdefault(file.name, file)
             if first is not file and not os.path.samefile(first.path, file.path):
                 raise DataError(
                     f"{first.path} and {file.path} would both have the id {file.name}; "
                     "pass --root DIR to take ids from a folder above both"
                 )
-        return list(unique.values())
+        return list(by_name.values())
+
+    def _listed(self, listed: Path) -> Iterator[SourceFile]:
+        path, here = Path(os.path.abspath(listed)), Path.cwd()
+        if os.path.isdir(path) or os.path.realpath(path) in self.ignored:
+            return  # `find` lists a folder, and then its files
+        name = self._name(path, here if here in path.parents else path.parent)
+        if not any(map(_is_hidden_or_ours, name.split("/"))) and self._selected(name):
+            yield from self._file(str(path), name, any_type=True)
 
     def _name(self, path: Path, base: Path) -> str:
         """The path under --root, or else under `base`; '' for the folder itself."""
@@ -99,15 +116,12 @@ class Finder:
                 yield file._replace(named=True)
 
     def _piped(self, source: Path) -> SourceFile:
-        """A pipe can be read only once, so it is copied. It holds a text or JSON Lines."""
+        """A pipe can be read only once, so it is copied. It has no extension to tell its kind."""
         name = "stdin" if str(source) == "-" else source.name
         copy = self.scratch / f"piped-{name}"
-        with sys.stdin.buffer if name == "stdin" else open(source, "rb") as pipe:
-            piece = pipe.readline(MAX_DOCUMENT_BYTES)
-            try:
-                kind = "jsonl" if isinstance(json.loads(piece), dict) else "text"
-            except (ValueError, RecursionError):
-                kind = "text"
+        with sys.stdin.buffer if str(source) == "-" else open(source, "rb") as pipe:
+            piece = pipe.read(1 << 20)
+            kind = _kind_by_first_line(piece, self.text_field)
             with open(copy, "ab") as out:
                 while piece:
                     out.write(piece)
@@ -120,8 +134,6 @@ class Finder:
         real = os.path.realpath(path)
         if any(Path(folder).is_relative_to(real) for folder in above):
             self.skips.skip(prefix, reasons.LINK_LOOP)
-            return
-        if above and real in self.ignored:
             return
         try:
             entries = sorted(os.listdir(path), key=os.fsencode)
@@ -147,8 +159,9 @@ class Finder:
         try:
             status = os.stat(path)
         except OSError as error:
-            broken = os.path.islink(path)
-            self.skips.skip(name, reasons.BROKEN_LINK if broken else reasons.unreadable(error))
+            gone = reasons.BROKEN_LINK if os.path.islink(path) else reasons.MISSING
+            known = {errno.ENOENT: gone, errno.ELOOP: reasons.LINK_LOOP}
+            self.skips.skip(name, known.get(error.errno or 0, reasons.unreadable(error)))
             return
         if not stat.S_ISREG(status.st_mode):
             self.skips.skip(name, reasons.SPECIAL)
@@ -163,7 +176,7 @@ class Finder:
             with zipfile.ZipFile(path) as archive:
                 members = [member for member in archive.infolist() if not member.is_dir()]
         except (*READ_ERRORS, ValueError) as error:
-            self.skips.skip(prefix or path, reasons.unreadable(error))
+            self.skips.skip(prefix or _readable(os.path.basename(path)), reasons.unreadable(error))
             return
         check_expansion(path, os.path.getsize(path), sum(member.file_size for member in members))
         by_parts = {tuple(_member_parts(member)): member for member in members}
@@ -182,14 +195,21 @@ class Finder:
         kind = _KINDS.get(extension, "text" if any_type and extension not in _NEVER_TEXT else None)
         if kind is None:
             self.skips.skip(name, _NEVER_TEXT.get(extension, reasons.UNSUPPORTED))
-        elif kind in ("text", "markup") and size > MAX_DOCUMENT_BYTES:
+        elif kind in ("text", "html", "xml") and size > MAX_DOCUMENT_BYTES:
             raise too_large(name)
         return kind
 
 
+def _kind_by_first_line(head: bytes, text_field: str) -> str:
+    line = decode(head).text.lstrip().partition("\n")[0]
+    if re.match(r'\{\s*"[^"]*"\s*:', line):
+        return "jsonl"
+    columns = [field_name(cell.strip(' "')) for cell in re.split("[\t;,]", line)]
+    return "table" if len(columns) > 1 and field_name(text_field) in columns else "text"
+
+
 def _member_parts(member: zipfile.ZipInfo) -> list[str]:
-    name = member.filename
-    if not member.flag_bits & 0x800:  # Linux and macOS write UTF-8 names without saying so
-        recoded = name.encode("cp437", "replace").decode("utf-8", "replace")
-        name = name if "\ufffd" in recoded else recoded
+    name = member.orig_filename
+    if not (name.isascii() or member.flag_bits & 0x800):  # macOS writes UTF-8 without saying so
+        name = decode(name.encode("cp437"), "cp437").text
     return [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]

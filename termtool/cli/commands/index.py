@@ -27,7 +27,7 @@ def _unit(value: str | int) -> str | int:
 )
 @click.argument("sources", nargs=-1, type=PATH)
 @click.option("--files-from", type=PATH, help="Also index the files listed here; - is stdin.")
-@click.option("--glob", multiple=True, metavar="PATTERN", help="Only such files, from folders.")
+@click.option("--glob", multiple=True, metavar="PATTERN", help="Only files like this. Repeatable.")
 @click.option("--root", type=PATH, help="Take documents' ids from this folder.")
 @click.option("--metadata", type=PATH, help="A table of fields, by id, file name or stem.")
 @click.option("--exclude", multiple=True, metavar="REGEX", help="Text to leave out. Repeatable.")
