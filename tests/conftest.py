@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from termtool.cli.main import execute
@@ -61,6 +62,11 @@ def write_files(folder, texts):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode() if isinstance(text, str) else text)
     return Path(folder)
+
+
+def zipf_texts(documents, length):
+    ranks = np.random.default_rng(0).zipf(1.3, (documents, length)) % 5_000
+    return [" ".join(f"w{rank}" for rank in row) for row in ranks.tolist()]
 
 
 @pytest.fixture(autouse=True)

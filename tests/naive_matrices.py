@@ -1,0 +1,88 @@
+"""The formulas as a textbook writes them, over lists and dicts."""
+
+import math
+from collections import Counter
+
+import numpy as np
+import scipy.sparse
+
+WORDS = [f"w{n}" for n in range(14)]
+SEPARATORS = [" "] * 8 + [", ", ". ", "\n", "\n\n"]
+CROSSES = {
+    "document": (),
+    "paragraph": ("\n\n",),
+    "line": ("\n", "\n\n"),
+    "sentence": (". ", "\n\n"),
+}
+
+
+def random_corpus(rng, documents=6, length=60):
+    """Documents as lists of (word, the separator after it). Some are empty."""
+    weights = [1 / rank for rank in range(1, len(WORDS) + 1)]
+    sizes = [length, *(rng.choice([0, 1, rng.randrange(length)]) for _ in range(documents - 1))]
+    return [
+        [(word, rng.choice(SEPARATORS)) for word in rng.choices(WORDS, weights, k=size)]
+        for size in sizes
+    ]
+
+
+def texts_of(corpus):
+    return ["".join(word + after for word, after in document) for document in corpus]
+
+
+def vocabulary(corpus, min_count=1, stop_words=()):
+    counts = Counter(word for document in corpus for word, _ in document)
+    return sorted(w for w, count in counts.items() if count >= min_count and w not in stop_words)
+
+
+def term_document_counts(corpus, terms):
+    return np.array([[[w for w, _ in d].count(term) for d in corpus] for term in terms], float)
+
+
+def tfidf(counts):
+    documents = len(counts[0])
+    return np.array(
+        [[math.log10(c + 1) * math.log10(documents / sum(row > 0)) for c in row] for row in counts]
+    )
+
+
+def pair_counts(corpus, terms, window, decay="flat", direction="both", boundary="document"):
+    counts = np.zeros((len(terms), len(terms)))
+    for document in corpus:
+        for i, (word, _) in enumerate(document):
+            for j, (context, _) in enumerate(document):
+                distance = abs(i - j)
+                between = [after for _, after in document[min(i, j) : max(i, j)]]
+                if (
+                    1 <= distance <= window
+                    and {"both": True, "left": j < i, "right": j > i}[direction]
+                    and not any(after in CROSSES[boundary] for after in between)
+                    and word in terms
+                    and context in terms
+                ):
+                    linear = (window - distance + 1) / window
+                    weight = {"flat": 1, "linear": linear, "harmonic": 1 / distance}[decay]
+                    counts[terms.index(word), terms.index(context)] += weight
+    return counts
+
+
+def ppmi(counts, alpha=0.75, add_k=0, shift=1):
+    counts = np.asarray(counts, float) + add_k
+    joint = counts / counts.sum()
+    smoothed = np.array([total**alpha if total else 0 for total in counts.sum(axis=0)])
+    weights = np.zeros(counts.shape)
+    for w, c in zip(*np.nonzero(counts), strict=True):
+        ratio = joint[w, c] / (joint[w].sum() * smoothed[c] / smoothed.sum())
+        weights[w, c] = max(0, math.log2(ratio) - math.log2(shift))
+    return weights
+
+
+def cosine(u, v):
+    return u @ v / math.sqrt((u @ u) * (v @ v)) if u @ v else 0.0
+
+
+def load(path):
+    """(dense weights, row labels, column labels), read with numpy and scipy alone."""
+    with np.load(path) as members:
+        labels = [members[n].tobytes().decode().split("\n") for n in ("row_labels", "col_labels")]
+    return scipy.sparse.load_npz(path).toarray(), *labels

@@ -1,0 +1,115 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, SAMPLES, write_files
+
+TEXTS = {"a.txt": "the fool and the king " * 5, "b.txt": "the knave and the queen " * 5}
+STAGES = ["index.npz", "tfidf.npz", "ppmi.npz"]
+
+
+def options(tt, name):
+    return {row["key"]: row["value"] for row in tt.rows("info", name)}
+
+
+def test_yaml_words_stay_words_and_numbers_are_numbers(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("ppmi:\n  stop-words: [no, on, off, null]\n  add-k: 1e-5\n")
+    tt("ppmi")
+    recorded = options(tt, "ppmi")
+    assert json.loads(recorded["stop-words"]) == ["no", "null", "off", "on"]
+    assert recorded["add-k"] == 1e-5
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("ppmi:\n  windw: 3", "c.yaml, line 2: unknown key windw; did you mean window"),
+        ("pmi:\n  window: 3", "line 1: unknown key pmi; did you mean ppmi"),
+        ("ppmi:\n  window: 3\n  window: 4", "line 3: window is repeated from line 2"),
+        ("ppmi:\n  window: wide", "line 2: window: 'wide' is not a valid"),
+        ("ppmi:\n  alpha: nan", "line 2: alpha"),
+        ("ppmi:\n  window: [1, 2]", "line 2: window takes one value"),
+        ("ppmi: &a\n  window: 3", "line 1: aliases and tags are refused"),
+        ("ppmi: !!map\n  window: 3", "line 1: aliases and tags are refused"),
+        ("ppmi:\n\twindow: 3", "line 2"),
+        ("just text", "line 1: expected keys and values"),
+    ],
+)
+def test_a_fault_names_its_line(tt, text, message):
+    Path("c.yaml").write_text(text)
+    assert message in tt("ppmi", "-c", "c.yaml", code=2).err
+
+
+def test_flags_win_and_paths_are_relative_to_the_config(tt, monkeypatch):
+    write_files("project/texts", TEXTS)
+    Path("project/c.yaml").write_text("dir: out\nindex:\n  sources: texts\nppmi:\n  window: 2\n")
+    monkeypatch.setenv("TERMTOOL_CONFIG", "project/c.yaml")
+    tt("run")
+    assert options(tt, "project/out/ppmi.npz")["window"] == 2
+    tt("ppmi", "--window", 3)
+    assert options(tt, "project/out/ppmi.npz")["window"] == 3
+    monkeypatch.setenv("TERMTOOL_DIR", "elsewhere")
+    tt("run")
+    assert Path("elsewhere/ppmi.npz").exists()
+
+
+def test_run_skips_what_is_fresh(tt):
+    write_files("texts", TEXTS)
+    config = "index:\n  sources: [texts]\ntfidf:\nppmi:\n  window: {}\n"
+    Path("c.yaml").write_text(config.format(2))
+    assert "up to date" not in tt("run", "c.yaml").err
+    assert tt("run", "c.yaml").err.count("up to date") == 3
+    assert "up to date" not in tt("run", "c.yaml", "--force").err
+    Path("c.yaml").write_text(config.format(3))
+    assert ["up to date" in s for s in tt("run", "c.yaml").err.splitlines()] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: Path("texts/c.txt").write_text("a new fool"),
+        lambda: Path("texts/a.txt").write_text(TEXTS["a.txt"].replace("king", "ring")),
+        lambda: Path("texts/a.txt").rename("texts/z.txt"),
+        lambda: Path("texts/b.txt").unlink(),
+    ],
+    ids=["added", "changed", "renamed", "deleted"],
+)
+def test_run_after_a_change_equals_a_fresh_build(tt, change):
+    write_files("texts", TEXTS)
+    tt("run", "texts")
+    before = Path("termtool-out/index.npz").read_bytes()
+    change()
+    tt("run", "texts")
+    shutil.copytree("texts", "moved/texts")
+    tt("run", "moved/texts", "-d", "fresh")
+    assert Path("fresh/index.npz").read_bytes() != before
+    for name in STAGES:
+        assert Path("termtool-out", name).read_bytes() == Path("fresh", name).read_bytes()
+
+
+def test_source_replaces_the_configs_sources(tt):
+    write_files("texts", TEXTS)
+    Path("c.yaml").write_text("index:\n  sources: [missing]\n  stem: english\nterms:\n  top: 1\n")
+    rows = tt.rows("run", "c.yaml", "--source", "texts")
+    assert rows == [{"term": "the", "count": 20, "docs": 2}]
+
+
+@pytest.mark.parametrize("config", sorted(p.name for p in (ROOT / "configs").glob("*.yaml")))
+def test_every_shipped_config_runs(tt, config):
+    shutil.copytree(ROOT / "configs", "configs")
+    shutil.copytree(SAMPLES, "sample_corpora", ignore=shutil.ignore_patterns("shakespeare"))
+    shutil.copytree(SAMPLES / "tales/court", "sample_corpora/shakespeare")
+    tt("run", f"configs/{config}")
+    assert list(Path("termtool-out").rglob("*.npz"))
+
+
+def test_the_plays_config_keeps_only_what_is_spoken(tt):
+    play = (
+        "# Title\n\n_Enter KENT and\nEDMUND_\n\n**KENT**  \n[Aside]_  \nspoken\n\n"
+        "*Exit Kent.*\n\n_\\[Sings]_  \nsung\n"
+    )
+    write_files("plays", [play])
+    tt("index", "plays", "-c", ROOT / "configs/shakespeare.yaml", "-d", "termtool-out")
+    assert [row["term"] for row in tt.rows("terms")] == ["spoken", "sung"]
