@@ -1,0 +1,56 @@
+import click
+from click.core import ParameterSource
+
+from termtool.cli.command import command
+from termtool.cli.params import index_options, rows_options
+from termtool.cli.session import Session
+from termtool.errors import UsageError
+
+
+@command(
+    "termtool cluster watch --k 2 --summary",
+    "termtool cluster --relation 'E(george,1) >= E(bush,0)' --relation 'E(kate,1) >= E(bush,0)'",
+    needs=("word", "relation"),
+)
+@click.argument("word", required=False)
+@click.option(
+    "--relation",
+    multiple=True,
+    metavar="'A >= B'",
+    help="Group documents by which of these hold. Repeat it.",
+)
+@click.option(
+    "--k", type=click.IntRange(1), default=2, metavar="N", help="How many senses WORD has."
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="For WORD's random choices."
+)
+@click.option("--summary", is_flag=True, help="A row a cluster: size, relations and a passage.")
+@index_options
+@rows_options()
+def cluster(
+    session: Session, word: str | None, relation: tuple[str, ...], k: int, seed: int, summary: bool
+) -> None:
+    """Group documents by the sense of a WORD or prefix*, or by the order relations that hold."""
+    source_of = click.get_current_context().get_parameter_source
+    typed = {
+        n for n in ("word", "relation", "k", "seed") if source_of(n) is ParameterSource.COMMANDLINE
+    }
+    if typed & {"word", "relation"}:  # what is typed wins over the config's other mode
+        word, relation = word if "word" in typed else None, relation if "relation" in typed else ()
+    if (word is None) != bool(relation):
+        raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")
+    if word is not None:
+        from termtool.erasers import senses
+
+        row_type = senses.SenseSummary if summary else senses.SenseMember
+        find = senses.summarize_senses if summary else senses.cluster_senses
+        session.emit(row_type, find(session.index(), word, k=k, seed=seed))
+        return
+    if typed & {"k", "seed"}:
+        raise UsageError("--k and --seed go with a WORD; with --relation, the relations decide")
+    from termtool.erasers import classes
+
+    group = classes.summarize_classes if summary else classes.cluster_by_relations
+    rows = group(session.index(), relation, names=session.config.erasers)
+    session.emit(classes.ClassSummary if summary else classes.ClassMember, rows)
