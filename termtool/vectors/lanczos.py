@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from termtool.arrays import Array
 from termtool.parallel.runtime import Runtime, ordered_map
@@ -44,11 +45,19 @@ def right_vectors(
     matrix: Operator, count: int, seed: int, scratch: Path, runtime: Runtime
 ) -> Array:
     """V of the truncated SVD, as columns × `count`, or fewer if the rank is lower."""
+    with threadpool_limits(1, "blas"):  # its threads change how sums round
+        return _right_vectors(matrix, count, seed, scratch, runtime)
+
+
+def _right_vectors(
+    matrix: Operator, count: int, seed: int, scratch: Path, runtime: Runtime
+) -> Array:
     wide = matrix.rows.width > matrix.rows.height
     tall = matrix.T if wide else matrix
     steps = 3 * count // _BLOCK + 8
     if tall.rows.width <= 1.5 * steps * _BLOCK:  # so small that the exact answer costs less
-        panels = np.array_split(np.eye(tall.rows.width), -(-tall.rows.width // _BLOCK), axis=1)
+        size = tall.rows.width
+        panels = (np.eye(size, min(_BLOCK, size - n), -n) for n in range(0, size, _BLOCK))
         gram = np.hstack([tall.T @ (tall @ panel) for panel in panels], dtype=np.float64)
         values, vectors = _leading(gram, count)
     else:

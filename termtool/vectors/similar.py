@@ -69,6 +69,8 @@ def _zero_vector(model: Model, word: str) -> str:
             f"{word} is in every document, so its idf is 0 and so is its tf-idf vector; "
             "use PPMI, with --model ppmi"
         )
+    if model.kind == "svd":
+        return f"{word} has no weight in the dimensions kept; raise --dims, or use --model ppmi"
     return f"{word} has no context with a weight above 0; widen --window, or lower --shift"
 
 

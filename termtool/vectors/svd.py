@@ -10,13 +10,14 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import DataError, UsageError, plural, warn
+from termtool.limits import MAX_DIMS
 from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output, flags_of
 from termtool.vectors.lanczos import Operator, right_vectors
 from termtool.vectors.model import Matrix, Model, Vectors
 from termtool.vectors.tiles import Tiles
 
-MAX_DIMS = 2_000
+_ROUNDING = 1e-5  # of a row's length; a word that keeps less lies outside the dimensions kept
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,16 @@ def build_svd(
     options.check()
     if not isinstance(matrix, Matrix):
         raise DataError(f"{matrix.archive.path} is already reduced; give a ppmi or tfidf file")
+    if options.add_contexts and not (matrix.kind == "ppmi" and "index" in matrix.options):
+        raise UsageError(
+            "--add-contexts needs PPMI from an index, whose columns are its own words; "
+            f"leave it out for {matrix.archive.path}"
+        )
+    if not matrix.archive.meta["summary"]["cells"]:
+        remedy = (
+            "index more documents, or use --split" if matrix.kind == "tfidf" else "lower --shift"
+        )
+        raise DataError(f"every weight in {matrix.archive.path} is 0; {remedy}")
     record = {**matrix.options, **asdict(options)}
     target = Output(output, "svd", record, matrix.archive, ["svd", *flags_of(options)])
     if not (runtime.reuse and target.is_current()):
@@ -72,6 +83,7 @@ def _vectors(matrix: Matrix, options: SvdOptions, scratch: Path, runtime: Runtim
     values = np.sqrt(_squares(vectors, "j"))
     if len(values) < options.dims:
         warn(f"{matrix.archive.path} has only {plural(len(values), 'dimension')}")
+    vectors[np.sqrt(_squares(vectors, "i")) < _ROUNDING * matrix.archive["row_norms"]] = 0
     vectors /= values
     signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)
     if options.add_contexts:
