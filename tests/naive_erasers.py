@@ -1,6 +1,9 @@
 """The plain meaning of an eraser, for the fast paths to be held equal to, and random erasers."""
 
+from conftest import write_files
+
 from termtool.erasers.algebra import Complement, E, Join, Meet, Then
+from termtool.index.build import build_index
 
 
 def keeps(eraser, tokens, surviving=None):
@@ -22,6 +25,31 @@ def keeps(eraser, tokens, surviving=None):
         return alive
     combine = set.intersection if isinstance(eraser, Meet) else set.union
     return combine(*(keeps(operand, tokens, alive) for operand in eraser.operands))
+
+
+def centres(eraser, tokens):
+    """The (start, end) of each centre that survives."""
+    return _centres(eraser, tokens, set(range(len(tokens)))) or set()
+
+
+def _centres(eraser, tokens, alive):
+    """None for an eraser that cannot have any."""
+    kept = keeps(eraser, tokens, alive)
+    if isinstance(eraser, E):
+        words = eraser.term.split()
+        starts = [s for s in alive if s + len(words) <= len(tokens)]
+        found = {(s, s + len(words)) for s in starts if all(map(matches, words, tokens[s:]))}
+    elif isinstance(eraser, Complement):
+        inner = eraser.operand
+        found = _centres(inner.operand, tokens, alive) if isinstance(inner, Complement) else None
+    else:
+        parts, ordered = [], isinstance(eraser, Then)
+        for operand in eraser.operands:
+            parts.append(_centres(operand, tokens, alive))
+            alive = keeps(operand, tokens, alive) if ordered else alive
+        parts = [part for part in parts if part is not None]
+        found = None if not parts else parts[-1] if ordered else set.union(*parts)
+    return found and {hit for hit in found if kept >= set(range(*hit))}
 
 
 def matches(word, token):
@@ -47,3 +75,14 @@ def random_eraser(rng, words, depth, *, max_width=3, prefixes=False, phrases=Fal
         return E(" ".join(chosen), rng.randint(0, max_width))
 
     return tree(depth)
+
+
+def random_corpus(rng, words, folder):
+    """An index of short documents in the folders odd and even, and each one's tokens by id."""
+    lengths = [0, 1, 30, 0, *(rng.randint(1, 14) for _ in range(10)), 0]
+    documents = {
+        f"{n:02}/{'odd' if n % 2 else 'even'}/a.txt": rng.choices(words, k=length)
+        for n, length in enumerate(lengths)
+    }
+    texts = {name: " ".join(tokens) for name, tokens in documents.items()}
+    return build_index(write_files(folder / "texts", texts), folder / "index.npz"), documents

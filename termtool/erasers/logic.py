@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from termtool.erasers.algebra import (
@@ -24,6 +25,7 @@ from termtool.erasers.counter_examples import Budget, Document, OutOfBudget, Sea
 Relation = Literal["equal", "a>=b", "a<=b", "incompatible", "undecided"]
 Bands = dict[str, tuple[int, int]]  # the least and greatest distance to a term; others are absent
 
+RELATIONS: list[list[Relation]] = [["incompatible", "a<=b"], ["a>=b", "equal"]]  # [A>=B][B>=A]
 LONGEST_EXAMPLE = 200  # tokens
 BUDGET = 60_000  # units of a few microseconds
 
@@ -40,6 +42,7 @@ class Verdict:
     counter_example: Document | None = None
 
 
+@lru_cache(1024)
 def includes(a: Eraser, b: Eraser) -> Verdict:
     """Whether A keeps all that B keeps, in every document."""
     a, b = _without_synonyms(a, b)
@@ -52,6 +55,7 @@ def includes(a: Eraser, b: Eraser) -> Verdict:
     return _by_search(Search((a,), (b,)))
 
 
+@lru_cache(1024)
 def commutes(a: Eraser, b: Eraser) -> Verdict:
     """Whether A >> B keeps the same as B >> A, in every document."""
     a, b = _without_synonyms(a, b)
@@ -71,9 +75,7 @@ def logical_relation(a: Eraser, b: Eraser) -> Relation:
     forward = includes(a, b).holds
     if forward is None or (backward := includes(b, a).holds) is None:
         return "undecided"
-    if forward:
-        return "equal" if backward else "a>=b"
-    return "a<=b" if backward else "incompatible"
+    return RELATIONS[forward][backward]
 
 
 def _refuted(tokens: Mapping[int, str | None]) -> Verdict:

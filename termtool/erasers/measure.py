@@ -23,16 +23,27 @@ def as_eraser(eraser: Eraser | str, names: Mapping[str, str] | None = None) -> E
     return eraser if isinstance(eraser, Eraser) else parse(eraser, names)
 
 
+def share(part: int, whole: int) -> float | None:
+    """A probability, which a zero denominator leaves undefined."""
+    return part / whole if whole else None
+
+
 def kept(index: Index, eraser: Eraser | str, surviving: Spans | None = None) -> Spans:
     """The positions that an eraser keeps of the selected documents, or of those `surviving`."""
     alive = survivors(index) if surviving is None else survivors(index) & surviving
     return apply(index, bound_to(index, eraser), alive)
 
 
+def extent(index: Index, starts: Array | None = None) -> Spans:
+    """Every position of the selected documents; with the `starts` of their texts, every byte."""
+    starts = index.doc_starts if starts is None else starts
+    edges = np.flatnonzero(np.diff(index.selected, prepend=False, append=False))
+    return Spans.of(starts[edges[::2]], starts[edges[1::2]])
+
+
 def survivors(index: Index) -> Spans:
     """Every position of the selected documents, but for the gaps of an erased index."""
-    chosen = np.flatnonzero(index.selected)
-    whole = Spans.of(index.doc_starts[chosen], index.doc_starts[chosen + 1])
+    whole = extent(index)
     if "kept_starts" not in index.archive:
         return whole
     return whole & Spans(index.archive["kept_starts"], index.archive["kept_ends"])

@@ -1,7 +1,8 @@
 """Sets of positions, held as runs so that their cost follows the hits and not the corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Spans:
         filled = np.flatnonzero(np.diff(doc_starts))
         return self._within(doc_starts[filled], doc_starts[filled + 1])
 
-    def holds(self, starts: Array, length: int = 1) -> Array:
+    def holds(self, starts: Array, length: Array | int = 1) -> Array:
         """For each start, whether `length` positions from there are all in the set."""
         if not len(self.starts):
             return np.zeros(len(starts), bool)
@@ -93,6 +94,23 @@ class Spans:
         overhang = np.maximum(np.append(0, self.ends)[begun] - positions, 0)
         counts: Array = starts_of(self.ends - self.starts)[begun] - overhang
         return counts
+
+    def at(self, ranks: Array) -> Array:
+        """The set's positions with these ranks from 0; the rank `size` gives the end."""
+        firsts = starts_of(self.ends - self.starts)[:-1]
+        runs = np.searchsorted(firsts, ranks, "right") - 1
+        positions: Array = self.starts[runs] + ranks - firsts[runs]
+        return positions
+
+    def pieces(self, size: int) -> Iterator["Spans"]:
+        """The set in order, `size` positions at a time."""
+        cuts = self.at(np.append(np.arange(0, self.size, size), self.size))
+        return (self & Spans.of([start], [end]) for start, end in pairwise(cuts.tolist()))
+
+    def take(self, values: Array) -> Array:
+        """The values at the set's positions."""
+        one_run = len(self.starts) == 1
+        return values[self.starts[0] : self.ends[0]] if one_run else values[self.positions()]
 
     def by_document(self, doc_starts: Array) -> Array:
         """How many positions each document holds."""

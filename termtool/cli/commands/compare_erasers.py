@@ -1,0 +1,62 @@
+from dataclasses import fields
+
+import click
+
+from termtool.cli.command import command
+from termtool.cli.erasing import corpus, emit_narrow, text_option
+from termtool.cli.params import index_options, rows_options, top_option
+from termtool.cli.session import Session
+from termtool.errors import UsageError
+
+
+@command(
+    "termtool compare-erasers 'E(george,1)' 'E(bush,0)' --why",
+    "termtool compare-erasers 'E(is,3)' 'E(is,2)' --text 'to be or not to be, that is it'",
+    "termtool compare-erasers 'E(my,1)' 'E(lord,0)' 'E(\"my lord\",0)' --format dot",
+    needs=("expressions",),
+)
+@click.argument("expressions", metavar="A B [C]...", nargs=-1)
+@click.option("--per-doc", is_flag=True, help="A row for each document.")
+@click.option(
+    "--why", is_flag=True, help="The lines that break each order, or a made-up text that would."
+)
+@top_option(5)
+@text_option
+@index_options
+@rows_options("dot")
+def compare_erasers(
+    session: Session,
+    expressions: tuple[str, ...],
+    per_doc: bool,
+    why: bool,
+    top: int,
+    text: str | None,
+) -> None:
+    """Tell whether erasers are ordered and commute, here and in every possible document."""
+    from termtool.erasers import compare
+
+    format, names = session.format or session.row_format, session.config.erasers
+    if per_doc + why + (format == "dot") > 1:
+        raise UsageError("give only one of --per-doc, --why and --format dot")
+    compare.parsed(expressions, names)  # a mistake in them comes before one in the corpus
+    index = corpus(session, text)
+    if per_doc:
+        rows = compare.compare_by_document(index, expressions, names=names)
+        wide = {f.name for f in fields(compare.Comparison) if f.name.startswith(("p_", "eq1_"))}
+        hidden = wide | {"relation"} | ({"a", "b"} if len(expressions) == 2 else set())
+        emit_narrow(session, compare.DocumentComparison, rows, hidden)
+    elif format == "dot":
+        from termtool.erasers.hasse import hasse_diagram
+
+        session.emit_lines(hasse_diagram(index, expressions, names=names).dot())
+    elif session.row_format == "table":
+        from termtool.cli.comparing import in_words
+
+        erasers = compare.measured(index, expressions, names)
+        session.emit_lines(in_words(index, erasers, top if why else None, not session.no_header))
+    elif why:
+        from termtool.erasers.breaches import Breach, explain_erasers
+
+        session.emit(Breach, explain_erasers(index, expressions, top=top, names=names))
+    else:
+        session.emit(compare.Comparison, compare.compare_erasers(index, expressions, names=names))
