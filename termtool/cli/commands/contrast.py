@@ -1,0 +1,72 @@
+from typing import Any
+
+import click
+
+from termtool.cli.command import command
+from termtool.cli.params import choice, index_options, rows_options, runtime_options, top_option
+from termtool.cli.session import Session
+from termtool.errors import UsageError
+
+
+@command(
+    "termtool contrast --a 'year<1900' --b 'year>=1900'",
+    "termtool contrast --a folder=comedies --b folder=tragedies --by frequency --no-names",
+    "termtool contrast love --a folder=comedies --b folder=tragedies --min-docs 3 --top 5",
+    needs=("a", "b"),
+)
+@click.argument("word", required=False)
+@click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where.")
+@click.option("--b", multiple=True, metavar="FILTER", help="The other part.")
+@click.option(
+    "--by",
+    type=choice("meaning", "frequency"),
+    default="meaning",
+    help="Rank words by the change in their contexts, or as keywords.",
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The least count behind a row.  [default: 20; by frequency, 1; with a WORD, 3]",
+)
+@click.option(
+    "--min-docs",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="The fewest documents behind a row.",
+)
+@click.option(
+    "--window", type=click.IntRange(1), default=4, metavar="N", help="Context on each side."
+)
+@click.option("--no-names", is_flag=True, help="Drop words that are almost always capitalised.")
+@click.option("--why", is_flag=True, help="With a WORD, show a source line from each part.")
+@top_option(20)
+@index_options
+@rows_options()
+@runtime_options
+def contrast(
+    session: Session,
+    word: str | None,
+    a: tuple[str, ...],
+    b: tuple[str, ...],
+    by: str,
+    why: bool,
+    **options: Any,
+) -> None:
+    """Compare two parts of a corpus: changed words, keywords, or the company of one WORD."""
+    from termtool.analysis import keywords, meaning, sides, word_contrast
+
+    if word is None and why:
+        raise UsageError("--why goes with a WORD; give one from the list to see its lines")
+    if word is not None and by == "frequency":
+        raise UsageError("--by frequency ranks every word; drop it, or the WORD")
+    index, chosen, runtime = session.index(), sides.ContrastOptions(**options), session.runtime
+    if word is not None:
+        rows = word_contrast.contrast_word(index, word, a, b, chosen, why=why, runtime=runtime)
+        session.emit(word_contrast.CitedAssociate if why else word_contrast.Associate, rows)
+    elif by == "frequency":
+        session.emit(keywords.Keyword, keywords.keywords(index, a, b, chosen))
+    else:
+        changed = meaning.changed_words(index, a, b, chosen, runtime=runtime)
+        session.emit(meaning.ChangedWord, changed)
