@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ _DIMS = 100
 def local_vectors(index: Index, centres: Centres, seed: int) -> tuple[Array, Array]:
     """The numbers of the terms that have a vector, and those vectors, U √Σ, at length 1."""
     positions = _sample(index, centres, np.random.default_rng(seed))
-    terms, counts = pair_counts(index, positions)
+    terms, counts = _pair_counts(index, positions)
     weights = counts
     if len(counts.data):
         totals = counts.row_sums()  # the counts are symmetric
@@ -56,7 +57,7 @@ def _drawn(sizes: Array, random: np.random.Generator) -> Array:
     return order[starts_of(sizes[order])[:-1] < MAX_SAMPLE_TOKENS]
 
 
-def pair_counts(index: Index, positions: Array) -> tuple[Array, Sparse]:
+def _pair_counts(index: Index, positions: Array) -> tuple[Array, Sparse]:
     """The terms that are frequent enough at these positions, and their co-occurrence counts."""
     from scipy.sparse import csr_matrix
 
@@ -68,7 +69,7 @@ def pair_counts(index: Index, positions: Array) -> tuple[Array, Sparse]:
     columns = np.searchsorted(terms, tokens[known])
     # Set apart by more than a window, documents share no pair.
     places = positions[known] + _WINDOW * index.document_of(positions[known]).astype(np.int64)
-    pairs = csr_matrix((len(terms), len(terms)), dtype=np.float64)
+    pairs: Any = csr_matrix((len(terms), len(terms)))
     for step in range(1, _WINDOW + 1):
         left = np.flatnonzero(places[step:] - places[:-step] <= _WINDOW)
         cells = columns[left], columns[left + step]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.erasers.algebra import E
+from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.covering import Centres, covering_widths, find_centres, warn_if_long
 from termtool.errors import plural, warn
 from termtool.index.index import Index
@@ -74,7 +74,7 @@ def _best(
         if word := _spelling(index, int(terms[row])):
             cell = row, scores[row].argmax()
             width = int(WIDTHS[cell[1]])
-            pasted = f"{_quoted(E(word, width))} {_quoted(E(centres.word, 0))}"
+            pasted = as_arguments(E(word, width), E(centres.word, 0))
             figures = int(observed[cell]), float(expected[cell]), float(scores[cell])
             found.append(Relation(word, width, *figures, pasted))
             if len(found) == top:
@@ -116,7 +116,12 @@ def _spelling(index: Index, term: int) -> str | None:
     return next(usable, None)
 
 
-def _quoted(eraser: E) -> str:
+def as_arguments(greater: Eraser, lesser: Eraser) -> str:
+    """A relation as a shell would pass it to `termtool compare-erasers`."""
+    return f"{_quoted(greater)} {_quoted(lesser)}"
+
+
+def _quoted(eraser: Eraser) -> str:
     """As one shell word: "E(o'er,1)" reads better than shlex's 'E(o'"'"'er,1)'."""
     text = str(eraser)
     return f'"{text}"' if "'" in text and not set(text) & set('"$`\\!') else shlex.quote(text)

@@ -1,0 +1,121 @@
+"""The adjusted Rand index of `cluster WORD --k N`, against k-means on whole-document tf-idf.
+
+    python benchmarks/senses.py DATA [--texts FOLDER]
+
+DATA holds senses/line.jsonl (Leacock et al.) and senses/interest.jsonl (Bruce and Wiebe), as
+converted by Pedersen: records with an id, a text and a sense.
+
+With a FOLDER of English .txt files, a paragraph a line, it measures pseudo-words too: two words
+are rewritten as one throughout, and the clusters should tell which of them was there.
+"""
+
+import argparse
+import json
+import re
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score
+
+from termtool import Index, IndexOptions, build_index
+from termtool.erasers.senses import cluster_senses
+
+# Written down before any was measured; nothing is tuned on them.
+PAIRS = """river/album church/engine doctor/bridge army/disease horse/novel island/computer
+village/protein election/planet coin/ship teacher/weapon mountain/lake song/film""".split()
+SHORTEST = 10  # words in a paragraph; shorter lines are headings
+
+
+@dataclass(frozen=True)
+class Task:
+    index: Index
+    word: str
+    senses: dict[str, str]  # by document
+    texts: dict[str, str]
+
+
+def stemmed(records: Path, scratch: Path) -> Index:
+    return build_index(records, scratch / f"{records.stem}.npz", IndexOptions(stem="english"))
+
+
+def real_words(folder: Path, scratch: Path) -> Iterator[Task]:
+    for word in "line", "interest":
+        path = folder / f"{word}.jsonl"
+        records = [json.loads(line) for line in path.read_bytes().splitlines()]
+        senses, texts = ({r["id"]: r[name] for r in records} for name in ("sense", "text"))
+        yield Task(stemmed(path, scratch), word, senses, texts)
+
+
+def pseudo_words(folder: Path, scratch: Path) -> Iterator[Task]:
+    """A paragraph that had both words of a pair is clustered, but not scored."""
+    merged = {word: pair.replace("/", "0") for pair in PAIRS for word in pair.split("/")}
+    pattern = re.compile(rf"\b({'|'.join(merged)})(?:e?s)?\b")
+    senses: dict[str, dict[str, str]] = defaultdict(dict)
+    texts, path = {}, scratch / "paragraphs.jsonl"
+    files = sorted(folder.rglob("*.txt"))
+    lines = (line for file in files for line in file.read_text("utf-8").lower().splitlines())
+    with path.open("w", encoding="utf-8") as out:
+        for number, line in enumerate(line for line in lines if len(line.split()) >= SHORTEST):
+            found = set(pattern.findall(line))
+            if found:
+                line = texts[str(number)] = pattern.sub(lambda match: merged[match[1]], line)
+            for word in found:
+                if [merged[other] for other in found].count(merged[word]) == 1:
+                    senses[merged[word]][str(number)] = word
+            print(json.dumps({"id": str(number), "text": line}), file=out)
+    index = stemmed(path, scratch)
+    for word in dict.fromkeys(merged.values()):
+        yield Task(index, word, senses[word], texts)
+
+
+def measure(task: Task, seeds: int) -> list[float]:
+    """Prints a row, and gives the mean index of termtool and of the baseline."""
+    k, ours, theirs, seconds = len(set(task.senses.values())), [], [], 0.0
+    for seed in range(seeds):
+        start = time.process_time()
+        members = cluster_senses(task.index, task.word, k=k, seed=seed)
+        seconds += time.process_time() - start
+        found = {m.doc: m.cluster for m in members if m.doc in task.senses}
+        docs = sorted(found)
+        truth = [task.senses[doc] for doc in docs]
+        ours.append(adjusted_rand_score(truth, [found[doc] for doc in docs]))
+        vectorizer = TfidfVectorizer(analyzer=task.index.tokenizer.terms, min_df=2)
+        tfidf = vectorizer.fit_transform(task.texts[doc] for doc in docs)
+        labels = KMeans(k, n_init=5, random_state=seed).fit_predict(tfidf)
+        theirs.append(adjusted_rand_score(truth, labels))
+    figures = np.mean(ours), min(ours), max(ours), np.mean(theirs)
+    cells = [task.word.replace("0", "/"), len(docs), k, *(f"{x:.3f}" for x in figures)]
+    print(*cells, f"{seconds / seeds:.1f}", sep="\t", flush=True)
+    return [float(np.mean(ours)), float(np.mean(theirs))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--texts", type=Path, metavar="FOLDER")
+    parser.add_argument("--seeds", type=int, default=5)
+    arguments = parser.parse_args()
+    if not (arguments.data / "senses").is_dir():
+        parser.error(f"{arguments.data} has no folder named senses")
+    if arguments.texts and not any(arguments.texts.rglob("*.txt")):
+        parser.error(f"{arguments.texts} has no .txt files")
+    print("word\tdocuments\tk\tari\tlowest\thighest\ttfidf_ari\tcpu_seconds")
+    with tempfile.TemporaryDirectory() as scratch:
+        sets = [real_words(arguments.data / "senses", Path(scratch))]
+        sets += [pseudo_words(arguments.texts, Path(scratch))] if arguments.texts else []
+        for tasks in sets:
+            ours, theirs = np.mean([measure(task, arguments.seeds) for task in tasks], axis=0)
+            print(f"mean\t\t\t{ours:.3f}\t\t\t{theirs:.3f}\t")
+
+
+if __name__ == "__main__":
+    main()
