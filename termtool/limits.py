@@ -23,3 +23,4 @@ MAX_RELATIONS = 100  # that `cluster` groups documents by
 MAX_CLUSTERS = 100
 MAX_SAMPLE_TOKENS = 500_000  # from which `cluster WORD` learns its term vectors
 MAX_FITTED_DOCUMENTS = 10_000  # that place the clusters; the rest join the nearest
+MAX_REGEX_REPEATS = 100_000  # the regex module writes counted repeats out in memory

@@ -1,7 +1,6 @@
 """The ids, files and metadata of the documents, gathered while their texts are scanned."""
 
 import posixpath
-import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -18,6 +17,7 @@ from termtool.store.writer import Writer
 from termtool.text.decoding import file_lines
 from termtool.text.files import SourceFile
 from termtool.text.tables import Row, field_name, read_fields
+from termtool.text.tokenizer import normalize
 
 _AMBIGUOUS = -1
 
@@ -46,7 +46,7 @@ class Catalogue:
         if (first := self._entries.setdefault(name, entry)) != entry:
             raise DataError(
                 f"{self._place(entry)}: the id {name} is repeated from {self._place(first)}; "
-                "make the ids unique, or choose another --id-field"
+                "choose another --id-field, or number the records with --id-field ''"
             )
         self._set(entry, {"folder": self._files[file].folder, **fields})
 
@@ -142,7 +142,7 @@ class MetadataTable:
     """The table of --metadata. It is read first, so that a fault in it costs no waiting."""
 
     def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
-        self.name, self.id_field = str(path), field_name(id_field)
+        self.name, self.id_field = str(path), field_name(id_field) or "id"
         table = read_fields(file_lines(path, encoding), self.name, self.id_field)
         self.header, self.fields = table.header, table.fields()
         _check_field_count(len(self.fields))
@@ -181,4 +181,4 @@ class _Matcher:
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).replace("\\", "/").casefold()
+    return normalize(name).replace("\\", "/").casefold()

@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -14,6 +13,7 @@ from termtool.arrays import Array
 from termtool.errors import UsageError, listing, warn
 from termtool.text.numbers import decimal_mark, number, readings
 from termtool.text.tables import field_name
+from termtool.text.tokenizer import normalize
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -25,7 +25,7 @@ _ISO_DATE = re.compile(r"(\d{4})-(?:0[1-9]|1[0-2])(?:-\d\d(?:[T ].*)?)?")
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(normalize(text).casefold().split())
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import re
 from termtool.arrays import Array
 from termtool.errors import DataError, did_you_mean, listing
 from termtool.store.labels import Labels
-from termtool.text.tokenizer import Tokenizer
+from termtool.text.tokenizer import Tokenizer, normalize
 
 
 def without_extension(name: str) -> str:
@@ -41,12 +41,12 @@ def find_document(documents: Labels, name: str) -> int:
     number = documents.find(name)
     if number is not None:
         return number
-    wanted, marked, piece = name.casefold().removeprefix("./").partition("#")
+    wanted, marked, piece = normalize(name).casefold().removeprefix("./").partition("#")
     labels = list(documents)
     found = [
         number
         for number, label in enumerate(labels)
-        if wanted in (folded := label.casefold())
+        if wanted in (folded := normalize(label).casefold())
         and (path := folded.partition("#"))
         and (not marked or path[2] == piece)
         and any(f"/{form}".endswith(f"/{wanted}") for form in (path[0], without_extension(path[0])))

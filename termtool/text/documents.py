@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from termtool.errors import DataError, listing
+from termtool.errors import DataError, listing, warn
 from termtool.text import skips as reasons
 from termtool.text.decoding import decode, read_lines, read_whole, with_lf
 from termtool.text.files import READ_ERRORS, SourceFile, opened
@@ -88,10 +88,10 @@ class Reader:
         text_field, id_field = field_name(self.text_field), field_name(self.id_field)
         if text_field not in fields:
             raise self._no_text(file, line, list(fields))
-        if id_field not in fields and id_field != "id":
+        if id_field not in fields and id_field not in ("id", ""):
             raise DataError(_no_field(file, line, "id", self.id_field, list(fields)))
         text = with_lf(fields[text_field].replace("\0", " "))
-        name = fields.pop(id_field, "").strip()
+        name = fields.pop(id_field, "").strip() if id_field else ""
         fields.pop(text_field, None)
         return Document(name or f"{file}#{count}", text, line)
 
@@ -106,11 +106,15 @@ class Reader:
         table = read_fields(lines, name, wanted)
         if wanted not in map(field_name, table.header.cells):
             raise self._no_text(name, table.header.line, table.header.cells)
-        names = table.fields()
+        names, empty = table.fields(), []
         for row in table.records():
             fields = dict(zip(names, row.cells, strict=True))
             fields.pop("", None)
+            if not fields[wanted]:  # it may be a note below the table
+                empty.append(str(row.line))
             yield row.line, fields
+        if empty:
+            warn(f"{name}: rows with no text count as empty documents: line {listing(empty)}")
 
     def _json_records(
         self, lines: Iterator[str], name: str

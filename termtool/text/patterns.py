@@ -1,5 +1,7 @@
 """Users' regular expressions, run under a time limit."""
 
+import math
+import re
 from array import array
 from functools import lru_cache
 from typing import Any
@@ -8,13 +10,23 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import UsageError
-from termtool.limits import REGEX_SECONDS
+from termtool.limits import MAX_REGEX_REPEATS, REGEX_SECONDS
 
 
 @lru_cache
 def compiled(pattern: str) -> Any:
     import regex
 
+    # At worst, the repeat of each group encloses every other repeat.
+    of_groups, others = (
+        [max(int(count), 1) for count in re.findall(before + r"\{(\d{1,99})[,}]", pattern)]
+        for before in (r"\)", r"(?<!\))")
+    )
+    if math.prod(of_groups) * max(others, default=1) > MAX_REGEX_REPEATS:
+        raise UsageError(
+            f"the counted repeats of {pattern} multiply to over the limit of "
+            f"{MAX_REGEX_REPEATS:,}; lower them, or use + or *"
+        )
     try:
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from termtool.arrays import Array, starts_of
-from termtool.errors import DataError, warn
+from termtool.errors import DataError, listing, warn
 from termtool.store.labels import Labels, pack, stored
 from termtool.store.sparse import Sparse, SpooledRows
 from termtool.text.decoding import file_lines
@@ -18,6 +18,7 @@ from termtool.text.tokenizer import normalize
 from termtool.vectors.counts import Counts, TermOptions, choose
 
 _CORNERS = ("", "term", "terms", "word", "words", "token", "lemma", "count", "counts")
+_DOCUMENT_CORNERS = ("doc", "docs", "doc_id", "document", "documents")
 _TOTALS = ("total", "totals", "sum", "grand total")
 _LARGEST = 1e100  # the sums and products of such counts stay finite
 
@@ -51,20 +52,27 @@ class CountTable:
 
 def read_counts(path: str | Path) -> CountTable:
     """Read a table with the column names on top and the terms down the left. Empty cells are 0."""
-    table = _with_true_header(read_table(file_lines(path), str(path)))
-    columns = table.header.cells[1:]
+    table = _with_true_header(_without_margin(read_table(file_lines(path), str(path))))
+    corner, *columns = table.header.cells
     if not columns or not all(columns):
         raise table.error(table.header, "name each column of counts, after the column of terms")
+    if corner.lower() in _DOCUMENT_CORNERS:
+        raise table.error(table.header, "the rows are documents, not terms; transpose the table")
     Table(table.name, [], Row(table.header.line, columns), iter(())).fields()  # refuses repeats
     rows = list(table.records())
+    if notes := [f"{row.cells[0]} (line {row.line})" for row in rows if not any(row.cells[1:])]:
+        warn(f"{table.name}: rows without counts are left out: {listing(notes)}")
+        rows = [row for row in rows if any(row.cells[1:])]
     if not rows:
-        raise table.error(table.header, "there are no counts below this header")
+        raise table.error(table.header, "there are no counts below this header; add some")
+    if corner.lower() not in _CORNERS and all(readings(row.cells[0]) for row in rows):
+        raise table.error(rows[0], "the first column holds numbers; put the terms there")
     mark = decimal_mark(cell for row in rows for cell in row.cells[1:])
     by_term: dict[str, tuple[Row, Array, Array]] = {}
     for row in rows:
         term, values = normalize(row.cells[0]), _values(table, row, mark)
         if not term:
-            raise table.error(row, "the row has no term in its first cell")
+            raise table.error(row, "the row has no term in its first cell; name or delete it")
         if term in by_term:
             raise table.error(
                 row, f"{term} is repeated from line {by_term[term][0].line}; merge them"
@@ -76,6 +84,15 @@ def read_counts(path: str | Path) -> CountTable:
     cells = Sparse(starts_of(lengths), np.concatenate(indices), np.concatenate(data), len(columns))
     _refuse_totals(table, cells, terms, columns)
     return CountTable(terms, columns, cells, fingerprint(path))
+
+
+def _without_margin(table: Table) -> Table:
+    """A sheet's table may start some columns in."""
+    rows = [table.header, *table.rows]
+    margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows)
+    header, *rows = (Row(line, cells[margin:]) for line, cells in rows)
+    above = [Row(line, cells[margin:]) for line, cells in table.above]
+    return Table(table.name, above, header, iter(rows))
 
 
 def _with_true_header(table: Table) -> Table:
@@ -101,7 +118,8 @@ def _values(table: Table, row: Row, mark: str | None) -> Array:
             [float(c) if c.isdecimal() else number(c, mark) if c else 0.0 for c in row.cells[1:]]
         )
     except ValueError as error:
-        raise table.error(row, str(error)) from None
+        remedy = "" if ";" in str(error) else "; a row holds a term and then only counts"
+        raise table.error(row, f"{error}{remedy}") from None
     if values.min() < 0:
         raise table.error(row, f"the count {values.min():g} is negative; give raw counts")
     if values.max() > _LARGEST:
