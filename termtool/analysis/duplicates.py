@@ -11,10 +11,10 @@ from termtool.arrays import Array, blocks, starts_of
 from termtool.errors import DataError, UsageError, listing, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
+from termtool.limits import MAX_PAIRS
 from termtool.progress import track
 from termtool.store.sparse import Sparse
 
-MAX_PAIRS = 20_000_000  # they are sorted in memory
 _BLOCK_CELLS = 1 << 22
 _QUOTED_TOKENS = 40
 

@@ -5,10 +5,9 @@ import numpy as np
 from termtool.arrays import Array, changes, starts_of
 from termtool.errors import DataError, UsageError
 from termtool.index.index import Index
+from termtool.limits import MAX_SHINGLE, MAX_SHINGLED_TOKENS
 from termtool.store.sparse import Sparse
 
-MAX_SHINGLE = 1_000
-MAX_SHINGLED_TOKENS = 250_000_000  # they are numbered in memory
 _STARTS_TRIED = 32  # places in b for each passage of a, so that a refrain costs no more than this
 
 

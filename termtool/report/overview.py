@@ -6,11 +6,11 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.index.index import Index
+from termtool.limits import MAX_LISTED_DOCUMENTS
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
 from termtool.vectors.terms import NAME_SHARE
 
-MAX_LISTED_DOCUMENTS = 20_000  # a browser labours over more rows
 _FIELD_VALUES = 12  # a field with more is no way to divide a corpus
 _NAMING_TERMS = 3
 

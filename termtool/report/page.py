@@ -10,13 +10,12 @@ from termtool.erasers.spans import Spans
 from termtool.errors import DataError, UsageError, missing_extra, warn
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
+from termtool.limits import MAX_TOPICS
 from termtool.parallel.runtime import Runtime
 from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.model import Matrix
 from termtool.vectors.ppmi import PpmiOptions, build_ppmi
 from termtool.vectors.tfidf import build_tfidf
-
-MAX_TOPICS = 100  # words and erasers on one page
 
 
 @dataclass(frozen=True, kw_only=True)
