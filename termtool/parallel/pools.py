@@ -1,18 +1,17 @@
 """The three kinds of workers. Each pool gives a way to submit a task, and its size."""
 
-import multiprocessing
-import os
-import signal
+import pickle
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from termtool.errors import DataError, missing_extra
+from termtool.parallel import worker
 
 Pool = Iterator[tuple[Callable[[Callable[[Any], Any], Any], Callable[[], Any]], int]]
 
@@ -31,81 +30,39 @@ def threads(jobs: int) -> Pool:
 
 @contextmanager
 def processes(jobs: int) -> Pool:
-    """Spawned workers, a pipe each.
+    """Fresh interpreters, with a pair of pipes each.
 
-    The standard pools share one result queue, which hangs if a worker is killed as it writes;
-    these workers can be killed at any moment.
+    The standard pools hang or print tracebacks if a worker or its parent is killed at the wrong
+    moment, and need a guard in the calling script. These can be killed at any moment.
     """
-    context = multiprocessing.get_context("spawn")
     idle: SimpleQueue[Any] = SimpleQueue()
-    workers = []
+    start = f"import sys; sys.path = {sys.path!a}; from {worker.__name__} import serve; serve()"
+    command = [sys.executable, "-X", f"utf8={sys.flags.utf8_mode}", "-c", start]
 
     def call(work: tuple[Callable[[Any], Any], Any]) -> Any:
-        pipe = idle.get()
+        process = idle.get()
         try:
-            pipe.send(work)
-            result, error = pipe.recv()
-        except (EOFError, OSError):
+            pickle.dump(work, process.stdin)
+            process.stdin.flush()
+            result, error = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
             raise DataError(
                 "a worker process died, perhaps for lack of memory; lower --jobs or --memory"
             ) from None
         finally:
-            idle.put(pipe)
+            idle.put(process)
         if error:
             raise error
         return result
 
-    with threads(jobs) as (submit, _):
-        try:
-            with _interrupts_held():
-                for _ in range(jobs):
-                    ours, theirs = context.Pipe()
-                    worker = context.Process(target=_serve, args=(theirs,), daemon=True)
-                    worker.start()
-                    workers.append(worker)
-                    theirs.close()
-                    idle.put(ours)
-            yield (lambda function, task: submit(call, (function, task))), jobs
-        finally:
-            for worker in workers:
-                worker.kill()
-            for worker in workers:
-                worker.join()
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Workers inherit the mask, so Ctrl-C cannot make one print a traceback as it starts."""
-    if sys.platform == "win32":
-        yield
-        return
-    from multiprocessing import resource_tracker
-
-    resource_tracker.ensure_running()  # its first start would lift the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        while True:
-            function, task = pipe.recv()
-            try:
-                pipe.send((function(task), None))
-            except Exception as error:
-                pipe.send((None, error))
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+    # On the way out the workers are killed, then the threads end, then the pipes close.
+    with ExitStack() as pipes, threads(jobs) as (submit, _), ExitStack() as kills:
+        for _ in range(jobs):
+            pipes.enter_context(suppress(BrokenPipeError))  # closing flushes a task half sent
+            process = pipes.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+            kills.callback(process.kill)
+            idle.put(process)
+        yield (lambda function, task: submit(call, (function, task))), jobs
 
 
 @contextmanager

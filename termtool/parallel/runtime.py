@@ -15,14 +15,12 @@ R = TypeVar("R")
 # Starts a task, and returns the call that waits for its result.
 Submit = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
 
+_KEPT_BYTES = 16 << 20
+
 
 @dataclass(frozen=True, kw_only=True)
 class Runtime:
-    """How a stage runs. None of this changes a byte of its output.
-
-    Worker processes are spawned, so a script that sets `jobs` above 1 needs the usual
-    `if __name__ == "__main__":` guard.
-    """
+    """How a stage runs. None of this changes a byte of its output."""
 
     jobs: int = 1
     memory: int = 1 << 30  # bytes, for all workers together
@@ -54,6 +52,12 @@ def block_cells(runtime: Runtime, width: int) -> int:
     return max(min(runtime.memory // (in_flight * bytes_a_cell), 1 << 21), width, 1 << 12)
 
 
+def keep_freed_memory() -> None:
+    """glibc returns freed blocks to the system, and pays for their pages again, until it has
+    once freed a larger one. This frees such a block, without touching it."""
+    bytes(_KEPT_BYTES)
+
+
 def ordered_map(
     function: Callable[[T], R],
     tasks: Iterable[T],
@@ -65,6 +69,7 @@ def ordered_map(
 
     Closing the generator stops the workers. A lone local task starts none.
     """
+    keep_freed_memory()
     tasks = iter(tasks)
     head = list(islice(tasks, 1 if scheduler else jobs))
     if len(head) < 2 and not scheduler:
@@ -83,7 +88,7 @@ def ordered_map(
 def _pool(
     workers: str, jobs: int, scheduler: str | None
 ) -> AbstractContextManager[tuple[Submit, int]]:
-    from termtool.parallel import pools  # look-ups never pay for multiprocessing
+    from termtool.parallel import pools  # look-ups never pay for these imports
 
     if scheduler:
         return pools.cluster(scheduler)
