@@ -1,10 +1,11 @@
-"""The cached scanner against the plain rule."""
+"""The fast paths of indexing against the plain rule and the plain sort."""
 
 import random
 
 import pytest
 
-from termtool.text import scanner
+from termtool.index.vocabulary import sorted_unique
+from termtool.text import chunks, scanner
 from termtool.text.tokenizer import Tokenizer
 
 PIECES = [
@@ -22,7 +23,7 @@ PIECES = [
 def test_tokens_and_offsets_equal_the_regex(monkeypatch, rule, seed):
     rng, tokenizer = random.Random(seed), Tokenizer(tokenizer=rule)
     monkeypatch.setattr(scanner, "_WINDOW", rng.choice([8, 100, 1 << 18]))
-    monkeypatch.setattr(scanner, "_SLOT_BITS", rng.choice([1, 4, 20]))  # few slots collide
+    monkeypatch.setattr(chunks, "_FIRST_SLOTS", rng.choice([2, 1 << 16]))  # few slots collide
     fast = scanner.Scanner(tokenizer)
     for _ in range(3):
         text = "".join(rng.choices(PIECES, k=rng.randrange(600))) + "\n"
@@ -35,3 +36,14 @@ def test_tokens_and_offsets_equal_the_regex(monkeypatch, rule, seed):
         forms = fast.forms
         found = [(forms[f], start, length) for f, start, length in zip(*tokens, strict=True)]
         assert found == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_terms_sort_as_bytes_do(seed):
+    rng = random.Random(seed)
+    parts = [b"a", b"b", b"\t", b"\xff", b"abcdefg", b"abcdefgh"]
+    terms = [b"".join(rng.choices(parts, k=rng.randint(1, 5))) for _ in range(rng.randrange(400))]
+    lines, places = sorted_unique(b"".join(term + b"\n" for term in terms))
+    expected = sorted(set(terms))
+    assert lines.tobytes().split(b"\n")[:-1] == expected
+    assert [expected[place] for place in places] == terms

@@ -9,6 +9,7 @@ import numpy as np
 from termtool.arrays import Array, starts_of
 from termtool.errors import DataError
 from termtool.index.options import IndexOptions
+from termtool.index.vocabulary import sorted_unique
 from termtool.limits import MAX_TOKEN_BYTES
 from termtool.store.labels import stored
 from termtool.store.spool import Spool
@@ -176,17 +177,15 @@ class _ShardBuilder:
     def finish(self) -> Shard:
         forms = self.scanner.forms
         del self.scanner
-        spelt = list(map(stored, self._options.terms_of(forms)))
-        terms = sorted(set(spelt))
-        numbers = dict(zip(terms, range(len(terms)), strict=True))
-        form_terms = np.fromiter(map(numbers.__getitem__, spelt), np.int32, len(spelt))
+        lines = stored("\0".join([*self._options.terms_of(forms), ""])).replace(b"\0", b"\n")
+        terms, form_terms = sorted_unique(lines)
         counts = np.zeros(len(forms), np.int64)
-        for piece in self._shard["forms"].pieces(1 << 21):
+        for piece in self._shard["forms"].pieces(max(1 << 20, len(forms))):
             counts += np.bincount(piece, minlength=len(forms))
-        counts *= np.array([form[0].istitle() for form in forms], bool)
+        counts *= np.frombuffer(bytes([form[0].istitle() for form in forms]), bool)
         self._append(
-            terms=np.frombuffer(b"\n".join([*terms, b""]), np.uint8),
+            terms=terms,
             form_terms=form_terms,
-            capitals=np.bincount(form_terms, counts, len(terms)),
+            capitals=np.bincount(form_terms, counts),
         )
         return self._shard

@@ -1,24 +1,22 @@
 """The fast path of the tokenizer.
 
 Text is cut into chunks at the ASCII bytes that no token can hold. Each distinct chunk goes
-through the tokenizer's rule once, and is known by its first 16 bytes from then on.
+through the tokenizer's rule once, and is looked up from then on.
 """
 
 from array import array
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array, ranges
+from termtool.arrays import Array, ranges, starts_of
+from termtool.text.chunks import Chunks
 from termtool.text.tokenizer import Tokenizer
 
 _WINDOW = 1 << 18  # bytes at a time, so that the temporaries stay in cache
-_KEY_BYTES = 16
-_SLOT_BITS = 20
-_LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
-_HEAD_MASKS = _LOW_BYTES[np.minimum(np.arange(_KEY_BYTES + 1), 8)]
-_TAIL_MASKS = _LOW_BYTES[np.maximum(np.arange(_KEY_BYTES + 1) - 8, 0)]
-_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_FORM_BYTES = 250  # a form as a string, and later as a term that is being sorted
+_IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])
 _IN_CHUNK = {
     "words": bytes(b > 127 or chr(b).isalnum() or chr(b) == "'" for b in range(256)),
     "whitespace": bytes(b > 127 or not chr(b).isspace() for b in range(256)),
@@ -37,14 +35,17 @@ class Scanner:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.forms: list[str] = []
         self._tokenizer = tokenizer
-        self._numbers: dict[bytes, int] = {}
-        # By chunk. Chunk 0 stands for an empty slot; its key matches nothing.
-        self._heads, self._tails = array("Q", [2**64 - 1]), array("Q", [2**64 - 1])
-        self._first_piece, self._piece_count = array("q", [0]), array("q", [0])
-        # By piece, which is a token of a chunk: its form, its offset there and its length.
-        self._pieces = array("i")
+        self._chunks = Chunks()
+        # A piece is a token of a chunk. Rows of 8 and 16 bytes are the fastest to gather.
+        self._by_chunk = array("i", [0, 0])  # its first piece, and how many it has
+        self._by_piece = array("i")  # its form, its offset in the chunk, its length, and padding
         self._inner_forms: dict[str, int] = {}
-        self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
+
+    @property
+    def footprint(self) -> int:
+        """About how many bytes the scanner holds, with room to sort its terms."""
+        tables = 6 * (len(self._by_chunk) + len(self._by_piece))
+        return self._chunks.footprint + tables + _FORM_BYTES * len(self.forms)
 
     def scan(self, text: bytes) -> Tokens:
         """The tokens of UTF-8 text that ends in a newline, by a built-in rule."""
@@ -68,74 +69,67 @@ class Scanner:
         for part in np.array_split(spans, len(spans) // _WINDOW + 1):
             start, end = (int(part[0, 0]), int(part[-1, 1])) if len(part) else (0, 0)
             starts, ends = (part - start).T
-            parts.append(self._tokens(text[start:end], starts, ends, start))
+            parts.append(self._tokens(text[start : end + 1], starts, ends, start))
         return Tokens(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _tokens(self, text: bytes, starts: Array, ends: Array, base: int) -> Tokens:
         starts = np.ascontiguousarray(starts)
-        chunks = self._chunks(text, starts, ends)
-        counts = np.frombuffer(self._piece_count, np.int64).take(chunks)
-        pieces = np.frombuffer(self._first_piece, np.int64).take(chunks)
-        if (counts != 1).any():
-            pieces, starts = ranges(pieces, counts), np.repeat(starts, counts)
-        table = np.frombuffer(self._pieces, np.int32).reshape(-1, 3)
-        forms, offsets, lengths = table.take(pieces, axis=0).T
-        return Tokens(forms, (starts + base).astype(np.int32) + offsets, lengths)
-
-    def _chunks(self, text: bytes, starts: Array, ends: Array) -> Array:
-        """Number the chunks: from a direct-mapped cache, or on a miss from the dict."""
-        words = np.ndarray(len(text) + 9, "<u8", text + bytes(_KEY_BYTES), strides=(1,))
-        lengths = ends - starts
-        # Text holds no NUL, so a chunk shorter than the key is told by its zero-padded bytes.
-        heads = words[starts] & _HEAD_MASKS.take(lengths, mode="clip")
-        tails = words[8:][starts] & _TAIL_MASKS.take(lengths, mode="clip")
-        slots = (heads * _MIXERS[0] + tails * _MIXERS[1] >> np.uint64(64 - _SLOT_BITS)).view("i8")
-        chunks: Array = self._slots.take(slots).astype(np.intp)
-        missed = np.flatnonzero(
-            (np.frombuffer(self._heads, np.uint64).take(chunks) != heads)
-            | (np.frombuffer(self._tails, np.uint64).take(chunks) != tails)
-            | (lengths >= _KEY_BYTES)
+        chunks, new = self._chunks.number(text, starts, ends)
+        if len(new):
+            self._learn(text, starts[new], ends[new] - starts[new])
+        pieces, counts = np.frombuffer(self._by_chunk, np.int32).reshape(-1, 2).take(chunks, 0).T
+        starts = starts.astype(np.int32) + np.int32(base)
+        if len(odd := np.flatnonzero(counts != 1)):
+            pieces, starts = _spread(pieces, starts, odd, counts[odd])
+        forms, offsets, lengths, _ = (
+            np.frombuffer(self._by_piece, "i4").reshape(-1, 4).take(pieces, 0).T
         )
-        spans = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
-        numbers, known = self._numbers, len(self._numbers)
-        texts = [text[start:end] for start, end in spans]
-        found = np.array([numbers.setdefault(t, len(numbers) + 1) for t in texts], np.intp)
-        chunks[missed] = self._slots[slots[missed]] = found
-        # New numbers rise, so each new chunk first stands where the running maximum steps up.
-        new = np.flatnonzero(np.diff(np.maximum.accumulate(np.append(known, found))))
-        self._heads.frombytes(heads[missed[new]].tobytes())
-        self._tails.frombytes(tails[missed[new]].tobytes())
-        self._learn([texts[place] for place in new.tolist()])
-        return chunks
+        return Tokens(forms, starts + offsets, lengths)
 
-    def _learn(self, chunks: list[bytes]) -> None:
-        pieces, forms, first = self._pieces, self.forms, len(self._pieces) // 3
-        counts = np.ones(len(chunks), np.int64)
-        whole = bool(self._tokenizer.token_pattern)
-        for number, chunk in enumerate(chunks):
-            text = chunk.decode()
-            if whole or chunk.isalnum():
-                pieces.extend((len(forms), 0, len(chunk)))
-                forms.append(text)
-            else:
-                counts[number] = self._cut(text)
-        self._first_piece.frombytes((first + np.cumsum(counts) - counts).tobytes())
-        self._piece_count.frombytes(counts.tobytes())
+    def _learn(self, text: bytes, starts: Array, lengths: Array) -> None:
+        """Find the pieces of new chunks. ASCII letters and digits alone are always one token."""
+        bounds = starts_of(lengths + 1)
+        joined = np.frombuffer(text, np.uint8)[ranges(starts, lengths + 1)]
+        joined[bounds[1:] - 1] = 0
+        plain = np.logical_and.reduceat(_IS_PLAIN[joined], bounds[:-1])
+        plain |= bool(self._tokenizer.token_pattern)
+        chunks = joined.tobytes().decode().split("\0")
+        forms = len(self.forms) + np.arange(np.count_nonzero(plain))
+        self.forms += compress(chunks, plain.tolist())
+        owners, *inner = self._cut("\n".join(compress(chunks, (~plain).tolist())))
+        owners = np.concatenate((np.flatnonzero(plain), np.flatnonzero(~plain)[owners]))
+        pieces = np.zeros((len(owners), 4), np.int32)
+        pieces[: len(forms), 0], pieces[: len(forms), 2] = forms, lengths[plain]
+        pieces[len(forms) :, :3] = np.transpose(inner)
+        counts = np.bincount(owners, minlength=len(plain))
+        firsts = len(self._by_piece) // 4 + starts_of(counts)[:-1]
+        self._by_chunk.frombytes(np.stack((firsts, counts), 1).astype(np.int32).tobytes())
+        self._by_piece.frombytes(pieces[np.argsort(owners, kind="stable")].tobytes())
 
-    def _cut(self, chunk: str) -> int:
-        """Add the pieces of a chunk that may hold any number of tokens, and count them."""
-        count = offset = read = 0
-        for match in self._tokenizer.rule(chunk).finditer(chunk):
-            token = match[0]
-            form = self._inner_forms.setdefault(token, len(self.forms))
-            if form == len(self.forms):
+    def _cut(self, lines: str) -> tuple[Array, Array, Array, Array]:
+        """The line, the form, the offset in its line and the length of each token."""
+        matches = list(self._tokenizer.rule(lines).finditer(lines))
+        tokens = [match[0] for match in matches]
+        for token in tokens:
+            if self._inner_forms.setdefault(token, len(self.forms)) == len(self.forms):
                 self.forms.append(token)
-            offset += len(chunk[read : match.start()].encode())
-            self._pieces.extend((form, offset, len(token.encode())))
-            count, read = count + 1, match.start()
-        return count
+        forms = np.fromiter(map(self._inner_forms.__getitem__, tokens), np.intp, len(tokens))
+        data = np.frombuffer(f"{lines}\n".encode(), np.uint8)
+        spans = np.fromiter(chain.from_iterable(match.span() for match in matches), np.intp)
+        starts, ends = np.flatnonzero(data & 0xC0 != 0x80)[spans].reshape(-1, 2).T  # in bytes
+        line_starts = np.append(0, np.flatnonzero(data == 10) + 1)
+        owners = np.searchsorted(line_starts, starts, "right") - 1
+        return owners, forms, starts - line_starts[owners], ends - starts
 
-    @property
-    def footprint(self) -> int:
-        """About how many bytes the scanner holds, with room to sort its terms."""
-        return 400 * len(self._numbers) + 8 * len(self._pieces)
+
+def _spread(pieces: Array, starts: Array, odd: Array, counts: Array) -> tuple[Array, Array]:
+    """One entry for each piece, where the `odd` chunks have these counts of them and the rest 1."""
+    whole = np.ones(len(pieces), bool)
+    whole[odd] = False
+    places = ranges(odd + starts_of(counts - 1)[:-1], counts)
+    rest = np.ones(len(pieces) - len(odd) + len(places), bool)
+    rest[places] = False
+    all_pieces, all_starts = np.empty((2, len(rest)), np.int32)
+    all_pieces[rest], all_pieces[places] = pieces[whole], ranges(pieces[odd], counts)
+    all_starts[rest], all_starts[places] = starts[whole], np.repeat(starts[odd], counts)
+    return all_pieces, all_starts
