@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import json
+import math
 import os
 import struct
 import zipfile
@@ -50,6 +51,7 @@ class Writer:
             out.write(header.getvalue())
             for piece in pieces:
                 out.write(np.ascontiguousarray(piece, dtype).reshape(-1).view(np.uint8).data)
+        assert member.file_size == header.tell() + math.prod(shape) * dtype.itemsize, name
 
 
 class Output:

@@ -1,29 +1,29 @@
 """Counting the pairs of words within a window, by blocks of rows.
 
-A row is the windows around one term's postings, so rows come out in order with no sorting.
+A row is the windows around one term's postings, so rows come out in order and memory stays small.
 """
 
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, starts_of
+from termtool.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.errors import UsageError
 from termtool.index.index import Index
 from termtool.limits import MAX_WINDOW
-from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.parallel.runtime import Runtime, affordable_jobs, block_cells, ordered_map
 from termtool.progress import track
 from termtool.store.sparse import Sparse, SpooledRows
 from termtool.store.spool import Spool
 from termtool.text.breaks import FLAGS
 
 # Blocks depend on the corpus alone, so sums round alike whatever --jobs and --memory are.
-_BLOCK_CELLS = 1 << 20
+_BLOCK_CELLS = 1 << 18
 _OPENS_UNIT = np.int32(-(2**31))  # the sign bit of a context
 _CHOICES = {
     "decay": ("flat", "linear", "harmonic"),
@@ -84,8 +84,10 @@ class _Task:
     contexts: Spool
     window: Window
     width: int
+    dtype: np.dtype[Any]  # of the counts
     postings: Array
     starts: Array  # of each row's postings
+    cuts: list[int]  # the first row of each block, and then the end
 
 
 def count_pairs(
@@ -93,30 +95,39 @@ def count_pairs(
 ) -> SpooledRows:
     """The co-occurrence counts of these terms with each other."""
     contexts = _context_stream(index, terms, window, scratch)
-    counts = index.term_counts[terms]
-    size = _block_size(len(terms))
+    counts, size = index.term_counts[terms], _block_size(len(terms))
+    dtype = np.dtype("<f8")
+    if window.decay == "flat":
+        dtype = index_dtype(int(counts.max()) * len(window.offsets))
     spans = blocks(starts_of(counts), size // len(window.offsets))
+    cuts = [0, *(end for _, end in spans)]
+    step = max(block_cells(runtime, 0) * (8 if runtime.scheduler else 2) // size, 1)
+    groups = [cuts[n : n + step + 1] for n in range(0, len(spans), step)]
 
-    def tasks() -> Iterator[_Task]:
-        for first, end in spans:
-            low, high = terms[first], terms[end - 1] + 1
-            postings = index.postings(low, high)
-            if high - low > end - first:
-                chosen = np.isin(np.arange(low, high), terms[first:end])
-                postings = postings[np.repeat(chosen, index.term_counts[low:high])]
-            yield _Task(contexts, window, len(terms), postings, starts_of(counts[first:end]))
+    def task(group: list[int]) -> _Task:
+        first, end = group[0], group[-1]
+        low, high = terms[first], terms[end - 1] + 1
+        postings = index.postings(low, high)
+        if high - low > end - first:
+            chosen = np.isin(np.arange(low, high), terms[first:end])
+            postings = postings[np.repeat(chosen, index.term_counts[low:high])]
+        starts = starts_of(counts[first:end])
+        return _Task(
+            contexts, window, len(terms), dtype, postings, starts, [n - first for n in group]
+        )
 
-    rows = SpooledRows(scratch, len(terms), "<f8")
-    jobs = affordable_jobs(runtime, 48 * size)
-    with closing(ordered_map(_count_block, tasks(), jobs, scheduler=runtime.scheduler)) as results:
-        for block in track(results, "Counting pairs", len(spans)):
+    rows = SpooledRows(scratch, len(terms), dtype)
+    jobs = affordable_jobs(runtime, 64 * size)
+    results = ordered_map(_count_rows, map(task, groups), jobs, scheduler=runtime.scheduler)
+    with closing(results):
+        for block in chain.from_iterable(track(results, "Counting pairs", len(groups))):
             rows.append(block)
-    _mapped.cache_clear()
+    _windows.cache_clear()
     return rows
 
 
 def _block_size(width: int) -> int:
-    return max(_BLOCK_CELLS, 4 * width)  # each block pays once for every column
+    return max(_BLOCK_CELLS, width)  # a row that is counted densely pays for every column
 
 
 def _context_stream(index: Index, terms: Array, window: Window, scratch: Path) -> Spool:
@@ -136,41 +147,71 @@ def _context_stream(index: Index, terms: Array, window: Window, scratch: Path) -
 
 
 @lru_cache(maxsize=1)
-def _mapped(path: Path, window: Window, width: int) -> tuple[Array, Array, Any]:
-    """What every block of a run shares: the windows, their weights, and a merging matrix."""
-    from scipy.sparse import eye
-
-    span = len(window.offsets)
+def _windows(path: Path, span: int) -> Array:
+    """Item p is the whole window around position p, so one gather copies it."""
     stream = np.memmap(path, np.int32, "r")
-    # Item p is the whole window around position p, so one gather copies it.
-    windows = np.ndarray(len(stream) - span + 1, f"V{4 * span}", stream, strides=(4,))
-    weights = np.tile(window.weights(), _block_size(width) // span)
-    return windows, weights, eye(width + 1, width, format="csr")
+    return np.ndarray(len(stream) - span + 1, f"V{4 * span}", stream, strides=(4,))
 
 
-def _count_block(task: _Task) -> Sparse:
-    windows, weights, identity = _mapped(task.contexts.path, task.window, task.width)
-    span = len(task.window.offsets)
-    if len(task.starts) > 2:
-        cells = _gather(windows, task.postings, task)
-        repeats = Sparse(task.starts * span, cells, weights[: len(cells)], task.width + 1)
-        # The product adds up a row's repeats in one pass, and drops the extra column.
-        return Sparse.from_scipy(repeats.to_scipy() @ identity)
-    row = np.zeros(task.width + 1)  # a frequent term has a block to itself
-    for start in range(0, len(task.postings), len(weights) // span):
-        cells = _gather(windows, task.postings[start : start + len(weights) // span], task)
-        row += np.bincount(cells, weights[: len(cells)], len(row))
-    columns = np.flatnonzero(row[:-1])
+def _count_rows(task: _Task) -> list[Sparse]:
+    counted = []
+    for first, end in pairwise(task.cuts):
+        starts = task.starts[first : end + 1]
+        postings = task.postings[starts[0] : starts[-1]]
+        block = (
+            _by_sorting(postings, np.diff(starts), task)
+            if end - first > 1
+            else _by_tally(postings, task)
+        )
+        counted.append(block.with_data(block.data.astype(task.dtype)))
+    return counted
+
+
+def _by_tally(postings: Array, task: _Task) -> Sparse:
+    """The row of a frequent term, which has a block to itself."""
+    step = _block_size(task.width) // len(task.window.offsets)
+    weights = None if task.window.decay == "flat" else np.tile(task.window.weights(), step)
+    row = np.zeros(task.width + 1)
+    for start in range(0, len(postings), step):
+        cells = _gather(postings[start : start + step], task)
+        row += np.bincount(cells, None if weights is None else weights[: len(cells)], len(row))
+    columns = np.flatnonzero(row[:-1] > 0)
     return Sparse(np.array([0, len(columns)]), columns, row[columns], task.width)
 
 
-def _gather(windows: Array, positions: Array, task: _Task) -> Array:
+def _by_sorting(postings: Array, lengths: Array, task: _Task) -> Sparse:
+    """Several rows. Sorting (row, column, place in the window) as one number joins the repeats."""
+    span, decays = len(task.window.offsets), task.window.decay != "flat"
+    bits = span.bit_length() if decays else 0
+    dtype = index_dtype(len(lengths) * (task.width + 1) << bits)
+    row_keys = np.arange(len(lengths) + 1, dtype=dtype) * (task.width + 1)
+    keys = np.repeat(row_keys[:-1], lengths * span)
+    keys += _gather(postings, task)
+    if decays:
+        keys <<= bits
+        keys |= np.tile(np.arange(span, dtype=dtype), len(postings))
+    keys.sort()
+    cells = keys >> bits if decays else keys
+    firsts = np.flatnonzero(changes(cells))
+    if decays:
+        sums = np.add.reduceat(task.window.weights().take(keys & (1 << bits) - 1), firsts)
+    else:
+        sums = np.diff(firsts, append=len(keys))
+    cells = cells.take(firsts)
+    indptr = np.searchsorted(cells, row_keys)
+    cells -= np.repeat(row_keys[:-1], np.diff(indptr))
+    # Each row ends with the extra column, which holds at least the word itself.
+    real = cells < task.width
+    return Sparse(indptr - np.arange(len(indptr)), cells[real], sums[real], task.width)
+
+
+def _gather(positions: Array, task: _Task) -> Array:
     """The column of each context; the word itself and all past a boundary get the extra column."""
     span, centre = len(task.window.offsets), -task.window.offsets[0]
-    cells: Array = windows[positions].view(np.int32)
+    cells: Array = _windows(task.contexts.path, span)[positions].view(np.int32)
     grid = cells.reshape(-1, span)
     cut = np.flatnonzero(cells < 0) // span
-    cut = cut[np.diff(cut, prepend=-1) > 0]
+    cut = cut[changes(cut)]
     part = grid[cut]
     units = np.cumsum(part < 0, axis=1, dtype=np.int16)
     grid[cut] = np.where(units == units[:, [centre]], part & ~_OPENS_UNIT, task.width)

@@ -62,17 +62,25 @@ class Ppmi:
 
     def __call__(self, counts: Sparse, rows: slice) -> Sparse:
         counts = self._smoothed(counts, self.unseen[rows]) if self._k else counts
-        expected = counts.by_cell(self._word[rows]) * self._context.take(counts.indices)
-        ratios = counts.with_data(counts.data / np.maximum(expected, 1e-300))
-        positive = ratios.keeping(ratios.data > _ABOVE_ONE)
-        return positive.with_data(np.log2(positive.data))
+        return _positive_log_ratios(counts, self._word[rows], self._context)
+
+    def by_context(self, counts: Sparse, contexts: slice) -> Sparse:
+        """The same with no add-k, for counts that have a row for each context."""
+        return _positive_log_ratios(counts, self._context[contexts], self._word)
 
     def _smoothed(self, counts: Sparse, unseen: Array) -> Sparse:
         """Add k to the seen cells, and to each unseen cell that will come out positive."""
         columns = self._rarest[ranges(np.zeros_like(unseen), unseen)]
         added = Sparse(starts_of(unseen), columns, np.full(len(columns), self._k), counts.width)
         seen = counts.with_data(counts.data + self._k)
-        return Sparse.from_scipy(seen.to_scipy().maximum(added.to_scipy()))
+        return Sparse.from_scipy(seen.to_scipy().maximum(added.to_scipy()).sorted_indices())
+
+
+def _positive_log_ratios(counts: Sparse, row_factors: Array, col_factors: Array) -> Sparse:
+    expected = counts.by_cell(row_factors) * col_factors.take(counts.indices)
+    ratios = counts.with_data(counts.data / np.maximum(expected, 1e-300))
+    positive = ratios.keeping(ratios.data > _ABOVE_ONE)
+    return positive.with_data(np.log2(positive.data))
 
 
 def build_ppmi(
@@ -93,13 +101,15 @@ def build_ppmi(
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             counts = _counts(source, options, writer.scratch, runtime)
-            formula = Ppmi(*_marginals(counts.rows, runtime), options)
+            symmetric = not from_table and options.direction == "both"
+            formula = Ppmi(*_marginals(counts.rows, symmetric, runtime), options)
             if (unseen := int(formula.unseen.sum())) > MAX_UNSEEN_CELLS:
                 raise DataError(
                     f"--add-k {options.add_k:g} makes about {unseen:,} unseen cells positive, over "
                     f"the limit of {MAX_UNSEEN_CELLS:,}; pass --observed-only, or raise --min-count"
                 )
-            write_matrix(writer, counts, formula, runtime, formula.unseen)
+            by_context = formula.by_context if symmetric and not options.add_k else None
+            write_matrix(writer, counts, formula, runtime, formula.unseen, by_context)
             if from_table:  # there is no index to ask for them later
                 counts.rows.write(writer, "count_")
     return Matrix(output)
@@ -117,15 +127,18 @@ def _counts(
     return counts_of_terms(source, terms, rows, None)
 
 
-def _marginals(rows: SpooledRows, runtime: Runtime) -> tuple[Array, Array]:
-    def sums(span: tuple[int, int]) -> tuple[Array, Array]:
+def _marginals(rows: SpooledRows, symmetric: bool, runtime: Runtime) -> tuple[Array, Array]:
+    def sums(span: tuple[int, int]) -> tuple[Array, Array | int]:
         block = rows.block(*span)
-        return block.row_sums(), np.bincount(block.indices, block.data, rows.width)
+        return block.row_sums(), 0 if symmetric else np.bincount(
+            block.indices, block.data, rows.width
+        )
 
-    row_sums, col_sums = [], np.zeros(rows.width)
+    parts, col_sums = [], np.zeros(rows.width)
     # These blocks too depend on the counts alone.
-    spans = blocks(rows.indptr, max(1 << 18, rows.width))
+    spans = blocks(rows.indptr, max(1 << 19, rows.width))
     for by_row, by_column in ordered_map(sums, spans, runtime.jobs):
-        row_sums.append(by_row)
+        parts.append(by_row)
         col_sums += by_column
-    return np.concatenate(row_sums), col_sums
+    row_sums = np.concatenate(parts)
+    return row_sums, row_sums if symmetric else col_sums

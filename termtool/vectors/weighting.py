@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from termtool.vectors.counts import Counts, TermOptions
 
 # Takes a block of counts and the span of its rows, and returns the weights above zero.
 Formula = Callable[[Sparse, slice], Sparse]
+_IN_CACHE = 1 << 18  # cells
 
 
 def matrix_output(
@@ -33,32 +35,38 @@ def matrix_output(
 
 
 def write_matrix(
-    writer: Writer, counts: Counts, formula: Formula, runtime: Runtime, extra_cells: Array | int = 0
+    writer: Writer,
+    counts: Counts,
+    formula: Formula,
+    runtime: Runtime,
+    extra_cells: Array | int = 0,
+    column_formula: Formula | None = None,
 ) -> None:
     """Write the weights by rows, as scipy reads them, and again by columns for look-ups.
 
-    `extra_cells` is how many cells the formula may add to each row.
+    `extra_cells` is how many cells the formula may add to each row. Symmetric counts are their
+    own transpose, so a `column_formula` makes the columns from them with no regrouping.
     """
     height, width = len(counts.row_labels), counts.rows.width
-    size = block_cells(runtime, width)
+    size = _IN_CACHE if column_formula else block_cells(runtime, width)
     spans = blocks(starts_of(np.diff(counts.rows.indptr) + extra_cells), size)
 
-    def weigh(span: tuple[int, int]) -> tuple[Sparse, Array, Sparse]:
+    def weigh(formula: Formula, span: tuple[int, int]) -> Sparse:
         weights = formula(counts.rows.block(*span), slice(*span))
-        columns = weights.with_data(weights.data.astype(np.float32)).transposed()
-        rows = columns.transposed()  # which sorts each row
-        np.add(columns.indices, span[0], out=columns.indices)
-        return rows, rows.row_norms(), columns
+        return weights.with_data(weights.data.astype(np.float32))
 
-    rows = SpooledRows(writer.scratch, width, "<f4")
+    def weigh_rows(span: tuple[int, int]) -> tuple[Sparse, Array, Sparse | None]:
+        block = weigh(formula, span)
+        return block, block.row_norms(), None if column_formula else block.transposed()
+
+    rows, norms = SpooledRows(writer.scratch, width, "<f4"), []
     by_column = Regrouper(writer.scratch, width, ["<i4", "<f4"])
-    row_norms = []
-    for block, norms, columns in track(
-        ordered_map(weigh, spans, runtime.jobs), "Weighting", len(spans)
-    ):
+    weighed = track(ordered_map(weigh_rows, spans, runtime.jobs), "Weighting", len(spans))
+    for (block, block_norms, run), (first, _) in zip(weighed, spans, strict=True):
         rows.append(block)
-        row_norms.append(norms)
-        by_column.add(columns.indptr, columns.indices, columns.data)
+        norms.append(block_norms)
+        if run:
+            by_column.add(run.indptr, run.indices + first, run.data)
 
     writer.add("format", np.array(b"csr"))
     writer.add("shape", np.array([height, width], "<i8"))
@@ -67,22 +75,28 @@ def write_matrix(
     writer.add("col_labels", counts.col_labels.packed)
     writer.add("row_counts", counts.row_counts)
     writer.add("row_docs", counts.row_docs.astype("<i8"))
-    writer.add("row_norms", np.concatenate(row_norms))
-    _write_columns(writer, by_column, height, size, runtime.jobs)
+    writer.add("row_norms", np.concatenate(norms))
+    columns: Iterator[Sparse]
+    if column_formula:
+        columns = ordered_map(partial(weigh, column_formula), spans, runtime.jobs)
+    else:
+        merged = by_column.merged(size, runtime.jobs)
+        columns = (Sparse(starts, indices, data, height) for starts, (indices, data) in merged)
+    _write_columns(writer, columns, int(rows.indptr[-1]))
     writer.summary.update(rows=height, columns=width, cells=int(rows.indptr[-1]))
 
 
-def _write_columns(writer: Writer, by_column: Regrouper, height: int, size: int, jobs: int) -> None:
-    indptr = by_column.starts
-    data, norms = Spool(writer.scratch, "<f4"), []
+def _write_columns(writer: Writer, columns: Iterator[Sparse], cells: int) -> None:
+    data, lengths, norms = Spool(writer.scratch, "<f4"), [], []
 
     def indices() -> Iterator[Array]:
-        for starts, (rows, values) in track(by_column.merged(size, jobs), "Writing columns"):
-            data.append(values)
-            norms.append(Sparse(starts, rows, values, height).row_norms())
-            yield rows
+        for block in track(columns, "Writing columns"):
+            data.append(block.data)
+            lengths.append(block.row_lengths)
+            norms.append(block.row_norms())
+            yield block.indices
 
-    writer.add("col_indptr", indptr.astype(index_dtype(int(indptr[-1]))))
-    writer.add("col_indices", Stream("<i4", int(indptr[-1]), indices()))
+    writer.add("col_indices", Stream("<i4", cells, indices()))
+    writer.add("col_indptr", starts_of(np.concatenate(lengths)).astype(index_dtype(cells)))
     writer.add("col_data", data.stream())
     writer.add("col_norms", np.concatenate(norms))
