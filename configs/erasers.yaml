@@ -14,7 +14,7 @@ erasers:
 index:
   sources: [../sample_corpora/bush]
 
-# Sections are lists, so that none of them becomes the defaults of a command typed by hand.
+# A list runs a command more than once. With a view such as `kwic`, `output` holds rows instead.
 erase:
   - expression: 'E(bush,6)'
     output: ../termtool-out/erasers/near-bush.npz  # an index with gaps

@@ -169,16 +169,23 @@ def test_a_sequence_counts_tokens_and_not_pairs():
     assert compared("a b a", "E(b,1)", "E(a,0)").a_then_b == 2
 
 
+def test_order_does_not_bring_commutation_and_a_meet_is_not_idempotent():
+    row = compared("a b", "E(a,1)", "E(b,0)")
+    assert (row.relation, row.commute) == ("a>=b", False)
+    row = compared("a b", "E(a,0) & E(b,1)", "E(a,0) & E(b,1)")
+    assert (row.kept_a, row.a_then_b) == (1, 0)
+
+
 def in_words(tt, *arguments):
     return tt("compare-erasers", *arguments, "--format", "table").out
 
 
 def test_the_explanation_tells_logical_from_contingent(tt):
-    assert "keeps.\nThis is logical" in in_words(tt, "E(a,1)", "E(a,0)", "--text", "a b")
-    assert "tokens.\nThis is contingent" in in_words(tt, "E(a,1)", "E(a,2)", "--text", "a b")
+    assert "keeps.\n  This is logical" in in_words(tt, "E(a,1)", "E(a,0)", "--text", "a b")
+    assert "tokens.\n  This is contingent" in in_words(tt, "E(a,1)", "E(a,2)", "--text", "a b")
     assert "B keeps nothing" in in_words(tt, "E(a,1)", "E(z,0)", "--text", "a b")
     text = in_words(tt, "E(a,1)", "E(bb,0)", "--text", "a bb c")
-    assert "A >= B: A keeps all that B keeps.\nThis is contingent" in text
+    assert "A >= B: A keeps all that B keeps.\n  This is contingent" in text
     assert "do not commute" in text
     strips = re.findall("(?m)[█· ]{8}$", text)
     assert [s.strip() for s in strips] == [

@@ -20,9 +20,9 @@ _RELATIONS = {
     "incompatible": "A and B are incompatible: each keeps tokens that the other erases.",
 }
 _BASES = {
-    True: "This is logical: it holds in every possible document.",
-    False: "This is contingent: it holds here, but not in every possible document.",
-    None: "Whether it holds in every possible document is undecided.",
+    True: "  This is logical: it holds in every possible document.",
+    False: "  This is contingent: it holds here, but not in every possible document.",
+    None: "  Whether it holds in every possible document is undecided.",
 }
 _CLAIMS = {
     "a>=b": ("A >= B", "that B keeps and A erases"),
