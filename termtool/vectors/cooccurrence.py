@@ -200,9 +200,9 @@ def _by_sorting(postings: Array, lengths: Array, task: _Task) -> Sparse:
     cells = cells.take(firsts)
     indptr = np.searchsorted(cells, row_keys)
     cells -= np.repeat(row_keys[:-1], np.diff(indptr))
-    # Each row ends with the extra column, which holds at least the word itself.
+    # A row with any postings ends with the extra column, which holds at least the word itself.
     real = cells < task.width
-    return Sparse(indptr - np.arange(len(indptr)), cells[real], sums[real], task.width)
+    return Sparse(indptr - starts_of(lengths > 0), cells[real], sums[real], task.width)
 
 
 def _gather(positions: Array, task: _Task) -> Array:
