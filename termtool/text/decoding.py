@@ -34,19 +34,20 @@ def with_lf(text: str) -> str:
 
 def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
     """Unicode if it is, or else `encoding`, what the file has `declared`, or Windows-1252."""
-    from bs4.dammit import UnicodeDammit
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
     stated = encoding or declared
-    # The bytes of these encodings would pass for UTF-8.
-    alone = encoding and codecs.lookup(encoding).name.startswith(("utf", "iso2022"))
-    result = UnicodeDammit(
-        data,
-        user_encodings=["utf-8", stated or "windows-1252"][bool(alone) :],
-        exclude_encodings=["windows-1252"] if alone else [],
-    )
-    text, used = result.unicode_markup or "", result.original_encoding or "utf-8"
+    if encoding and codecs.lookup(encoding).name.startswith(("utf", "iso2022")):
+        # Text in these encodings would pass for UTF-8, so the user's word is taken.
+        data, marked = EncodingDetector.strip_byte_order_mark(data)
+        text = data.decode(used := marked or encoding.lower(), "replace")
+        damaged = "\ufffd" in text
+    else:
+        result = UnicodeDammit(data, user_encodings=["utf-8", stated or "windows-1252"])
+        text, used = result.unicode_markup or "", result.original_encoding or "utf-8"
+        damaged = result.contains_replacement_characters
     doubt = None
-    if text and result.contains_replacement_characters:
+    if text and damaged:
         doubt = f"read as {used} with replacement characters"
     elif not used.startswith("utf") and used != (stated or "").lower():
         doubt = f"not Unicode, read as {used}"

@@ -14,7 +14,7 @@ from termtool.text.skips import Skips, Unusable
 from termtool.text.tables import field_name, read_fields
 
 REPORT_MARK = b'<meta name="generator" content="termtool">'
-_PASSAGE_FIELDS = {"doc", "line", "start", "end", "text"}  # the rows that `erase` writes
+_PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
 
 
 class Document(NamedTuple):
@@ -66,7 +66,7 @@ class Reader:
                 lines = read_lines(file, source.name, self.encoding, skips.doubt)
                 parse = self._json_records if source.kind == "jsonl" else self._table_records
                 for line, fields in parse(lines, source.name):
-                    if not count and not source.named and fields.keys() == _PASSAGE_FIELDS:
+                    if not count and not source.named and fields.keys() >= _PASSAGE_FIELDS:
                         return
                     document = self._document(source.name, line, count + 1, fields)
                     count += 1

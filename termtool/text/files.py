@@ -39,14 +39,19 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
         )
 
 
-class _LimitedGzip(gzip.GzipFile):
+class _LimitedGzip(io.RawIOBase):
     """A .gz file does not declare its true size, so the limit is checked as it is read."""
 
-    source: SourceFile
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        self._packed, self._name = packed, name
+        self._unpacked = gzip.GzipFile(fileobj=packed)
+
+    def readable(self) -> bool:
+        return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.read(min(len(buffer), 1 << 20))
-        check_expansion(self.source.name, self.source.size, self.tell())
+        data = self._unpacked.read(min(len(buffer), 1 << 20))
+        check_expansion(self._name, self._packed.tell(), self._unpacked.tell())
         buffer[: len(data)] = data
         return len(data)
 
@@ -68,9 +73,7 @@ def opened(source: SourceFile) -> Iterator[IO[bytes]]:
             identity = os.getpid(), status.st_ino, status.st_size, status.st_mtime_ns
             file = stack.enter_context(_open_zip(source.path, identity).open(source.member))
         if (source.member or source.path).lower().endswith(".gz"):
-            unpacked = _LimitedGzip(fileobj=file)
-            unpacked.source = source
-            file = stack.enter_context(io.BufferedReader(unpacked))
+            file = stack.enter_context(io.BufferedReader(_LimitedGzip(file, source.name)))
         yield file
 
 

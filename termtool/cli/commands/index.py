@@ -24,6 +24,7 @@ def _unit(value: str | int) -> str | int:
     "termtool index abstracts.jsonl --stem english",
     "find . -name '*.txt' | termtool index --files-from -",
     needs=("sources", "files_from"),
+    asks=(),
 )
 @click.argument("sources", nargs=-1, type=PATH)
 @click.option("--files-from", type=PATH, help="Also index the files listed here; - is stdin.")

@@ -1,0 +1,95 @@
+import pytest
+from conftest import write_files
+from indexed import lines, texts
+
+from termtool.index.index import Index
+
+SPACED = "--tokenizer", "whitespace"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("O I am a fool", [], "o i am a fool"),
+        ("किताब पानी।", [], "किताब पानी"),
+        ("won't won’t 'tis dogs' o'er", [], "won't won't tis dogs o'er"),
+        ("well-met fool--knave _Exit_", [], "well met fool knave exit"),
+        ("caf\xe9 cafe\u0301 ﬁne fine ＦＩＮＥ", [], "café café fine fine fine"),
+        ("Vie\u0323\u0302t Vi\u1ec7t", [], "việt việt"),
+        ("我爱猫。猫爱鱼。", [], "我 爱 猫 猫 爱 鱼"),
+        ("これはコーヒーです", [], "こ れ は コーヒー で す"),
+        ("كَتَبَ، мир; 한국 말", [], "كَتَبَ мир 한국 말"),
+        ("می\u200cروم mer\xadchant", [], "می\u200cروم merchant"),
+        ("İstanbul ΟΔΟΣ Straße", [], "istanbul οδος straße"),
+        ("a\xa0b\u202fc\u200bd\ufeffe 🙂 3.14", [], "a b c d e 3 14"),
+        ("北京 大学\xa0C++,", SPACED, "北京 大学 c++,"),
+        ("King king İ", ["--keep-case"], "King king İ"),
+        ("Fools fooling", ["--stem", "English"], "fool fool"),
+        ("Häuser", ["--stem", "german"], "haus"),
+        ("é #Tag well-met", ["--token-pattern", r"#?\w+(-\w+)*"], "é #tag well-met"),
+    ],
+)
+def test_a_text_and_a_query_give_these_terms(tt, text, options, expected):
+    tt.index([text], *options)
+    assert texts() == {"0.txt": expected}
+    assert Index("termtool-out/index.npz").tokenizer.terms(text) == expected.split(" ")
+
+
+def test_a_stop_word_removes_both_apostrophes(tt):
+    tt.index(["won't won’t fool", "king"])
+    assert [row["count"] for row in tt.rows("terms") if row["term"] == "won't"] == [2]
+    tt("tfidf", "--stop-words", "won't")
+    assert [row["term"] for row in tt.rows("terms", "--doc", "0.txt")] == ["fool"]
+
+
+def test_documents_without_tokens(tt):
+    assert "no tokens" in tt("index", write_files("texts", ["", "..."]), code=1).err
+    assert "3 documents" in tt.index(["", "...", "fool"]).err
+    tt("tfidf")
+    [row] = tt.rows("terms", "--doc", "2.txt")
+    assert row["weight"] == pytest.approx(0.30103 * 0.47712, rel=1e-4)  # log10(2) × log10(3)
+
+
+def test_unspaced_scripts_earn_a_warning(tt):
+    err = tt.index(["fool", "มนุษย์ทั้งหลายเกิดมามีอิสระและเสมอภาคกัน"]).err
+    assert "not spaced" in err and "1.txt" in err
+    assert "warning" not in tt.index(["fool", "มนุษย์ ทั้งหลาย เกิด"], *SPACED).err
+
+
+def test_excluded_text_leaves_its_lines_and_no_gap(tt):
+    text = "**LÉAR**\nred _aside,\nsoftly_ fox\n"
+    tt.index([text], "--exclude", r"^\*\*.*\*\*$", "--exclude", "_[^_]*_")
+    assert lines() == "red:2 fox:3"
+
+
+@pytest.mark.parametrize(
+    ("unit", "expected"),
+    [
+        ("paragraph", ["a b c", "d e"]),
+        ("line", ["a b", "c", "d e"]),
+        ("2", ["a b", "c d", "e"]),
+        (str(10**30), ["a b c d e"]),
+    ],
+)
+def test_split_numbers_the_pieces_that_have_tokens(tt, unit, expected):
+    tt.index(["\n---\n\na b\nc\n \n* * *\n\nd e\n\n"], "--split", unit)
+    assert texts() == {f"0.txt#{n}": text for n, text in enumerate(expected, 1)}
+    assert lines() == "a:4 b:4 c:5 d:9 e:9"
+
+
+def test_split_keeps_a_file_without_tokens_as_an_empty_document(tt):
+    tt.index(["...", "fool", ""], "--split", "line")
+    assert texts() == {"0.txt#1": "", "1.txt#1": "fool", "2.txt#1": ""}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--stem", "englsh"], "did you mean english"),
+        (["--exclude", "("], "not a regular expression"),
+        (["--split", "0"], "paragraph, line or a number"),
+        (["--token-pattern", "a", *SPACED], "give only one"),
+    ],
+)
+def test_a_bad_option(tt, options, message):
+    assert message in tt("index", ".", *options, code=2).err
