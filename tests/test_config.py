@@ -55,6 +55,19 @@ def test_flags_win_and_paths_are_relative_to_the_config(tt, monkeypatch):
     assert Path("elsewhere/ppmi.npz").exists()
 
 
+def test_a_typed_question_replaces_the_configs_and_spares_its_answer(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text(
+        "tfidf:\nppmi:\nsimilar:\n  words: fool\n  top: 1\n  output: fool.tsv\nterms:\n  - top: 1\n"
+    )
+    tt("run")
+    answer = Path("fool.tsv").read_text()
+    assert [row["query"] for row in tt.rows("similar", "king")] == ["king"]
+    assert tt("similar", "--doc", "a").out.startswith("query\trank\tdoc")
+    assert Path("fool.tsv").read_text() == answer and "fool\t1" in answer
+    assert len(tt.rows("terms")) == 6  # a list is only for `run`
+
+
 def test_run_skips_what_is_fresh(tt):
     write_files("texts", TEXTS)
     config = "index:\n  sources: [texts]\ntfidf:\nppmi:\n  window: {}\n"

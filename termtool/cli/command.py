@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from termtool.cli import console
 from termtool.cli.config import Config, read_config
@@ -16,9 +17,18 @@ class Command(click.Command):
     """Its function takes a Session, which holds the shared options, and then its own."""
 
     needs: tuple[str, ...] = ()  # `run` executes a section that has any of these
+    asks: tuple[str, ...] = ()  # the parameters that say what a look-up is about
+
+    def _drop_configured_question(self, ctx: click.Context) -> None:
+        """A typed question replaces the config's, and must not write over that one's answer."""
+        if any(ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in self.asks):
+            for name in *self.asks, "output":
+                if ctx.get_parameter_source(name) is ParameterSource.DEFAULT_MAP:
+                    ctx.params[name] = () if type(ctx.params[name]) is tuple else None
 
     def invoke(self, ctx: click.Context) -> None:
         assert self.callback is not None
+        self._drop_configured_question(ctx)
         own = dict(ctx.params)
         shared = {f.name: own.pop(f.name) for f in fields(Session) if f.name in own}
         values = [v for value in own.values() for v in (value if type(value) is tuple else [value])]
@@ -41,7 +51,7 @@ def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) 
 
 
 def command(
-    *examples: str, needs: tuple[str, ...] = ()
+    *examples: str, needs: tuple[str, ...] = (), asks: tuple[str, ...] | None = None
 ) -> Callable[[Callable[..., None]], Command]:
     def make(function: Callable[..., None]) -> Command:
         made = click.command(
@@ -50,7 +60,7 @@ def command(
             epilog="\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples),
             context_settings={"show_default": True},
         )(function)
-        made.needs = needs
+        made.needs, made.asks = needs, needs if asks is None else asks
         made.params += [
             click.Option(
                 ["-d", "--dir"],

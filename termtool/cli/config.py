@@ -26,12 +26,12 @@ class Config:
     dir: Path | None = None
     erasers: dict[str, str] = field(default_factory=dict)
     sections: dict[str, list[Section]] = field(default_factory=dict)
+    lists: set[str] = field(default_factory=set)  # the sections that are written as lists
 
     def defaults(self, command: str) -> Section:
         """What a command that is called by hand takes from here. A list is only for `run`."""
-        sections = self.sections.get(command, [])
         folder = {"dir": self.dir} if self.dir else {}
-        return folder | (sections[0] if len(sections) == 1 else {})
+        return folder | ({} if command in self.lists else self.sections.get(command, [{}])[0])
 
 
 def read_config(path: Path) -> Config:
@@ -43,7 +43,9 @@ def read_config(path: Path) -> Config:
         elif key == "erasers":
             config.erasers = {name: reader.scalar(text, name) for name, text in reader.items(node)}
         else:
-            nodes = node.value if _is(node, "Sequence") else [node]
+            if _is(node, "Sequence"):
+                config.lists.add(key)
+            nodes = node.value if key in config.lists else [node]
             config.sections[key] = [reader.section(load_command(key), each) for each in nodes]
     return config
 

@@ -97,7 +97,11 @@ class Session:
         before = path.stat().st_ino if path.exists() else None
         yield path
         summary = Archive(path).meta["summary"]
-        figures = ", ".join(f"{count:,} {name}" for name, count in summary.items() if count)
+        figures = ", ".join(
+            f"{count:,} {name.removesuffix('s') if count == 1 else name}"
+            for name, count in summary.items()
+            if count
+        )
         self.say(f"{path}{' is up to date' if path.stat().st_ino == before else ''}: {figures}")
 
     @property

@@ -13,6 +13,7 @@ from termtool.errors import UsageError
     "termtool contrast --a folder=comedies --b folder=tragedies --by frequency --no-names",
     "termtool contrast love --a folder=comedies --b folder=tragedies --min-docs 3 --top 5",
     needs=("a", "b"),
+    asks=("word",),
 )
 @click.argument("word", required=False)
 @click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where.")

@@ -10,6 +10,7 @@ from termtool.errors import UsageError
     "termtool terms --where folder=comedies",
     "termtool terms --doc hamlet --no-names",
     "termtool terms --near fool",
+    asks=("doc", "near"),
 )
 @click.option("--doc", metavar="ID", help="This document's terms, by tf-idf.")
 @click.option("--near", metavar="WORD", help="This word's collocates, by PPMI.")
