@@ -20,11 +20,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from sklearn.cluster import KMeans
+from sklearn.cluster import kmeans_plusplus
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
+from sklearn.preprocessing import normalize
 
 from termtool import Index, IndexOptions, build_index
+from termtool.arrays import Array
 from termtool.erasers.senses import cluster_senses
 
 # Written down before any was measured; nothing is tuned on them.
@@ -75,6 +77,21 @@ def pseudo_words(folder: Path, scratch: Path) -> Iterator[Task]:
         yield Task(index, word, senses[word], texts)
 
 
+def baseline(texts: list[list[str]], k: int, seed: int) -> Array:
+    """Spherical k-means, best of 20 as in termtool. On tf-idf it beats the Euclidean kind."""
+    points = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True).fit_transform(texts)
+    random, fits = np.random.RandomState(seed), []
+    for _ in range(20):
+        means, labels = kmeans_plusplus(points, k, random_state=random)[0], None
+        for _ in range(100):
+            cosines = points @ means.T
+            if np.array_equal(labels, labels := cosines.argmax(axis=1)):
+                break
+            means = normalize((points.T @ np.eye(k)[labels]).T)
+        fits.append((cosines.max(axis=1).sum(), labels))
+    return max(fits, key=lambda fit: fit[0])[1]
+
+
 def measure(task: Task, seeds: int) -> list[float]:
     """Prints a row, and gives the mean index of termtool and of the baseline."""
     k, ours, theirs, seconds = len(set(task.senses.values())), [], [], 0.0
@@ -86,10 +103,8 @@ def measure(task: Task, seeds: int) -> list[float]:
         docs = sorted(found)
         truth = [task.senses[doc] for doc in docs]
         ours.append(adjusted_rand_score(truth, [found[doc] for doc in docs]))
-        vectorizer = TfidfVectorizer(analyzer=task.index.tokenizer.terms, min_df=2)
-        tfidf = vectorizer.fit_transform(task.texts[doc] for doc in docs)
-        labels = KMeans(k, n_init=5, random_state=seed).fit_predict(tfidf)
-        theirs.append(adjusted_rand_score(truth, labels))
+        texts = [task.index.tokenizer.terms(task.texts[doc]) for doc in docs]
+        theirs.append(adjusted_rand_score(truth, baseline(texts, k, seed)))
     figures = np.mean(ours), min(ours), max(ours), np.mean(theirs)
     cells = [task.word.replace("0", "/"), len(docs), k, *(f"{x:.3f}" for x in figures)]
     print(*cells, f"{seconds / seeds:.1f}", sep="\t", flush=True)

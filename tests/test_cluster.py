@@ -204,6 +204,7 @@ def test_no_context_at_all_is_refused(tt, texts):
         (["bush", "--seed", -1], 2, "--seed"),
         ([], 2, "either a WORD or --relation"),
         (["bush", *KATE], 2, "either a WORD or --relation"),
+        (KATE[1:], 2, "put --relation before it"),
         ([*KATE, "--k", 2], 2, "go with a WORD"),
         (["--relation", "E(kate,1)"], 2, "'>=' or '<='"),
         (["--relation", "E(kate,1) > E(bush,0)"], 2, "'>=' or '<='"),

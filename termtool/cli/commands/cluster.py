@@ -1,3 +1,5 @@
+import re
+
 import click
 from click.core import ParameterSource
 
@@ -41,6 +43,8 @@ def cluster(
     if (word is None) != bool(relation):
         raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")
     if word is not None:
+        if re.search(r"\)\s*([<>]=|[≥≤])", word):
+            raise UsageError("that is a relation, not a WORD; put --relation before it")
         from termtool.erasers import senses
 
         row_type = senses.SenseSummary if summary else senses.SenseMember
