@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_INT32_MAX = 2**31 - 1
 
 
 def index_dtype(largest: int) -> np.dtype[Any]:
     """The narrowest of scipy's two index types that holds `largest`."""
-    return np.dtype(np.int32 if largest < 2**31 else np.int64)
+    return np.dtype(np.int32 if largest <= _INT32_MAX else np.int64)
 
 
 def starts_of(lengths: Array) -> Array:
