@@ -57,6 +57,7 @@ def command(
         made = click.command(
             function.__name__.replace("_", "-"),
             cls=Command,
+            short_help=(function.__doc__ or "").partition("\n")[0],
             epilog="\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples),
             context_settings={"show_default": True},
         )(function)
