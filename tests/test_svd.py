@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.sparse
-from conftest import SAMPLES
+from conftest import ROOT, SAMPLES
 
 from termtool.errors import UsageError
 from termtool.parallel.runtime import Runtime
@@ -174,3 +174,13 @@ def test_refusals_name_the_remedy_and_write_nothing(tt, tales):
     assert not Path("termtool-out/svd.npz").exists()
     tt("svd", "-i", tales / "ppmi.npz", "--dims", 2)
     assert "already reduced" in tt("svd", "-i", "termtool-out/svd.npz", "-o", "x.npz", code=1).err
+
+
+def test_the_shipped_config_runs_as_it_stands_and_on_another_folder(tt):
+    config = ROOT / "configs" / "word-vectors.yaml"
+    assert "skipped" not in tt("run", config).err
+    assert tt.rows("similar", "king", "--model", "svd")[0]["term"] == "queen"
+    assert "svd.npz is up to date" in tt("run", config).err
+    tt("run", config, "--source", SAMPLES / "bush")
+    terms = list(open_model("termtool-out/svd.npz").terms)
+    assert "bush" in terms and "queen" not in terms

@@ -9,7 +9,7 @@ import numpy as np
 
 from termtool.analysis.word_pairs import read_pairs
 from termtool.arrays import Array
-from termtool.errors import DataError, listing, warn
+from termtool.errors import DataError, warn
 from termtool.vectors.model import Model
 from termtool.vectors.spaces import cosine
 
@@ -87,8 +87,8 @@ def _summary(name: str, pairs: list[ScoredPair]) -> Evaluation:
     # Equal cosines must tie even if their sums were taken in another order.
     correlation = spearman(covered[:, 0], covered[:, 1].round(12))
     if 2 * len(covered) < len(pairs):
-        missing = list(dict.fromkeys(pair.missing for pair in pairs if pair.missing))
-        warn(f"{name}: most pairs lack a vector, as for {listing(missing[:3])}; --why lists them")
+        missing = next(pair.missing for pair in pairs if pair.missing)
+        warn(f"{name}: most pairs lack a vector, first for {missing}; --why lists them")
     elif correlation is None:
         warn(f"{name} has no correlation: that takes pairs that differ in rating and in cosine")
     return Evaluation(name, len(pairs), len(covered), correlation)

@@ -4,6 +4,7 @@ Threads share out fixed spans of rows and sums are taken in their order, so the 
 changes no bit.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,7 +90,7 @@ def _lanczos(matrix: Operator, basis: Array, seed: int) -> Array:
     random, jobs = np.random.default_rng(seed), matrix.jobs
 
     def noise() -> Array:
-        return (random.random((width, _BLOCK), np.float32) - 0.5) * (12 / width) ** 0.5
+        return (random.random((width, _BLOCK), np.float32) - 0.5) * math.sqrt(12 / width)
 
     projected = np.zeros((size, size))
     block = _orthonormal(noise())
@@ -111,7 +112,7 @@ def _lanczos(matrix: Operator, basis: Array, seed: int) -> Array:
 def _orthonormal(block: Array) -> Array:
     wide = block.astype(np.float64)
     values, vectors = np.linalg.eigh(wide.T @ wide)
-    return np.asarray(wide @ (vectors / np.sqrt(values)), np.float32)
+    return np.asarray(block @ (vectors / np.sqrt(values)).astype(np.float32))
 
 
 def _by_spans(function: Callable[[slice], Array], length: int, jobs: int) -> list[Array]:

@@ -75,14 +75,16 @@ def build_svd(
 
 
 def _vectors(matrix: Matrix, options: SvdOptions, scratch: Path, runtime: Runtime) -> Array:
-    weights = Operator(
-        *(Tiles(matrix.cells(p), scratch, runtime.jobs) for p in ("", "col_")), runtime.jobs
-    )
+    rows, columns = (Tiles(matrix.cells(prefix), scratch, runtime.jobs) for prefix in ("", "col_"))
+    weights = Operator(rows, columns, runtime.jobs)
     right = right_vectors(weights, options.dims, options.seed, scratch, runtime)
     vectors = weights @ right  # U Σ, in which an empty row is exactly 0
     values = np.sqrt(_squares(vectors, "j"))
     if len(values) < options.dims:
-        warn(f"{matrix.archive.path} has only {plural(len(values), 'dimension')}")
+        warn(
+            f"{matrix.archive.path} has only {plural(len(values), 'dimension')}, so nothing is "
+            "reduced; lower --dims for vectors that generalise"
+        )
     vectors[np.sqrt(_squares(vectors, "i")) < _ROUNDING * matrix.archive["row_norms"]] = 0
     vectors /= values
     signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)

@@ -6,9 +6,10 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.parallel.runtime import ordered_map
-from termtool.store.sparse import Sparse, SpooledRows
+from termtool.store.sparse import Sparse
+from termtool.store.spool import Spool
 
-PANEL = 32  # dense columns at a time
+_PANEL = 32  # dense columns at a time
 _TILE_ROWS = 4096  # so that a tile's share of the product stays in a core's own cache
 
 
@@ -24,29 +25,33 @@ class Tiles:
         # Every tile pays for every column, so a very sparse matrix gets taller tiles.
         most = max(len(rows.data) // (2 * rows.width), 1)
         self._step = max(min(_TILE_ROWS, rows.height), -(-rows.height // most))
-        self._firsts = range(0, rows.height, self._step)
 
-        def tile(first: int) -> Sparse:
+        def tile(first: int) -> list[Spool]:
             indptr = rows.indptr[first : first + self._step + 1]
             cells = slice(indptr[0], indptr[-1])
             span = Sparse(indptr - indptr[0], rows.indices[cells], rows.data[cells], rows.width)
-            return span.transposed()
+            columns = span.transposed()
+            return [_spooled(a, scratch) for a in (columns.indptr, columns.indices, columns.data)]
 
-        self._columns = SpooledRows(scratch, self._step, "<f4")
-        for columns in ordered_map(tile, self._firsts, jobs):
-            self._columns.append(columns)
+        self._tiles = list(ordered_map(tile, range(0, rows.height, self._step), jobs))
 
     def __matmul__(self, dense: Array) -> Array:
         product = np.empty((self.height, dense.shape[1]), np.float32)
-        for first in range(0, dense.shape[1], PANEL):
-            chosen = slice(first, first + PANEL)
+        for first in range(0, dense.shape[1], _PANEL):
+            chosen = slice(first, first + _PANEL)
             self._multiply(np.ascontiguousarray(dense[:, chosen], np.float32), product[:, chosen])
         return product
 
     def _multiply(self, panel: Array, out: Array) -> None:
         def fill(number: int) -> None:
-            tile = self._columns.block(number * self.width, (number + 1) * self.width)
+            indptr, indices, data = (spool.mapped() for spool in self._tiles[number])
             share = out[number * self._step : (number + 1) * self._step]
-            share[:] = (tile.to_scipy().T @ panel)[: len(share)]
+            share[:] = Sparse(indptr, indices, data, len(share)).to_scipy().T @ panel
 
-        list(ordered_map(fill, range(len(self._firsts)), self._jobs))
+        list(ordered_map(fill, range(len(self._tiles)), self._jobs))
+
+
+def _spooled(values: Array, scratch: Path) -> Spool:
+    spool = Spool(scratch, values.dtype)
+    spool.append(values)
+    return spool
