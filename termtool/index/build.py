@@ -187,7 +187,7 @@ def _write_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None
             numbers = spool.read()
             capitals[numbers] += shard["capitals"].read()
             form_terms = numbers[shard["form_terms"].read()]
-            yield from map(form_terms.take, shard["forms"].pieces(block_cells(runtime, terms)))
+            yield from map(form_terms.take, shard["forms"].drain(block_cells(runtime, terms)))
 
     counts = write_postings(writer, tokens(), starts("doc_tokens"), terms, runtime)
     writer.add("term_capitals", (capitals / counts).astype("<f4"))

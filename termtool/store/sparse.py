@@ -109,7 +109,12 @@ class SpooledRows:
             indptr - indptr[0], self._indices.read(*cells), self._data.read(*cells), self.width
         )
 
+    def discard(self) -> None:
+        self._indices.discard()
+        self._data.discard()
+
     def write(self, writer: "Writer", prefix: str) -> None:
+        """Move the rows into these members."""
         writer.add(f"{prefix}indptr", self.indptr.astype(index_dtype(self._data.length)))
         writer.add(f"{prefix}indices", self._indices.stream())
         writer.add(f"{prefix}data", self._data.stream())

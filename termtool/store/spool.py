@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,12 +48,22 @@ class Spool:
     def mapped(self) -> Array:
         return np.asarray(np.memmap(self.path, self.dtype, "r")) if self.length else self.read()
 
+    def discard(self) -> None:
+        """Give back the disk and its cached pages now, not when the scratch folder goes."""
+        with suppress(OSError):  # Windows keeps a file that is still mapped
+            self.path.unlink()
+
+    def drain(self, size: int = 1 << 18) -> Iterator[Array]:
+        """The pieces, for the last time."""
+        yield from self.pieces(size)
+        self.discard()
+
     def stream(self) -> Stream:
-        return Stream(self.dtype, self.length, self.pieces())
+        return Stream(self.dtype, self.length, self.drain())
 
 
 def joined(spools: Sequence[Spool]) -> Stream:
-    pieces = (piece for spool in spools for piece in spool.pieces())
+    pieces = (piece for spool in spools for piece in spool.drain())
     return Stream(spools[0].dtype, sum(spool.length for spool in spools), pieces)
 
 
@@ -80,8 +91,10 @@ class Regrouper:
         return starts_of(self._sizes)
 
     def merged(self, size: int, jobs: int) -> Iterator[tuple[Array, list[Array]]]:
-        """Consecutive blocks of about `size` items, each as (starts, fields)."""
-        return ordered_map(self._merge, blocks(self.starts, size), jobs)
+        """Consecutive blocks of about `size` items, each as (starts, fields). Call it once."""
+        yield from ordered_map(self._merge, blocks(self.starts, size), jobs)
+        for spool in self._run_starts, *self._fields:
+            spool.discard()
 
     def _merge(self, span: tuple[int, int]) -> tuple[Array, list[Array]]:
         first, end = span

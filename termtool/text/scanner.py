@@ -84,7 +84,7 @@ class Scanner:
         forms, offsets, lengths, _ = (
             np.frombuffer(self._by_piece, "i4").reshape(-1, 4).take(pieces, 0).T
         )
-        return Tokens(forms, starts + offsets, lengths)
+        return Tokens(forms.copy(), starts + offsets, lengths.copy())
 
     def _learn(self, text: bytes, starts: Array, lengths: Array) -> None:
         """Find the pieces of new chunks. ASCII letters and digits alone are always one token."""

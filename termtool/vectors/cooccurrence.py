@@ -123,6 +123,7 @@ def count_pairs(
         for block in chain.from_iterable(track(results, "Counting pairs", len(groups))):
             rows.append(block)
     _windows.cache_clear()
+    contexts.discard()
     return rows
 
 

@@ -45,7 +45,7 @@ def write_matrix(
     """Write the weights by rows, as scipy reads them, and again by columns for look-ups.
 
     `extra_cells` is how many cells the formula may add to each row. Symmetric counts are their
-    own transpose, so a `column_formula` makes the columns from them with no regrouping.
+    own transpose, so a `column_formula` makes the columns from them, and uses them up.
     """
     height, width = len(counts.row_labels), counts.rows.width
     size = _IN_CACHE if column_formula else block_cells(runtime, width)
@@ -76,13 +76,16 @@ def write_matrix(
     writer.add("row_counts", counts.row_counts)
     writer.add("row_docs", counts.row_docs.astype("<i8"))
     writer.add("row_norms", np.concatenate(norms))
-    columns: Iterator[Sparse]
-    if column_formula:
-        columns = ordered_map(partial(weigh, column_formula), spans, runtime.jobs)
-    else:
-        merged = by_column.merged(size, runtime.jobs)
-        columns = (Sparse(starts, indices, data, height) for starts, (indices, data) in merged)
-    _write_columns(writer, columns, int(rows.indptr[-1]))
+
+    def columns() -> Iterator[Sparse]:
+        if column_formula:
+            yield from ordered_map(partial(weigh, column_formula), spans, runtime.jobs)
+            counts.rows.discard()
+        else:
+            for starts, (indices, data) in by_column.merged(size, runtime.jobs):
+                yield Sparse(starts, indices, data, height)
+
+    _write_columns(writer, columns(), int(rows.indptr[-1]))
     writer.summary.update(rows=height, columns=width, cells=int(rows.indptr[-1]))
 
 
