@@ -95,7 +95,7 @@ def _write_tokens(writer: Writer, index: Index, spans: Spans, runtime: Runtime) 
         tokens[part.before(positions)] = index.tokens[positions]
         return tokens
 
-    stream = map(with_gaps, whole.pieces(block_cells(runtime, terms)))
+    stream = map(with_gaps, whole.pieces(block_cells(runtime, terms, whole.size)))
     counts = write_postings(writer, stream, doc_starts, terms, runtime)
     writer.summary["erased"] = whole.size - spans.size
     return counts

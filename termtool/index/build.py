@@ -10,19 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array, starts_of
+from termtool.arrays import Array
 from termtool.errors import DataError, plural, warn
 from termtool.index.catalogue import Catalogue, MetadataTable
 from termtool.index.index import Index
+from termtool.index.joining import join_shards
 from termtool.index.options import IndexOptions
-from termtool.index.postings import write_postings
-from termtool.index.shards import Batch, Shard, Task, index_batch
-from termtool.index.vocabulary import merge_vocabularies
-from termtool.parallel.runtime import Runtime, affordable_jobs, block_cells, ordered_map
+from termtool.index.shards import Batch, Task, index_batch
+from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.progress import track
 from termtool.store.scratch import refuse_overwrite, scratch_folder
-from termtool.store.spool import Stream, joined
-from termtool.store.writer import Output, Writer
+from termtool.store.writer import Output
 from termtool.text.documents import Document, Reader
 from termtool.text.files import SourceFile, fingerprint
 from termtool.text.skips import Skips
@@ -75,7 +73,7 @@ def build_index(
             writer.add("source_fingerprints", fingerprints)
             catalogue.write(writer, documents, options.split != "file")
             del catalogue, found
-            _write_shards(writer, shards, runtime)
+            join_shards(writer, shards, runtime)
             writer.summary["skipped"] = skips.count
     index = Index(output)
     _warn_if_unspaced(index, options)
@@ -160,37 +158,6 @@ def _batches(
             batch, cost, held = [], 0, 0
     if batch:
         yield batch
-
-
-def _write_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None:
-    def whole(name: str) -> Stream:
-        return joined([shard[name] for shard in shards])
-
-    def starts(name: str) -> Array:
-        return starts_of(np.concatenate([shard[name].read() for shard in shards]))
-
-    for name in "text", "offsets", "lengths", "breaks", "doc_lines":
-        writer.add(name, whole(name))
-    writer.add("text_starts", starts("doc_bytes"))
-    bases = starts_of(np.array([shard["text"].length for shard in shards]))
-    newlines = (p + bases[n] for n, shard in enumerate(shards) for p in shard["newlines"].pieces())
-    writer.add("newlines", Stream("<i8", whole("newlines").length, newlines))
-
-    packed, terms, renumbered = merge_vocabularies(
-        [shard["terms"] for shard in shards], writer.scratch, runtime.memory
-    )
-    writer.add("term_labels", packed.stream())
-    capitals = np.zeros(terms)
-
-    def tokens() -> Iterator[Array]:
-        for shard, spool in zip(shards, renumbered, strict=True):
-            numbers = spool.read()
-            capitals[numbers] += shard["capitals"].read()
-            form_terms = numbers[shard["form_terms"].read()]
-            yield from map(form_terms.take, shard["forms"].drain(block_cells(runtime, terms)))
-
-    counts = write_postings(writer, tokens(), starts("doc_tokens"), terms, runtime)
-    writer.add("term_capitals", (capitals / counts).astype("<f4"))
 
 
 def _warn_if_unspaced(index: Index, options: IndexOptions) -> None:

@@ -20,12 +20,12 @@ def write_postings(
 ) -> Array:
     """Write the tokens and all that follows from them, and return each term's count.
 
-    `tokens` comes in pieces of about `block_cells(runtime, terms)`.
+    `tokens` comes in pieces of about `block_cells`.
     """
     from scipy.sparse import csr_matrix
 
-    total, size = int(doc_starts[-1]), block_cells(runtime, terms)
-    dtype = index_dtype(total)
+    total = int(doc_starts[-1])
+    size, dtype = block_cells(runtime, terms, total), index_dtype(total)
     regrouper = Regrouper(writer.scratch, terms, [dtype])
 
     def numbered() -> Iterator[tuple[int, Array]]:

@@ -42,14 +42,15 @@ def affordable_jobs(runtime: Runtime, bytes_each: int) -> int:
     return max(1, min(runtime.jobs, runtime.memory // bytes_each))
 
 
-def block_cells(runtime: Runtime, width: int) -> int:
-    """How many cells to regroup at once, into `width` groups.
+def block_cells(runtime: Runtime, width: int, total: int) -> int:
+    """How many of `total` cells to regroup at once, into `width` groups.
 
-    Each block pays for every group, so it is never smaller than their number. Blocks above two
-    million cells only lose time to cache misses.
+    Small blocks stay in cache. But each pays for every group, and the merge reads a part of
+    each for each, so they are never smaller than the groups nor more than memory makes them.
     """
     in_flight, bytes_a_cell = 2 * runtime.jobs + 1, 48
-    return max(min(runtime.memory // (in_flight * bytes_a_cell), 1 << 21), width, 1 << 12)
+    wanted = max(1 << 19, total // 32)
+    return max(min(runtime.memory // (in_flight * bytes_a_cell), wanted), width, 1 << 12)
 
 
 def keep_freed_memory() -> None:

@@ -12,6 +12,8 @@ from numpy.typing import DTypeLike
 from termtool.arrays import Array, blocks, ranges, starts_of
 from termtool.parallel.runtime import ordered_map
 
+_PIECE_BYTES = 2 << 20
+
 
 @dataclass(frozen=True)
 class Stream:
@@ -42,7 +44,7 @@ class Spool:
         offset = int(start) * self.dtype.itemsize
         return np.fromfile(self.path, self.dtype, int(end - start), offset=offset)
 
-    def pieces(self, size: int = 1 << 18) -> Iterator[Array]:
+    def pieces(self, size: int) -> Iterator[Array]:
         return (self.read(start, start + size) for start in range(0, self.length, size))
 
     def mapped(self) -> Array:
@@ -53,9 +55,9 @@ class Spool:
         with suppress(OSError):  # Windows keeps a file that is still mapped
             self.path.unlink()
 
-    def drain(self, size: int = 1 << 18) -> Iterator[Array]:
+    def drain(self, size: int | None = None) -> Iterator[Array]:
         """The pieces, for the last time."""
-        yield from self.pieces(size)
+        yield from self.pieces(size or _PIECE_BYTES // self.dtype.itemsize)
         self.discard()
 
     def stream(self) -> Stream:
@@ -76,13 +78,15 @@ class Regrouper:
 
     def __init__(self, scratch: Path, groups: int, dtypes: Sequence[DTypeLike]) -> None:
         self._sizes = np.zeros(groups, np.int64)
-        self._run_starts = Spool(scratch, np.int64)  # runs x (groups + 1)
+        self._run_starts = Spool(scratch, np.uint32)  # runs x (groups + 1), each from 0
+        self._run_bases: list[int] = []
         self._fields = [Spool(scratch, dtype) for dtype in dtypes]
 
     def add(self, starts: Array, *fields: Array) -> None:
-        """One run: group g holds items starts[g] to starts[g + 1] of each field."""
+        """A run of under 2^32 items; group g has starts[g] to starts[g + 1] of each field."""
         self._sizes += np.diff(starts)
-        self._run_starts.append(starts.astype(np.int64) + self._fields[0].length)
+        self._run_starts.append(starts)
+        self._run_bases.append(self._fields[0].length)
         for spool, field in zip(self._fields, fields, strict=True):
             spool.append(field)
 
@@ -101,8 +105,9 @@ class Regrouper:
         starts = starts_of(self._sizes[first:end])
         fields = [np.empty(starts[-1], spool.dtype) for spool in self._fields]
         cursor = starts[:-1].copy()
-        for row in range(0, self._run_starts.length, len(self._sizes) + 1):
-            run = self._run_starts.read(row + first, row + end + 1)
+        for number, base in enumerate(self._run_bases):
+            row = number * (len(self._sizes) + 1)
+            run = self._run_starts.read(row + first, row + end + 1).astype(np.int64) + base
             lengths = np.diff(run)
             places = ranges(cursor, lengths)
             for field, spool in zip(fields, self._fields, strict=True):

@@ -22,7 +22,7 @@ class Chunks:
 
     def __init__(self) -> None:
         self._count = 1  # number 0 marks an empty slot, and its key matches nothing
-        self._heads, self._tails = np.full((2, 1), _NOT_UTF8)
+        self._known = np.full((1, 2), _NOT_UTF8)  # the key of each number
         self._slots = np.zeros(_FIRST_SLOTS, np.int32)
         self._long: dict[bytes, int] = {}
         self._long_bytes = 0
@@ -58,19 +58,18 @@ class Chunks:
         return slots.view(np.int64)
 
     def _differ(self, numbers: Array, heads: Array, tails: Array) -> Array:
-        differ: Array = (self._heads.take(numbers) != heads) | (self._tails.take(numbers) != tails)
+        known = self._known.take(numbers, 0)
+        differ: Array = (known[:, 0] != heads) | (known[:, 1] != tails)
         return differ
 
     def _make_room(self, more: int) -> None:
-        if self._count + more > len(self._heads):
-            room = self._count + 2 * more
-            self._heads = np.pad(self._heads[: self._count], (0, room))
-            self._tails = np.pad(self._tails[: self._count], (0, room))
+        if self._count + more > len(self._known):
+            self._known = np.pad(self._known, ((0, self._count + more), (0, 0)))
         if 2 * (self._count + more) > len(self._slots):
             self._slots = np.zeros(1 << (4 * (self._count + more)).bit_length(), np.int32)
             # The earliest chunks are the commonest, so they go in last and win their home slots.
             numbers = np.arange(self._count - 1, 0, -1)
-            slots = self._home(self._heads[numbers], self._tails[numbers])
+            slots = self._home(*self._known[numbers].T)
             while len(numbers):
                 free = self._slots[slots] == 0
                 self._slots[slots[free]] = numbers[free]
@@ -87,7 +86,7 @@ class Chunks:
             free = free[self._slots[slots[free]] == free]
             added = np.arange(self._count, self._count + len(free))
             self._slots[slots[free]] = added
-            self._heads[added], self._tails[added] = heads[keys[free]], tails[keys[free]]
+            self._known[added, 0], self._known[added, 1] = heads[keys[free]], tails[keys[free]]
             self._count += len(free)
             new.append(keys[free])
             numbers[keys] = found = self._slots[slots]

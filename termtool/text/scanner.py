@@ -5,7 +5,7 @@ through the tokenizer's rule once, and is looked up from then on.
 """
 
 from array import array
-from itertools import chain, compress
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -108,14 +108,14 @@ class Scanner:
 
     def _cut(self, lines: str) -> tuple[Array, Array, Array, Array]:
         """The line, the form, the offset in its line and the length of each token."""
-        matches = list(self._tokenizer.rule(lines).finditer(lines))
-        tokens = [match[0] for match in matches]
-        for token in tokens:
-            if self._inner_forms.setdefault(token, len(self.forms)) == len(self.forms):
-                self.forms.append(token)
-        forms = np.fromiter(map(self._inner_forms.__getitem__, tokens), np.intp, len(tokens))
+        parts = self._tokenizer.rule(lines).split(lines)  # what lies between, a token, and so on
+        tokens, known = parts[1::2], self._inner_forms
+        new = [token for token in dict.fromkeys(tokens) if token not in known]
+        known.update(zip(new, count(len(self.forms))))
+        self.forms += new
+        forms = np.fromiter(map(known.__getitem__, tokens), np.intp, len(tokens))
         data = np.frombuffer(f"{lines}\n".encode(), np.uint8)
-        spans = np.fromiter(chain.from_iterable(match.span() for match in matches), np.intp)
+        spans = np.cumsum(list(map(len, parts[:-1])), dtype=np.intp)
         starts, ends = np.flatnonzero(data & 0xC0 != 0x80)[spans].reshape(-1, 2).T  # in bytes
         line_starts = np.append(0, np.flatnonzero(data == 10) + 1)
         owners = np.searchsorted(line_starts, starts, "right") - 1

@@ -13,8 +13,8 @@ _ALONE = r"[[\p{Han}\p{Hiragana}]&&[\p{L}\p{N}]]"
 _START = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"
 _INSIDE = rf"[{_START}\p{{M}}]"
 _BRIDGE = rf"\xad*['’]\xad*(?={_START})|[\xad\u200c\u200d]+"
-_WORD = rf"(?V1){_ALONE}\p{{M}}*|{_START}{_INSIDE}*(?:(?:{_BRIDGE}){_INSIDE}+)*"
-_ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"  # the same rule, without importing `regex`
+_WORD = rf"(?V1)({_ALONE}\p{{M}}*|{_START}{_INSIDE}*(?:(?:{_BRIDGE}){_INSIDE}+)*)"
+_ASCII_WORD = r"([A-Za-z0-9]+(?:'[A-Za-z0-9]+)*)"  # the same rule, without importing `regex`
 
 
 def normalize(token: str, keep_case: bool = False) -> str:
@@ -59,7 +59,7 @@ class Tokenizer:
             _stemmer(self.stem)
 
     def rule(self, text: str) -> Any:
-        """The built-in pattern that finds the tokens of this text."""
+        """The built-in pattern that finds the tokens of this text, as its one group."""
         if self.tokenizer == "whitespace":
             return _SPACED
         return _ASCII if text.isascii() else compiled(_WORD)
@@ -82,4 +82,4 @@ class Tokenizer:
 
 
 _ASCII = re.compile(_ASCII_WORD)
-_SPACED = re.compile(r"\S+")
+_SPACED = re.compile(r"(\S+)")

@@ -16,7 +16,7 @@ from termtool.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.errors import UsageError
 from termtool.index.index import Index
 from termtool.limits import MAX_WINDOW
-from termtool.parallel.runtime import Runtime, affordable_jobs, block_cells, ordered_map
+from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.progress import track
 from termtool.store.sparse import Sparse, SpooledRows
 from termtool.store.spool import Spool
@@ -24,6 +24,7 @@ from termtool.text.breaks import FLAGS
 
 # Blocks depend on the corpus alone, so sums round alike whatever --jobs and --memory are.
 _BLOCK_CELLS = 1 << 18
+_TASK_CELLS = 1 << 22
 _OPENS_UNIT = np.int32(-(2**31))  # the sign bit of a context
 _CHOICES = {
     "decay": ("flat", "linear", "harmonic"),
@@ -101,7 +102,8 @@ def count_pairs(
         dtype = index_dtype(int(counts.max()) * len(window.offsets))
     spans = blocks(starts_of(counts), size // len(window.offsets))
     cuts = [0, *(end for _, end in spans)]
-    step = max(block_cells(runtime, 0) * (8 if runtime.scheduler else 2) // size, 1)
+    step = max(min(runtime.memory // (64 * runtime.jobs), _TASK_CELLS) // size, 1)
+    step *= 4 if runtime.scheduler else 1
     groups = [cuts[n : n + step + 1] for n in range(0, len(spans), step)]
 
     def task(group: list[int]) -> _Task:

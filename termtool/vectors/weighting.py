@@ -48,8 +48,9 @@ def write_matrix(
     own transpose, so a `column_formula` makes the columns from them, and uses them up.
     """
     height, width = len(counts.row_labels), counts.rows.width
-    size = _IN_CACHE if column_formula else block_cells(runtime, width)
-    spans = blocks(starts_of(np.diff(counts.rows.indptr) + extra_cells), size)
+    starts = starts_of(np.diff(counts.rows.indptr) + extra_cells)
+    size = _IN_CACHE if column_formula else block_cells(runtime, width, int(starts[-1]))
+    spans = blocks(starts, size)
 
     def weigh(formula: Formula, span: tuple[int, int]) -> Sparse:
         weights = formula(counts.rows.block(*span), slice(*span))
