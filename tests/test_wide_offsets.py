@@ -67,9 +67,9 @@ def test_spools_and_regrouping_past_two_to_the_31():
     spool.append(np.arange(3))
     assert spool.read(2**31 + 4).tolist() == [0, 0, 1, 2]
     regrouper = Regrouper(Path(), 2, [])
-    regrouper._fields = [spool]
-    regrouper.add(np.array([0, 1, 3], np.int32), np.array([7, 8, 9]))
-    regrouper.add(np.array([0, 1, 2], np.int32), np.array([10, 11]))
+    regrouper._fields, regrouper._runs = [spool], [(0, spool.length)]
+    regrouper.add(np.arange(2), np.array([1, 2], np.int32), np.array([7, 8, 9]))
+    regrouper.add(np.arange(2), np.array([1, 1], np.int32), np.array([10, 11]))
     ((starts, (items,)),) = regrouper.merged(100, 1)
     assert (starts.tolist(), items.tolist()) == ([0, 2, 5], [7, 10, 8, 9, 11])
 

@@ -13,7 +13,7 @@ from termtool.erasers.spans import Spans
 from termtool.errors import DataError
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.index.postings import GAP, write_postings
+from termtool.index.postings import GAP, Piece, write_postings
 from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.spool import Spool, Stream
 from termtool.store.writer import Output, Writer
@@ -90,10 +90,12 @@ def _write_tokens(writer: Writer, index: Index, spans: Spans, runtime: Runtime) 
     writer.add("kept_ends", moved.ends)
     writer.add("doc_kept", moved.by_document(doc_starts))
 
-    def with_gaps(part: Spans) -> Array:
+    numbers = np.arange(terms, dtype=np.int32)
+
+    def with_gaps(part: Spans) -> Piece:
         tokens, positions = np.full(part.size, GAP, "<i4"), (part & spans).positions()
         tokens[part.before(positions)] = index.tokens[positions]
-        return tokens
+        return Piece(tokens, numbers)
 
     stream = map(with_gaps, whole.pieces(block_cells(runtime, terms, whole.size)))
     counts = write_postings(writer, stream, doc_starts, terms, runtime)

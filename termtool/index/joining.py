@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from termtool.arrays import Array, starts_of
-from termtool.index.postings import write_postings
+from termtool.index.postings import Piece, write_postings
 from termtool.index.shards import Shard
 from termtool.index.vocabulary import merge_vocabularies
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
@@ -24,15 +24,16 @@ def join_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None:
     _, (packed, terms, renumbered) = ordered_map(lambda step: step(), steps, runtime.jobs)
     writer.add("term_labels", packed.stream())
     capitals, doc_starts = np.zeros(terms), _starts(shards, "doc_tokens")
-    size = block_cells(runtime, terms, int(doc_starts[-1]))
 
-    def tokens() -> Iterator[Array]:
+    def pieces() -> Iterator[Piece]:
         for shard, spool in zip(shards, renumbered, strict=True):
             numbers = spool.read()
             capitals[numbers] += shard["capitals"].read()
-            yield from map(numbers[shard["form_terms"].read()].take, shard["forms"].drain(size))
+            form_terms = shard["form_terms"].read()
+            for forms in shard["forms"].drain(block_cells(runtime, len(numbers), doc_starts[-1])):
+                yield Piece(form_terms.take(forms), numbers)
 
-    counts = write_postings(writer, tokens(), doc_starts, terms, runtime)
+    counts = write_postings(writer, pieces(), doc_starts, terms, runtime)
     writer.add("term_capitals", (capitals / counts).astype("<f4"))
 
 

@@ -1,6 +1,7 @@
 """From the stream of tokens to each term's positions."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,39 +16,47 @@ from termtool.store.writer import Writer
 GAP = -1  # stands in the token stream for an erased token
 
 
+class Piece(NamedTuple):
+    """Consecutive tokens, in a numbering of their own, which is small enough to sort quickly."""
+
+    tokens: Array  # places in `terms`, or GAP
+    terms: Array  # ascending
+
+
 def write_postings(
-    writer: Writer, tokens: Iterable[Array], doc_starts: Array, terms: int, runtime: Runtime
+    writer: Writer, pieces: Iterable[Piece], doc_starts: Array, terms: int, runtime: Runtime
 ) -> Array:
     """Write the tokens and all that follows from them, and return each term's count.
 
-    `tokens` comes in pieces of about `block_cells`.
+    Pieces have about `block_cells` tokens.
     """
     from scipy.sparse import csr_matrix
 
     total = int(doc_starts[-1])
-    size, dtype = block_cells(runtime, terms, total), index_dtype(total)
+    size, dtype = block_cells(runtime, 0, total), index_dtype(total)
     regrouper = Regrouper(writer.scratch, terms, [dtype])
 
-    def numbered() -> Iterator[tuple[int, Array]]:
+    def numbered() -> Iterator[tuple[int, Piece]]:
         start = 0
-        for piece in tokens:
+        for piece in pieces:
             yield start, piece
-            start += len(piece)
+            start += len(piece.tokens)
 
-    def by_term(work: tuple[int, Array]) -> tuple[Array, Array, Array]:
-        start, piece = work
-        positions, kept = np.arange(start, start + len(piece), dtype=dtype), piece
-        if piece.min(initial=0) == GAP:
-            positions, kept = positions[piece != GAP], piece[piece != GAP]
+    def by_term(work: tuple[int, Piece]) -> tuple[Array, ...]:
+        start, (kept, numbers) = work
+        positions, tokens = np.arange(start, start + len(kept), dtype=dtype), numbers.take(kept)
+        if kept.min(initial=0) == GAP:
+            tokens[kept == GAP] = GAP
+            positions, kept = positions[kept != GAP], kept[kept != GAP]
         # Turning one row into columns is a counting sort.
-        columns = csr_matrix((positions, kept, [0, len(kept)]), shape=(1, terms)).tocsc()
-        return piece, columns.indptr, columns.data
+        columns = csr_matrix((positions, kept, [0, len(kept)]), shape=(1, len(numbers))).tocsc()
+        return tokens, numbers, np.diff(columns.indptr), columns.data
 
     def sorted_on_the_way() -> Iterator[Array]:
         runs = ordered_map(by_term, numbered(), runtime.jobs)
-        for piece, starts, positions in track(runs, "Sorting postings", -(-total // size)):
-            regrouper.add(starts, positions)
-            yield piece
+        for tokens, *run in track(runs, "Sorting postings", -(-total // size)):
+            regrouper.add(*run)
+            yield tokens
 
     writer.add("tokens", Stream("<i4", total, sorted_on_the_way()))
     locator, documents = DocumentLocator(doc_starts), len(doc_starts) - 1

@@ -49,7 +49,7 @@ def block_cells(runtime: Runtime, width: int, total: int) -> int:
     each for each, so they are never smaller than the groups nor more than memory makes them.
     """
     in_flight, bytes_a_cell = 2 * runtime.jobs + 1, 48
-    wanted = max(1 << 19, total // 32)
+    wanted = max(1 << 19, total // 128)
     return max(min(runtime.memory // (in_flight * bytes_a_cell), wanted), width, 1 << 12)
 
 

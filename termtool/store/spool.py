@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -78,17 +79,23 @@ class Regrouper:
 
     def __init__(self, scratch: Path, groups: int, dtypes: Sequence[DTypeLike]) -> None:
         self._sizes = np.zeros(groups, np.int64)
-        self._run_starts = Spool(scratch, np.uint32)  # runs x (groups + 1), each from 0
-        self._run_bases: list[int] = []
+        # An entry for each group that a run has: its number, and how many items.
+        self._groups, self._lengths = Spool(scratch, np.int32), Spool(scratch, np.int32)
         self._fields = [Spool(scratch, dtype) for dtype in dtypes]
+        self._runs = [(0, 0)]  # where each run's entries and items start
 
-    def add(self, starts: Array, *fields: Array) -> None:
-        """A run of under 2^32 items; group g has starts[g] to starts[g + 1] of each field."""
-        self._sizes += np.diff(starts)
-        self._run_starts.append(starts)
-        self._run_bases.append(self._fields[0].length)
-        for spool, field in zip(self._fields, fields, strict=True):
-            spool.append(field)
+    def add(self, groups: Array, lengths: Array, *fields: Array) -> None:
+        """One run: the fields hold `lengths` items of each of these ascending groups in turn."""
+        present = np.flatnonzero(lengths > 0)
+        groups, lengths = groups.take(present), lengths.take(present)
+        self._sizes[groups] += lengths
+        for spool, values in zip(self._spools, (groups, lengths, *fields), strict=True):
+            spool.append(values)
+        self._runs.append((self._groups.length, self._fields[0].length))
+
+    @property
+    def _spools(self) -> list[Spool]:
+        return [self._groups, self._lengths, *self._fields]
 
     @property
     def starts(self) -> Array:
@@ -96,21 +103,30 @@ class Regrouper:
 
     def merged(self, size: int, jobs: int) -> Iterator[tuple[Array, list[Array]]]:
         """Consecutive blocks of about `size` items, each as (starts, fields). Call it once."""
-        yield from ordered_map(self._merge, blocks(self.starts, size), jobs)
-        for spool in self._run_starts, *self._fields:
+        spans = blocks(self.starts, size)
+        cuts = np.array([0, *(end for _, end in spans)], np.int32)
+        bounds = np.zeros((len(cuts), len(self._runs) - 1, 2), np.int64)  # an entry and an item
+        for run, ((entry, item), (end, _)) in enumerate(pairwise(self._runs)):
+            entries = np.searchsorted(self._groups.read(entry, end), cuts)
+            bounds[:, run, 0] = entry + entries
+            bounds[:, run, 1] = item + starts_of(self._lengths.read(entry, end))[entries]
+        yield from ordered_map(self._merge, zip(spans, bounds, bounds[1:], strict=False), jobs)
+        for spool in self._spools:
             spool.discard()
 
-    def _merge(self, span: tuple[int, int]) -> tuple[Array, list[Array]]:
-        first, end = span
+    def _merge(self, block: tuple[tuple[int, int], Array, Array]) -> tuple[Array, list[Array]]:
+        (first, end), lows, highs = block
         starts = starts_of(self._sizes[first:end])
         fields = [np.empty(starts[-1], spool.dtype) for spool in self._fields]
         cursor = starts[:-1].copy()
-        for number, base in enumerate(self._run_bases):
-            row = number * (len(self._sizes) + 1)
-            run = self._run_starts.read(row + first, row + end + 1).astype(np.int64) + base
-            lengths = np.diff(run)
-            places = ranges(cursor, lengths)
-            for field, spool in zip(fields, self._fields, strict=True):
-                field[places] = spool.read(run[0], run[-1])
-            cursor += lengths
+        for (entry, item), (last_entry, last_item) in zip(
+            lows.tolist(), highs.tolist(), strict=True
+        ):
+            if item < last_item:
+                groups = self._groups.read(entry, last_entry) - first
+                lengths = self._lengths.read(entry, last_entry)
+                places = ranges(cursor[groups], lengths)
+                for field, spool in zip(fields, self._fields, strict=True):
+                    field[places] = spool.read(item, last_item)
+                cursor[groups] += lengths
         return starts, fields

@@ -67,7 +67,7 @@ def write_matrix(
         rows.append(block)
         norms.append(block_norms)
         if run:
-            by_column.add(run.indptr, run.indices + first, run.data)
+            by_column.add(np.arange(width), run.row_lengths, run.indices + first, run.data)
 
     writer.add("format", np.array(b"csr"))
     writer.add("shape", np.array([height, width], "<i8"))
