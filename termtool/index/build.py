@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
 from termtool.errors import DataError, plural, warn
 from termtool.index.catalogue import Catalogue, MetadataTable
 from termtool.index.index import Index
@@ -55,13 +54,20 @@ def build_index(
         root = Path(options.root) if options.root else None
         finder = Finder(skips, scratch, options.glob, root, ignored, options.text_field)
         found = finder.find(paths, map(Path, files))
-        on_disk = [*dict.fromkeys(file.path for file in found), *map(str, tables)]
-        fingerprints = np.fromiter(map(fingerprint, track(on_disk, "Checking sources")), "<u8")
-        target = Output(output, "index", _record(options, found, fingerprints))
-        if runtime.reuse and target.is_current():
+        marks = dict.fromkeys([*(file.path for file in found), *map(str, tables)], 0)
+        # A fingerprint is taken before its file is read, so that a later change is noticed.
+        # Workers take those of their own files, unless they are needed to skip the work.
+        may_skip = runtime.reuse and output.exists()
+        shared = [file.path for file in found if may_skip or not file.stands_alone]
+        for path in track(dict.fromkeys([*shared, *map(str, tables)]), "Checking sources"):
+            marks[path] = fingerprint(path)
+        target = Output(output, "index", _record(options, found, marks))
+        if may_skip and target.is_current():
             return Index(output)
         catalogue = Catalogue(found)
         batches = _scan(found, options, catalogue, skips, scratch, runtime)
+        marks.update(pair for batch in batches for pair in batch.fingerprints.items())
+        target = Output(output, "index", _record(options, found, marks))
         skips.report()
         shards = [shard for batch in batches for shard in batch.shards]
         if not any(shard["forms"].length for shard in shards):
@@ -70,7 +76,7 @@ def build_index(
         if metadata:
             catalogue.join(metadata, documents)
         with target.writing() as writer:
-            writer.add("source_fingerprints", fingerprints)
+            writer.add("source_fingerprints", np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.split != "file")
             del catalogue, found
             join_shards(writer, shards, runtime)
@@ -80,9 +86,11 @@ def build_index(
     return index
 
 
-def _record(options: IndexOptions, files: list[SourceFile], fingerprints: Array) -> dict[str, Any]:
+def _record(
+    options: IndexOptions, files: list[SourceFile], marks: dict[str, int]
+) -> dict[str, Any]:
     """The options, with a digest of the sources in place of every path."""
-    digest = hashlib.sha256(fingerprints.tobytes())
+    digest = hashlib.sha256(np.fromiter(marks.values(), "<u8").tobytes())
     for file in files:
         digest.update(f"{file.name}\0{file.folder}\0".encode())
     record = {**asdict(options), "sources": digest.hexdigest()[:32]}

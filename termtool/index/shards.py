@@ -15,7 +15,7 @@ from termtool.store.labels import stored
 from termtool.store.spool import Spool
 from termtool.text import breaks
 from termtool.text.documents import Document, Reader
-from termtool.text.files import SourceFile
+from termtool.text.files import SourceFile, fingerprint
 from termtool.text.patterns import match_spans
 from termtool.text.scanner import Scanner, Tokens
 from termtool.text.skips import Skips
@@ -52,12 +52,13 @@ class Batch:
     shards: list[Shard]
     documents: Array  # how many each item gave: none if it was skipped, several if it was split
     skips: Skips
+    fingerprints: dict[str, int]  # by path
 
 
 def index_batch(task: Task) -> Batch:
-    batch = Batch([], np.zeros(len(task.items), np.int64), Skips(task.options.strict))
+    batch = Batch([], np.zeros(len(task.items), np.int64), Skips(task.options.strict), {})
     builder = None
-    for numbers, documents in _groups(task, batch.skips):
+    for numbers, documents in _groups(task, batch):
         builder = builder or _ShardBuilder(task.options, task.scratch)
         batch.documents[numbers] = builder.add(documents)
         if builder.scanner.footprint > task.memory:
@@ -68,11 +69,13 @@ def index_batch(task: Task) -> Batch:
     return batch
 
 
-def _groups(task: Task, skips: Skips) -> Iterator[tuple[list[int], list[Document]]]:
+def _groups(task: Task, batch: Batch) -> Iterator[tuple[list[int], list[Document]]]:
     reader = Reader(task.options.encoding)
     numbers, documents, size = [], [], 0
     for number, item in enumerate(task.items):
-        document = item if isinstance(item, Document) else reader.text(item, skips)
+        if isinstance(item, SourceFile) and item.stands_alone:
+            batch.fingerprints[item.path] = fingerprint(item.path)
+        document = item if isinstance(item, Document) else reader.text(item, batch.skips)
         if document:
             numbers.append(number)
             documents.append(document)

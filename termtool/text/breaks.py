@@ -9,15 +9,21 @@ LINE, SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 4, 8
 FLAGS = {"document": DOCUMENT, "paragraph": PARAGRAPH, "line": LINE, "sentence": SENTENCE}
 
 _WIDE_STOPS = "…。！？．।॥؟۔։።"
-_IS_CANDIDATE = bytes(
-    byte in b"\n.!?" or byte in {mark.encode()[0] for mark in _WIDE_STOPS} for byte in range(256)
-)
+_FIRST_WIDE_BYTE = min(_WIDE_STOPS).encode()[0]
+_MAY_STOP = np.isin(np.arange(256), [mark.encode()[0] for mark in f"\n.!?{_WIDE_STOPS}"])
 _IS_ALNUM = np.array([bytes([byte]).isalnum() for byte in range(256)])
-_WINDOW = 1 << 22
+_WINDOW = 1 << 18
 
 
 def _code(character: str) -> int:
     return int.from_bytes(character.encode(), "little")
+
+
+def _candidates(data: Array) -> Array:
+    """The offsets of the bytes that may start a line end or a stop."""
+    wide = data >= _FIRST_WIDE_BYTE
+    marks = np.flatnonzero(wide | np.logical_or.reduce([data == byte for byte in b"\n.!?"]))
+    return marks[_MAY_STOP[data[marks]]]
 
 
 def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array]:
@@ -25,14 +31,10 @@ def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array
 
     `masked` is the text with its excluded parts blanked: their full stops end no sentence.
     """
-    marks = np.concatenate(
-        [
-            start + np.flatnonzero(np.frombuffer(piece.translate(_IS_CANDIDATE), bool))
-            for start in range(0, len(text), _WINDOW)
-            for piece in [text[start : start + _WINDOW]]
-        ]
-    ).astype(starts.dtype)
     data = np.frombuffer(text, np.uint8)
+    windows = range(0, len(text), _WINDOW)
+    marks = np.concatenate([n + _candidates(data[n : n + _WINDOW]) for n in windows])
+    marks = marks.astype(starts.dtype)
     first, second, third = (data.take(marks + n, mode="clip").astype(np.int32) for n in range(3))
     codes = first | second << 8 | np.where(first >= 0xE0, third << 16, 0)
     following = np.searchsorted(starts, marks, "right")  # the token after each mark

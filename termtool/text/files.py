@@ -30,6 +30,11 @@ class SourceFile(NamedTuple):
     def holds_records(self) -> bool:
         return self.kind in ("jsonl", "table")
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is one text in a file of its own."""
+        return self.member is None and not self.holds_records
+
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
     if unpacked > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed):

@@ -36,15 +36,15 @@ class Scanner:
         self.forms: list[str] = []
         self._tokenizer = tokenizer
         self._chunks = Chunks()
-        # A piece is a token of a chunk. Rows of 8 and 16 bytes are the fastest to gather.
-        self._by_chunk = array("i", [0, 0])  # its first piece, and how many it has
-        self._by_piece = array("i")  # its form, its offset in the chunk, its length, and padding
+        # Each row is a form, its offset in its chunk, its length, and 1. A chunk that is not one
+        # token has the place of its first in `_pieces`, two unused words, and how many there are.
+        self._by_chunk, self._pieces = array("i", [0] * 4), array("i")
         self._inner_forms: dict[str, int] = {}
 
     @property
     def footprint(self) -> int:
         """About how many bytes the scanner holds, with room to sort its terms."""
-        tables = 6 * (len(self._by_chunk) + len(self._by_piece))
+        tables = 6 * (len(self._by_chunk) + len(self._pieces))
         return self._chunks.footprint + tables + _FORM_BYTES * len(self.forms)
 
     def scan(self, text: bytes) -> Tokens:
@@ -77,14 +77,14 @@ class Scanner:
         chunks, new = self._chunks.number(text, starts, ends)
         if len(new):
             self._learn(text, starts[new], ends[new] - starts[new])
-        pieces, counts = np.frombuffer(self._by_chunk, np.int32).reshape(-1, 2).take(chunks, 0).T
-        starts = starts.astype(np.int32) + np.int32(base)
-        if len(odd := np.flatnonzero(counts != 1)):
-            pieces, starts = _spread(pieces, starts, odd, counts[odd])
-        forms, offsets, lengths, _ = (
-            np.frombuffer(self._by_piece, "i4").reshape(-1, 4).take(pieces, 0).T
-        )
-        return Tokens(forms.copy(), starts + offsets, lengths.copy())
+        rows, starts = _rows(self._by_chunk, chunks), starts.astype(np.int32) + np.int32(base)
+        tokens = Tokens(rows[:, 0].copy(), starts + rows[:, 1], rows[:, 2].copy())
+        if not len(odd := np.flatnonzero(rows[:, 3] != 1)):
+            return tokens
+        counts = rows[odd, 3]
+        forms, offsets, lengths, _ = _rows(self._pieces, ranges(rows[odd, 0], counts)).T
+        pieces = Tokens(forms, np.repeat(starts[odd], counts) + offsets, lengths)
+        return _spliced(tokens, odd, counts, pieces)
 
     def _learn(self, text: bytes, starts: Array, lengths: Array) -> None:
         """Find the pieces of new chunks. ASCII letters and digits alone are always one token."""
@@ -96,15 +96,17 @@ class Scanner:
         chunks = joined.tobytes().decode().split("\0")
         forms = len(self.forms) + np.arange(np.count_nonzero(plain))
         self.forms += compress(chunks, plain.tolist())
-        owners, *inner = self._cut("\n".join(compress(chunks, (~plain).tolist())))
-        owners = np.concatenate((np.flatnonzero(plain), np.flatnonzero(~plain)[owners]))
-        pieces = np.zeros((len(owners), 4), np.int32)
-        pieces[: len(forms), 0], pieces[: len(forms), 2] = forms, lengths[plain]
-        pieces[len(forms) :, :3] = np.transpose(inner)
-        counts = np.bincount(owners, minlength=len(plain))
-        firsts = len(self._by_piece) // 4 + starts_of(counts)[:-1]
-        self._by_chunk.frombytes(np.stack((firsts, counts), 1).astype(np.int32).tobytes())
-        self._by_piece.frombytes(pieces[np.argsort(owners, kind="stable")].tobytes())
+        owners, *columns = self._cut("\n".join(compress(chunks, (~plain).tolist())))
+        rows = np.tile(np.array([0, 0, 0, 1], np.int32), (len(plain), 1))
+        rows[plain, 0], rows[plain, 2] = forms, lengths[plain]
+        pieces = np.stack([*columns, np.ones_like(owners)], 1).astype(np.int32)
+        others = np.flatnonzero(~plain)
+        counts = np.bincount(owners, minlength=len(others))
+        firsts = starts_of(counts)[:-1]
+        rows[others, 0], rows[others, 3] = len(self._pieces) // 4 + firsts, counts
+        rows[others[counts == 1]] = pieces[firsts[counts == 1]]
+        self._by_chunk.frombytes(rows.tobytes())
+        self._pieces.frombytes(pieces.tobytes())
 
     def _cut(self, lines: str) -> tuple[Array, Array, Array, Array]:
         """The line, the form, the offset in its line and the length of each token."""
@@ -122,14 +124,18 @@ class Scanner:
         return owners, forms, starts - line_starts[owners], ends - starts
 
 
-def _spread(pieces: Array, starts: Array, odd: Array, counts: Array) -> tuple[Array, Array]:
-    """One entry for each piece, where the `odd` chunks have these counts of them and the rest 1."""
-    whole = np.ones(len(pieces), bool)
+def _rows(table: "array[int]", numbers: Array) -> Array:
+    return np.frombuffer(table, np.int32).reshape(-1, 4).take(numbers, 0)
+
+
+def _spliced(tokens: Tokens, odd: Array, counts: Array, pieces: Tokens) -> Tokens:
+    """The tokens, with each `odd` one replaced by its count of the pieces."""
+    whole = np.ones(len(tokens.forms), bool)
     whole[odd] = False
     places = ranges(odd + starts_of(counts - 1)[:-1], counts)
-    rest = np.ones(len(pieces) - len(odd) + len(places), bool)
+    rest = np.ones(len(whole) - len(odd) + len(places), bool)
     rest[places] = False
-    all_pieces, all_starts = np.empty((2, len(rest)), np.int32)
-    all_pieces[rest], all_pieces[places] = pieces[whole], ranges(pieces[odd], counts)
-    all_starts[rest], all_starts[places] = starts[whole], np.repeat(starts[odd], counts)
-    return all_pieces, all_starts
+    spliced = np.empty((3, len(rest)), np.int32)
+    for column, old, new in zip(spliced, tokens, pieces, strict=True):
+        column[rest], column[places] = old[whole], new
+    return Tokens(*spliced)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, tee
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Row(NamedTuple):
     cells: list[str]  # stripped, and without the empty cells at the end
 
 
+@lru_cache(maxsize=4096)  # records repeat their keys
 def field_name(header: str) -> str:
     """'  Year ' and 'YEAR' name the same field."""
     return " ".join(header.split()).lower()
