@@ -23,7 +23,7 @@ def peer(*arguments: object) -> Command:
     return [sys.executable, Path(__file__).with_name("peers.py"), *arguments]
 
 
-def show(commands: dict[str, Command], pairs: list[tuple[str, str]], runs: int) -> dict[str, float]:
+def show(commands: dict[str, Command], pairs: list[tuple[str, str]], runs: int) -> None:
     times = medians(commands, runs)
     heaps = {name: peak_heap(command) for name, command in commands.items()}
     for ours, theirs in pairs:
@@ -31,7 +31,6 @@ def show(commands: dict[str, Command], pairs: list[tuple[str, str]], runs: int) 
         ratio = f"{other / mine:.2f}x faster" if mine < other else f"{mine / other:.2f}x as long"
         cells = ours, f"{mine:.3f}", f"{heaps[ours]:.0f}", theirs, f"{other:.3f}"
         print(*cells, f"{heaps[theirs]:.0f}", ratio, sep="\t", flush=True)
-    return times
 
 
 def stages(folder: Path, out: Path, runs: int) -> None:
@@ -73,7 +72,10 @@ def look_ups(folder: Path, out: Path, word: str, runs: int) -> None:
     pairs = [(name, "import numpy") for name in commands]
     commands["import numpy"] = [sys.executable, "-c", "import numpy"]
     commands["gensim most_similar"] = peer("gensim_similar", out / "gensim.kv", word)
-    show(commands, [*pairs, (f"similar {word}", "gensim most_similar")], 4 * runs + 1)
+    # termtool starts no BLAS threads, so part of the plain import's time is not its to pay.
+    commands["numpy, one thread"] = ["env", "OPENBLAS_NUM_THREADS=1", *commands["import numpy"]]
+    pairs += [(f"similar {word}", name) for name in ("numpy, one thread", "gensim most_similar")]
+    show(commands, pairs, 4 * runs + 1)
 
     words = ranked[:: max(len(ranked) // 1000, 1)][:1000]
     (out / "words.txt").write_text("\n".join(words))
@@ -82,6 +84,19 @@ def look_ups(folder: Path, out: Path, word: str, runs: int) -> None:
     singly = np.mean([seconds(termtool_command("similar", w, "-d", out)) for w in words[10::20]])
     cells = "similar -, a word", f"{together:.4f}", "", "single calls", f"{singly:.3f}", ""
     print(*cells, f"{singly / together:.1f}x faster", sep="\t")
+
+
+def others(out: Path, word: str, runs: int) -> None:
+    lines = {
+        "duplicates": ["duplicates"],
+        "similar --doc '*'": ["similar", "--doc", "*"],
+        "svd": ["svd"],
+        "report": ["report", "--word", word],
+    }
+    for name, line in lines.items():
+        command = termtool_command(*line, "-d", out)
+        heap, time = peak_heap(command), medians({name: command}, runs // 2 + 1)[name]
+        print(name, f"{time:.3f}", f"{heap:.0f}", sep="\t", flush=True)
 
 
 def main() -> None:
@@ -99,6 +114,8 @@ def main() -> None:
             stages(folder, out, arguments.runs)
         if arguments.only != "stages":
             look_ups(folder, out, arguments.word, arguments.runs)
+        if not arguments.only:
+            others(out, arguments.word, arguments.runs)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from termtool.index.options import IndexOptions
 from termtool.index.shards import Batch, Task, index_batch
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.progress import track
+from termtool.store.archive import Meta
 from termtool.store.scratch import refuse_overwrite, scratch_folder
 from termtool.store.writer import Output
 from termtool.text.documents import Document, Reader
@@ -86,9 +86,7 @@ def build_index(
     return index
 
 
-def _record(
-    options: IndexOptions, files: list[SourceFile], marks: dict[str, int]
-) -> dict[str, Any]:
+def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int]) -> Meta:
     """The options, with a digest of the sources in place of every path."""
     digest = hashlib.sha256(np.fromiter(marks.values(), "<u8").tobytes())
     for file in files:

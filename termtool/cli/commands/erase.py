@@ -138,9 +138,8 @@ def _show_lines(
     from termtool.erasers import excerpts
 
     # A document's id names its file, unless it is a record.
-    place = (
-        ["doc", "file", "line"] if index.archive["file_holds_records"].any() else ["doc", "line"]
-    )
+    records = index.archive["file_holds_records"][index.archive["doc_files"]].any()
+    place = ["doc", "file", "line"] if records else ["doc", "line"]
     hidden = {"file", "start", "end"} - set(place)
     if view == "kwic":
         from termtool.erasers.kwic import KwicLine, KwicOptions, kwic

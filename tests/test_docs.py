@@ -1,0 +1,106 @@
+"""The manual is true: its examples run, and it leaves out no command, option or name."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, SAMPLES
+
+import termtool
+from termtool.cli.group import COMMANDS, load_command
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text())
+
+
+def assert_shows(shown, printed, command):
+    """A line `...` in the docs stands for any lines."""
+    lines = [line.rstrip() for line in shown.splitlines()]
+    pattern = "".join("(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in lines)
+    actual = "".join(line.rstrip() + "\n" for line in printed.splitlines())
+    assert re.fullmatch(pattern, actual), f"$ {command}\n{actual}"
+
+
+def run_example(tt, command, shown):
+    program, *arguments = shlex.split(command, comments=True)
+    assert program == "termtool"
+    options = {name for param in load_command(arguments[0]).params for name in param.opts}
+    if "--format" in options and not {"--format", "-o"} & set(arguments):
+        arguments += ["--format", "table"]  # what a terminal gets
+    result = tt(*arguments, code=None)
+    assert bool(result.code) == shown.startswith("error:"), result.err
+    # An example may leave out any line of stderr.
+    told = [line for line in result.err.splitlines(keepends=True) if line in shown]
+    assert_shows(shown, "".join(told) + result.out, command)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if {"console", "python"} & {kind for kind, _ in blocks(page)}],
+    ids=lambda page: page.name,
+)
+def test_examples_run_and_print_what_is_shown(tt, page):
+    shutil.copytree(ROOT / "configs", "configs")
+    shutil.copytree(SAMPLES, "sample_corpora", ignore=shutil.ignore_patterns("shakespeare"))
+    for kind, text in blocks(page):
+        if kind == "python":
+            subprocess.run([sys.executable, "-c", text], check=True, capture_output=True)
+        elif kind == "console":
+            for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
+                run_example(tt, *example.split("\n", 1))
+        elif kind == "yaml":
+            Path("shown.yaml").write_text(text)
+            assert "shown.yaml" not in tt("info", "-c", "shown.yaml", code=None).err
+
+
+def shown_commands():
+    """Those on other corpora too, and those of --help."""
+    texts = [text for page in PAGES for _, text in blocks(page)]
+    for text in [*texts, *(load_command(name).epilog for name in COMMANDS)]:
+        for line in text.splitlines():
+            if re.match(r"\s*(\$ )?(.*\| )?termtool [a-z]", line):
+                words = shlex.split(line, comments=True)
+                words = words[words.index("termtool") + 1 :]
+                ends = [n for n, word in enumerate(words) if word in ("|", ">", "<", "&&")]
+                yield words[: min(ends, default=None)]
+
+
+def test_every_command_line_shown_anywhere_parses():
+    lines = list(shown_commands())
+    assert {name for name, *_ in lines} == set(COMMANDS)
+    for name, *arguments in lines:
+        if "-c" in arguments:  # a config is read at once
+            arguments[arguments.index("-c") + 1] = str(ROOT / "configs/erasers.yaml")
+        load_command(name).make_context(name, arguments)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_is_documented(name):
+    sections = re.split(r"^#+ ", (ROOT / "docs/commands.md").read_text(), flags=re.M)
+    text = {section.partition("\n")[0]: section for section in sections}
+    documented = set(re.findall(r"--[a-z][\w-]*", text[name] + text["Shared options"]))
+    params = load_command(name).params
+    assert {opt for param in params for opt in param.opts if opt[:2] == "--"} <= documented
+
+
+def test_every_public_name_is_documented():
+    documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text()))
+    assert set(termtool.__all__) <= documented
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), flags=re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
