@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import subprocess
 import threading
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from conftest import write_files, zipf_texts
 from distributed import Client, LocalCluster, WorkerPlugin
 
+from termtool.errors import DataError
 from termtool.index import build
 from termtool.parallel import pools
 from termtool.parallel.runtime import ordered_map
@@ -61,6 +63,20 @@ def test_the_map_is_ordered_and_bounded():
     results = ordered_map(square, tasks(), 2)
     assert next(results) == 0 and len(taken) == 4
     assert list(results) == [number**2 for number in range(1, 100)]
+
+
+@pytest.mark.parametrize("dies", ["before its task", "during it"])
+def test_a_dead_worker_never_passes_for_the_end_of_the_work(monkeypatch, dies):
+    def start_dead(*arguments, **options):
+        process = subprocess.Popen(*arguments, **options)
+        process.kill()
+        process.wait()
+        return process
+
+    if dies == "before its task":
+        monkeypatch.setattr(pools, "Popen", start_dead)
+    with pytest.raises(DataError, match="a worker process died"):
+        list(ordered_map(os._exit, [1, 1], 2, "processes"))
 
 
 class KillOnce(WorkerPlugin):

@@ -58,11 +58,16 @@ def processes(jobs: int) -> Pool:
     # On the way out the workers are killed, then the threads end, then the pipes close.
     with ExitStack() as pipes, threads(jobs) as (submit, _), ExitStack() as kills:
         for _ in range(jobs):
-            pipes.enter_context(suppress(BrokenPipeError))  # closing flushes a task half sent
-            process = pipes.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+            process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+            pipes.callback(_close, process)
             kills.callback(process.kill)
             idle.put(process)
         yield (lambda function, task: submit(call, (function, task))), jobs
+
+
+def _close(process: Popen[bytes]) -> None:
+    with suppress(BrokenPipeError), process:  # closing tries to send the rest of a task
+        pass
 
 
 @contextmanager
