@@ -5,6 +5,7 @@ use, so that the command line can start without numpy.
 """
 
 from importlib import import_module
+from types import FunctionType
 from typing import TYPE_CHECKING
 
 from termtool.version import __version__ as __version__
@@ -17,7 +18,9 @@ else:
         if name == "__all__" or not name.startswith("_"):
             api = import_module("termtool.api")
             if name == "__all__" or name in api.__all__:
-                return getattr(api, name)
+                value = getattr(api, name)
+                is_function = isinstance(value, FunctionType)
+                return import_module("termtool.arguments").checked(value) if is_function else value
         raise AttributeError(f"module 'termtool' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

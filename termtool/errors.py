@@ -43,6 +43,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def check_top(count: int, name: str = "top") -> None:
+    if count < 0:
+        raise UsageError(f"{name} cannot be negative; 0 is all")
+
+
 def missing_extra(extra: str, purpose: str) -> UsageError:
     return UsageError(
         f"{purpose} needs the {extra} extra; in termtool's checkout, run: pip install '.[{extra}]'"

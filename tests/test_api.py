@@ -1,9 +1,11 @@
 import inspect
+import pickle
 import subprocess
 import sys
 from dataclasses import asdict, fields
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import SAMPLES, write_files, zipf_texts
 
@@ -50,3 +52,59 @@ def test_a_script_with_workers_needs_no_main_guard():
         "print(len(index.documents))\n"
     )
     assert subprocess.check_output([sys.executable, "script.py"]) == b"4\n"
+
+
+@pytest.fixture
+def opened(tales):
+    models = [termtool.open_model(tales / f"{kind}.npz") for kind in ("tfidf", "ppmi")]
+    return termtool.Index(tales / "index.npz"), *models
+
+
+def test_terms_and_documents_are_sequences(tt):
+    tt.index(["c a", "b d"])
+    index = termtool.Index("termtool-out/index.npz")
+    assert index.terms == ["a", "b", "c", "d"]
+    assert (index.terms[-1], index.terms[1:3], index.terms.index("c")) == ("d", ["b", "c"], 2)
+    assert list(reversed(index.documents)) == ["1.txt", "0.txt"]
+    with pytest.raises(IndexError):
+        index.terms[4]
+
+
+def test_a_negative_top_is_refused(opened):
+    index, tfidf, ppmi = opened
+    for call in (
+        lambda: termtool.similar_words(ppmi, "fool", top=-1),
+        lambda: termtool.similar_documents(tfidf, "*", top=-1),
+        lambda: termtool.explain_words(ppmi, "fool", top=-1),
+        lambda: termtool.frequent_terms(index, top=-1),
+        lambda: termtool.collocates(ppmi, "fool", top=-1, no_names=True),
+        lambda: termtool.find_relations(index, "king", top=-1),
+        lambda: termtool.explain_duplicates(index, passages=-1),
+    ):
+        with pytest.raises(termtool.UsageError, match="cannot be negative"):
+            list(call())
+
+
+def test_an_argument_of_the_wrong_kind_is_refused_with_the_remedy(opened):
+    index, tfidf, _ = opened
+    for call, remedy in (
+        (lambda: termtool.build_ppmi("index.npz", "p.npz"), r"termtool.Index\(path\)"),
+        (lambda: termtool.search(tfidf, "king"), r"termtool.Index\(path\)"),
+        (lambda: termtool.similar_words(index, "fool"), r"termtool.open_model\(path\)"),
+        (lambda: termtool.build_tfidf(index, "t.npz", termtool.PpmiOptions()), "TfidfOptions"),
+        (lambda: list(termtool.similar_documents(tfidf, "*", method="mean")), "or centroid"),
+    ):
+        with pytest.raises(termtool.UsageError, match=remedy):
+            call()
+    assert pickle.loads(pickle.dumps(termtool.search)) is termtool.search
+
+
+def test_one_listed_file_is_not_a_list_of_letters():
+    write_files("texts", ["fool"])
+    assert termtool.build_index([], "i.npz", files="texts/0.txt").documents == ["texts/0.txt"]
+
+
+def test_options_take_numpy_integers(opened):
+    for name, window in ("a.npz", 2), ("b.npz", np.int64(2)):
+        termtool.build_ppmi(opened[0], name, termtool.PpmiOptions(window=window))
+    assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes()

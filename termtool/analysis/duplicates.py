@@ -8,7 +8,7 @@ import numpy as np
 
 from termtool.analysis.shingles import Shingles
 from termtool.arrays import Array, blocks, starts_of
-from termtool.errors import DataError, UsageError, listing, plural, warn
+from termtool.errors import DataError, UsageError, check_top, listing, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.limits import MAX_PAIRS
@@ -58,6 +58,7 @@ def explain_duplicates(
     index: Index, options: DuplicateOptions | None = None, *, passages: int = 3
 ) -> Iterator[SharedPassage]:
     """The longest `passages` (0 is all) that each of those pairs shares."""
+    check_top(passages, "passages")
     options = _checked(options)
     shingles, source = Shingles(index, options.shingle), Passages(index)
     for a, b, row in _ranked_pairs(index, shingles, options):

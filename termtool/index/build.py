@@ -38,13 +38,13 @@ def build_index(
     output: str | Path,
     options: IndexOptions | None = None,
     *,
-    files: Iterable[str | Path] = (),
+    files: Paths = (),
     runtime: Runtime | None = None,
 ) -> Index:
     """Index folders, files and archives ('-' is stdin), and the `files` that `find` would list."""
     options, runtime, output = options or IndexOptions(), runtime or Runtime(), Path(output)
     options.check()
-    paths = [Path(p) for p in ([sources] if isinstance(sources, str | Path) else sources)]
+    paths = _paths(sources)
     tables = [options.metadata] if options.metadata else []
     refuse_overwrite(output, [*paths, *tables])
     metadata = MetadataTable(tables[0], options.id_field, options.encoding) if tables else None
@@ -53,7 +53,7 @@ def build_index(
         ignored = frozenset(map(os.path.realpath, tables))
         root = Path(options.root) if options.root else None
         finder = Finder(skips, scratch, options.glob, root, ignored, options.text_field)
-        found = finder.find(paths, map(Path, files))
+        found = finder.find(paths, _paths(files))
         marks = dict.fromkeys([*(file.path for file in found), *map(str, tables)], 0)
         # A fingerprint is taken before its file is read, so that a later change is noticed.
         # Workers take those of their own files, unless they are needed to skip the work.
@@ -84,6 +84,10 @@ def build_index(
     index = Index(output)
     _warn_if_unspaced(index, options)
     return index
+
+
+def _paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
 
 
 def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int]) -> Meta:

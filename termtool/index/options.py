@@ -38,5 +38,5 @@ class IndexOptions(Tokenizer):
         counted = isinstance(self.split, int) and self.split > 0
         if not counted and self.split not in ("file", "paragraph", "line"):
             raise UsageError(
-                f"--split is file, paragraph, line or a number of tokens, not {self.split}"
+                f"--split is file, paragraph, line or a number of tokens, not {self.split!r}"
             )

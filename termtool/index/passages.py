@@ -37,7 +37,7 @@ class Passages:
         return self._archive["text"][start:end].tobytes().decode(errors="replace")
 
     def file(self, document: int) -> str:
-        return self._files[self._archive["doc_files"][document]]
+        return self._files[int(self._archive["doc_files"][document])]
 
     def lines(self, positions: Array) -> Array:
         """The line of its file on which each token starts; in a record, the record's line."""

@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.errors import check_top, listing
 
 _UNESCAPED = {"n": "\n", "r": "\r"}
 
@@ -28,7 +30,7 @@ def pack(labels: Iterable[str]) -> Array:
     return np.frombuffer(b"\n".join(map(stored, labels)), np.uint8)
 
 
-class Labels:
+class Labels(Sequence[str]):
     """A read-only list of strings. Terms are `ordered`: sorted by their stored bytes."""
 
     def __init__(self, packed: Array, *, ordered: bool = False) -> None:
@@ -47,8 +49,21 @@ class Labels:
     def _bytes(self, number: int) -> bytes:
         return self.packed[self._starts[number] : self._starts[number + 1] - 1].tobytes()
 
-    def __getitem__(self, number: int) -> str:
-        return _restored(self._bytes(number).decode())
+    @overload
+    def __getitem__(self, place: int) -> str: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[str]: ...
+    def __getitem__(self, place: int | slice) -> str | list[str]:
+        found = range(len(self))[place]
+        if isinstance(found, range):
+            return [self[number] for number in found]
+        return _restored(self._bytes(found).decode())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Labels | list) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<Labels: {listing(self)}>"
 
     def __iter__(self) -> Iterator[str]:
         lines = self.packed.tobytes().decode().split("\n") if len(self.packed) else []
@@ -84,6 +99,7 @@ class Labels:
 
         `numbers` says whose each score is, where there is not one for every label.
         """
+        check_top(top)
         places = np.flatnonzero(scores > 0)
         # Equal scores must tie even if their sums were taken in another order.
         keys = -np.round(scores[places].astype(np.float64), 12)

@@ -4,6 +4,7 @@ import dataclasses
 import io
 import json
 import math
+import operator
 import os
 import struct
 import zipfile
@@ -76,7 +77,8 @@ class Output:
             link = {"path": Path(relative).as_posix(), "kind": source.kind}
             link["digest"] = source.meta["digest"]
         record = {"kind": kind, "format": FORMAT, "options": options, "input": link}
-        self._record: Meta = json.loads(json.dumps({**record, "command": command}))
+        text = json.dumps({**record, "command": command}, default=operator.index)  # numpy's ints
+        self._record: Meta = json.loads(text)
         self._refuse_to_destroy(source)
 
     def _refuse_to_destroy(self, source: Archive | None) -> None:

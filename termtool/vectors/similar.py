@@ -104,7 +104,9 @@ def document_space(model: Model, method: str) -> tuple[Labels, Space]:
         from termtool.vectors.centroids import centroids
 
         return centroids(model)
-    if method != "cosine" or not isinstance(model, Matrix) or model.kind != "tfidf":
+    if method != "cosine":
+        raise UsageError(f"the method is cosine or centroid, not {method}")
+    if not isinstance(model, Matrix) or model.kind != "tfidf":
         raise UsageError(
             f"a {model.kind} model has no document columns; "
             "pass --method centroid, or use --model tfidf"

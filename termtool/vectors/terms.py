@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, warn
+from termtool.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
 from termtool.index.names import find_document
 from termtool.store.labels import Labels
@@ -83,6 +83,7 @@ def _of_kind(model: Model, kind: str) -> Matrix:
 
 
 def _best(matrix: Matrix, labels: Labels, weights: Array, top: int, no_names: bool) -> list[int]:
+    check_top(top)
     if not no_names:
         return labels.best(weights, top)
     index, kept = matrix.index, []
