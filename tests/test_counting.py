@@ -8,6 +8,7 @@ import pytest
 import scipy.sparse
 from naive_matrices import load
 
+from termtool import read_counts
 from termtool.vectors import cooccurrence
 
 
@@ -135,6 +136,16 @@ def test_empty_documents_count_in_n(tt):
 )
 def test_bad_options_are_usage_errors(tt, options):
     assert options[0] in tt("ppmi", *options, code=2).err
+
+
+def test_a_selection_without_tokens_says_so(tt):
+    tt.index({"a/1.txt": "red fox", "b/2.txt": "..."})
+    assert "hold no tokens" in tt("tfidf", "--where", "folder=b", code=1).err
+
+
+def test_an_exponent_shows_the_decimal_mark(tmp_path):
+    (tmp_path / "c.csv").write_text("term,a,b\nfool,1.670E+03,2\n")
+    assert read_counts("c.csv").cells.data.tolist() == [1670, 2]
 
 
 def test_nothing_left_names_the_remedy(tt):

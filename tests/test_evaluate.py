@@ -105,6 +105,7 @@ def test_a_guess_among_columns_is_told_and_can_be_overruled(tt, tales):
         (lines("{} {} {}\n", "WordSim has 353 pairs\n"), "line 1: 4 cells"),
         (lines("{} {} {}\n", "# note\nking fool NA\n"), "line 2"),
         (lines("{} {} {}\n", "king fool 3.x\n"), "line 1"),
+        (lines("{},{},{}\n", "a,b,score\nking,fool,#DIV/0!\n"), "line 2"),
         (lines("{} {} {}\n") + "old king fool 3\n", "line 5"),
     ],
 )
@@ -112,6 +113,14 @@ def test_a_bad_file_is_refused_with_its_line(tt, tales, text, cause):
     Path("pairs.csv").write_text(text)
     result = tt("evaluate", "pairs.csv", "-d", tales, code=1)
     assert cause in result.err and not result.out
+
+
+@pytest.mark.parametrize("head", ["a,b,score\nking,fool,\n", "a,b,score\nking,fool,about 3\n"])
+def test_a_first_pair_without_a_rating_is_not_dropped_silently(tt, tales, head):
+    Path("pairs.csv").write_text(lines("{},{},{}\n", head))
+    assert "line 2 has no rating" in tt("evaluate", "pairs.csv", "-d", tales).err
+    Path("pairs.csv").write_text(lines("{},{},{}\n", "Ratings\na,b,score\n"))
+    assert not tt("evaluate", "pairs.csv", "-d", tales).err
 
 
 def test_why_gives_lines_and_missing_words(tt):

@@ -55,6 +55,10 @@ def test_a_stale_file_names_the_command_that_mends_it(tt, built):
     assert "\twindow\t2\n" in tt("info", "ppmi").out
 
 
+def test_a_missing_file_names_the_stage_that_makes_it(tt):
+    assert "`termtool tfidf`" in tt("svd", "-i", "tfidf.npz", code=1).err
+
+
 def test_wrong_kind_newer_format_and_foreign_files(tt, built, monkeypatch):
     assert "is of kind tfidf" in tt("ppmi", "-i", "termtool-out/tfidf.npz", code=1).err
     np.savez("foreign.npz", data=np.arange(3))

@@ -27,6 +27,7 @@ SPACED = "--tokenizer", "whitespace"
         ("Fools fooling", ["--stem", "English"], "fool fool"),
         ("Häuser", ["--stem", "german"], "haus"),
         ("é #Tag well-met", ["--token-pattern", r"#?\w+(-\w+)*"], "é #tag well-met"),
+        ("one twö three", ["--token-pattern", r"(?r)\w+"], "one twö three"),
     ],
 )
 def test_a_text_and_a_query_give_these_terms(tt, text, options, expected):

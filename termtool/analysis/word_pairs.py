@@ -11,7 +11,7 @@ from termtool.text.numbers import decimal_mark, number, readings
 from termtool.text.tables import Row, Table, field_name, read_table
 
 _COMMENT = re.compile(r'\s*"?#')
-_MEANT_AS_RATING = re.compile(r"(?i)[-+.,?\d].*|#?n/?a|nan|null|none|inf")
+_MEANT_AS_RATING = re.compile(r"(?i)[-+.,?\d].*|#?n/?a|#.*[!?]|nan|null|none|inf")
 _SHAPE = "each row needs two words and a rating, separated by tabs, commas, semicolons or spaces"
 
 
@@ -37,6 +37,7 @@ def read_pairs(path: str | Path, rating_field: str | None = None) -> list[Pair]:
     first = next((n for n, row in enumerate(rows) if _is_data(row, a, b, numeric[0])), 0)
     above, rows = rows[:first], rows[first:]
     header = next((row.cells for row in reversed(above) if len(row.cells) >= 3), [])
+    _warn_if_passed_over(table, [row for row in above if b < len(row.cells) <= len(rows[0].cells)])
     if a > 0 and len(header) == len(rows[0].cells) - 1:  # R gives the row numbers no name
         header = ["", *header]
     names = header or [""] * max(min(len(row.cells) for row in rows), b + 1, numeric[0] + 1)
@@ -58,6 +59,17 @@ def read_pairs(path: str | Path, rating_field: str | None = None) -> list[Pair]:
             raise table.error(row, f"{error}; mend the rating, or start the row with #") from None
         pairs.append(Pair(row.line, row.cells[a], row.cells[b], rating))
     return pairs
+
+
+def _warn_if_passed_over(table: Table, rows: list[Row]) -> None:
+    """Of the rows above the data that have room for two words, only one can be the header."""
+    header = next((row for row in rows if len(row.cells) >= 3), None)
+    for row in rows:
+        if row is not header:
+            warn(
+                f"{table.name}, line {row.line} has no rating, so it is read as a heading; "
+                "give it one, or start it with #"
+            )
 
 
 def _cell(row: Row, column: int) -> str:

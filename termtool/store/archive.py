@@ -57,7 +57,8 @@ class Archive:
             self.kind: str = self.meta["kind"]
             self._check_meta(kinds)
         except FileNotFoundError:
-            remedy = f"make it with `termtool {kinds[0]}`" if kinds else "check the path"
+            makers = [kind for kind in kinds if kind == self.path.stem] or kinds
+            remedy = f"make it with `termtool {makers[0]}`" if makers else "check the path"
             raise DataError(f"{path} does not exist; {remedy}, or point --dir at it") from None
         except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
             raise DataError(f"cannot read {path}: {error.strerror}") from None

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
 _FORMS = {
     mark: re.compile(
-        rf"[+-]?((\d+|[1-9]\d{{0,2}}(\{other}\d{{3}})+)(\{mark}\d*)?|\{mark}\d+)([eE][+-]?\d+)?"
+        rf"[+-]?([1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?"  # thousands take no exponent
+        rf"|(\d+(\{mark}\d*)?|\{mark}\d+)([eE][+-]?\d+)?)"
     )
     for mark, other in (".,", ",.")
 }

@@ -48,7 +48,7 @@ def match_spans(pattern: str, text: str, name: str) -> Array:
             "simplify it, above all any repeat inside a repeat"
         ) from None
     spans = np.array(edges, np.int64).reshape(-1, 2)
-    spans = spans[spans[:, 0] < spans[:, 1]]
+    spans = np.sort(spans[spans[:, 0] < spans[:, 1]], 0, kind="stable")  # (?r) searches backwards
     if text.isascii():
         return spans
     # A character's byte offset is its number plus the continuation bytes before it.

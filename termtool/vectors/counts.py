@@ -66,6 +66,8 @@ def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int |
 
 
 def chosen_terms(index: Index, options: TermOptions) -> Array:
+    if not index.term_counts.any():
+        raise DataError("the selected documents hold no tokens; choose others with --where")
     stops = index.tokenizer.terms("\n".join(options.stop_words))
     return choose(index.terms, index.term_counts, stops, options.min_count)
 
