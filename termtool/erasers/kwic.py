@@ -11,7 +11,7 @@ from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.excerpts import PAGE, places, thinned
 from termtool.erasers.hits import Hits, has_centres, kept_with_hits
-from termtool.erasers.measure import bound_to, survivors
+from termtool.erasers.measure import bound_to, survivors, widened
 from termtool.errors import UsageError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
@@ -72,9 +72,7 @@ def in_context(index: Index, starts: Array, ends: Array, context: int) -> Hits:
     """These runs, with so many tokens of their document on each side."""
     if context < 0:
         raise UsageError("--context cannot be negative")
-    documents, width = index.document_of(starts), min(context, int(index.doc_starts[-1]))
-    firsts, lasts = index.doc_starts[documents], index.doc_starts[documents + 1]
-    return Hits(starts, ends, np.maximum(starts - width, firsts), np.minimum(ends + width, lasts))
+    return Hits(starts, ends, *widened(index, starts, ends, context))
 
 
 def lines_of(index: Index, hits: Hits) -> Iterator[KwicLine]:

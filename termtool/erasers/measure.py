@@ -104,11 +104,16 @@ def occurrences(index: Index, window: Window, alive: Spans) -> Array:
 
 def reach(index: Index, window: Window, starts: Array) -> tuple[Array, Array]:
     """Where the window round each of these occurrences starts and ends, within its document."""
-    width = min(window.width, int(index.doc_starts[-1]))
+    return widened(index, starts, starts + len(window.terms), window.width)
+
+
+def widened(index: Index, starts: Array, ends: Array, width: int) -> tuple[Array, Array]:
+    """These runs with `width` more tokens on each side, as far as their documents go."""
+    width = min(width, int(index.doc_starts[-1]))
     documents = index.document_of(starts)
     return (
         np.maximum(starts - width, index.doc_starts[documents]),
-        np.minimum(starts + len(window.terms) + width, index.doc_starts[documents + 1]),
+        np.minimum(ends + width, index.doc_starts[documents + 1]),
     )
 
 
