@@ -63,8 +63,8 @@ def test_george_and_kate(tt):
     }
     summary = tt.rows("cluster", *GEORGE, "--relation", "E(bush,1) <= E(kate,2)", "--summary")
     assert [(row["cluster"], row["size"], row["relations"]) for row in summary] == [
-        ("1", 3, "'E(george,1)' 'E(bush,0)'"),
-        ("2", 3, "'E(kate,2)' 'E(bush,1)'"),
+        ("1", 3, "'E(george,1) >= E(bush,0)'"),
+        ("2", 3, "'E(kate,2) >= E(bush,1)'"),
         ("none", 2, ""),
         ("vacuous", 1, ""),
     ]

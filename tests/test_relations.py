@@ -57,7 +57,7 @@ def test_the_papers_example(tt):
         ("george", 1, 3),
         ("kate", 1, 3),
     ]
-    assert rows[0]["relation"] == "'E(george,1)' 'E(Bush,0)'"
+    assert rows[0]["relation"] == "'E(george,1) >= E(Bush,0)'"
 
 
 @pytest.mark.parametrize(
@@ -81,11 +81,13 @@ def test_every_relation_means_the_same_in_compare_erasers(tt, options):
     for row in rows:
         (pasted,) = tt.rows("compare-erasers", *shlex.split(row["relation"]))
         assert pasted["a_ge_b_holds"] == row["support"] == 3, row
+        classes = tt.rows("cluster", "--summary", "--relation", *shlex.split(row["relation"]))
+        assert (classes[0]["size"], classes[0]["relations"]) == (3, row["relation"])
 
 
 def test_a_prefix_is_not_covered_by_its_own_words(tt):
     tt.index(["old king kings"] * 3 + ["x y z " * 9])
-    assert [r["relation"] for r in tt.rows("relations", "king*")] == ["'E(old,2)' 'E(king*,0)'"]
+    assert [r["relation"] for r in tt.rows("relations", "king*")] == ["'E(old,2) >= E(king*,0)'"]
 
 
 def test_a_chance_too_small_for_a_float_keeps_a_finite_score(tt):

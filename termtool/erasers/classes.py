@@ -10,7 +10,7 @@ from termtool.erasers.algebra import Eraser
 from termtool.erasers.covering import warn_if_long
 from termtool.erasers.measure import kept
 from termtool.erasers.parser import parse_relation
-from termtool.erasers.relations import as_arguments
+from termtool.erasers.relations import as_argument
 from termtool.erasers.spans import Spans
 from termtool.errors import UsageError, warn
 from termtool.index.index import Index
@@ -95,7 +95,7 @@ def _classes(
     classes = []
     for numbers, documents in _by_pattern(holds, np.flatnonzero(satisfied)):
         name = "+".join(str(number + 1) for number in numbers)
-        text = "; ".join(as_arguments(*pairs[number]) for number in numbers)
+        text = "; ".join(as_argument(*pairs[number]) for number in numbers)
         witness = _first_in(index, witnesses[numbers[0]][0], documents[0])
         classes.append(_Class(name, text, documents, witness))
     if len(failing := np.flatnonzero(applies & ~satisfied)):

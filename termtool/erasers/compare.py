@@ -1,5 +1,6 @@
 """How erasers stand to one another: order, commutation, meet, join and probabilities."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.logic import RELATIONS, commutes, logical_relation
 from termtool.erasers.measure import apply, as_eraser, bound_to, share, survivors
+from termtool.erasers.parser import parse_relation
 from termtool.erasers.spans import Spans
 from termtool.errors import UsageError
 from termtool.index.index import Index
@@ -160,8 +162,10 @@ def compare_by_document(
 
 
 def parsed(erasers: Erasers, names: Names) -> list[tuple[str, Eraser]]:
-    """Each eraser's label and tree."""
-    given = [erasers] if isinstance(erasers, str) else list(erasers)
+    """Each eraser's label and tree. A lone relation, `A >= B`, stands for A and B."""
+    given: list[Eraser | str] = [erasers] if isinstance(erasers, str) else list(erasers)
+    if len(given) == 1 and isinstance(given[0], str) and re.search("[<>]=|[≥≤]", given[0]):
+        given = list(parse_relation(given[0], names))
     if not 2 <= len(given) <= MAX_COMPARED_ERASERS:
         raise UsageError(
             f"give from 2 erasers to the limit of {MAX_COMPARED_ERASERS}, each in its own quotes, "

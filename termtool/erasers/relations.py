@@ -9,7 +9,7 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.covering import Centres, covering_widths, find_centres, warn_if_long
-from termtool.errors import plural, warn
+from termtool.errors import check_top, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.text.tokenizer import normalize
@@ -26,11 +26,12 @@ class Relation:
     support: int  # documents in which the relation holds
     expected: float  # and in how many it would, were the term scattered at random
     score: float
-    relation: str  # the two erasers, quoted for a shell
+    relation: str  # 'A >= B', quoted for a shell
 
 
 def find_relations(index: Index, word: str, *, top: int = 20) -> list[Relation]:
     """The `top` (0 is all) terms that best cover a word or prefix*, each at its best width."""
+    check_top(top)
     centres = find_centres(index, word)
     warn_if_long(index, centres.documents)
     support = _support(index, centres)
@@ -74,7 +75,7 @@ def _best(
         if word := _spelling(index, int(terms[row])):
             cell = row, scores[row].argmax()
             width = int(WIDTHS[cell[1]])
-            pasted = as_arguments(E(word, width), E(centres.word, 0))
+            pasted = as_argument(E(word, width), E(centres.word, 0))
             figures = int(observed[cell]), float(expected[cell]), float(scores[cell])
             found.append(Relation(word, width, *figures, pasted))
             if len(found) == top:
@@ -116,12 +117,8 @@ def _spelling(index: Index, term: int) -> str | None:
     return next(usable, None)
 
 
-def as_arguments(greater: Eraser, lesser: Eraser) -> str:
-    """A relation as a shell would pass it to `termtool compare-erasers`."""
-    return f"{_quoted(greater)} {_quoted(lesser)}"
-
-
-def _quoted(eraser: Eraser) -> str:
-    """As one shell word: "E(o'er,1)" reads better than shlex's 'E(o'"'"'er,1)'."""
-    text = str(eraser)
+def as_argument(greater: Eraser, lesser: Eraser) -> str:
+    """A relation as one shell word, for `compare-erasers` or `cluster --relation`."""
+    text = f"{greater} >= {lesser}"
+    # "E(o'er,1)" reads better than shlex's 'E(o'"'"'er,1)'.
     return f'"{text}"' if "'" in text and not set(text) & set('"$`\\!') else shlex.quote(text)

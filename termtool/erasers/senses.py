@@ -13,7 +13,7 @@ from termtool.erasers.algebra import E, Join
 from termtool.erasers.covering import Centres, covering_widths, find_centres, warn_if_long
 from termtool.erasers.kmeans import spherical_kmeans, unit_rows
 from termtool.erasers.local_vectors import local_vectors
-from termtool.erasers.relations import Relation, as_arguments, typical_relations
+from termtool.erasers.relations import Relation, as_argument, typical_relations
 from termtool.errors import DataError, UsageError, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
@@ -34,7 +34,7 @@ class SenseMember:
 class SenseSummary:
     cluster: int
     size: int
-    relations: str  # the typical ones, joined: 'E(a,1) | E(b,4)' 'E(word,0)'
+    relations: str  # the typical ones, joined: 'E(a,1) | E(b,4) >= E(word,0)'
     passage: str = field(metadata={"own_line": True})  # from the most typical document
 
 
@@ -69,7 +69,7 @@ def summarize_senses(index: Index, word: str, *, k: int = 2, seed: int = 0) -> l
 def _joined(relations: list[Relation], word: str) -> str:
     """One relation that holds wherever any of these does."""
     erasers = [E(relation.term, relation.width) for relation in relations]
-    return as_arguments(Join.of(erasers), E(word, 0)) if erasers else ""
+    return as_argument(Join.of(erasers), E(word, 0)) if erasers else ""
 
 
 def _senses(index: Index, word: str, k: int, seed: int) -> tuple[Centres, dict[int, Array], Array]:
