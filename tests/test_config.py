@@ -126,3 +126,18 @@ def test_the_plays_config_keeps_only_what_is_spoken(tt):
     write_files("plays", [play])
     tt("index", "plays", "-c", ROOT / "configs/shakespeare.yaml", "-d", "termtool-out")
     assert [row["term"] for row in tt.rows("terms")] == ["spoken", "sung"]
+
+
+def test_a_stage_is_named_as_on_the_command_line_wherever_the_config_is(tt):
+    tt.index(["fool"])
+    Path("configs").mkdir()
+    Path("configs/c.yaml").write_text("export: {file: index, output: counts.tsv}")
+    tt("run", "configs/c.yaml")
+    assert Path("configs/counts.tsv").read_text() == "term\tdoc\tcount\nfool\t0.txt\t1\n"
+
+
+def test_a_folder_says_that_it_leaves_the_config_aside(tt):
+    tt.index(["fool knave " * 5, "king"])
+    assert "--source" not in tt("run", "texts").err
+    Path("termtool.yaml").write_text("index: {stem: english}")
+    assert "`termtool run termtool.yaml --source texts`" in tt("run", "texts").err

@@ -132,3 +132,68 @@ def test_help_imports_neither_numpy_nor_rich(tt):
 def test_look_ups_import_only_numpy(tt, tales, command):
     modules = imported(tt, *command.split(), "-d", tales)
     assert "numpy" in modules and not modules & {"scipy", "rich", "regex", "bs4", "yaml"}
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "out"),
+    [
+        ("index - <&-", 1, ""),
+        ("index --files-from - <&-", 1, ""),
+        ("search --queries - <&-", 1, ""),
+        ("erase 'E(a,1)' --text - <&-", 1, ""),
+        ("terms >&-", 0, ""),
+        ("erase 'E(b,1)' --no-header 2>&-", 0, ""),  # its warning must not land among the rows
+    ],
+)
+def test_a_closed_stream_is_an_empty_one(tt, line, code, out):
+    tt.index(["a"])
+    script = f"{shlex.join(PROGRAM)} {line}"
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (code, out)
+    assert "has a bug" not in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_table_has_no_trailing_spaces(tt):
+    tt.index(["a b", "a b and more words"])
+    lines = tt("erase", "E(a,9)", "--format", "table").out.splitlines()
+    assert [line.rpartition("  ")[2] for line in lines] == ["text", "a b", "a b and more words"]
+
+
+def test_strips_fit_the_terminal(tt, monkeypatch):
+    tt.index({"a-name-of-some-length.txt": "x " * 99 + "a"})
+    monkeypatch.setenv("COLUMNS", "80")
+    row = on_a_terminal(*PROGRAM, "erase", "E(a,0)", "--plot").splitlines()[1]
+    assert len(row) <= 80 and row.endswith("··█")
+    assert len(tt.rows("erase", "E(a,0)", "--plot")[0]["strip"]) == 40
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("run texts --metadata m.csv", 2, "run has no --metadata; it belongs to index"),
+        ("similar a --where year=1", 2, "similar has no --where; it belongs to erase, tfidf, ppmi"),
+        ("-d elsewhere terms", 2, "-d goes after the command"),
+        ("terms --where president=Abraham Lincoln", 2, "quote the whole"),
+        ("terms --where party=whig", 2, "termtool index --metadata"),
+        ("export ppmi", 1, "ppmi.npz does not exist; make it with `termtool ppmi`"),
+        ("info svd", 1, "svd.npz does not exist; make it with `termtool svd`"),
+    ],
+)
+def test_a_wrong_guess_gets_its_remedy(tt, line, code, message):
+    tt.index(["a"])
+    assert message in tt(*line.split(), code=code).err
+
+
+@pytest.mark.parametrize(
+    "command", ["similar", "terms --near", "contrast --a folder=war --b folder=court"]
+)
+@pytest.mark.parametrize(
+    ("word", "message"), [("king*", "is a prefix"), ("old king", "2 tokens"), ("?", "no word")]
+)
+def test_only_a_word_passes_for_a_word(tt, tales, command, word, message):
+    assert message in tt(*command.split(), word, "-d", tales, code=2).err
+
+
+def test_among_several_words_a_phrase_only_warns(tt, tales):
+    result = tt("similar", "old king", "fool", "-d", tales)
+    assert "2 tokens" in result.err and "fool\t1\tknave" in result.out

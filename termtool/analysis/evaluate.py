@@ -9,7 +9,7 @@ import numpy as np
 
 from termtool.analysis.word_pairs import read_pairs
 from termtool.arrays import Array
-from termtool.errors import DataError, warn
+from termtool.errors import UsageError, warn
 from termtool.vectors.model import Model
 from termtool.vectors.spaces import cosine
 
@@ -67,7 +67,7 @@ def _scored(
     def row_of(word: str) -> int | None:
         try:
             row = model.terms.find(model.term_of(word))
-        except DataError:  # a phrase
+        except UsageError:  # a phrase
             return None
         return row if row is not None and space.norms[row] else None
 

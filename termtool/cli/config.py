@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termtool.cli.group import COMMANDS, load_command
+from termtool.cli.group import COMMANDS, KINDS, load_command
 from termtool.errors import UsageError, did_you_mean, listing
 from termtool.limits import MAX_YAML_BYTES, MAX_YAML_DEPTH
 
@@ -135,7 +135,8 @@ class _Reader:
             many = param.multiple or param.nargs == -1
             nodes = value.value if many and _is(value, "Sequence") else [value]
             texts: list[Any] = [self.scalar(each, key) for each in nodes]
-            if isinstance(param.type, click.Path):
+            in_dir = key == "file" and texts[0] in KINDS  # a name such as `svd`, and no path
+            if isinstance(param.type, click.Path) and not in_dir:
                 texts = list(map(self.resolved, texts))
             try:
                 section[param.name or key] = param.type_cast_value(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from termtool.index.index import Index
 
 _LEAST_CONTEXT = 15  # cells on each side, however narrow the terminal
+_LEAST_STRIP = 20
 
 text_option = click.option(
     "--text", metavar="STRING", help="Use this text, not an index; - is stdin."
@@ -64,6 +65,14 @@ def fitted(lines: Iterator[KwicLine], place: Collection[str]) -> Iterator[KwicLi
     room = max((shutil.get_terminal_size().columns - taken - 2) // 2, _LEAST_CONTEXT)
     for line in chain(first, lines):
         yield replace(line, left=cut(line.left[::-1], room)[::-1], right=cut(line.right, room))
+
+
+def strip_room(index: Index) -> int:
+    """How many cells the terminal has left for a strip, after doc, kept, total and fraction."""
+    labels = index.documents.take(index.selected.nonzero()[0])
+    digits = len(str(index.doc_starts[-1]))
+    taken = max(map(width_of, ["doc", *labels])) + 2 * max(digits, len("total")) + len("fraction")
+    return max(shutil.get_terminal_size().columns - taken - 4 * 2, _LEAST_STRIP)
 
 
 def cut(text: str, room: int) -> str:

@@ -12,8 +12,10 @@ from termtool.version import __version__
 
 # In the order in which `run` executes them.
 STAGES = ("index", "erase", "tfidf", "ppmi", "svd", "density")
+KINDS = tuple(name for name in STAGES if name != "erase")  # of the files in --dir
 _FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "commands")))
 COMMANDS = [name[:-3].replace("_", "-") for name in _FILES if name[0] != "_" and name[-3:] == ".py"]
+_LISTED = sorted(COMMANDS, key=["run", *STAGES, *COMMANDS].index)
 
 
 def load_command(name: str) -> click.Command:
@@ -22,9 +24,28 @@ def load_command(name: str) -> click.Command:
     return command
 
 
+def explained(error: click.UsageError) -> str:
+    """click's message, or a better one for another command's option or for missing quotes."""
+    message = error.format_message()
+    if isinstance(error, click.NoSuchOption) and error.ctx:
+        option = error.option_name
+        takers = [
+            name
+            for name in _LISTED
+            if any(option in param.opts for param in load_command(name).params)
+        ]
+        if takers and error.ctx.parent is None:
+            return f"{option} goes after the command's name"
+        if takers:
+            return f"{error.ctx.info_name} has no {option}; it belongs to {', '.join(takers)}"
+    if message.startswith("Got unexpected extra argument"):
+        return f"{message}; if it is part of a phrase, filter or expression, quote the whole"
+    return message
+
+
 class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(COMMANDS, key=["run", *STAGES, *COMMANDS].index)
+        return _LISTED
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)

@@ -12,6 +12,9 @@ def main() -> None:
     # BLAS threads take longer to start than a look-up takes to run, and change how sums round.
     for name in "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
         os.environ[name] = "1"
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # closed, as by <&-
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -33,7 +36,7 @@ def execute(arguments: Sequence[str]) -> int:
     import click
 
     from termtool.cli import console
-    from termtool.cli.group import termtool
+    from termtool.cli.group import explained, termtool
 
     try:
         with console.showing_warnings():
@@ -42,7 +45,7 @@ def execute(arguments: Sequence[str]) -> int:
         return 130
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "termtool"
-        console.tell(f"error: {error.format_message()}\nSee `{command} --help`.")
+        console.tell(f"error: {explained(error)}\nSee `{command} --help`.")
         return 2
     except Exception as error:
         if os.environ.get("TERMTOOL_DEBUG"):

@@ -46,13 +46,13 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
-def top_option(default: int) -> Callable[[F], F]:
+def top_option(default: int, what: str = "Rows to show") -> Callable[[F], F]:
     return click.option(
         "--top",
         type=click.IntRange(0),
         default=default,
         metavar="N",
-        help="Rows to show; 0 is all.",
+        help=f"{what}; 0 is all.",
     )
 
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from termtool.cli import console, output
 from termtool.cli.config import Config
-from termtool.errors import UsageError
+from termtool.cli.group import KINDS
+from termtool.errors import DataError, UsageError
 
 if TYPE_CHECKING:
     from termtool.index.index import Index
@@ -46,6 +47,10 @@ class Session:
     def stage_file(self, name: Path) -> Path:
         """A FILE argument: a path or, failing that, `ppmi` or `ppmi.npz` in --dir."""
         inside = self.dir / (name if name.suffix else f"{name}.npz")
+        if str(name) in KINDS and not name.is_file() and not inside.exists():
+            raise DataError(
+                f"{inside} does not exist; make it with `termtool {name}`, or point --dir at it"
+            )
         return inside if not name.is_file() and inside.is_file() else name
 
     def uses(self, *paths: Path) -> None:
@@ -114,6 +119,10 @@ class Session:
         if (extension := self.output.suffix.lower()[1:]) in ("tsv", "csv", "jsonl"):
             return extension
         raise UsageError(f"end {self.output} in .tsv, .csv, .jsonl or .npz, or choose a --format")
+
+    @property
+    def on_screen(self) -> bool:
+        return self.row_format == "table" and not self.output and sys.stdout.isatty()
 
     def emit(self, row_type: type, rows: Iterable[Any]) -> None:
         """Print dataclass rows as they come, or write them to -o."""

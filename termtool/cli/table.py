@@ -66,7 +66,8 @@ def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
         for cell, width, right in zip(cells, widths, to_right, strict=True):
             padding = " " * (width - width_of(cell))
             parts += [padding, cell, "  "] if right else ["", cell, padding + "  "]
-        return Marked.joined(parts[:-1])
+        line = Marked.joined(parts)
+        return Marked(line.rstrip(" "), line.marks)
 
     while (page := list(islice(rows, _PAGE))) or header:
         grid = [[shown(getattr(row, name)) for name in names] for row in page]

@@ -69,14 +69,14 @@ def count_by(index: Index, eraser: Eraser | str, field: str) -> list[GroupCount]
     return [GroupCount(names[n], *_pooled(*sums[n].tolist())) for n in [*order, -1] if sums[n, 2]]
 
 
-def dispersion(index: Index, eraser: Eraser | str) -> Iterator[Dispersion]:
-    """Each document as a strip. Bars share one scale, on which the densest cell is full."""
+def dispersion(index: Index, eraser: Eraser | str, *, width: int = CELLS) -> Iterator[Dispersion]:
+    """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
     spans, documents = kept(index, eraser), np.flatnonzero(index.selected)
     pages = np.split(documents, range(_PAGE, len(documents), _PAGE))
 
     def of_page(page: Array) -> Array:
         origins = index.doc_starts[page, None]
-        starts, ends = cells(index.doc_starts[page + 1, None] - origins)
+        starts, ends = cells(index.doc_starts[page + 1, None] - origins, width)
         counts = spans.before(origins + ends) - spans.before(origins + starts)
         return np.asarray(counts / np.maximum(ends - starts, 1))
 
@@ -86,16 +86,16 @@ def dispersion(index: Index, eraser: Eraser | str) -> Iterator[Dispersion]:
     return (Dispersion(*row, strip) for row, strip in rows)
 
 
-def cells(length: Array | int) -> tuple[Array, Array]:
+def cells(length: Array | int, width: int = CELLS) -> tuple[Array, Array]:
     """Where a strip's cells start and end. In a short text, a token takes several cells."""
-    edges = np.arange(CELLS + 1) * length // CELLS
+    edges = np.arange(width + 1) * length // width
     return edges[..., :-1], np.minimum(np.maximum(edges[..., 1:], edges[..., :-1] + 1), length)
 
 
 def strips(densities: Array, peak: float) -> list[str]:
     """Rows × cells as bars. Only a cell with nothing kept gets the dot."""
     heights = np.ceil(densities / (peak or 1) * (len(_BARS) - 1)).astype(int)
-    drawn: list[str] = _BARS[heights].view(f"U{CELLS}").ravel().tolist()
+    drawn: list[str] = _BARS[heights].view(f"U{heights.shape[-1]}").ravel().tolist()
     return drawn
 
 

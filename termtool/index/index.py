@@ -70,9 +70,9 @@ class Index:
             return self.archive[f"{member}_codes"], list(Labels(self.archive[f"{member}_labels"]))
         if name in ("doc", "id"):
             return np.arange(len(self.documents)), list(self.documents)
+        hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"
         raise UsageError(
-            f"there is no field {name}; the fields are {listing(['doc', *names], 30)}"
-            f"{did_you_mean(name, names)}"
+            f"there is no field {name}; the fields are {listing(['doc', *names], 30)}{hint}"
         )
 
     @property

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from termtool.arrays import Array
-from termtool.errors import DataError, did_you_mean, listing
+from termtool.errors import DataError, UsageError, did_you_mean, listing
 from termtool.store.labels import Labels
 from termtool.text.tokenizer import Tokenizer, normalize
 
@@ -16,8 +16,12 @@ def without_extension(name: str) -> str:
 
 def one_term(tokenizer: Tokenizer, word: str) -> str:
     terms = tokenizer.terms(word)
-    if len(terms) != 1:
-        raise DataError(f"{word!r} is {len(terms)} tokens ({listing(terms)}); give one word")
+    if not terms:
+        raise UsageError(f"{word!r} holds no word; give one, such as king")
+    if len(terms) > 1:
+        raise UsageError(f"{word!r} is {len(terms)} tokens ({listing(terms)}); give one word")
+    if word.rstrip().endswith("*") and not terms[0].endswith("*"):
+        raise UsageError(f"{word!r} is a prefix; give one word (`termtool erase` takes prefixes)")
     return terms[0]
 
 

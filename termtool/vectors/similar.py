@@ -54,7 +54,7 @@ def usable_rows(model: Model, words: Sequence[str]) -> list[int]:
             if not norms[row]:
                 raise DataError(_zero_vector(model, word))
             rows.append(row)
-        except DataError as error:
+        except (DataError, UsageError) as error:
             if len(words) == 1:
                 raise
             warn(str(error))

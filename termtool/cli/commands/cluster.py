@@ -19,7 +19,7 @@ from termtool.errors import UsageError
     "--relation",
     multiple=True,
     metavar="'A >= B'",
-    help="Group documents by which of these hold. Repeat it.",
+    help="Group documents by which of these hold. Repeatable.",
 )
 @click.option(
     "--k", type=click.IntRange(1), default=2, metavar="N", help="How many senses WORD has."

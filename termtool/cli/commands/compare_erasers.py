@@ -10,7 +10,7 @@ from termtool.errors import UsageError
 
 
 @command(
-    "termtool compare-erasers 'E(george,1)' 'E(bush,0)' --why",
+    "termtool compare-erasers 'E(george,1) >= E(bush,0)' --why",
     "termtool compare-erasers 'E(is,3)' 'E(is,2)' --text 'to be or not to be, that is it'",
     "termtool compare-erasers 'E(my,1)' 'E(lord,0)' 'E(\"my lord\",0)' --format dot",
     needs=("expressions",),
@@ -20,7 +20,7 @@ from termtool.errors import UsageError
 @click.option(
     "--why", is_flag=True, help="The lines that break each order, or a made-up text that would."
 )
-@top_option(5)
+@top_option(5, "With --why, passages for each claim")
 @text_option
 @index_options
 @rows_options("dot")
@@ -38,12 +38,12 @@ def compare_erasers(
     format, names = session.format or session.row_format, session.config.erasers
     if per_doc + why + (format == "dot") > 1:
         raise UsageError("give only one of --per-doc, --why and --format dot")
-    compare.parsed(expressions, names)  # a mistake in them comes before one in the corpus
+    count = len(compare.parsed(expressions, names))  # their mistakes come before the corpus's
     index = corpus(session, text)
     if per_doc:
         rows = compare.compare_by_document(index, expressions, names=names)
         wide = {f.name for f in fields(compare.Comparison) if f.name.startswith(("p_", "eq1_"))}
-        hidden = wide | {"relation"} | ({"a", "b"} if len(expressions) == 2 else set())
+        hidden = wide | {"relation"} | ({"a", "b"} if count == 2 else set())
         emit_narrow(session, compare.DocumentComparison, rows, hidden)
     elif format == "dot":
         from termtool.erasers.hasse import hasse_diagram

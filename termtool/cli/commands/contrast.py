@@ -42,7 +42,7 @@ from termtool.errors import UsageError
 )
 @click.option("--no-names", is_flag=True, help="Drop words that are almost always capitalised.")
 @click.option("--why", is_flag=True, help="With a WORD, show a source line from each part.")
-@top_option(20)
+@top_option(20, "Rows to show, with a WORD in each of six lists")
 @index_options
 @rows_options()
 @runtime_options

@@ -29,7 +29,7 @@ from termtool.cli.session import Session
     metavar="N",
     help="With --why, the longest passages to show for a pair; 0 is all.",
 )
-@top_option(0)
+@top_option(0, "Pairs to show")
 @index_options
 @rows_options()
 def duplicates(session: Session, why: bool, passages: int, **options: Any) -> None:

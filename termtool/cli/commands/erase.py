@@ -1,13 +1,12 @@
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from termtool.cli.command import command
-from termtool.cli.erasing import corpus, emit_narrow, fitted, text_option
+from termtool.cli.erasing import corpus, emit_narrow, fitted, strip_room, text_option
 from termtool.cli.params import index_options, rows_options, runtime_options
 from termtool.cli.session import Session
 from termtool.errors import UsageError
@@ -62,7 +61,7 @@ _VIEWS = {
 @rows_options()
 @runtime_options
 def erase(session: Session, expression: str, text: str | None, **options: Any) -> None:
-    """Keep the tokens near a word, and erase the rest; -o FILE.npz saves that as an index.
+    """Keep only the tokens near a word: a concordance, counts or, with -o FILE.npz, an index.
 
     E(word,w) keeps w tokens on each side of a word, a prefix* or a "quoted phrase".
     Combine erasers with ~ (not), & (and), | (or) and >> (then), or name them in a config.
@@ -110,7 +109,9 @@ def _show_figures(
     from termtool.erasers import tallies
 
     if view == "plot":
-        session.emit(tallies.Dispersion, tallies.dispersion(index, eraser))
+        width = strip_room(index) if session.on_screen else tallies.CELLS
+        rows = tallies.dispersion(index, eraser, width=min(width, tallies.CELLS))
+        session.emit(tallies.Dispersion, rows)
     elif options["by"] is not None:
         session.emit(tallies.GroupCount, tallies.count_by(index, eraser, options["by"]))
     elif options["total"]:
@@ -146,8 +147,7 @@ def _show_lines(
 
         chosen = KwicOptions(**{name: options[name] for name in KwicOptions.__annotations__})
         lines = kwic(index, eraser, chosen)
-        on_screen = session.row_format == "table" and not session.output and sys.stdout.isatty()
-        emit_narrow(session, KwicLine, fitted(lines, place) if on_screen else lines, hidden)
+        emit_narrow(session, KwicLine, fitted(lines, place) if session.on_screen else lines, hidden)
         return
     rows = excerpts.erase(index, eraser, sample=options["sample"], seed=options["seed"])
     if bare and not session.output and session.format in (None, "table"):

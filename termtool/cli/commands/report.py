@@ -11,8 +11,10 @@ from termtool.cli.session import Session
     "termtool report -o page.html",
     "termtool report --word fool --eraser 'E(king,5) & E(crown,5)' --no-names -o page.html",
 )
-@click.option("--word", multiple=True, metavar="WORD", help="Give it a map and strips. Repeat it.")
-@click.option("--eraser", multiple=True, metavar="EXPR", help="The same for what an eraser keeps.")
+@click.option("--word", multiple=True, metavar="WORD", help="Give it a map and strips. Repeatable.")
+@click.option(
+    "--eraser", multiple=True, metavar="EXPRESSION", help="The same for what an eraser keeps."
+)
 @click.option("--title", default="Corpus report", help="The page's heading.")
 @click.option(
     "--top", type=click.IntRange(1), default=10, metavar="N", help="Distinctive words a document."

@@ -9,7 +9,7 @@ from termtool.cli.config import Config, Section, read_config
 from termtool.cli.group import STAGES, load_command
 from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
 from termtool.cli.session import Session
-from termtool.errors import DataError, UsageError
+from termtool.errors import DataError, UsageError, warn
 
 _PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler")
 _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
@@ -65,6 +65,11 @@ def _config(session: Session, target: Path | None) -> Config:
         return read_config(target)
     if not target.exists():
         raise DataError(f"{target} does not exist; give a folder of texts or a .yaml config")
+    if session.config.sections:
+        warn(
+            f"a folder gets the default options, not those of {session.config.path}; "
+            f"for those, use `termtool run {session.config.path} --source {target}`"
+        )
     return Config(sections={"index": [{"sources": [target]}], "tfidf": [{}], "ppmi": [{}]})
 
 

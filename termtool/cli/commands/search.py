@@ -41,7 +41,7 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
     default=0.3,
     help="With --model density, the weight of nearness; 0 is BM25.",
 )
-@top_option(10)
+@top_option(10, "Documents for each query")
 @index_options
 @rows_options("trec")
 def search(session: Session, query: tuple[str, ...], queries: Path | None, **options: Any) -> None:

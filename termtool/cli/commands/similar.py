@@ -15,7 +15,9 @@ from termtool.errors import UsageError
     needs=("words", "doc"),
 )
 @click.argument("words", nargs=-1)
-@click.option("--doc", multiple=True, metavar="ID", help="Compare documents; '*' is every one.")
+@click.option(
+    "--doc", multiple=True, metavar="ID", help="Compare documents; '*' is all. Repeatable."
+)
 @click.option("--with", "other", metavar="WORD|ID", help="Score this one pair.")
 @click.option("--why", is_flag=True, help="Show the contexts and source lines behind each score.")
 @click.option(
@@ -29,7 +31,7 @@ from termtool.errors import UsageError
     default="cosine",
     help="A document is its tf-idf column, or the mean of its words' vectors.",
 )
-@top_option(10)
+@top_option(10, "Neighbours for each query")
 @input_option
 @rows_options()
 def similar(
