@@ -71,7 +71,6 @@ class Query:
 
 
 def _absence(index: Index, words: list[str], remedy: str = "") -> str:
-    where = f"documents with {' and '.join(index.filters)}" if index.filters else "corpus"
     hint = suggestions(index.tokenizer.terms_of(words[:1])[0], index.terms, index.term_counts)
     verb = "is" if len(words) == 1 else "are"
-    return f"{listing(words)} {verb} not in the {where}{hint or remedy}"
+    return f"{listing(words)} {verb} not in the {index.scope}{hint or remedy}"

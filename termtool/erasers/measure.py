@@ -58,12 +58,11 @@ def bound_to(index: Index, eraser: Eraser | str) -> Eraser:
         for name, numbers in _slots(index.terms, window)
         if not _occurs(index, numbers)
     }
-    where = f"documents with {' and '.join(index.filters)}" if index.filters else "corpus"
     for name in list(missing)[:_SUGGESTED]:
         hint = suggestions(name.removesuffix("*"), index.terms, index.term_counts)
-        warn(f"{name} is not in the {where}{hint}")
+        warn(f"{name} is not in the {index.scope}{hint}")
     if rest := list(missing)[_SUGGESTED:]:
-        warn(f"also not in the {where}: {listing(rest)}")
+        warn(f"also not in the {index.scope}: {listing(rest)}")
     return bound
 
 

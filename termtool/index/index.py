@@ -58,6 +58,11 @@ class Index:
         return part
 
     @property
+    def scope(self) -> str:
+        """What a message calls the selection: "corpus", or "documents with folder=war"."""
+        return f"documents with {' and '.join(self.filters)}" if self.filters else "corpus"
+
+    @property
     def fields(self) -> list[str]:
         """The names of the metadata fields."""
         return list(Labels(self.archive["field_labels"]))
@@ -123,7 +128,6 @@ class Index:
         term = one_term(self.tokenizer, word)
         number = self.terms.find(term)
         if number is None or not len(self.postings(number)):
-            where = f"documents with {' and '.join(self.filters)}" if self.filters else "corpus"
             hint = suggestions(term, self.terms, self.term_counts)
-            raise DataError(f"{word} is not in the {where}{hint}")
+            raise DataError(f"{word} is not in the {self.scope}{hint}")
         return number

@@ -56,8 +56,7 @@ class Model:
         number = index.terms.find(term)
         count = 0 if number is None else len(index.postings(number))
         if not count:
-            where = f"documents with {' and '.join(index.filters)}" if index.filters else "corpus"
-            return f"{word} is not in the {where}{hint}"
+            return f"{word} is not in the {index.scope}{hint}"
         if term in index.tokenizer.terms("\n".join(self.options["stop_words"])):
             return f"{word} is a stop word in {self.archive.path}; rebuild it without that one"
         return (
