@@ -92,6 +92,12 @@ def test_many_documents_are_grouped_and_past_the_limit_sampled(tt, monkeypatch):
     assert len(listed(page)) <= 100 and "most typical are listed" in page.text
 
 
+def test_a_fields_parts_come_in_the_order_of_erase_by(tt):
+    tt.index({"act10/a.txt": "a", "act9/a.txt": "b", "act9/b.txt": "c"})
+    parts = overview.divisions(Index("termtool-out/index.npz"))
+    assert parts == {"folder": [("act9", 2), ("act10", 1)]}
+
+
 def test_strips_show_where_the_tokens_lie(tt):
     tt.index(["a b b b", "b " * 319 + "a a", "b"])
     index = Index("termtool-out/index.npz")

@@ -11,7 +11,7 @@ from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser, bind, is_idempotent
 from termtool.erasers.measure import apply, as_eraser, bound_to, survivors
 from termtool.erasers.projectors import Space, is_feasible, mixed
-from termtool.erasers.tallies import count_by
+from termtool.erasers.tallies import grouped, pooled
 from termtool.errors import UsageError
 from termtool.index.index import Index
 from termtool.limits import MAX_DENSITY_ERASERS, MAX_RHO_BYTES
@@ -117,15 +117,15 @@ def _measure(
 ) -> tuple[Array, Array, Array]:
     """The rows' packed labels, their lengths, and |E_i >> E_j| (k² × rows)."""
     bound = [bound_to(index, eraser) for eraser in erasers]
+    groups = grouped(index, options.by) if options.by else None
     pairs = track((a if a == b else a >> b for a in bound for b in bound), "Measuring")
-    if options.by:
-        tables = [count_by(index, pair, options.by) for pair in pairs]
-        labels = pack(row.group or "(none)" for row in tables[0])
-        counts = np.array([[row.kept for row in table] for table in tables])
-        return labels, np.array([row.total for row in tables[0]]), counts
     alive, chosen = survivors(index), np.flatnonzero(index.selected)
     counts = np.array([apply(index, p, alive).by_document(index.doc_starts)[chosen] for p in pairs])
     lengths = np.diff(index.doc_starts)[chosen]
+    if groups:
+        names, places = groups
+        sums = pooled(np.vstack([lengths, counts]), places)
+        return pack(name or "(none)" for name in names), sums[0], sums[1:]
     if options.total:
         return pack(["(all)"]), lengths.sum(keepdims=True), counts.sum(axis=1, keepdims=True)
     return index.documents.take(chosen).packed, lengths, counts

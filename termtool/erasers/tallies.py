@@ -56,34 +56,47 @@ def count_kept(index: Index, eraser: Eraser | str) -> Iterator[DocumentCount]:
 
 def count_total(index: Index, eraser: Eraser | str) -> TotalCount:
     """The documents' tokens, pooled."""
-    return TotalCount(*_pooled(*_figures(index, kept(index, eraser)).sum(axis=1).tolist()))
+    return TotalCount(*_with_share(*_figures(index, kept(index, eraser)).sum(axis=1).tolist()))
 
 
 def count_by(index: Index, eraser: Eraser | str, field: str) -> list[GroupCount]:
     """A row for each value of a metadata field, in natural order: 9 comes before 10."""
+    names, places = grouped(index, field)
+    sums = pooled(_figures(index, kept(index, eraser)), places).T.tolist()
+    return [GroupCount(name, *_with_share(*row)) for name, row in zip(names, sums, strict=True)]
+
+
+def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
+    """The selected documents' values in natural order, None last, and each one's place there."""
     codes, values = index.field(field)
-    sums = np.zeros((len(values) + 1, 4), np.int64)  # the last is for code -1
-    np.add.at(sums, codes[index.selected], _figures(index, kept(index, eraser)).T)
-    order = sorted(range(len(values)), key=lambda code: (_natural(values[code]), values[code]))
-    names = [*values, None]
-    return [GroupCount(names[n], *_pooled(*sums[n].tolist())) for n in [*order, -1] if sums[n, 2]]
+    used, places = np.unique(codes[index.selected], return_inverse=True)
+    names = [values[code] if code >= 0 else None for code in used.tolist()]
+    keys = [(name is None, _natural(name or ""), name) for name in names]
+    order = sorted(range(len(names)), key=keys.__getitem__)
+    return [names[n] for n in order], np.argsort(order)[places]
+
+
+def pooled(counts: Array, places: Array) -> Array:
+    """Rows × documents, summed into rows × groups."""
+    return np.array([np.bincount(places, row) for row in counts], np.int64)
 
 
 def dispersion(index: Index, eraser: Eraser | str, *, width: int = CELLS) -> Iterator[Dispersion]:
     """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
     spans, documents = kept(index, eraser), np.flatnonzero(index.selected)
     pages = np.split(documents, range(_PAGE, len(documents), _PAGE))
-
-    def of_page(page: Array) -> Array:
-        origins = index.doc_starts[page, None]
-        starts, ends = cells(index.doc_starts[page + 1, None] - origins, width)
-        counts = spans.before(origins + ends) - spans.before(origins + starts)
-        return np.asarray(counts / np.maximum(ends - starts, 1))
-
-    peak = max(of_page(page).max() for page in pages)
-    drawn = (strip for page in pages for strip in strips(of_page(page), peak))
+    peak = max(coverage(index, spans, page, width).max() for page in pages)
+    drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, width), peak))
     rows = zip(_by_document(index, spans), drawn, strict=True)
     return (Dispersion(*row, strip) for row, strip in rows)
+
+
+def coverage(index: Index, spans: Spans, documents: Array, width: int) -> Array:
+    """Documents × cells: the fraction of each cell of a strip that is kept."""
+    origins = index.doc_starts[documents, None]
+    starts, ends = cells(index.doc_starts[documents + 1, None] - origins, width)
+    counts = spans.before(origins + ends) - spans.before(origins + starts)
+    return np.asarray(counts / np.maximum(ends - starts, 1))
 
 
 def cells(length: Array | int, width: int = CELLS) -> tuple[Array, Array]:
@@ -105,8 +118,8 @@ def _figures(index: Index, spans: Spans) -> Array:
     return np.array([counts, lengths, np.ones_like(counts), counts > 0])[:, index.selected]
 
 
-def _pooled(count: int, total: int, docs: int, hit: int) -> tuple[int, int, float | None, int, int]:
-    return count, total, share(count, total), docs, hit
+def _with_share(n: int, total: int, docs: int, hit: int) -> tuple[int, int, float | None, int, int]:
+    return n, total, share(n, total), docs, hit
 
 
 def _by_document(index: Index, spans: Spans) -> Iterator[tuple[str, int, int, float | None]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.erasers.tallies import grouped
 from termtool.index.index import Index
 from termtool.limits import MAX_LISTED_DOCUMENTS
 from termtool.report.groups import Groups
@@ -46,10 +47,12 @@ def divisions(index: Index) -> dict[str, list[tuple[str, int]]]:
     """The metadata fields that part the documents a few ways, with the size of each part."""
     found = {}
     for name in index.fields:
-        codes, values = index.field(name)
-        used, sizes = np.unique(codes[index.selected & (codes >= 0)], return_counts=True)
-        if 1 < len(used) <= _FIELD_VALUES and sizes.max() > 1:
-            found[name] = sorted(zip(map(values.__getitem__, used), sizes.tolist(), strict=True))
+        codes = index.field(name)[0][index.selected]
+        sizes = np.unique(codes[codes >= 0], return_counts=True)[1]
+        if 1 < len(sizes) <= _FIELD_VALUES and sizes.max() > 1:
+            values, places = grouped(index, name)
+            parts = zip(values, np.bincount(places).tolist(), strict=True)
+            found[name] = [(value, size) for value, size in parts if value is not None]
     return found
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from termtool.analysis.keywords import log_likelihoods
 from termtool.arrays import Array
 from termtool.erasers.spans import Spans
+from termtool.erasers.tallies import coverage
 from termtool.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
@@ -81,16 +82,12 @@ def _company(ppmi: Matrix, scores: dict[str, float]) -> Company:
 def spread_of(index: Index, spans: Spans) -> Spread:
     counts = spans.by_document(index.doc_starts)
     best = np.array(index.documents.best(counts, _STRIPS), np.int64)
-    starts, lengths = index.doc_starts[best, None], np.diff(index.doc_starts)[best, None]
-    # In a document of fewer tokens than bins, a token fills several.
-    first = starts + lengths * np.arange(_BINS) // _BINS
-    end = np.maximum(starts + lengths * np.arange(1, _BINS + 1) // _BINS, first + 1)
     return Spread(
         spans.size,
         int(np.count_nonzero(counts)),
         [index.documents[n] for n in best.tolist()],
         counts[best].tolist(),
-        (spans.before(end) - spans.before(first)) / (end - first),
+        coverage(index, spans, best, _BINS),
         [_quote(index, spans, document) for document in best[:_QUOTES].tolist()],
     )
 
