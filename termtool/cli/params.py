@@ -33,7 +33,7 @@ def _size(value: str | int) -> int:
     match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([kmgt]?)(?:i?b)?", str(value).strip().lower())
     size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
     if size < 1 << 20:
-        raise ValueError(f"{value} is not a size of 1M or more, such as 512M or 2G.")
+        raise click.BadParameter(f"{value} is not a size of 1M or more, such as 512M or 2G.")
     return size
 
 

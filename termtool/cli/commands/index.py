@@ -15,7 +15,7 @@ def _unit(value: str | int) -> str | int:
     if unit.isdecimal() and int(unit) > 0:
         return int(unit)
     if unit not in ("file", "paragraph", "line"):
-        raise ValueError(f"{value} is not file, paragraph, line or a number of tokens.")
+        raise click.BadParameter(f"{value} is not file, paragraph, line or a number of tokens.")
     return unit
 
 
