@@ -90,7 +90,7 @@ def test_markup_splits_at_its_paragraph_tags(tt):
         ("b.jsonl", b"\n", "no rows"),
         ("b.csv", b"id,year\na,1600", "--text-field"),
         ("b.txt.gz", b"not gzip", "unreadable"),
-        ("b.txt.gz", gzip.compress(b"cut short")[:-6], "unreadable"),
+        ("b.txt.gz", gzip.compress(b"cut short", mtime=0)[:-6], "unreadable"),
         ("b.zip", b"not zip", "unreadable"),
     ],
 )
