@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from conftest import write_files
 from indexed import lines, texts
@@ -94,3 +96,15 @@ def test_split_keeps_a_file_without_tokens_as_an_empty_document(tt):
 )
 def test_a_bad_option(tt, options, message):
     assert message in tt("index", ".", *options, code=2).err
+
+
+def test_an_index_from_another_stemmer_warns_and_run_rebuilds_it(tt, monkeypatch):
+    Path("termtool.yaml").write_text("index: {sources: [texts], stem: english}")
+    write_files("texts", ["fools fooling"])
+    with monkeypatch.context() as patch:
+        patch.setattr("Stemmer.version", lambda: "0.1")
+        tt("run", "termtool.yaml")
+        assert tt("terms").err == ""
+    assert "stemmed by PyStemmer 0.1" in tt("terms").err
+    assert "warning" not in tt("run", "termtool.yaml").err
+    assert tt("terms").err == ""

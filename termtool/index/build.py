@@ -24,6 +24,7 @@ from termtool.text.documents import Document, Reader
 from termtool.text.files import SourceFile, fingerprint
 from termtool.text.skips import Skips
 from termtool.text.sources import Finder
+from termtool.text.tokenizer import stemmer_version
 
 _WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs more than it saves
 _WORKER_BYTES = 96 << 20  # a worker's interpreter and buffers
@@ -98,6 +99,8 @@ def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int
     record = {**asdict(options), "sources": digest.hexdigest()[:32]}
     record["metadata"] = options.metadata is not None
     del record["root"]
+    if options.stem:
+        record["stemmer_version"] = stemmer_version()
     return record
 
 

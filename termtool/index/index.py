@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from termtool.arrays import Array, blocks
-from termtool.errors import DataError, UsageError, did_you_mean, listing
+from termtool.errors import DataError, UsageError, did_you_mean, listing, warn
 from termtool.index.locator import DocumentLocator
 from termtool.index.names import one_term, suggestions
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 from termtool.store.sparse import Sparse
-from termtool.text.tokenizer import Tokenizer
+from termtool.text.tokenizer import Tokenizer, stemmer_version
 
 
 class Index:
@@ -34,6 +34,11 @@ class Index:
         self.document_of = DocumentLocator(self.doc_starts)
         options = self.archive.meta["options"]
         self.tokenizer = Tokenizer(**{f.name: options[f.name] for f in fields(Tokenizer)})
+        if (version := options.get("stemmer_version")) and version != stemmer_version():
+            warn(
+                f"{self.archive.path} was stemmed by PyStemmer {version}, and {stemmer_version()} "
+                "may stem your words differently; index again"
+            )
 
     def where(self, *filters: str) -> "Index":
         """The documents that pass every filter: index.where("folder=comedies", "year<1600")."""

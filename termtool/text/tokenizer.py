@@ -39,6 +39,13 @@ def _stemmer(language: str) -> Any:
         raise UsageError(f"there is no stemmer for {language}{hint}") from None
 
 
+def stemmer_version() -> str:
+    """Snowball's rules change from one release to the next."""
+    import Stemmer
+
+    return str(Stemmer.version())
+
+
 @dataclass(frozen=True, kw_only=True)
 class Tokenizer:
     """An index's own rule, which its queries, stop lists and erasers pass through too."""
