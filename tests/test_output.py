@@ -197,3 +197,14 @@ def test_only_a_word_passes_for_a_word(tt, tales, command, word, message):
 def test_among_several_words_a_phrase_only_warns(tt, tales):
     result = tt("similar", "old king", "fool", "-d", tales)
     assert "2 tokens" in result.err and "fool\t1\tknave" in result.out
+
+
+def test_an_empty_path_is_not_the_working_folder(tt):
+    Path("a.txt").write_text("a")
+    assert "the path is empty" in tt("index", "", code=2).err
+
+
+@pytest.mark.parametrize("flags", ["--format table", "--format tsv", "--format csv", "--blanks"])
+def test_the_end_of_an_html_paragraph_is_a_space(tt, flags):
+    tt.index({"a.html": "<p>one<p>two"})
+    assert "one two" in tt("erase", "E(one,1)", *flags.split()).out

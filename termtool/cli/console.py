@@ -18,6 +18,7 @@ _PATIENCE = 0.5  # seconds before a task earns a progress bar
 
 def inert(text: str) -> str:
     """The text with its control characters written out, but for tabs and newlines."""
+    text = text.replace("\u2029", " ")  # where HTML or XML had the end of a paragraph
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

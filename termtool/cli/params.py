@@ -10,7 +10,17 @@ import click
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-PATH = click.Path(path_type=Path, readable=False)  # the library says what is wrong with a path
+
+class _Path(click.Path):
+    """pathlib takes an empty path, as from an unset shell variable, for the working folder."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("the path is empty; the working folder is '.'", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path, readable=False)  # the library says what else is wrong with a path
 
 
 class Finite(click.FloatRange):

@@ -44,7 +44,7 @@ def width_of(text: str) -> int:
 def shown(value: Any) -> str:
     if isinstance(value, str):
         # One character for one, so that the marks stay where they are.
-        flat = value.replace("\n", "↵").replace("\t", " ").replace("\u2029", " ")
+        flat = value.replace("\n", "↵").replace("\t", " ")
         return Marked(flat, getattr(value, "marks", ()))
     if isinstance(value, bool):
         return "yes" if value else "no"
