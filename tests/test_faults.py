@@ -1,5 +1,6 @@
 """Kills, full disks and runs at once: the earlier files stay whole, and nothing is left behind."""
 
+import errno
 import os
 import random
 import resource
@@ -15,6 +16,7 @@ from conftest import PROGRAM, write_files, zipf_texts
 
 import termtool
 from termtool.store.archive import Archive
+from termtool.store.scratch import text_file
 
 # The real program, but with workers even for a small corpus.
 EAGER = "import termtool.index.build as b, termtool.cli.main as m; b._WORTH_WORKERS = 0; m.main()"
@@ -156,3 +158,19 @@ def test_output_never_replaces_a_source_or_an_input(tt, command):
     before = {path: path.read_bytes() for path in Path().rglob("*.*")}
     assert "give -o another name" in tt(*command.split(), code=2).err
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
+
+
+def test_a_write_that_fails_while_the_file_grows_keeps_the_earlier_file(tt, monkeypatch):
+    output, failed = Path("rows.tsv"), []
+    output.write_text("earlier")
+
+    def fail_once(descriptor):
+        if not failed:
+            failed.append(descriptor)
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail_once)
+    with pytest.raises(termtool.DataError, match="free some space"), text_file(output) as file:
+        file.write("x" * 10_000_000)
+        wait_for(lambda: failed)
+    assert output.read_text() == "earlier"

@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import BinaryIO, TextIO
 from termtool.errors import DataError, UsageError
 
 _PREFIX = ".termtool-tmp-"
+_SYNC_SECONDS, _SYNC_BYTES = 0.01, 8 << 20
 _REMEDIES = {
     errno.ENOSPC: "free some space",
     errno.EDQUOT: "free some space",
@@ -86,10 +88,34 @@ def replacing(output: Path, scratch: Path) -> Iterator[BinaryIO]:
     """
     partial = scratch / "output"
     with open(partial, "wb") as file:
-        yield file
+        with _syncing(file):
+            yield file
         file.flush()
         os.fsync(file.fileno())
     os.replace(partial, output.resolve())
+
+
+@contextmanager
+def _syncing(file: BinaryIO) -> Iterator[None]:
+    """Keep the disk busy while the file grows, so that the last fsync has little to wait for."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    done = threading.Event()
+
+    def sync() -> None:
+        synced = 0
+        while not done.wait(_SYNC_SECONDS):
+            if (size := os.fstat(file.fileno()).st_size) > synced + _SYNC_BYTES:
+                os.fsync(file.fileno())
+                synced = size
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            syncing = pool.submit(sync)
+            yield
+        finally:
+            done.set()
+    syncing.result()  # the system reports a failed write only once
 
 
 def refuse_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:
