@@ -1,5 +1,6 @@
 """Arrays that grow on disk instead of in memory."""
 
+import errno
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -42,8 +43,12 @@ class Spool:
 
     def read(self, start: int = 0, end: int | None = None) -> Array:
         end = self.length if end is None else min(end, self.length)
-        offset = int(start) * self.dtype.itemsize
-        return np.fromfile(self.path, self.dtype, int(end - start), offset=offset)
+        values = np.empty(end - start, self.dtype)
+        with open(self.path, "rb") as file:  # np.fromfile is slow for many small reads
+            file.seek(int(start) * self.dtype.itemsize)
+            if file.readinto(values.data) < values.nbytes:
+                raise OSError(errno.EIO, "a scratch file was cut short")
+        return values
 
     def pieces(self, size: int) -> Iterator[Array]:
         return (self.read(start, start + size) for start in range(0, self.length, size))

@@ -49,7 +49,9 @@ class Reader:
         except Unusable as error:
             skips.skip(source.name, error.reason)
             return None
-        if data.startswith(b"%PDF-") or "\0" in decoded.text:
+        # Bytes are searched far faster. Only a stated encoding can spell NUL with no zero byte.
+        may_hold_nul = b"\0" in data or self.encoding or source.kind != "text"
+        if data.startswith(b"%PDF-") or (may_hold_nul and "\0" in decoded.text):
             skips.skip(source.name, reasons.PDF if data.startswith(b"%PDF-") else reasons.BINARY)
             return None
         if decoded.doubt:
