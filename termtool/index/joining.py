@@ -1,8 +1,6 @@
 """The shards of the workers become the members of one index."""
 
-from collections.abc import Callable, Iterator
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,18 +8,15 @@ from termtool.arrays import Array, starts_of
 from termtool.index.postings import Piece, write_postings
 from termtool.index.shards import Shard
 from termtool.index.vocabulary import merge_vocabularies
-from termtool.parallel.runtime import Runtime, block_cells, ordered_map
-from termtool.store.spool import Spool, Stream, joined
+from termtool.parallel.runtime import Runtime, block_cells
+from termtool.store.spool import Stream, joined
 from termtool.store.writer import Writer
 
 
 def join_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None:
-    def vocabulary() -> tuple[Spool, int, list[Spool]]:
-        import_module("scipy.sparse")  # for the postings, while the copy waits on the system
-        return merge_vocabularies([s["terms"] for s in shards], writer.scratch, runtime.memory)
-
-    steps: list[Callable[[], Any]] = [lambda: _copy_text(writer, shards), vocabulary]
-    _, (packed, terms, renumbered) = ordered_map(lambda step: step(), steps, runtime.jobs)
+    _copy_text(writer, shards)
+    vocabularies = [shard["terms"] for shard in shards]
+    packed, terms, renumbered = merge_vocabularies(vocabularies, writer.scratch, runtime.memory)
     writer.add("term_labels", packed.stream())
     capitals, doc_starts = np.zeros(terms), _starts(shards, "doc_tokens")
 
@@ -44,8 +39,9 @@ def _starts(shards: list[Shard], lengths: str) -> Array:
 def _copy_text(writer: Writer, shards: list[Shard]) -> None:
     """The members that need no vocabulary."""
     for name in "text", "offsets", "lengths", "breaks", "doc_lines":
-        writer.add(name, joined([shard[name] for shard in shards]))
+        writer.add_meanwhile(name, joined([shard[name] for shard in shards]))
     writer.add("text_starts", _starts(shards, "doc_bytes"))
     bases = starts_of(np.array([shard["text"].length for shard in shards]))
     newlines = (p + bases[n] for n, shard in enumerate(shards) for p in shard["newlines"].drain())
-    writer.add("newlines", Stream("<i8", sum(s["newlines"].length for s in shards), newlines))
+    lines = sum(shard["newlines"].length for shard in shards)
+    writer.add_meanwhile("newlines", Stream("<i8", lines, newlines))

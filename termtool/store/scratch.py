@@ -14,7 +14,7 @@ from typing import BinaryIO, TextIO
 from termtool.errors import DataError, UsageError
 
 _PREFIX = ".termtool-tmp-"
-_SYNC_SECONDS, _SYNC_BYTES = 0.01, 8 << 20
+_SYNC_SECONDS = 0.03
 _REMEDIES = {
     errno.ENOSPC: "free some space",
     errno.EDQUOT: "free some space",
@@ -103,11 +103,8 @@ def _syncing(file: BinaryIO) -> Iterator[None]:
     done = threading.Event()
 
     def sync() -> None:
-        synced = 0
         while not done.wait(_SYNC_SECONDS):
-            if (size := os.fstat(file.fileno()).st_size) > synced + _SYNC_BYTES:
-                os.fsync(file.fileno())
-                synced = size
+            os.fsync(file.fileno())
 
     with ThreadPoolExecutor(1) as pool:
         try:

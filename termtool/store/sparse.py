@@ -116,5 +116,5 @@ class SpooledRows:
     def write(self, writer: "Writer", prefix: str) -> None:
         """Move the rows into these members."""
         writer.add(f"{prefix}indptr", self.indptr.astype(index_dtype(self._data.length)))
-        writer.add(f"{prefix}indices", self._indices.stream())
-        writer.add(f"{prefix}data", self._data.stream())
+        writer.add_meanwhile(f"{prefix}indices", self._indices.stream())
+        writer.add_meanwhile(f"{prefix}data", self._data.stream())

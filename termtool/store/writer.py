@@ -1,58 +1,45 @@
-"""Writing termtool's .npz files: aligned, reproducible and atomic."""
+"""Writing termtool's .npz files: reproducible and atomic."""
 
 import dataclasses
-import io
 import json
-import math
 import operator
 import os
-import struct
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import DataError, UsageError
+from termtool.parallel.background import Later, background
 from termtool.store.archive import FORMAT, Archive, Meta, digest_of
+from termtool.store.members import Layout
 from termtool.store.scratch import clear_abandoned, refuse_overwrite, replacing, scratch_folder
 from termtool.store.spool import Stream
-
-_ALIGNMENT = 64
-_PADDING_FIELD = 0xD935  # the zip extra field that Android's zipalign uses for the same purpose
-_LOCAL_HEADER = 30 + 20 + 4  # the fixed part, the zip64 field, and the padding field's own header
 
 
 class Writer:
     """Adds members to an .npz file that is being written."""
 
-    def __init__(self, file: BinaryIO, archive: zipfile.ZipFile, scratch: Path) -> None:
+    def __init__(self, layout: Layout, scratch: Path, later: Later) -> None:
         self.scratch = scratch
         self.summary: dict[str, int] = {}  # the figures that `info` shows
-        self._file = file
-        self._zip = archive
+        self.reserve = layout.reserve
+        self._later = later
 
     def add(self, name: str, values: Array | Stream) -> None:
         if isinstance(values, Stream):
-            shape, pieces = (values.length,), values.pieces
+            member = self.reserve(name, values.dtype, values.length)
+            for piece in values.pieces:
+                member.append(piece)
         else:
-            shape, pieces = values.shape, [values]
-        dtype = np.dtype(values.dtype)
-        header = io.BytesIO()
-        description = {"descr": dtype.str, "fortran_order": False, "shape": tuple(map(int, shape))}
-        np.lib.format.write_array_header_1_0(header, description)
-        member = zipfile.ZipInfo(f"{name}.npy")
-        member.create_system = 3  # the default names the platform
-        padding = -(self._file.tell() + _LOCAL_HEADER + len(member.filename)) % _ALIGNMENT
-        member.extra = struct.pack("<HH", _PADDING_FIELD, padding) + bytes(padding)
-        with self._zip.open(member, "w", force_zip64=True) as out:
-            out.write(header.getvalue())
-            for piece in pieces:
-                out.write(np.ascontiguousarray(piece, dtype).reshape(-1).view(np.uint8).data)
-        assert member.file_size == header.tell() + math.prod(shape) * dtype.itemsize, name
+            self.reserve(name, values.dtype, *values.shape).append(values)
+
+    def add_meanwhile(self, name: str, values: Stream) -> None:
+        """Like `add`, but in the background, for a copy that nothing else waits for."""
+        self._later(self.reserve(name, values.dtype, values.length).append, values.pieces)
 
 
 class Output:
@@ -112,16 +99,15 @@ class Output:
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
-        with (
-            scratch_folder(self.path) as scratch,
-            replacing(self.path, scratch) as file,
-            zipfile.ZipFile(file, "w") as archive,
-        ):
-            writer = Writer(file, archive, scratch)
-            yield writer
+        with scratch_folder(self.path) as scratch, replacing(self.path, scratch) as file:
+            layout = Layout(file)
+            with background() as later:
+                writer = Writer(layout, scratch, later)
+                yield writer
             meta = {**self._record, "summary": writer.summary}
-            meta["digest"] = digest_of(meta, archive.infolist())
+            meta["digest"] = digest_of(meta, layout.entries)
             writer.add("meta", np.frombuffer(json.dumps(meta).encode(), np.uint8))
+            layout.finish()
 
 
 def flags_of(options: Any, where: Sequence[str] = ()) -> list[str]:

@@ -12,7 +12,7 @@ from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
 from termtool.progress import track
 from termtool.store.sparse import Sparse, SpooledRows
-from termtool.store.spool import Regrouper, Spool, Stream
+from termtool.store.spool import Regrouper
 from termtool.store.writer import Output, Writer, flags_of
 from termtool.vectors.count_table import CountTable
 from termtool.vectors.counts import Counts, TermOptions
@@ -86,21 +86,18 @@ def write_matrix(
             for starts, (indices, data) in by_column.merged(size, runtime.jobs):
                 yield Sparse(starts, indices, data, height)
 
-    _write_columns(writer, columns(), int(rows.indptr[-1]))
+    _write_columns(writer, columns(), width, int(rows.indptr[-1]))
     writer.summary.update(rows=height, columns=width, cells=int(rows.indptr[-1]))
 
 
-def _write_columns(writer: Writer, columns: Iterator[Sparse], cells: int) -> None:
-    data, lengths, norms = Spool(writer.scratch, "<f4"), [], []
-
-    def indices() -> Iterator[Array]:
-        for block in track(columns, "Writing columns"):
-            data.append(block.data)
-            lengths.append(block.row_lengths)
-            norms.append(block.row_norms())
-            yield block.indices
-
-    writer.add("col_indices", Stream("<i4", cells, indices()))
-    writer.add("col_indptr", starts_of(np.concatenate(lengths)).astype(index_dtype(cells)))
-    writer.add("col_data", data.stream())
+def _write_columns(writer: Writer, columns: Iterator[Sparse], width: int, cells: int) -> None:
+    indices = writer.reserve("col_indices", "<i4", cells)
+    indptr = writer.reserve("col_indptr", index_dtype(cells), width + 1)
+    data, lengths, norms = writer.reserve("col_data", "<f4", cells), [], []
+    for block in track(columns, "Writing columns"):
+        indices.append(block.indices)
+        data.append(block.data)
+        lengths.append(block.row_lengths)
+        norms.append(block.row_norms())
+    indptr.append(starts_of(np.concatenate(lengths)))
     writer.add("col_norms", np.concatenate(norms))
