@@ -119,6 +119,14 @@ def test_a_dask_cluster_even_if_a_worker_is_killed(tt, reference):
             assert Path(f"termtool-out/{stage}.npz").read_bytes() == reference[f"{stage}.npz"]
 
 
+def test_large_tasks_bring_no_advice_from_dask(tt):
+    write_files("texts", ["a fool and a knave"])
+    settings = {**os.environ, "DASK_DISTRIBUTED__ADMIN__LARGE_GRAPH_WARNING_THRESHOLD": "1B"}
+    with local_cluster(1) as cluster:
+        result = tt.spawn("index", "texts", "--scheduler", cluster.scheduler_address, env=settings)
+    assert "warning" not in result.err
+
+
 def test_a_cluster_without_workers(tt, monkeypatch):
     monkeypatch.setattr(pools, "_NO_WORKER_SECONDS", 0.5)
     write_files("texts", ["fool"])

@@ -3,6 +3,7 @@
 import pickle
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -103,8 +104,10 @@ def cluster(address: str) -> Pool:
         raise DataError(f"the Dask scheduler has no workers; run `dask worker {address}`")
 
     def submit(function: Callable[[Any], Any], task: Any) -> Callable[[], Any]:
-        # A closure keeps Dask from searching the task for keys of its own.
-        future = client.submit(lambda: function(task), pure=False)
+        with warnings.catch_warnings():  # a task carries its own input, which is sent only once
+            warnings.filterwarnings("ignore", "Sending large graph")
+            # A closure keeps Dask from searching the task for keys of its own.
+            future = client.submit(lambda: function(task), pure=False)
         return lambda: wait(future)
 
     with client:
