@@ -26,9 +26,12 @@ class Layout:
     """The members of a file that is being written."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self.entries: list[zipfile.ZipInfo] = []
         self._members: list[Member] = []
         self._file, self._lock, self._end = file, threading.Lock(), 0
+
+    @property
+    def entries(self) -> list[zipfile.ZipInfo]:
+        return [member.entry for member in self._members]
 
     def reserve(self, name: str, dtype: DTypeLike, *shape: int) -> "Member":
         """The next place in the file, for an array of this shape."""
@@ -46,7 +49,6 @@ class Layout:
         entry.extra = struct.pack("<HH", _PADDING_FIELD, padding) + bytes(padding)
         self.write_at(start + padding, header.getbuffer())
         self._end = start + padding + entry.file_size
-        self.entries.append(entry)
         self._members.append(Member(self, entry, dtype, start + padding + header.tell(), self._end))
         return self._members[-1]
 
@@ -56,9 +58,9 @@ class Layout:
             self._file.write(data)
 
     def finish(self) -> None:
-        for entry, member in zip(self.entries, self._members, strict=True):
-            assert member.is_full, entry.filename
-            self.write_at(entry.header_offset, entry.FileHeader(zip64=True))
+        for member in self._members:
+            assert member.is_full, member.entry.filename
+            self.write_at(member.entry.header_offset, member.entry.FileHeader(zip64=True))
         self._file.seek(self._end)
         with zipfile.ZipFile(self._file, "w") as archive:
             archive.filelist += self.entries
@@ -70,7 +72,7 @@ class Member:
     def __init__(
         self, layout: Layout, entry: zipfile.ZipInfo, dtype: np.dtype, start: int, end: int
     ) -> None:
-        self._layout, self._entry, self._dtype = layout, entry, dtype
+        self._layout, self.entry, self._dtype = layout, entry, dtype
         self._next, self._end = start, end
 
     @property
@@ -79,6 +81,6 @@ class Member:
 
     def append(self, values: Array) -> None:
         data = np.ascontiguousarray(values, self._dtype).reshape(-1).view(np.uint8).data
-        self._entry.CRC = zlib.crc32(data, self._entry.CRC)
+        self.entry.CRC = zlib.crc32(data, self.entry.CRC)
         self._layout.write_at(self._next, data)
         self._next += len(data)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from termtool.errors import DataError, UsageError
+from termtool.parallel.background import background
 
 _PREFIX = ".termtool-tmp-"
 _SYNC_SECONDS = 0.03
@@ -98,21 +99,18 @@ def replacing(output: Path, scratch: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def _syncing(file: BinaryIO) -> Iterator[None]:
     """Keep the disk busy while the file grows, so that the last fsync has little to wait for."""
-    from concurrent.futures import ThreadPoolExecutor
-
     done = threading.Event()
 
-    def sync() -> None:
+    def at_intervals() -> Iterator[int]:
         while not done.wait(_SYNC_SECONDS):
-            os.fsync(file.fileno())
+            yield file.fileno()
 
-    with ThreadPoolExecutor(1) as pool:
+    with background() as later:  # it raises a failed sync, which the system reports only once
         try:
-            syncing = pool.submit(sync)
+            later(os.fsync, at_intervals())
             yield
         finally:
             done.set()
-    syncing.result()  # the system reports a failed write only once
 
 
 def refuse_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:
