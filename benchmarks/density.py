@@ -16,9 +16,9 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.cli.config import read_config
 from termtool.erasers.algebra import E, Eraser
-from termtool.erasers.density import Density, build_density
-from termtool.erasers.measure import kept
-from termtool.index.build import build_index
+from termtool.erasers.density.operators import Density, build_density
+from termtool.erasers.evaluation import kept
+from termtool.index.build.stage import build_index
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 

@@ -15,15 +15,15 @@ from typing import Any
 import numpy as np
 from retrieval import COLLECTIONS, DEPTH, average_precisions, compared, data_folder, make_index
 
-from termtool.analysis.density_ranking import DensityRanking
-from termtool.analysis.query import Query
-from termtool.analysis.query_files import read_queries
-from termtool.analysis.ranking import Bm25, bm25_idf
 from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser, Join, Window
-from termtool.erasers.measure import apply, survivors
-from termtool.erasers.spans import Spans
+from termtool.erasers.evaluation import apply, survivors
 from termtool.index.index import Index
+from termtool.index.spans import Spans
+from termtool.retrieval.density_ranking import DensityRanking
+from termtool.retrieval.query import Query
+from termtool.retrieval.query_files import read_queries
+from termtool.retrieval.ranking import Bm25, bm25_idf
 
 FEEDBACK_DOCUMENTS, FEEDBACK_TERMS = 10, 20
 RARE = 1.5  # the idf of a word that is worth centring an eraser on

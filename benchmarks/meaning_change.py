@@ -18,8 +18,8 @@ from pathlib import Path
 from statistics import mean
 
 from termtool import build_index
-from termtool.analysis.meaning import changed_words
-from termtool.analysis.sides import ContrastOptions
+from termtool.contrast.meaning_change import changed_words
+from termtool.contrast.subcorpora import ContrastOptions
 
 SWAPPED = 20
 SEEDS = range(5)

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 from termtool import build_index
-from termtool.analysis.duplicates import DuplicateOptions, find_duplicates
+from termtool.reuse.duplicates import DuplicateOptions, find_duplicates
 
 
 def auc(positives: list[float], negatives: list[float]) -> float:

@@ -1,40 +1,40 @@
 """Everything that `import termtool` offers."""
 
-from termtool.analysis.duplicates import DuplicateOptions, explain_duplicates, find_duplicates
-from termtool.analysis.evaluate import evaluate
-from termtool.analysis.keywords import keywords
-from termtool.analysis.meaning import changed_words
-from termtool.analysis.search import SearchOptions, search
-from termtool.analysis.sides import ContrastOptions
-from termtool.analysis.word_contrast import contrast_word
+from termtool.concordance.excerpts import erase
+from termtool.concordance.kept_counts import count_by, count_kept, count_total
+from termtool.concordance.kwic import KwicOptions, kwic
+from termtool.contrast.keywords import keywords
+from termtool.contrast.meaning_change import changed_words
+from termtool.contrast.subcorpora import ContrastOptions
+from termtool.contrast.word_contrast import contrast_word
 from termtool.erasers.algebra import E, Eraser
-from termtool.erasers.breaches import explain_erasers
-from termtool.erasers.classes import cluster_by_relations
-from termtool.erasers.compare import compare_by_document, compare_erasers
-from termtool.erasers.density import DensityOptions, build_density
+from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
+from termtool.erasers.compare.violations import explain_erasers
+from termtool.erasers.density.operators import DensityOptions, build_density
 from termtool.erasers.erased_index import build_erased
-from termtool.erasers.excerpts import erase
-from termtool.erasers.kwic import KwicOptions, kwic
 from termtool.erasers.parser import parse
-from termtool.erasers.relations import find_relations
-from termtool.erasers.senses import cluster_senses
-from termtool.erasers.tallies import count_by, count_kept, count_total
 from termtool.errors import DataError, TermtoolError, TermtoolWarning, UsageError
-from termtool.index.build import build_index
+from termtool.evaluation.correlation import evaluate
+from termtool.index.build.stage import build_index
+from termtool.index.build.transient import index_text
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
-from termtool.index.transient import index_text
+from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms
 from termtool.parallel.runtime import Runtime
 from termtool.report.page import ReportOptions, write_report
+from termtool.retrieval.search import SearchOptions, search
+from termtool.reuse.duplicates import DuplicateOptions, explain_duplicates, find_duplicates
+from termtool.senses.classes import cluster_by_relations
+from termtool.senses.clusters import cluster_senses
+from termtool.senses.relations import find_relations
 from termtool.store.info import describe
-from termtool.vectors.count_table import read_counts
-from termtool.vectors.explain import explain_documents, explain_words
+from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
 from termtool.vectors.model import Model, open_model
+from termtool.vectors.neighbours.explain import explain_documents, explain_words
+from termtool.vectors.neighbours.similar import similar_documents, similar_words
 from termtool.vectors.ppmi import PpmiOptions, build_ppmi
-from termtool.vectors.similar import similar_documents, similar_words
 from termtool.vectors.svd import SvdOptions, build_svd
-from termtool.vectors.terms import collocates, distinctive_terms, frequent_terms
 from termtool.vectors.tfidf import TfidfOptions, build_tfidf
 
 __all__ = [

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from termtool.cli import console
 from termtool.cli.config import Config, read_config
 from termtool.cli.params import PATH
+from termtool.cli.render import console
 from termtool.cli.session import Session
 
 

@@ -35,8 +35,8 @@ def execute(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     import click
 
-    from termtool.cli import console
     from termtool.cli.group import explained, termtool
+    from termtool.cli.render import console
 
     try:
         with console.showing_warnings():

@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from termtool.cli import console, output
 from termtool.cli.config import Config
 from termtool.cli.group import KINDS
+from termtool.cli.render import console
+from termtool.cli.render import rows as output
 from termtool.errors import DataError, UsageError
 
 if TYPE_CHECKING:
     from termtool.index.index import Index
     from termtool.parallel.runtime import Runtime
-    from termtool.vectors.count_table import CountTable
+    from termtool.vectors.counting.count_table import CountTable
     from termtool.vectors.model import Matrix, Vectors
 
 
@@ -83,7 +84,7 @@ class Session:
         return model
 
     def index_or_counts(self, table: Path | None) -> Index | CountTable:
-        from termtool.vectors.count_table import read_counts
+        from termtool.vectors.counting.count_table import read_counts
 
         if table and (self.input or self.where):
             raise UsageError("--counts replaces the index, so it takes no --input or --where")

@@ -8,12 +8,12 @@ import numpy as np
 
 from termtool.arrays import Array, starts_of
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.measure import as_eraser, extent, kept
-from termtool.erasers.spans import Spans
+from termtool.erasers.evaluation import as_eraser, extent, kept
 from termtool.errors import DataError
+from termtool.index.build.postings import GAP, Piece, write_postings
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.index.postings import GAP, Piece, write_postings
+from termtool.index.spans import Spans
 from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.spool import Spool, Stream
 from termtool.store.writer import Output, Writer

@@ -9,9 +9,9 @@ import numpy as np
 
 from termtool.arrays import Array, changes
 from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window
-from termtool.erasers.measure import apply, occurrences, reach
-from termtool.erasers.spans import Spans
+from termtool.erasers.evaluation import apply, occurrences, reach
 from termtool.index.index import Index
+from termtool.index.spans import Spans
 
 
 class Hits(NamedTuple):

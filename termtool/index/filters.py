@@ -11,9 +11,9 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import UsageError, listing, warn
-from termtool.text.numbers import decimal_mark, number, readings
-from termtool.text.tables import field_name
-from termtool.text.tokenizer import normalize
+from termtool.sources.numbers import decimal_mark, number, readings
+from termtool.sources.tables import field_name
+from termtool.tokens.rule import normalize
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,

@@ -10,11 +10,11 @@ import numpy as np
 from termtool.arrays import Array, blocks
 from termtool.errors import DataError, UsageError, did_you_mean, listing, warn
 from termtool.index.locator import DocumentLocator
-from termtool.index.names import one_term, suggestions
+from termtool.index.lookup import one_term, suggestions
+from termtool.linalg.sparse import Sparse
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
-from termtool.store.sparse import Sparse
-from termtool.text.tokenizer import Tokenizer, stemmer_version
+from termtool.tokens.rule import Tokenizer, stemmer_version
 
 
 class Index:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from termtool.arrays import Array, changes
-from termtool.store.sparse import Sparse
+from termtool.linalg.sparse import Sparse
 
 _CELLS = 1 << 18  # the table stays in cache
 

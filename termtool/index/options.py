@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from termtool.errors import UsageError
-from termtool.text.decoding import check_encoding
-from termtool.text.patterns import compiled
-from termtool.text.tokenizer import Tokenizer
+from termtool.sources.decoding import check_encoding
+from termtool.tokens.regexes import compiled
+from termtool.tokens.rule import Tokenizer
 
 
 @dataclass(frozen=True, kw_only=True)

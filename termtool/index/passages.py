@@ -8,8 +8,8 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.index.index import Index
+from termtool.marked import Marked
 from termtool.store.labels import Labels
-from termtool.text.marked import Marked
 
 _SHORT_LINES = 120  # bytes
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from termtool.errors import UsageError
+from termtool.sources.files import fingerprint
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 from termtool.store.scratch import refuse_overwrite
-from termtool.text.files import fingerprint
 
 
 def protect_inputs(output: Path, used: Path) -> None:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix, diags
 from scipy.spatial.distance import squareform
 
 from termtool.arrays import Array
-from termtool.store.sparse import Sparse
+from termtool.linalg.sparse import Sparse
 from termtool.vectors.model import Matrix
 
 MOST_SINGLY = 60  # documents that get a row each

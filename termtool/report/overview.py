@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.erasers.tallies import grouped
+from termtool.concordance.kept_counts import grouped
 from termtool.index.index import Index
+from termtool.lexicon.term_lists import NAME_SHARE
 from termtool.limits import MAX_LISTED_DOCUMENTS
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
-from termtool.vectors.terms import NAME_SHARE
 
 _FIELD_VALUES = 12  # a field with more is no way to divide a corpus
 _NAMING_TERMS = 3

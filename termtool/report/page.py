@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from termtool.erasers.measure import as_eraser, kept
-from termtool.erasers.spans import Spans
+from termtool.erasers.evaluation import as_eraser, kept
 from termtool.errors import DataError, UsageError, missing_extra, warn
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
+from termtool.index.spans import Spans
 from termtool.limits import MAX_TOPICS
 from termtool.parallel.runtime import Runtime
 from termtool.store.scratch import scratch_folder, text_file

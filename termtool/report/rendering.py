@@ -7,15 +7,15 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from termtool.erasers.spans import Spans
 from termtool.errors import plural
 from termtool.index.index import Index
+from termtool.index.spans import Spans
+from termtool.lexicon.term_lists import frequent_terms
+from termtool.marked import Marked
 from termtool.report import figures, overview, topics
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.labels import visible
-from termtool.text.marked import Marked
 from termtool.vectors.model import Matrix
-from termtool.vectors.terms import frequent_terms
 from termtool.version import __version__
 
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.analysis.keywords import log_likelihoods
 from termtool.arrays import Array
-from termtool.erasers.spans import Spans
-from termtool.erasers.tallies import coverage
+from termtool.concordance.kept_counts import coverage
+from termtool.contrast.keywords import log_likelihoods
 from termtool.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.text.marked import Marked
+from termtool.index.spans import Spans
+from termtool.marked import Marked
 from termtool.vectors.model import Matrix
-from termtool.vectors.similar import similar_words
+from termtool.vectors.neighbours.similar import similar_words
 
 _MAPPED = 20  # words
 _STRIPS = 25

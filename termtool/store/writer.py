@@ -15,7 +15,7 @@ from termtool.arrays import Array
 from termtool.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
 from termtool.store.archive import FORMAT, Archive, Meta, digest_of
-from termtool.store.members import Layout
+from termtool.store.layout import Layout
 from termtool.store.scratch import clear_abandoned, refuse_overwrite, replacing, scratch_folder
 from termtool.store.spool import Stream
 

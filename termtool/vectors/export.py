@@ -14,10 +14,10 @@ from termtool.errors import DataError, UsageError, listing, warn
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
 from termtool.limits import MAX_DIMS
+from termtool.linalg.sparse import Sparse
 from termtool.progress import track
 from termtool.store.archive import Archive
 from termtool.store.scratch import replacing, scratch_folder, text_file
-from termtool.store.sparse import Sparse
 from termtool.vectors.model import Matrix, Model, Vectors
 
 FORMATS = {".tsv": "tsv", ".mtx": "mtx", ".vec": "word2vec"}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from termtool.errors import DataError, plural
 from termtool.index.index import Index
-from termtool.index.names import one_term, suggestions
+from termtool.index.lookup import one_term, suggestions
+from termtool.linalg.sparse import Sparse
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
-from termtool.store.sparse import Sparse
-from termtool.text.tokenizer import Tokenizer, normalize
+from termtool.tokens.rule import Tokenizer, normalize
 from termtool.vectors.spaces import DenseSpace, Space, SparseSpace
 
 

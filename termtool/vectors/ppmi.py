@@ -13,11 +13,17 @@ from termtool.arrays import Array, blocks, ranges, starts_of
 from termtool.errors import DataError, UsageError
 from termtool.index.index import Index
 from termtool.limits import MAX_UNSEEN_CELLS
+from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
-from termtool.store.sparse import Sparse, SpooledRows
-from termtool.vectors.cooccurrence import Window, count_pairs
-from termtool.vectors.count_table import CountTable
-from termtool.vectors.counts import Counts, TermOptions, chosen_terms, counts_of_terms, settled
+from termtool.vectors.counting.cooccurrence import Window, count_pairs
+from termtool.vectors.counting.count_table import CountTable
+from termtool.vectors.counting.counts import (
+    Counts,
+    TermOptions,
+    chosen_terms,
+    counts_of_terms,
+    settled,
+)
 from termtool.vectors.model import Matrix
 from termtool.vectors.weighting import matrix_output, write_matrix
 

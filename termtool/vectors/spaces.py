@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 
 from termtool.arrays import Array, blocks, starts_of
+from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.store.archive import Archive
-from termtool.store.sparse import Sparse
 
 _WORTH_SCIPY = 16  # queries; fewer are answered before scipy could be imported
 _LONG_RUN = 256  # cells; a run this long is cheaper to slice than to gather

@@ -11,11 +11,11 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.errors import DataError, UsageError, plural, warn
 from termtool.limits import MAX_DIMS
+from termtool.linalg.lanczos import Operator, right_vectors
+from termtool.linalg.tiles import Tiles
 from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output, flags_of
-from termtool.vectors.lanczos import Operator, right_vectors
 from termtool.vectors.model import Matrix, Model, Vectors
-from termtool.vectors.tiles import Tiles
 
 _ROUNDING = 1e-5  # of a row's length; a word that keeps less lies outside the dimensions kept
 

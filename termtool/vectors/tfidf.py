@@ -7,11 +7,17 @@ import numpy as np
 
 from termtool.arrays import Array, blocks
 from termtool.index.index import Index
+from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.progress import track
-from termtool.store.sparse import Sparse, SpooledRows
-from termtool.vectors.count_table import CountTable
-from termtool.vectors.counts import Counts, TermOptions, chosen_terms, counts_of_terms, settled
+from termtool.vectors.counting.count_table import CountTable
+from termtool.vectors.counting.counts import (
+    Counts,
+    TermOptions,
+    chosen_terms,
+    counts_of_terms,
+    settled,
+)
 from termtool.vectors.model import Matrix
 from termtool.vectors.weighting import matrix_output, write_matrix
 

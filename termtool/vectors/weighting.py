@@ -9,13 +9,13 @@ import numpy as np
 
 from termtool.arrays import Array, blocks, index_dtype, starts_of
 from termtool.index.index import Index
+from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
 from termtool.progress import track
-from termtool.store.sparse import Sparse, SpooledRows
 from termtool.store.spool import Regrouper
 from termtool.store.writer import Output, Writer, flags_of
-from termtool.vectors.count_table import CountTable
-from termtool.vectors.counts import Counts, TermOptions
+from termtool.vectors.counting.count_table import CountTable
+from termtool.vectors.counting.counts import Counts, TermOptions
 
 # Takes a block of counts and the span of its rows, and returns the weights above zero.
 Formula = Callable[[Sparse, slice], Sparse]

@@ -45,15 +45,15 @@ def cluster(
     if word is not None:
         if re.search(r"\)\s*([<>]=|[≥≤])", word):
             raise UsageError("that is a relation, not a WORD; put --relation before it")
-        from termtool.erasers import senses
+        from termtool.senses import clusters
 
-        row_type = senses.SenseSummary if summary else senses.SenseMember
-        find = senses.summarize_senses if summary else senses.cluster_senses
+        row_type = clusters.SenseSummary if summary else clusters.SenseMember
+        find = clusters.summarize_senses if summary else clusters.cluster_senses
         session.emit(row_type, find(session.index(), word, k=k, seed=seed))
         return
     if typed & {"k", "seed"}:
         raise UsageError("--k and --seed go with a WORD; with --relation, the relations decide")
-    from termtool.erasers import classes
+    from termtool.senses import classes
 
     group = classes.summarize_classes if summary else classes.cluster_by_relations
     rows = group(session.index(), relation, names=session.config.erasers)

@@ -3,8 +3,8 @@ from dataclasses import fields
 import click
 
 from termtool.cli.command import command
-from termtool.cli.erasing import corpus, emit_narrow, text_option
 from termtool.cli.params import index_options, rows_options, top_option
+from termtool.cli.render.fitting import corpus, emit_narrow, text_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
 
@@ -33,30 +33,32 @@ def compare_erasers(
     text: str | None,
 ) -> None:
     """Tell whether erasers are ordered and commute, here and in every possible document."""
-    from termtool.erasers import compare
+    from termtool.erasers.compare import comparison
 
     format, names = session.format or session.row_format, session.config.erasers
     if per_doc + why + (format == "dot") > 1:
         raise UsageError("give only one of --per-doc, --why and --format dot")
-    count = len(compare.parsed(expressions, names))  # their mistakes come before the corpus's
+    count = len(comparison.parsed(expressions, names))  # their mistakes come before the corpus's
     index = corpus(session, text)
     if per_doc:
-        rows = compare.compare_by_document(index, expressions, names=names)
-        wide = {f.name for f in fields(compare.Comparison) if f.name.startswith(("p_", "eq1_"))}
+        rows = comparison.compare_by_document(index, expressions, names=names)
+        wide = {f.name for f in fields(comparison.Comparison) if f.name.startswith(("p_", "eq1_"))}
         hidden = wide | {"relation"} | ({"a", "b"} if count == 2 else set())
-        emit_narrow(session, compare.DocumentComparison, rows, hidden)
+        emit_narrow(session, comparison.DocumentComparison, rows, hidden)
     elif format == "dot":
-        from termtool.erasers.hasse import hasse_diagram
+        from termtool.erasers.compare.hasse import hasse_diagram
 
         session.emit_lines(hasse_diagram(index, expressions, names=names).dot())
     elif session.row_format == "table":
-        from termtool.cli.comparing import in_words
+        from termtool.cli.render.eraser_comparison import in_words
 
-        erasers = compare.measured(index, expressions, names)
+        erasers = comparison.measured(index, expressions, names)
         session.emit_lines(in_words(index, erasers, top if why else None, not session.no_header))
     elif why:
-        from termtool.erasers.breaches import Breach, explain_erasers
+        from termtool.erasers.compare.violations import Breach, explain_erasers
 
         session.emit(Breach, explain_erasers(index, expressions, top=top, names=names))
     else:
-        session.emit(compare.Comparison, compare.compare_erasers(index, expressions, names=names))
+        session.emit(
+            comparison.Comparison, comparison.compare_erasers(index, expressions, names=names)
+        )

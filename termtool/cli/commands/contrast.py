@@ -56,18 +56,18 @@ def contrast(
     **options: Any,
 ) -> None:
     """Compare two parts of a corpus: changed words, keywords, or the company of one WORD."""
-    from termtool.analysis import keywords, meaning, sides, word_contrast
+    from termtool.contrast import keywords, meaning_change, subcorpora, word_contrast
 
     if word is None and why:
         raise UsageError("--why goes with a WORD; give one from the list to see its lines")
     if word is not None and by == "frequency":
         raise UsageError("--by frequency ranks every word; drop it, or the WORD")
-    index, chosen, runtime = session.index(), sides.ContrastOptions(**options), session.runtime
+    index, chosen, runtime = session.index(), subcorpora.ContrastOptions(**options), session.runtime
     if word is not None:
         rows = word_contrast.contrast_word(index, word, a, b, chosen, why=why, runtime=runtime)
         session.emit(word_contrast.CitedAssociate if why else word_contrast.Associate, rows)
     elif by == "frequency":
         session.emit(keywords.Keyword, keywords.keywords(index, a, b, chosen))
     else:
-        changed = meaning.changed_words(index, a, b, chosen, runtime=runtime)
-        session.emit(meaning.ChangedWord, changed)
+        changed = meaning_change.changed_words(index, a, b, chosen, runtime=runtime)
+        session.emit(meaning_change.ChangedWord, changed)

@@ -24,7 +24,7 @@ def density(session: Session, expressions: tuple[str, ...], **options: Any) -> N
 
     The operators go to density.npz, or to an -o that ends in .npz. Any other -o takes the rows.
     """
-    from termtool.erasers.density import DensityOptions, Fit, build_density
+    from termtool.erasers.density.operators import DensityOptions, Fit, build_density
 
     source_of = click.get_current_context().get_parameter_source
     if typed := [name for name in options if source_of(name) is ParameterSource.COMMANDLINE]:

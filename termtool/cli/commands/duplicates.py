@@ -34,7 +34,7 @@ from termtool.cli.session import Session
 @rows_options()
 def duplicates(session: Session, why: bool, passages: int, **options: Any) -> None:
     """List the pairs of documents that share wording."""
-    from termtool.analysis import duplicates as reuse
+    from termtool.reuse import duplicates as reuse
 
     index, chosen = session.index(), reuse.DuplicateOptions(**options)
     if why:

@@ -6,11 +6,11 @@ import click
 from click.core import ParameterSource
 
 from termtool.cli.command import command
-from termtool.cli.erasing import corpus, emit_narrow, fitted, strip_room, text_option
 from termtool.cli.params import index_options, rows_options, runtime_options
+from termtool.cli.render.fitting import corpus, emit_narrow, fitted, strip_room, text_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
-from termtool.text.marked import Marked
+from termtool.marked import Marked
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
@@ -106,23 +106,23 @@ def _view(options: dict[str, Any]) -> str | None:
 def _show_figures(
     session: Session, index: Index, eraser: Eraser, view: str, options: dict[str, Any]
 ) -> None:
-    from termtool.erasers import tallies
+    from termtool.concordance import kept_counts
 
     if view == "plot":
-        width = strip_room(index) if session.on_screen else tallies.CELLS
-        rows = tallies.dispersion(index, eraser, width=min(width, tallies.CELLS))
-        session.emit(tallies.Dispersion, rows)
+        width = strip_room(index) if session.on_screen else kept_counts.CELLS
+        rows = kept_counts.dispersion(index, eraser, width=min(width, kept_counts.CELLS))
+        session.emit(kept_counts.Dispersion, rows)
     elif options["by"] is not None:
-        session.emit(tallies.GroupCount, tallies.count_by(index, eraser, options["by"]))
+        session.emit(kept_counts.GroupCount, kept_counts.count_by(index, eraser, options["by"]))
     elif options["total"]:
-        session.emit(tallies.TotalCount, [tallies.count_total(index, eraser)])
+        session.emit(kept_counts.TotalCount, [kept_counts.count_total(index, eraser)])
     else:
-        session.emit(tallies.DocumentCount, tallies.count_kept(index, eraser))
+        session.emit(kept_counts.DocumentCount, kept_counts.count_kept(index, eraser))
 
 
 def _show_blanks(session: Session, index: Index, eraser: Eraser, titled: bool) -> None:
-    from termtool.cli.table import shown
-    from termtool.erasers.excerpts import Blanked, blanks
+    from termtool.cli.render.table import shown
+    from termtool.concordance.excerpts import Blanked, blanks
 
     rows = blanks(index, eraser)
     if (session.format or session.output) and session.row_format != "table":
@@ -136,14 +136,14 @@ def _show_blanks(session: Session, index: Index, eraser: Eraser, titled: bool) -
 def _show_lines(
     session: Session, index: Index, eraser: Eraser, view: str, options: dict[str, Any], bare: bool
 ) -> None:
-    from termtool.erasers import excerpts
+    from termtool.concordance import excerpts
 
     # A document's id names its file, unless it is a record.
     records = index.archive["file_holds_records"][index.archive["doc_files"]].any()
     place = ["doc", "file", "line"] if records else ["doc", "line"]
     hidden = {"file", "start", "end"} - set(place)
     if view == "kwic":
-        from termtool.erasers.kwic import KwicLine, KwicOptions, kwic
+        from termtool.concordance.kwic import KwicLine, KwicOptions, kwic
 
         chosen = KwicOptions(**{name: options[name] for name in KwicOptions.__annotations__})
         lines = kwic(index, eraser, chosen)

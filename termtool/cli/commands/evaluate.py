@@ -32,7 +32,7 @@ def evaluate(
     why: bool,
 ) -> None:
     """Correlate cosines with people's ratings, from files of word, word and rating."""
-    from termtool.analysis import evaluate as scoring
+    from termtool.evaluation import correlation as scoring
 
     row_type = scoring.ScoredPair if why else scoring.Evaluation
     rows = scoring.score_pairs if why else scoring.evaluate

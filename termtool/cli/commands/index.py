@@ -59,9 +59,9 @@ def index(
     session: Session, sources: tuple[Path, ...], files_from: Path | None, **options: Any
 ) -> None:
     """Build the positional index from folders, files and archives; - is stdin."""
-    from termtool.index.build import build_index
+    from termtool.index.build.stage import build_index
     from termtool.index.options import IndexOptions
-    from termtool.text.sources import listed_paths
+    from termtool.sources.finding import listed_paths
 
     if not sources and not files_from:
         raise UsageError("give a folder or a file to index, as in: termtool index texts/")

@@ -16,6 +16,6 @@ from termtool.cli.session import Session
 @rows_options()
 def relations(session: Session, word: str, top: int) -> None:
     """List the order relations E(term,width) >= E(WORD,0) that hold far more often than chance."""
-    from termtool.erasers.relations import Relation, find_relations
+    from termtool.senses.relations import Relation, find_relations
 
     session.emit(Relation, find_relations(session.index(), word, top=top))

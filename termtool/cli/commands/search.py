@@ -46,7 +46,7 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 @rows_options("trec")
 def search(session: Session, query: tuple[str, ...], queries: Path | None, **options: Any) -> None:
     """Rank the documents for a query, each with its best passage."""
-    from termtool.analysis.search import Hit, SearchOptions, search
+    from termtool.retrieval.search import Hit, SearchOptions, search
 
     chosen = SearchOptions(**options)
     if idle := next(filter(_is_typed, _UNUSED.get(chosen.model, [])), None):
@@ -59,7 +59,7 @@ def search(session: Session, query: tuple[str, ...], queries: Path | None, **opt
     index, text = session.index(), " ".join(query)
     batch = _read(queries) if queries else None
     if session.row_format == "trec":
-        from termtool.analysis.trec import trec_run
+        from termtool.retrieval.trec import trec_run
 
         hits = search(index, batch or {"1": text}, chosen, snippets=False)
         session.emit_lines(trec_run(hits, f"termtool-{chosen.model}"))
@@ -72,8 +72,8 @@ def _is_typed(name: str) -> bool:
 
 
 def _read(path: Path) -> dict[str, str]:
-    from termtool.analysis.query_files import parse_queries, read_queries
-    from termtool.text.decoding import read_lines
+    from termtool.retrieval.query_files import parse_queries, read_queries
+    from termtool.sources.decoding import read_lines
 
     if str(path) == "-":
         return parse_queries(read_lines(sys.stdin.buffer, "stdin"), "stdin")

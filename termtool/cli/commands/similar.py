@@ -45,7 +45,7 @@ def similar(
     top: int,
 ) -> None:
     """List the nearest words or documents by cosine; - reads words from stdin."""
-    from termtool.vectors import similar as nearest
+    from termtool.vectors.neighbours import similar as nearest
 
     if bool(words) == bool(doc):
         raise UsageError("give either words or --doc, as in: termtool similar fool")
@@ -54,7 +54,7 @@ def similar(
     vectors = session.model(model, "tfidf" if doc else "ppmi")
     queries = [each for word in words for each in (_piped_words() if word == "-" else [word])]
     if why:
-        from termtool.vectors import explain
+        from termtool.vectors.neighbours import explain
 
         row_type = explain.DocumentReason if doc else explain.WordReason
         explained = explain.explain_documents if doc else explain.explain_words
@@ -68,6 +68,6 @@ def similar(
 
 
 def _piped_words() -> list[str]:
-    from termtool.text.decoding import read_lines
+    from termtool.sources.decoding import read_lines
 
     return [word for line in read_lines(sys.stdin.buffer, "stdin") for word in line.split()]

@@ -20,7 +20,7 @@ from termtool.errors import UsageError
 @rows_options()
 def terms(session: Session, doc: str | None, near: str | None, no_names: bool, top: int) -> None:
     """List the commonest terms, a document's distinctive terms, or a word's collocates."""
-    from termtool.vectors import terms as lists
+    from termtool.lexicon import term_lists as lists
 
     if doc is None and near is None:
         session.emit(lists.Term, lists.frequent_terms(session.index(), top=top, no_names=no_names))

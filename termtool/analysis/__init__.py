@@ -1,1 +1,0 @@
-"""Questions asked of the files: search, duplicates, contrast, evaluation and export."""

@@ -1,0 +1,1 @@
+"""How rows, explanations and messages are written out."""

@@ -1,0 +1,1 @@
+"""What an eraser keeps, shown as passages, aligned lines or counts."""

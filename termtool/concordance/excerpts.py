@@ -1,0 +1,127 @@
+"""What an eraser keeps, as the source has it: passage by passage, or with blanks for the rest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from termtool.arrays import Array, ranges
+from termtool.erasers.algebra import Eraser
+from termtool.erasers.evaluation import bound_to, survivors
+from termtool.erasers.hits import kept_with_hits
+from termtool.errors import UsageError
+from termtool.index.index import Index
+from termtool.index.passages import Passages
+from termtool.index.spans import Spans
+from termtool.marked import Marked
+
+PAGE = 2_000  # rows whose places are looked up together
+
+
+@dataclass(frozen=True)
+class Passage:
+    doc: str
+    file: str
+    line: int
+    start: int  # in tokens from the start of the document
+    end: int  # exclusive
+    text: str
+
+
+@dataclass(frozen=True)
+class Blanked:
+    doc: str
+    text: str
+
+
+def erase(
+    index: Index, eraser: Eraser | str, *, sample: int | None = None, seed: int = 0
+) -> Iterator[Passage]:
+    """Each run of tokens that the eraser keeps, or a random `sample` of them. Centres are marked.
+
+    >>> [p.text for p in erase(index_text("to be or not to be, that is it"), "E(is,2)")]
+    ['be, that is it']
+    """
+    spans, hits = kept_with_hits(index, bound_to(index, eraser), survivors(index))
+    starts, ends = spans.cut(index.doc_starts)
+    chosen = thinned(len(starts), sample, seed)
+    return _passages(index, starts[chosen], ends[chosen], hits.spans.positions())
+
+
+def thinned(count: int, sample: int | None, seed: int) -> Array | slice:
+    """Which of `count` rows a random sample takes, in their order."""
+    if sample is not None and (sample < 1 or seed < 0):
+        raise UsageError("--sample runs from 1, and --seed from 0")
+    if sample is None or sample >= count:
+        return slice(None)
+    return np.sort(np.random.default_rng(seed).choice(count, sample, replace=False))
+
+
+def places(index: Index, starts: Array, ends: Array) -> Iterator[tuple[str, str, int, int, int]]:
+    """The doc, file, line, start and end of each of these runs."""
+    passages, documents = Passages(index), index.document_of(starts)
+    names = lru_cache(1)(lambda document: (index.documents[document], passages.file(document)))
+    origins = index.doc_starts[documents]
+    columns = documents, passages.lines(starts), starts - origins, ends - origins
+    for document, line, start, end in zip(*(column.tolist() for column in columns), strict=True):
+        doc, file = names(document)
+        yield doc, file, line, start, end
+
+
+def _passages(index: Index, starts: Array, ends: Array, centres: Array) -> Iterator[Passage]:
+    passages, text = Passages(index), index.archive["text"].data
+    for page in range(0, len(starts), PAGE):
+        firsts, lasts = starts[page : page + PAGE], ends[page : page + PAGE] - 1
+        before = np.searchsorted(centres, firsts)
+        counts = np.searchsorted(centres, lasts, "right") - before
+        marks = iter(np.column_stack(passages.byte_spans(centres[ranges(before, counts)])).tolist())
+        for place, start, end, count in zip(
+            places(index, firsts, lasts + 1),
+            passages.byte_spans(firsts)[0].tolist(),
+            passages.byte_spans(lasts)[1].tolist(),
+            counts.tolist(),
+            strict=True,
+        ):
+            inside = [
+                (a - start, b - start) for _, (a, b) in zip(range(count), marks, strict=False)
+            ]
+            yield Passage(*place, _decoded(bytes(text[start:end]), inside))
+
+
+def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
+    """The text, with its marks turned from bytes into characters."""
+    if data.isascii() or not marks:
+        return Marked(data.decode(errors="replace"), marks)
+    found, read, length = [], 0, 0
+    for start, end in marks:
+        first = length + len(data[read:start].decode(errors="replace"))
+        read, length = end, first + len(data[start:end].decode(errors="replace"))
+        found.append((first, length))
+    return Marked(data.decode(errors="replace"), found)
+
+
+def blanks(index: Index, eraser: Eraser | str) -> Iterator[Blanked]:
+    """Each document whole, with _ for every character of an erased token."""
+    spans, hits = kept_with_hits(index, bound_to(index, eraser), survivors(index))
+    passages, centres, text_starts = Passages(index), hits.spans, index.archive["text_starts"]
+
+    def blanked(document: int) -> Blanked:
+        whole = Spans.of(index.doc_starts[[document]], index.doc_starts[[document + 1]])
+        origin, end = text_starts[document : document + 2]
+        data = index.archive["text"][origin:end]
+        continuations = np.flatnonzero(data & 0xC0 == 0x80)
+
+        def characters(tokens: Spans) -> Array:
+            """2 × tokens: where each starts and ends."""
+            offsets = np.array(passages.byte_spans(tokens.positions())) - origin
+            return np.asarray(offsets - np.searchsorted(continuations, offsets))
+
+        codes = np.array([passages.between(origin, end)]).view("<u4")
+        starts, ends = characters(whole - (whole & spans))
+        codes[ranges(starts, ends - starts)] = ord("_")
+        text = codes.tobytes().decode("utf-32-le").rstrip()
+        marks = list(map(tuple, characters(whole & centres).T.tolist()))
+        return Blanked(index.documents[document], Marked(text, marks))
+
+    return map(blanked, np.flatnonzero(index.selected).tolist())

@@ -1,0 +1,133 @@
+"""How much an eraser keeps: F(E D) = |E D| / |D|, by document, by group or in all, and where."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.erasers.algebra import Eraser
+from termtool.erasers.evaluation import kept, share
+from termtool.index.index import Index
+from termtool.index.spans import Spans
+
+CELLS = 40  # in a strip
+_BARS = np.array(list("·▁▂▃▄▅▆▇█"))
+_PAGE = 10_000  # documents whose strips are drawn together
+
+
+@dataclass(frozen=True)
+class DocumentCount:
+    doc: str
+    kept: int  # tokens
+    total: int  # as the source has them, even in an erased index
+    fraction: float | None
+
+
+@dataclass(frozen=True)
+class TotalCount:
+    kept: int
+    total: int
+    fraction: float | None
+    docs: int
+    docs_kept: int  # those in which anything is kept
+
+
+@dataclass(frozen=True)
+class GroupCount:
+    group: str | None  # the field's value; None gathers the documents that have none
+    kept: int
+    total: int
+    fraction: float | None
+    docs: int
+    docs_kept: int
+
+
+@dataclass(frozen=True)
+class Dispersion(DocumentCount):
+    strip: str
+
+
+def count_kept(index: Index, eraser: Eraser | str) -> Iterator[DocumentCount]:
+    """A row for each document."""
+    return (DocumentCount(*row) for row in _by_document(index, kept(index, eraser)))
+
+
+def count_total(index: Index, eraser: Eraser | str) -> TotalCount:
+    """The documents' tokens, pooled."""
+    return TotalCount(*_with_share(*_figures(index, kept(index, eraser)).sum(axis=1).tolist()))
+
+
+def count_by(index: Index, eraser: Eraser | str, field: str) -> list[GroupCount]:
+    """A row for each value of a metadata field, in natural order: 9 comes before 10."""
+    names, places = grouped(index, field)
+    sums = pooled(_figures(index, kept(index, eraser)), places).T.tolist()
+    return [GroupCount(name, *_with_share(*row)) for name, row in zip(names, sums, strict=True)]
+
+
+def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
+    """The selected documents' values in natural order, None last, and each one's place there."""
+    codes, values = index.field(field)
+    used, places = np.unique(codes[index.selected], return_inverse=True)
+    names = [values[code] if code >= 0 else None for code in used.tolist()]
+    keys = [(name is None, _natural(name or ""), name) for name in names]
+    order = sorted(range(len(names)), key=keys.__getitem__)
+    return [names[n] for n in order], np.argsort(order)[places]
+
+
+def pooled(counts: Array, places: Array) -> Array:
+    """Rows × documents, summed into rows × groups."""
+    return np.array([np.bincount(places, row) for row in counts], np.int64)
+
+
+def dispersion(index: Index, eraser: Eraser | str, *, width: int = CELLS) -> Iterator[Dispersion]:
+    """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
+    spans, documents = kept(index, eraser), np.flatnonzero(index.selected)
+    pages = np.split(documents, range(_PAGE, len(documents), _PAGE))
+    peak = max(coverage(index, spans, page, width).max() for page in pages)
+    drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, width), peak))
+    rows = zip(_by_document(index, spans), drawn, strict=True)
+    return (Dispersion(*row, strip) for row, strip in rows)
+
+
+def coverage(index: Index, spans: Spans, documents: Array, width: int) -> Array:
+    """Documents × cells: the fraction of each cell of a strip that is kept."""
+    origins = index.doc_starts[documents, None]
+    starts, ends = cells(index.doc_starts[documents + 1, None] - origins, width)
+    counts = spans.before(origins + ends) - spans.before(origins + starts)
+    return np.asarray(counts / np.maximum(ends - starts, 1))
+
+
+def cells(length: Array | int, width: int = CELLS) -> tuple[Array, Array]:
+    """Where a strip's cells start and end. In a short text, a token takes several cells."""
+    edges = np.arange(width + 1) * length // width
+    return edges[..., :-1], np.minimum(np.maximum(edges[..., 1:], edges[..., :-1] + 1), length)
+
+
+def strips(densities: Array, peak: float) -> list[str]:
+    """Rows × cells as bars. Only a cell with nothing kept gets the dot."""
+    heights = np.ceil(densities / (peak or 1) * (len(_BARS) - 1)).astype(int)
+    drawn: list[str] = _BARS[heights].view(f"U{heights.shape[-1]}").ravel().tolist()
+    return drawn
+
+
+def _figures(index: Index, spans: Spans) -> Array:
+    """4 × the selected documents: kept, total, 1, and whether anything is kept."""
+    counts, lengths = spans.by_document(index.doc_starts), np.diff(index.doc_starts)
+    return np.array([counts, lengths, np.ones_like(counts), counts > 0])[:, index.selected]
+
+
+def _with_share(n: int, total: int, docs: int, hit: int) -> tuple[int, int, float | None, int, int]:
+    return n, total, share(n, total), docs, hit
+
+
+def _by_document(index: Index, spans: Spans) -> Iterator[tuple[str, int, int, float | None]]:
+    labels = index.documents.take(np.flatnonzero(index.selected))
+    for label, count, total in zip(labels, *_figures(index, spans)[:2].tolist(), strict=True):
+        yield label, count, total, share(count, total)
+
+
+def _natural(value: str) -> Sequence[str | tuple[int, str]]:
+    parts = re.split(r"0*([0-9]+)", value.casefold())
+    return [(len(part), part) if place % 2 else part for place, part in enumerate(parts)]

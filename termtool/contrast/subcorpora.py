@@ -1,0 +1,127 @@
+"""The two parts of a corpus that `contrast` compares, and the PPMI of each."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from termtool.arrays import Array, blocks
+from termtool.errors import DataError, UsageError, listing, plural
+from termtool.index.index import Index
+from termtool.lexicon.term_lists import NAME_SHARE
+from termtool.linalg.sparse import Sparse
+from termtool.parallel.runtime import Runtime
+from termtool.vectors.counting.cooccurrence import count_pairs
+from termtool.vectors.ppmi import Ppmi, PpmiOptions
+
+Filters = str | Sequence[str]
+ROUNDING = 1e-9  # a smaller score is 0 but for rounding
+_BLOCK_CELLS = 1 << 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContrastOptions:
+    """The options of `termtool contrast`, under the same names."""
+
+    min_count: int | None = None  # None: 20 for changed_words, 1 for keywords, 3 for one word
+    min_docs: int = 1
+    window: int = 4
+    no_names: bool = False
+    top: int = 20
+
+
+class Sides:
+    """Two selections with no document in common. `counts` and `docs` are 2 × terms."""
+
+    def __init__(
+        self, index: Index, a: Filters, b: Filters, options: ContrastOptions | None, min_count: int
+    ) -> None:
+        self.options = options = options or ContrastOptions()
+        self.min_count = min_count if options.min_count is None else options.min_count
+        if self.min_count < 1 or options.min_docs < 1 or options.top < 0:
+            raise UsageError("--min-count and --min-docs run from 1, and --top from 0")
+        self.weighting = PpmiOptions(window=options.window)
+        self.weighting.check()
+        index.archive.thorough = True  # scipy checks no bounds
+        self.parts = _side(index, "--a", a), _side(index, "--b", b)
+        if len(both := np.flatnonzero(self.parts[0].selected & self.parts[1].selected)):
+            raise DataError(
+                f"--a and --b both select {plural(len(both), 'document')} "
+                f"({listing([index.documents[n] for n in both.tolist()], 3)}); "
+                "choose filters that exclude each other, such as = and !="
+            )
+        self.terms = index.terms
+        self.counts = np.stack([part.term_counts for part in self.parts]).astype(np.int64)
+        self.docs = np.stack([part.term_docs for part in self.parts])
+
+    def supported(self, counts: Array, docs: Array) -> Array:
+        """Where the evidence reaches --min-count and --min-docs."""
+        return (counts >= self.min_count) & (docs >= self.options.min_docs)
+
+    def support(self, term: int) -> tuple[int, int, int, int]:
+        """count_a, count_b, docs_a and docs_b."""
+        return (*self.counts[:, term].tolist(), *self.docs[:, term].tolist())
+
+    def allowed(self, terms: Array) -> Array:
+        """Which of these terms --no-names lets through."""
+        capitals: Array = self.parts[0].archive["term_capitals"][terms]
+        return (capitals < NAME_SHARE) | (not self.options.no_names)
+
+    @contextmanager
+    def ppmi(self, terms: Array, runtime: Runtime | None) -> Iterator[list["Weights"]]:
+        """Each side's PPMI of these terms with each other. The counts wait on disk."""
+        with TemporaryDirectory(prefix="termtool-") as scratch:
+            yield [
+                Weights(part, terms, self.weighting, Path(scratch), runtime or Runtime())
+                for part in self.parts
+            ]
+
+
+def _side(index: Index, flag: str, filters: Filters) -> Index:
+    if not filters:
+        raise UsageError(f"{flag} needs a filter, as in: --a folder=comedies --b folder=tragedies")
+    try:
+        part = index.where(*([filters] if isinstance(filters, str) else filters))
+    except DataError as error:
+        raise DataError(f"{flag} is empty: {error}") from None
+    if not part.doc_lengths[part.selected].any():
+        raise DataError(f"the documents of {flag} hold no tokens; choose others")
+    return part
+
+
+class Weights:
+    """One side's PPMI matrix, computed a block of rows at a time."""
+
+    def __init__(
+        self, part: Index, terms: Array, options: PpmiOptions, scratch: Path, runtime: Runtime
+    ) -> None:
+        self._counts = counts = count_pairs(part, terms, options, scratch, runtime)
+        if not counts.indptr[-1]:
+            raise DataError(
+                f"no two terms share a window where {' and '.join(part.filters)}; "
+                "lower --min-count, or widen --window"
+            )
+        sums = np.concatenate([counts.block(*span).row_sums() for span in spans_of(self)])
+        self._formula = Ppmi(sums, sums, options)  # the counts are symmetric
+
+    @property
+    def indptr(self) -> Array:
+        return self._counts.indptr
+
+    def pairs(self, row: int) -> Array:
+        """One row of the raw counts, dense."""
+        return self._counts.block(row, row + 1).dense_row(0)
+
+    def row(self, row: int) -> Array:
+        return self.rows(row, row + 1).dense_row(0)
+
+    def rows(self, first: int, end: int) -> Sparse:
+        return self._formula(self._counts.block(first, end), slice(first, end))
+
+
+def spans_of(*matrices: Weights) -> list[tuple[int, int]]:
+    """Spans of rows that fit in memory for all these matrices at once."""
+    return blocks(np.sum([matrix.indptr for matrix in matrices], axis=0), _BLOCK_CELLS)

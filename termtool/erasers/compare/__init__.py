@@ -1,0 +1,1 @@
+"""How erasers stand to one another in one corpus."""

@@ -1,0 +1,1 @@
+"""Projectors and density operators that reproduce what erasers keep."""

@@ -1,0 +1,1 @@
+"""What holds between erasers in every possible document."""

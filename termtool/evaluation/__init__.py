@@ -1,0 +1,1 @@
+"""Scoring word vectors against people's ratings."""

@@ -1,0 +1,1 @@
+"""How an index is written: shards from workers, joined into one file."""

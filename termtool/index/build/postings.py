@@ -1,0 +1,90 @@
+"""From the stream of tokens to each term's positions."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from termtool.arrays import Array, index_dtype
+from termtool.index.locator import DocumentLocator
+from termtool.linalg.sparse import Sparse
+from termtool.parallel.runtime import Runtime, block_cells, ordered_map
+from termtool.progress import track
+from termtool.store.spool import Regrouper, Stream
+from termtool.store.writer import Writer
+
+GAP = -1  # stands in the token stream for an erased token
+
+
+class Piece(NamedTuple):
+    """Consecutive tokens, in a numbering of their own, which is small enough to sort quickly."""
+
+    tokens: Array  # places in `terms`, or GAP
+    terms: Array  # ascending
+
+
+def write_postings(
+    writer: Writer, pieces: Iterable[Piece], doc_starts: Array, terms: int, runtime: Runtime
+) -> Array:
+    """Write the tokens and all that follows from them, and return each term's count.
+
+    Pieces have about `block_cells` tokens.
+    """
+    from scipy.sparse import csr_matrix
+
+    total = int(doc_starts[-1])
+    size, dtype = block_cells(runtime, 0, total), index_dtype(total)
+    regrouper = Regrouper(writer.scratch, terms, [dtype])
+
+    def numbered() -> Iterator[tuple[int, Piece]]:
+        start = 0
+        for piece in pieces:
+            yield start, piece
+            start += len(piece.tokens)
+
+    def by_term(work: tuple[int, Piece]) -> tuple[Array, ...]:
+        start, (kept, numbers) = work
+        positions, tokens = np.arange(start, start + len(kept), dtype=dtype), numbers.take(kept)
+        if kept.min(initial=0) == GAP:
+            tokens[kept == GAP] = GAP
+            positions, kept = positions[kept != GAP], kept[kept != GAP]
+        # Turning one row into columns is a counting sort.
+        columns = csr_matrix((positions, kept, [0, len(kept)]), shape=(1, len(numbers))).tocsc()
+        return tokens, numbers, np.diff(columns.indptr), columns.data
+
+    def sorted_on_the_way() -> Iterator[Array]:
+        runs = ordered_map(by_term, numbered(), runtime.jobs)
+        for tokens, *run in track(runs, "Sorting postings", -(-total // size)):
+            regrouper.add(*run)
+            yield tokens
+
+    writer.add("tokens", Stream("<i4", total, sorted_on_the_way()))
+    locator, documents = DocumentLocator(doc_starts), len(doc_starts) - 1
+    term_docs, squares = [], np.zeros(documents)
+
+    def weigh(block: tuple[Array, list[Array]]) -> tuple[Array, Sparse]:
+        """The squared tf-idf weights, whose sums let `search` take cosines from the index alone."""
+        starts, (positions,) = block
+        counts = locator.counts(positions, starts)
+        idf = np.log10(documents / np.maximum(counts.row_lengths, 1))
+        return positions, counts.with_data((np.log10(counts.data + 1.0) * counts.by_cell(idf)) ** 2)
+
+    def counted_on_the_way() -> Iterator[Array]:
+        for positions, cells in ordered_map(
+            weigh, regrouper.merged(size, runtime.jobs), runtime.jobs
+        ):
+            term_docs.append(cells.row_lengths.astype("<i4"))
+            np.add.at(squares, cells.indices, cells.data)  # in one order, whatever the blocks
+            yield positions
+
+    term_starts = regrouper.starts
+    writer.add("postings", Stream(dtype, int(term_starts[-1]), counted_on_the_way()))
+    writer.add("term_starts", term_starts)
+    writer.add("term_docs", np.concatenate(term_docs))
+    writer.add("doc_starts", doc_starts)
+    writer.add("doc_norms", np.sqrt(squares))
+    counts = np.diff(term_starts)
+    writer.summary.update(
+        documents=documents, tokens=int(counts.sum()), terms=int((counts > 0).sum())
+    )
+    return counts

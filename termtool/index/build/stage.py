@@ -1,0 +1,191 @@
+"""The index stage: find the sources, scan them in batches, and join the shards into one file."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from termtool.errors import DataError, plural, warn
+from termtool.index.build.catalogue import Catalogue, MetadataTable
+from termtool.index.build.joining import join_shards
+from termtool.index.build.shards import Batch, Task, index_batch
+from termtool.index.index import Index
+from termtool.index.options import IndexOptions
+from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.progress import track
+from termtool.sources.files import SourceFile, fingerprint
+from termtool.sources.finding import Finder
+from termtool.sources.readers.documents import Document, Reader
+from termtool.sources.skips import Skips
+from termtool.store.archive import Meta
+from termtool.store.scratch import refuse_overwrite, scratch_folder
+from termtool.store.writer import Output
+from termtool.tokens.rule import stemmer_version
+
+_WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs more than it saves
+_WORKER_BYTES = 96 << 20  # a worker's interpreter and buffers
+_LARGEST_BATCH = 64 << 20
+_FILE_COST, _RECORD_COST = 2_000, 200  # the work on an item besides its text, as bytes of text
+_UNSPACED = "ก", "ກ", "က", "ក"  # where the letters of Thai, Lao, Myanmar and Khmer begin
+Paths = str | Path | Iterable[str | Path]
+
+
+def build_index(
+    sources: Paths,
+    output: str | Path,
+    options: IndexOptions | None = None,
+    *,
+    files: Paths = (),
+    runtime: Runtime | None = None,
+) -> Index:
+    """Index folders, files and archives ('-' is stdin), and the `files` that `find` would list."""
+    options, runtime, output = options or IndexOptions(), runtime or Runtime(), Path(output)
+    options.check()
+    paths = _paths(sources)
+    tables = [options.metadata] if options.metadata else []
+    refuse_overwrite(output, [*paths, *tables])
+    metadata = MetadataTable(tables[0], options.id_field, options.encoding) if tables else None
+    skips = Skips(options.strict)
+    with scratch_folder(output) as scratch:
+        ignored = frozenset(map(os.path.realpath, tables))
+        root = Path(options.root) if options.root else None
+        finder = Finder(skips, scratch, options.glob, root, ignored, options.text_field)
+        found = finder.find(paths, _paths(files))
+        marks = dict.fromkeys([*(file.path for file in found), *map(str, tables)], 0)
+        # A fingerprint is taken before its file is read, so that a later change is noticed.
+        # Workers take those of their own files, unless they are needed to skip the work.
+        may_skip = runtime.reuse and output.exists()
+        shared = [file.path for file in found if may_skip or not file.stands_alone]
+        for path in track(dict.fromkeys([*shared, *map(str, tables)]), "Checking sources"):
+            marks[path] = fingerprint(path)
+        target = Output(output, "index", _record(options, found, marks))
+        if may_skip and target.is_current():
+            return Index(output)
+        catalogue = Catalogue(found)
+        batches = _scan(found, options, catalogue, skips, scratch, runtime)
+        marks.update(pair for batch in batches for pair in batch.fingerprints.items())
+        target = Output(output, "index", _record(options, found, marks))
+        skips.report()
+        shards = [shard for batch in batches for shard in batch.shards]
+        if not any(shard["forms"].length for shard in shards):
+            raise _nothing_found(paths, bool(shards))
+        documents = np.concatenate([batch.documents for batch in batches])
+        if metadata:
+            catalogue.join(metadata, documents)
+        with target.writing() as writer:
+            writer.add("source_fingerprints", np.fromiter(marks.values(), "<u8"))
+            catalogue.write(writer, documents, options.split != "file")
+            del catalogue, found
+            join_shards(writer, shards, runtime)
+            writer.summary["skipped"] = skips.count
+    index = Index(output)
+    _warn_if_unspaced(index, options)
+    return index
+
+
+def _paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
+
+
+def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int]) -> Meta:
+    """The options, with a digest of the sources in place of every path."""
+    digest = hashlib.sha256(np.fromiter(marks.values(), "<u8").tobytes())
+    for file in files:
+        digest.update(f"{file.name}\0{file.folder}\0".encode())
+    record = {**asdict(options), "sources": digest.hexdigest()[:32]}
+    record["metadata"] = options.metadata is not None
+    del record["root"]
+    if options.stem:
+        record["stemmer_version"] = stemmer_version()
+    return record
+
+
+def _nothing_found(sources: Sequence[Path], any_document: bool) -> DataError:
+    where = ", ".join(map(str, sources)) or "the listed files"
+    if any_document:
+        return DataError(f"no tokens in {where}; check the texts, --exclude and --token-pattern")
+    return DataError(f"no documents in {where}; check the path, and --glob if you gave one")
+
+
+def _scan(
+    files: list[SourceFile],
+    options: IndexOptions,
+    catalogue: Catalogue,
+    skips: Skips,
+    scratch: Path,
+    runtime: Runtime,
+) -> list[Batch]:
+    work = sum(map(_cost, files))
+    jobs = affordable_jobs(runtime, _WORKER_BYTES) if work >= _WORTH_WORKERS else 1
+    # Each batch learns the vocabulary anew, so they are as few as keep all workers busy.
+    largest = min(_LARGEST_BATCH // (4 if runtime.scheduler else 1), runtime.memory // 16 + 1)
+    count = jobs * (work // (jobs * largest) + 1)
+    reader = Reader(options.encoding, options.text_field, options.id_field)
+    tasks = (
+        Task(items, options, scratch, runtime.memory // (2 * jobs))
+        for items in _batches(_items(files, reader, catalogue, skips), work // count + 1, jobs)
+    )
+    with closing(ordered_map(index_batch, tasks, jobs, "processes", runtime.scheduler)) as results:
+        streams = any(file.holds_records for file in files)
+        batches = list(track(results, "Reading texts", None if streams else count))
+    for batch in batches:
+        skips.add(batch.skips)
+    return batches
+
+
+def _cost(item: SourceFile | Document) -> int:
+    if isinstance(item, Document):
+        return len(item.text) + _RECORD_COST
+    return item.size * (3 if item.path.endswith(".gz") else 1) + _FILE_COST
+
+
+def _items(
+    files: list[SourceFile], reader: Reader, catalogue: Catalogue, skips: Skips
+) -> Iterator[SourceFile | Document]:
+    """Workers read text files for themselves; records are read here, in one stream."""
+    for number, file in enumerate(files):
+        if file.holds_records:
+            for document, fields in reader.records(file, skips):
+                catalogue.add(document.name, number, document.line, fields)
+                yield document
+        else:
+            catalogue.add(file.name, number, 0, {})
+            yield file
+
+
+def _batches(
+    items: Iterable[SourceFile | Document], size: int, jobs: int
+) -> Iterator[list[SourceFile | Document]]:
+    batch: list[SourceFile | Document] = []
+    cost = held = 0
+    for item in items:
+        batch.append(item)
+        cost += _cost(item)
+        held += _cost(item) * isinstance(item, Document)
+        if cost >= size or held >= _LARGEST_BATCH // (2 * jobs):  # records wait in memory
+            yield batch
+            batch, cost, held = [], 0, 0
+    if batch:
+        yield batch
+
+
+def _warn_if_unspaced(index: Index, options: IndexOptions) -> None:
+    """Long runs of a script that is written without spaces are phrases, not words."""
+    if options.token_pattern:
+        return
+    runs = []
+    for first in _UNSPACED:
+        start = index.terms.with_prefix(first).start
+        end = index.terms.with_prefix(chr(ord(first) + 0x7F)).stop
+        runs += [n for n in range(start, min(end, start + 1000)) if len(index.terms[n]) > 20]
+    if len(runs) >= 3 or (runs and len(index.terms) < 100):
+        documents = np.unique(index.document_of(np.concatenate(list(map(index.postings, runs)))))
+        warn(
+            f"words are not spaced in {plural(len(documents), 'document')} (such as "
+            f"{index.documents[documents[0]]}), so whole phrases of Thai, Lao, Khmer or Burmese "
+            "count as tokens; segment the text first, and pass --tokenizer whitespace"
+        )

@@ -1,0 +1,28 @@
+"""An index of one text that is not a file, for trying things out."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from termtool.errors import DataError, warn
+from termtool.index.build.stage import build_index
+from termtool.index.index import Index
+from termtool.sources.decoding import decode
+from termtool.tokens.rule import Tokenizer
+
+
+def index_text(text: str | bytes) -> Index:
+    """One document, with the id `text`. Bytes are decoded as a file's are."""
+    if isinstance(text, bytes):
+        text, doubt = decode(text)
+        if doubt:
+            warn(f"the text: {doubt}; if that is wrong, convert it to UTF-8")
+    if "\0" in text or text.startswith("%PDF-"):
+        raise DataError("the text is a binary file; convert it to plain text first")
+    if not Tokenizer().rule(text).search(text):
+        raise DataError("the text has no tokens; give --text some words")
+    # The index is mapped, so it outlives its file.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        source = Path(folder, "text", "text")
+        source.parent.mkdir()
+        source.write_bytes(text.encode(errors="replace"))
+        return build_index(source, Path(folder, "index.npz"))

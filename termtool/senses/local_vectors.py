@@ -1,0 +1,77 @@
+"""PPMI-SVD term vectors from the text around one word, at a cost that no corpus can raise."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from termtool.arrays import Array, ranges, starts_of
+from termtool.index.index import Index
+from termtool.limits import MAX_SAMPLE_TOKENS
+from termtool.linalg.kmeans import unit_rows
+from termtool.linalg.lanczos import Operator, right_vectors
+from termtool.linalg.sparse import Sparse
+from termtool.parallel.runtime import Runtime
+from termtool.senses.covering import Centres, surroundings
+from termtool.vectors.ppmi import Ppmi, PpmiOptions
+
+_REACH = 200  # tokens on each side of the word: all of a passage, but not of a book
+_FEW_TERMS = 1_000
+_WINDOW = 5
+_DIMS = 100
+
+
+def local_vectors(index: Index, centres: Centres, seed: int) -> tuple[Array, Array]:
+    """The numbers of the terms that have a vector, and those vectors, U √Σ, at length 1."""
+    positions = _sample(index, centres, np.random.default_rng(seed))
+    terms, counts = _pair_counts(index, positions)
+    weights = counts
+    if len(counts.data):
+        totals = counts.row_sums()  # the counts are symmetric
+        weights = Ppmi(totals, totals, PpmiOptions())(counts, slice(None))
+    if not len(weights.data):
+        return terms[:0], np.zeros((0, 1), np.float32)
+    weights = weights.with_data(weights.data.astype(np.float32))
+    matrix = Operator(weights, weights.transposed(), jobs=1)
+    with TemporaryDirectory() as scratch:
+        scaled = matrix @ right_vectors(matrix, _DIMS, seed, Path(scratch), Runtime())  # U Σ
+    return terms, unit_rows(scaled / np.sqrt(np.linalg.norm(scaled, axis=0)))
+
+
+def _sample(index: Index, centres: Centres, random: np.random.Generator) -> Array:
+    """Ascending positions: around the word, and while there is room, in other documents."""
+    lengths = np.diff(index.doc_starts)
+    sizes = np.minimum(lengths[centres.documents], centres.counts * (2 * _REACH + 1))
+    near = surroundings(index, centres.take(np.sort(_drawn(sizes, random))), _REACH)[0]
+    others = np.setdiff1d(np.flatnonzero(index.selected), centres.documents, assume_unique=True)
+    sizes = np.minimum(lengths[others], 2 * _REACH + 1)
+    drawn = _drawn(sizes, random)
+    far = ranges(index.doc_starts[others[drawn]], sizes[drawn])
+    return np.sort(np.concatenate((near, far))[:MAX_SAMPLE_TOKENS])
+
+
+def _drawn(sizes: Array, random: np.random.Generator) -> Array:
+    """Places in random order, until their sizes fill the sample."""
+    order = random.permutation(len(sizes))
+    return order[starts_of(sizes[order])[:-1] < MAX_SAMPLE_TOKENS]
+
+
+def _pair_counts(index: Index, positions: Array) -> tuple[Array, Sparse]:
+    """The terms that are frequent enough at these positions, and their co-occurrence counts."""
+    from scipy.sparse import csr_matrix
+
+    tokens = index.tokens[positions]
+    terms, counts = np.unique(tokens[tokens >= 0], return_counts=True)
+    # A term seen twice gets a noisy vector, but a small corpus has little else.
+    terms = terms[counts >= (2 if np.count_nonzero(counts >= 3) < _FEW_TERMS else 3)]
+    known = np.isin(tokens, terms)
+    columns = np.searchsorted(terms, tokens[known])
+    # Set apart by more than a window, documents share no pair.
+    places = positions[known] + _WINDOW * index.document_of(positions[known]).astype(np.int64)
+    pairs: Any = csr_matrix((len(terms), len(terms)))
+    for step in range(1, _WINDOW + 1):
+        left = np.flatnonzero(places[step:] - places[:-step] <= _WINDOW)
+        cells = columns[left], columns[left + step]
+        pairs += csr_matrix((np.ones(len(left)), cells), pairs.shape)
+    return terms, Sparse.from_scipy(pairs + pairs.T)

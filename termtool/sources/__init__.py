@@ -1,0 +1,1 @@
+"""From paths to documents: finding files, archives, decoding and tables."""

@@ -1,0 +1,215 @@
+"""Finding the files to index, and the id of each."""
+
+import errno
+import os
+import posixpath
+import re
+import stat
+import sys
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import chain
+from pathlib import Path
+
+from termtool.errors import DataError, UsageError
+from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.sources import skips as reasons
+from termtool.sources.decoding import decode, too_large
+from termtool.sources.files import READ_ERRORS, SourceFile, check_expansion
+from termtool.sources.skips import Skips
+from termtool.sources.tables import field_name
+
+_KINDS = {
+    **dict.fromkeys([".txt", ".text", ".md", ".markdown"], "text"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".xml", ".tei"], "xml"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    **dict.fromkeys([".csv", ".tsv"], "table"),
+}
+_NEVER_TEXT = {
+    ".pdf": reasons.PDF,
+    ".json": reasons.JSON,
+    **dict.fromkeys(".doc .docx .odt .rtf .epub .xls .xlsx .ods".split(), reasons.OFFICE),
+    **dict.fromkeys(".zip .tar .tgz .bz2 .xz .7z .rar .zst".split(), reasons.ARCHIVE),
+}
+
+
+def _readable(name: str) -> str:
+    """A file name as text, whatever the locale made of it."""
+    return name if name.isascii() else os.fsencode(name).decode("utf-8", "backslashreplace")
+
+
+def _is_hidden_or_ours(name: str) -> bool:
+    ours = name in ("termtool-out", "termtool.yaml") or name.endswith(".npz")
+    return ours or name.startswith(".") or name == "__MACOSX"
+
+
+def listed_paths(data: bytes) -> list[Path]:
+    """The paths in the output of `find`, with or without -print0."""
+    from bs4.dammit import EncodingDetector
+
+    # File names are bytes, in no encoding, unless an editor has saved the list with a mark.
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    text = data.decode(marked, "replace") if marked else os.fsdecode(data)
+    names = text.split("\0") if "\0" in text else map(str.strip, re.split("[\r\n]", text))
+    return [Path(name) for name in names if name]
+
+
+@dataclass
+class Finder:
+    """Lists source files in a fixed order, and tells `skips` of those that it cannot use."""
+
+    skips: Skips
+    scratch: Path
+    globs: Sequence[str] = ()
+    root: Path | None = None
+    ignored: frozenset[str] = frozenset()  # real paths: the metadata table
+    text_field: str = "text"
+
+    def find(self, sources: Iterable[Path], listed: Iterable[Path] = ()) -> list[SourceFile]:
+        sources = list(dict.fromkeys(Path("-") if s == Path("/dev/stdin") else s for s in sources))
+        if len(sources) > 1:  # the shell's * has picked up the metadata table too
+            sources = [source for source in sources if os.path.realpath(source) not in self.ignored]
+        by_name: dict[str, SourceFile] = {}
+        seen = set()
+        for file in chain(*map(self._source, sources), *map(self._listed, sorted(set(listed)))):
+            if (file.path, file.member) in seen:  # sources that overlap
+                continue
+            seen.add((file.path, file.member))
+            first = by_name.setdefault(file.name, file)
+            if first is not file and not os.path.samefile(first.path, file.path):
+                raise DataError(
+                    f"{first.path} and {file.path} would both have the id {file.name}; "
+                    "pass --root DIR to take ids from a folder above both"
+                )
+        return list(by_name.values())
+
+    def _listed(self, listed: Path) -> Iterator[SourceFile]:
+        path, here = Path(os.path.abspath(listed)), Path.cwd()
+        if os.path.isdir(path) or os.path.realpath(path) in self.ignored:
+            return  # `find` lists a folder, and then its files
+        name = self._name(path, here if here in path.parents else path.parent)
+        if not any(map(_is_hidden_or_ours, name.split("/"))) and self._selected(name):
+            yield from self._file(str(path), name, any_type=True)
+
+    def _name(self, path: Path, base: Path) -> str:
+        """The path under --root, or else under `base`; '' for the folder itself."""
+        base = Path(os.path.abspath(self.root)) if self.root else base
+        if not path.is_relative_to(base):
+            raise UsageError(f"{path} is not under --root {self.root}; choose a folder above it")
+        return _readable("/".join(path.relative_to(base).parts))
+
+    def _source(self, source: Path) -> Iterator[SourceFile]:
+        path = Path(os.path.abspath(source))
+        if str(source) == "-" or path.is_fifo():
+            yield self._piped(source)
+        elif not path.exists():
+            raise DataError(f"{source} does not exist; give a folder or a file of texts")
+        elif path.is_dir():
+            yield from self._folder(str(path), self._name(path, path), ())
+        elif path.suffix.lower() == ".zip":
+            yield from self._zip(str(path), self._name(path, path))
+        else:
+            for file in self._file(str(path), self._name(path, path.parent), any_type=True):
+                yield file._replace(named=True)
+
+    def _piped(self, source: Path) -> SourceFile:
+        """A pipe can be read only once, so it is copied. It has no extension to tell its kind."""
+        name = "stdin" if str(source) == "-" else source.name
+        copy = self.scratch / f"piped-{name}"
+        with sys.stdin.buffer if str(source) == "-" else open(source, "rb") as pipe:
+            piece = pipe.read(1 << 20)
+            kind = _kind_by_first_line(piece, self.text_field)
+            with open(copy, "ab") as out:
+                while piece:
+                    out.write(piece)
+                    if kind == "text" and out.tell() > MAX_DOCUMENT_BYTES:
+                        raise too_large(name)
+                    piece = pipe.read(1 << 20)
+        return SourceFile(name, "", kind, str(copy), None, copy.stat().st_size, named=True)
+
+    def _folder(self, path: str, prefix: str, above: tuple[str, ...]) -> Iterator[SourceFile]:
+        real = os.path.realpath(path)
+        if any(Path(folder).is_relative_to(real) for folder in above):
+            self.skips.skip(prefix, reasons.LINK_LOOP)
+            return
+        try:
+            entries = sorted(os.listdir(path), key=os.fsencode)
+        except OSError as error:
+            self.skips.skip(prefix or path, reasons.unreadable(error))
+            return
+        for entry in entries:
+            if _is_hidden_or_ours(entry) or os.path.join(real, entry) in self.ignored:
+                continue
+            child, name = os.path.join(path, entry), posixpath.join(prefix, _readable(entry))
+            if os.path.isdir(child):
+                yield from self._folder(child, name, (*above, real))
+            elif self._selected(name) or entry.lower().endswith(".zip"):
+                yield from self._file(child, name, any_type=bool(self.globs))
+
+    def _selected(self, name: str) -> bool:
+        """A pattern matches the id or the file name, in any letter case; * also matches /."""
+        names = name.lower(), posixpath.basename(name).lower()
+        patterns = [pattern.lower().replace("**/", "*") for pattern in self.globs]
+        return not patterns or any(fnmatchcase(n, p) for n in names for p in patterns)
+
+    def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
+        try:
+            status = os.stat(path)
+        except OSError as error:
+            gone = reasons.BROKEN_LINK if os.path.islink(path) else reasons.MISSING
+            known = {errno.ENOENT: gone, errno.ELOOP: reasons.LINK_LOOP}
+            self.skips.skip(name, known.get(error.errno or 0, reasons.unreadable(error)))
+            return
+        if not stat.S_ISREG(status.st_mode):
+            self.skips.skip(name, reasons.SPECIAL)
+        elif name.lower().endswith(".zip"):
+            yield from self._zip(path, name)
+        elif kind := self._kind(name, status.st_size, any_type):
+            folder = sys.intern(_readable(os.path.basename(os.path.dirname(path))))
+            yield SourceFile(name, folder, kind, path, None, status.st_size, named=False)
+
+    def _zip(self, path: str, prefix: str) -> Iterator[SourceFile]:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                members = [member for member in archive.infolist() if not member.is_dir()]
+        except (*READ_ERRORS, ValueError) as error:
+            self.skips.skip(prefix or _readable(os.path.basename(path)), reasons.unreadable(error))
+            return
+        check_expansion(path, os.path.getsize(path), sum(member.file_size for member in members))
+        by_parts = {tuple(_member_parts(member)): member for member in members}
+        if len(by_parts) < len(members):
+            raise DataError(f"{path} holds two files of one name; unpack it and rename one")
+        for parts, member in sorted(by_parts.items(), key=lambda item: item[0]):
+            name = posixpath.join(prefix, *parts)
+            if any(map(_is_hidden_or_ours, parts)) or not self._selected(name):
+                continue
+            if kind := self._kind(name, member.file_size, bool(self.globs)):
+                folder = parts[-2] if len(parts) > 1 else _readable(Path(path).stem)
+                yield SourceFile(name, folder, kind, path, member.filename, member.file_size, False)
+
+    def _kind(self, name: str, size: int, any_type: bool) -> str | None:
+        extension = posixpath.splitext(name.lower().removesuffix(".gz"))[1]
+        kind = _KINDS.get(extension, "text" if any_type and extension not in _NEVER_TEXT else None)
+        if kind is None:
+            self.skips.skip(name, _NEVER_TEXT.get(extension, reasons.UNSUPPORTED))
+        elif kind in ("text", "html", "xml") and size > MAX_DOCUMENT_BYTES:
+            raise too_large(name)
+        return kind
+
+
+def _kind_by_first_line(head: bytes, text_field: str) -> str:
+    line = decode(head).text.lstrip().partition("\n")[0]
+    if re.match(r'\{\s*"[^"]*"\s*:', line):
+        return "jsonl"
+    columns = [field_name(cell.strip(' "')) for cell in re.split("[\t;,]", line)]
+    return "table" if len(columns) > 1 and field_name(text_field) in columns else "text"
+
+
+def _member_parts(member: zipfile.ZipInfo) -> list[str]:
+    name = member.orig_filename
+    if not (name.isascii() or member.flag_bits & 0x800):  # macOS writes UTF-8 without saying so
+        name = decode(name.encode("cp437"), "cp437").text
+    return [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]

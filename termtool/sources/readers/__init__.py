@@ -1,0 +1,1 @@
+"""A reader turns one file of one format into documents."""

@@ -1,1 +1,0 @@
-"""From files to tokens: sources, decoding, markup, tables and the tokenizer."""

@@ -1,0 +1,57 @@
+"""Where lines, sentences and paragraphs begin, as flags on the first token of each."""
+
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.sources.readers.markup import PARAGRAPH_SEPARATOR
+
+LINE, SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 4, 8
+FLAGS = {"document": DOCUMENT, "paragraph": PARAGRAPH, "line": LINE, "sentence": SENTENCE}
+
+_WIDE_STOPS = "…。！？．।॥؟۔։።"
+_FIRST_WIDE_BYTE = min(_WIDE_STOPS).encode()[0]
+_MAY_STOP = np.isin(np.arange(256), [mark.encode()[0] for mark in f"\n.!?{_WIDE_STOPS}"])
+_IS_ALNUM = np.array([bytes([byte]).isalnum() for byte in range(256)])
+_WINDOW = 1 << 18
+
+
+def _code(character: str) -> int:
+    return int.from_bytes(character.encode(), "little")
+
+
+def _candidates(data: Array) -> Array:
+    """The offsets of the bytes that may start a line end or a stop."""
+    wide = data >= _FIRST_WIDE_BYTE
+    marks = np.flatnonzero(wide | np.logical_or.reduce([data == byte for byte in b"\n.!?"]))
+    return marks[_MAY_STOP[data[marks]]]
+
+
+def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array]:
+    """The flags of the tokens at byte offsets `starts`, and the offsets of the newlines.
+
+    `masked` is the text with its excluded parts blanked: their full stops end no sentence.
+    """
+    data = np.frombuffer(text, np.uint8)
+    windows = range(0, len(text), _WINDOW)
+    marks = np.concatenate([n + _candidates(data[n : n + _WINDOW]) for n in windows])
+    marks = marks.astype(starts.dtype)
+    first, second, third = (data.take(marks + n, mode="clip").astype(np.int32) for n in range(3))
+    codes = first | second << 8 | np.where(first >= 0xE0, third << 16, 0)
+    following = np.searchsorted(starts, marks, "right")  # the token after each mark
+    flags = np.zeros(len(starts) + 1, np.uint8)
+
+    # The dot of 3.14 or example.org ends nothing.
+    stops = (first == ord("!")) | (first == ord("?")) | (first == ord(".")) & ~_IS_ALNUM[second]
+    stops |= np.isin(codes, [_code(mark) for mark in _WIDE_STOPS])
+    flags[following[stops & (np.frombuffer(masked, np.uint8)[marks] == first)]] = SENTENCE
+
+    newlines, after = marks[first == 10], following[first == 10]
+    flags[after] |= LINE
+    tokenless = np.flatnonzero(after[1:] == after[:-1])
+    blank = newlines[tokenless + 1] - newlines[tokenless] == 1
+    for place in np.flatnonzero(~blank).tolist():
+        start, end = newlines[tokenless[place] : tokenless[place] + 2]
+        blank[place] = text[start:end].decode().isspace()
+    flags[after[tokenless[blank]]] |= PARAGRAPH | SENTENCE
+    flags[following[codes == _code(PARAGRAPH_SEPARATOR)]] |= PARAGRAPH | SENTENCE | LINE
+    return flags[:-1], newlines

@@ -1,0 +1,1 @@
+"""The raw counts that tf-idf and PPMI weight, from an index or from a user's table."""

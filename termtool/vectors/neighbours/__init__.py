@@ -1,0 +1,1 @@
+"""Nearest words and documents, and the source lines behind their scores."""

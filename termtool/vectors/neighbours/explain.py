@@ -1,0 +1,91 @@
+"""A cosine taken apart: each shared context, its share of the score, and where it was seen."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from termtool.errors import UsageError, warn
+from termtool.index.lookup import find_document
+from termtool.vectors.model import Matrix, Model
+from termtool.vectors.neighbours.evidence import citation, evidence, warn_if_label
+from termtool.vectors.neighbours.similar import similar_documents, similar_words
+
+_CONTEXTS_IN_A_RANKING = 3
+
+
+@dataclass(frozen=True)
+class WordReason:
+    """One context behind the score of `query` (a) with `term` (b)."""
+
+    query: str
+    term: str
+    score: float
+    context: str
+    share: float
+    count_a: float
+    count_b: float
+    docs_a: int | None
+    docs_b: int | None
+    source_a: str | None = field(metadata={"own_line": True})
+    source_b: str | None = field(metadata={"own_line": True})
+
+
+@dataclass(frozen=True)
+class DocumentReason:
+    """One term behind the score of `query` (a) with `doc` (b)."""
+
+    query: str
+    doc: str
+    score: float
+    context: str
+    share: float
+    count_a: float
+    count_b: float
+    source_a: str | None = field(metadata={"own_line": True})
+    source_b: str | None = field(metadata={"own_line": True})
+
+
+def explain_words(
+    model: Model, words: str | Iterable[str], *, top: int = 10, other: str | None = None
+) -> Iterator[WordReason]:
+    """The `top` contexts behind the score with `other`, or three for each of `top` neighbours."""
+    matrix = _explicable(model)
+    for pair in similar_words(matrix, words, top=top, other=other):
+        a, b = (matrix.terms.find(term) or 0 for term in (pair.query, pair.term))
+        warn_if_label(matrix, a)
+        warn_if_label(matrix, b)
+        products = matrix.words.vector(a) * matrix.words.vector(b)
+        contexts = matrix.columns.best(products, top if other else _CONTEXTS_IN_A_RANKING)
+        if not contexts:
+            warn(f"{pair.query} and {pair.term} share no weighted context, so they score 0")
+        sides = zip(evidence(matrix, a, contexts), evidence(matrix, b, contexts), strict=True)
+        for context, (x, y) in zip(contexts, sides, strict=True):
+            share = float(products[context] / products.sum())
+            cell = pair.query, pair.term, pair.score, matrix.columns[context], share
+            sources = citation(matrix, x), citation(matrix, y)
+            yield WordReason(*cell, x.count, y.count, x.docs, y.docs, sources[0], sources[1])
+
+
+def explain_documents(
+    model: Model, documents: str | Iterable[str], *, top: int = 10, other: str | None = None
+) -> Iterator[DocumentReason]:
+    """The same for the tf-idf cosine of documents, whose contexts are terms."""
+    matrix = _explicable(model)
+    for pair in similar_documents(matrix, documents, top=top, other=other):
+        a, b = (find_document(matrix.columns, name) for name in (pair.query, pair.doc))
+        products = matrix.documents.vector(a) * matrix.documents.vector(b)
+        terms = matrix.terms.best(products, top if other else _CONTEXTS_IN_A_RANKING)
+        if not terms:
+            warn(f"{pair.query} and {pair.doc} share no weighted term, so they score 0")
+        for term in terms:
+            x, y = evidence(matrix, term, [a, b])
+            share = float(products[term] / products.sum())
+            cell = pair.query, pair.doc, pair.score, matrix.terms[term], share
+            yield DocumentReason(*cell, x.count, y.count, citation(matrix, x), citation(matrix, y))
+
+
+def _explicable(model: Model) -> Matrix:
+    if not isinstance(model, Matrix):
+        raise UsageError("the dimensions of SVD vectors have no source lines; use --model ppmi")
+    if "index" in model.options:
+        _ = model.index  # a stale link is refused before any row is printed
+    return model

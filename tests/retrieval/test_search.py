@@ -1,0 +1,171 @@
+import json
+import random
+from pathlib import Path
+
+import ir_measures
+import naive_search as naive
+import pytest
+from naive_erasers import keeps
+
+from termtool.erasers.algebra import E
+from termtool.errors import UsageError
+from termtool.index.index import Index
+from termtool.retrieval import density_ranking
+from termtool.retrieval.search import SearchOptions, search
+
+WORDS = "a b c d e f g h i j k l".split()
+MODELS = {"bm25": naive.bm25, "tfidf": naive.cosine, "density": naive.density}
+
+
+def words(rng, count):
+    return rng.choices(WORDS, [1 / rank for rank in range(1, len(WORDS) + 1)], k=count)
+
+
+def random_corpus(tt, rng, size=14):
+    """Documents 000, 001, ... of which the first is empty, with the field `half`."""
+    docs = [[], *(words(rng, rng.randint(1, 25)) for _ in range(size - 1))]
+    records = ({"id": f"{n:03}", "text": " ".join(d), "half": n % 2} for n, d in enumerate(docs))
+    Path("docs.jsonl").write_text("\n".join(map(json.dumps, records)))
+    tt("index", "docs.jsonl")
+    return docs
+
+
+def assert_ranked(rows, scores, numbers):
+    expected = {f"{n:03}": s for n, s in zip(numbers, scores, strict=True) if s > 1e-12}
+    assert {row["doc"]: row["score"] for row in rows} == pytest.approx(expected, rel=1e-6)
+    assert [row["rank"] for row in rows] == list(range(1, len(rows) + 1))
+    assert rows == sorted(rows, key=lambda row: (-round(row["score"], 12), row["doc"]))
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("seed", range(3))
+def test_scores_follow_the_formula_in_a_corpus_and_in_a_selection(tt, monkeypatch, model, seed):
+    monkeypatch.setattr(density_ranking, "_BLOCK", 7)
+    rng = random.Random(seed)
+    docs = random_corpus(tt, rng)
+    for _ in range(4):
+        query = [*words(rng, rng.randint(1, 5)), "unseen", "a", "d"]
+        command = "search", *query, "--model", model, "--top", 0
+        assert_ranked(tt.rows(*command), MODELS[model](query, docs), range(14))
+        selected = tt.rows(*command, "--where", "half=0")
+        assert_ranked(selected, MODELS[model](query, docs[::2]), range(0, 14, 2))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_erased_tokens_are_gaps(tt, model):
+    docs, eraser = random_corpus(tt, random.Random(5)), ~E("c", 1)
+    tt("erase", eraser, "-o", "erased.npz")
+    left = [[t if p in keeps(eraser, doc) else None for p, t in enumerate(doc)] for doc in docs]
+    rows = tt.rows("search", "a b c d", "--model", model, "--top", 0, "-i", "erased.npz")
+    assert_ranked(rows, MODELS[model](list("abcd"), left), range(14))
+
+
+def test_the_constants_can_be_set(tt):
+    docs, query = random_corpus(tt, random.Random(1)), list("badb")
+    command = "search", *query, "--top", 0, "--k1", 2, "--b", 0.1
+    assert_ranked(tt.rows(*command), naive.bm25(query, docs, 2, 0.1), range(14))
+    rows = tt.rows(*command, "--model", "density", "--gamma", 1)
+    assert_ranked(rows, naive.density(query, docs, 1, 2, 0.1), range(14))
+
+
+def test_density_is_bm25_at_gamma_0_and_tends_to_it(tt):
+    docs, command = random_corpus(tt, random.Random(2)), ["search", "a b c a", "--top", 0]
+    assert tt.rows(*command, "--model", "density", "--gamma", 0) == tt.rows(*command)
+    near = tt.rows(*command, "--model", "density", "--gamma", 1e-8)
+    assert_ranked(near, naive.bm25(list("abca"), docs), range(14))
+
+
+def test_density_reranks_the_best_100_and_the_rest_follow(tt):
+    docs, command = random_corpus(tt, random.Random(3), 150), ["search", "a b c", "--top", 0]
+    plain = [int(row["doc"]) for row in tt.rows(*command)]
+    rows, scores = tt.rows(*command, "--model", "density"), naive.density(list("abc"), docs)
+    assert_ranked(rows[:100], [scores[n] for n in plain[:100]], plain[:100])
+    assert [int(row["doc"]) for row in rows[100:]] == plain[100:]
+    assert rows[100]["score"] < rows[99]["score"]
+
+
+def test_density_prefers_words_that_stand_together(tt):
+    tt.index(["old x x x x x king", "x x old king x x x", "y"])
+    assert [row["doc"] for row in tt.rows("search", "old king")] == ["0.txt", "1.txt"]
+    assert tt.rows("search", "old king", "--model", "density")[0]["doc"] == "1.txt"
+
+
+def test_the_snippet_is_where_the_words_meet_and_they_are_marked(tt):
+    filler = "and so on " * 10
+    tt.index([f"a king {filler}\n\n{filler} the Old\nKings, {filler}\nold"], "--stem", "english")
+    (hit,) = search(Index("termtool-out/index.npz"), "old king")
+    assert hit.line == 3 and "the Old / Kings, and" in hit.snippet
+    assert [hit.snippet[start:end] for start, end in hit.snippet.marks] == ["Old", "Kings"]
+
+
+def test_a_keep_case_index_tells_cases_apart(tt):
+    tt.index(["bush", "Bush"], "--keep-case")
+    assert [row["doc"] for row in tt.rows("search", "Bush")] == ["1.txt"]
+
+
+def test_ir_measures_reads_the_run(tt):
+    tt.index({"a tale.txt": "fool fool", "b.txt": "fool king", "c.txt": "king king", "d.txt": "x"})
+    queries = "q1\tfool\nq2\tking\n"
+    tt("search", "--queries", "-", "--format", "trec", "-o", "bm25.run", stdin=queries)
+    assert Path("bm25.run").read_text().split()[:4] == ["q1", "Q0", "a%20tale.txt", "1"]
+    qrels = {"q1": {"a%20tale.txt": 1}, "q2": {"b.txt": 1, "d.txt": 1}}
+    found = ir_measures.iter_calc([ir_measures.AP], qrels, ir_measures.read_trec_run("bm25.run"))
+    assert {metric.query_id: metric.value for metric in found} == {"q1": 1, "q2": (1 / 2) / 2}
+
+
+def test_ids_that_a_run_would_confuse_are_refused(tt):
+    tt.index({"a b.txt": "fool", "a%20b.txt": "fool"})
+    assert "rename one" in tt("search", "fool", "--format", "trec", code=1).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (["foole"], 1, "foole is not in the corpus; did you mean fool?"),
+        (["zzz qqq"], 1, "zzz, qqq are not in the corpus; `termtool terms`"),
+        (["king", "--where", "doc=0.txt"], 1, "not in the documents with doc=0.txt"),
+        (["?!"], 1, "holds no word"),
+        (["good", "--model", "tfidf"], 1, "idf is 0"),
+        ([], 2, "either a query or --queries"),
+        (["fool", "--queries", "q.tsv"], 2, "either a query or --queries"),
+        (["--queries", "q.tsv"], 1, "cannot read q.tsv"),
+        (["fool", "--gamma", "0.5"], 2, "choose --model density"),
+        (["fool", "--model", "tfidf", "--b", "0"], 2, "choose --model bm25"),
+        (["fool", "--k1", "nan"], 2, "--k1"),
+        (["fool kng"], 0, "kng is not in the corpus; did you mean king?"),
+        (["fool AND king"], 0, "AND is no operator"),
+        (["fool*"], 0, "fool* is no operator"),
+        (['"good fool"'], 0, '"good fool" is no operator'),
+        (["good -fool"], 0, "-fool is no operator"),
+    ],
+)
+def test_a_doubtful_query_gets_a_message(tt, arguments, code, message):
+    tt.index(["good fool", "good king"])
+    result = tt("search", *arguments, code=code)
+    assert message in result.err and bool(result.out) == (code == 0)
+
+
+def test_a_batch_goes_on_past_a_query_with_no_known_word(tt):
+    tt.index(["fool", "king"])
+    result = tt("search", "--queries", "-", "--no-header", stdin="1\tzzz\n2\tking\n")
+    assert result.out.startswith("2\t1\t1.txt") and "query 1 is skipped" in result.err
+    assert "no query could be" in tt("search", "--queries", "-", stdin="1\ty\n2\tz", code=1).err
+
+
+def test_density_refuses_a_query_past_its_limit(tt):
+    text = " ".join(f"w{n}" for n in range(1_001))
+    tt.index([text])
+    assert "limit of 1,000" in tt("search", text, "--model", "density", code=1).err
+
+
+def test_a_typed_query_wins_over_the_configs_file(tt):
+    tt.index(["fool", "king"])
+    Path("q.tsv").write_text("7\tking\n")
+    Path("termtool.yaml").write_text("search: {queries: q.tsv}\n")
+    assert [row["query"] for row in tt.rows("search") + tt.rows("search", "fool")] == ["7", "fool"]
+
+
+@pytest.mark.parametrize("options", [{"model": "lsa"}, {"top": -1}, {"k1": 0}, {"gamma": 2}])
+def test_the_library_checks_its_options(options):
+    with pytest.raises(UsageError, match=next(iter(options))):
+        SearchOptions(**options)

@@ -1,0 +1,247 @@
+import gzip
+import io
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import write_files
+from indexed import field, lines, texts
+
+from termtool.sources import files
+
+RECORDS = '{"id": "a", "text": "red fox"}\n{"id": "b", "text": "blue jay"}\n'
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def test_every_kind_of_file_in_one_folder(tt):
+    result = tt.index(
+        {
+            "A.TXT": "one",
+            "b.Md": "# two",
+            "c.HTM": "<p>three",
+            "d.tei": "<l>four</l>",
+            "e.txt.GZ": gzip.compress(b"five"),
+            "f.csv": "text\nsix\n",
+            "g.tsv.gz": gzip.compress(b"id\ttext\ng\tseven\n"),
+            "h.jsonl": '{"id": 1.10, "text": ["eight", "nine"]}',
+            "sub/i.zip": zipped({"in/j.txt": "ten", "k.xml.gz": gzip.compress(b"<l>eleven</l>")}),
+        }
+    )
+    assert texts() == {
+        "A.TXT": "one",
+        "b.Md": "two",
+        "c.HTM": "three",
+        "d.tei": "four",
+        "e.txt.GZ": "five",
+        "f.csv#1": "six",
+        "g": "seven",
+        "1.10": "eight nine",
+        "sub/i.zip/in/j.txt": "ten",
+        "sub/i.zip/k.xml.gz": "eleven",
+    }
+    assert field("folder") == ["texts"] * 8 + ["in", "i"]
+    assert "warning" not in result.err
+
+
+def test_html_is_its_text_on_its_own_lines(tt):
+    page = """<!DOCTYPE html><title>Tale</title><style>p {color: red}</style>
+<script>if (a < b) hide("<p>this</p>")</script><!-- nor
+this --><p class="x"
+ id="y"><b>F</b>ool &amp; caf&eacute;<br>won&#8217;t</p><td>a</td><td>b&nbsp;c</td>"""
+    tt.index({"a.html": page})
+    assert lines() == "tale:1 fool:4 café:4 won't:4 a:4 b:4 c:4"
+
+
+def test_tei_loses_its_header_and_joins_broken_words(tt):
+    play = """<?xml version="1.0"?><TEI><teiHeader><title>Hidden</title>
+</teiHeader><text><s>one</s><s>two</s> <hi>K</hi>ing mer-
+<lb break="no"/>chant
+of <![CDATA[Ve<nice]]> sing<lb break="no"/>
+ing on</text></TEI>"""
+    tt.index({"a.xml": play})
+    assert lines() == "one:2 two:2 king:2 merchant:2 of:4 ve:4 nice:4 singing:4 on:5"
+
+
+def test_markup_splits_at_its_paragraph_tags(tt):
+    tt.index({"a.html": "<p>red fox</p><p>blue<br>jay</p>"}, "--split", "paragraph")
+    assert texts() == {"a.html#1": "red fox", "a.html#2": "blue jay"}
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "remedy"),
+    [
+        ("b.pdf", b"%PDF-1.4", "convert it first"),
+        ("b.txt", b"%PDF-1.4 words", "convert it first"),
+        ("b.docx", b"PK", "convert it first"),
+        ("b.json", b"[]", "JSON Lines"),
+        ("b.tar.gz", b"", "unpack it first"),
+        ("b.rst", b"words", "--glob"),
+        ("b.txt", b"\x7fELF\0\0", "binary"),
+        ("b.csv", b"PK\3\4\0\0", "binary"),
+        ("b.csv", b"", "no rows"),
+        ("b.jsonl", b"\n", "no rows"),
+        ("b.csv", b"id,year\na,1600", "--text-field"),
+        ("b.txt.gz", b"not gzip", "unreadable"),
+        ("b.txt.gz", gzip.compress(b"cut short", mtime=0)[:-6], "unreadable"),
+        ("b.zip", b"not zip", "unreadable"),
+    ],
+)
+def test_a_skip_is_named_and_counted_or_with_strict_an_error(tt, name, data, remedy):
+    err = tt.index({"a.txt": "fool", name: data}).err
+    assert f"skipped 1 file ({name})" in err and remedy in err and "1 skipped" in err
+    assert texts() == {"a.txt": "fool"}
+    err = tt("index", "texts", "--strict", code=1).err
+    assert name in err and remedy in err
+
+
+def test_broken_links_loops_and_pipes_are_skipped(tt):
+    write_files(".", {"texts/a.txt": "fool", "elsewhere/b.txt": "king"})
+    for name, target in {"gone.txt": "x", "self.txt": "self.txt", "up": "..", "here": "."}.items():
+        os.symlink(target, f"texts/{name}")
+    os.symlink("../elsewhere", "texts/linked")
+    os.mkfifo("texts/pipe.txt")
+    err = tt("index", "texts").err
+    assert texts() == {"a.txt": "fool", "linked/b.txt": "king"}
+    assert "(gone.txt): broken link" in err and "(here, self.txt, up): link loop" in err
+    assert "(pipe.txt): not a regular file" in err and "5 skipped" in err
+
+
+def test_a_file_without_permission_is_skipped(tt, monkeypatch):
+    def guarded(path, *arguments, **options):  # root may read any file, whatever its mode
+        if str(path).endswith("1.txt"):
+            raise PermissionError(13, "Permission denied")
+        return open(path, *arguments, **options)
+
+    monkeypatch.setattr(files, "open", guarded, raising=False)
+    assert "(1.txt): unreadable (Permission denied)" in tt.index(["fool", "king"]).err
+    assert texts() == {"0.txt": "fool"}
+
+
+def test_hidden_files_and_our_own_output_are_passed_over(tt):
+    hidden = zipped({"__MACOSX/a.txt": "x", ".b.txt": "x"})
+    write_files(".", {"a.txt": "fool", ".b.txt": "x", ".git/c.txt": "x", "d.zip": hidden})
+    tt("index", ".")
+    tt("erase", "E(fool,1)", "-o", "passages.tsv")
+    tt("terms", "-o", "termtool-out/terms.csv")
+    Path("termtool.yaml").write_text("dir: termtool-out")
+    assert "warning" not in tt("index", ".", "--strict").err
+    assert texts() == {"a.txt": "fool"}
+
+
+def test_a_report_is_not_indexed(tt):
+    tt.index(["red fox", "blue jay"])
+    tt("report", "-o", "texts/report.html")
+    tt("index", "texts", "--strict")
+    assert list(texts()) == ["0.txt", "1.txt"]
+
+
+def test_glob_selects_files_of_any_type(tt):
+    tree = {"a.RST": "one", "sub/b.rst": "two", "c.txt": "x", "d.zip": zipped({"e.rst": "three"})}
+    assert "warning" not in tt.index(tree, "--glob", "*.rst").err
+    assert list(texts()) == ["a.RST", "d.zip/e.rst", "sub/b.rst"]
+    assert "--glob" in tt("index", "texts", "--glob", "*.none", code=1).err
+
+
+def test_a_clash_of_ids_suggests_root(tt):
+    write_files("c", {"x/a.txt": "one", "y/a.txt": "two"})
+    assert "--root" in tt("index", "c/x", "c/y", code=1).err
+    tt("index", "c/x", "c/y", "--root", "c")
+    assert texts() == {"x/a.txt": "one", "y/a.txt": "two"}
+    assert "not under --root" in tt("index", "c/x", "--root", "c/y", code=2).err
+
+
+def test_overlapping_sources_are_read_once(tt):
+    write_files("c", {"x/a.txt": "one", "b.txt": "two"})
+    tt("index", "c", "c/x", "c/b.txt")
+    assert texts() == {"b.txt": "two", "x/a.txt": "one"}
+
+
+def test_a_named_archive_is_a_folder(tt):
+    # The name's bytes are UTF-8, but the archive does not say so.
+    data = zipped({"tales\\cafXX.txt": "one", "../b.jsonl": RECORDS})
+    Path("a.zip").write_bytes(data.replace(b"XX", "é".encode()))
+    tt("index", "a.zip")
+    assert list(texts()) == ["a", "b", "tales/café.txt"]
+    assert sorted(os.listdir()) == ["a.zip", "termtool-out"]
+
+
+@pytest.mark.parametrize(
+    ("stdin", "expected"),
+    [
+        ("red fox,\nblue jay", {"stdin": "red fox blue jay"}),
+        (RECORDS, {"a": "red fox", "b": "blue jay"}),
+        (RECORDS.encode("utf-16"), {"a": "red fox", "b": "blue jay"}),
+        ("id,text\na,red fox\n", {"a": "red fox"}),
+    ],
+)
+def test_stdin(tt, stdin, expected):
+    tt("index", "-", stdin=stdin)
+    assert texts() == expected
+
+
+@pytest.mark.parametrize(
+    ("end", "encoding"),
+    [("\n", "utf-8"), ("\0", "utf-8"), (" \r\n", "utf-8-sig"), ("\r\n", "utf-16")],
+)
+def test_files_from(tt, end, encoding):
+    write_files("c", {"a b.txt": "one", "x/é": "two", ".git/HEAD": "x", "unlisted.txt": "x"})
+    listed = ["./c", "./c/x/é", "./c/.git/HEAD", "c/gone.txt", os.path.abspath("c/a b.txt"), ""]
+    err = tt("index", "--files-from", "-", stdin=end.join(listed).encode(encoding)).err
+    assert texts() == {"c/a b.txt": "one", "c/x/é": "two"}
+    assert "(c/gone.txt): no such file" in err
+
+
+def test_records_keep_their_fields_and_their_line(tt):
+    table = 'Key;Body;Genre\nk1;"red\r\nfox";tale\n\nk2;jay;\n'
+    tt.index({"a.csv": table}, "--text-field", "body", "--id-field", "KEY")
+    assert texts() == {"k1": "red fox", "k2": "jay"}
+    assert lines() == "red:2 fox:2 jay:5"
+    assert field("genre") == ["tale", None]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (
+            RECORDS + '\n{"id": "a", "text": ""}',
+            [],
+            "line 4: the id a is repeated from a.jsonl, line 1",
+        ),
+        (RECORDS + '{"id": "c", "text": "cut', [], "line 3: not a JSON object"),
+        (RECORDS + "[" * 100_000, [], "line 3: not a JSON object"),
+        (RECORDS + '{"id": "c"}', [], "line 3: there is no field text"),
+        (RECORDS, ["--text-field", "body"], "--text-field with one of: id, text"),
+        (RECORDS, ["--id-field", "key"], "--id-field with one of: id, text"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_record_names_its_line(tt, data, options, message):
+    Path("a.jsonl").write_text(data)
+    assert message in tt("index", "a.jsonl", *options, code=1).err
+
+
+def test_records_can_be_numbered_instead(tt):
+    tt.index({"x.jsonl": RECORDS, "y.jsonl": RECORDS}, "--id-field", "")
+    assert list(texts()) == ["x.jsonl#1", "x.jsonl#2", "y.jsonl#1", "y.jsonl#2"]
+    assert field("id") == ["a", "b", "a", "b"]
+
+
+def test_names_in_any_script_under_an_ascii_locale(tt):
+    write_files(
+        "тексты", {"किताब.txt": "पानी", "cafe\u0301.txt": "x", os.fsdecode(b"\xe9.txt"): "y"}
+    )
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    tt.spawn("index", "тексты", env=ascii_only)
+    assert list(texts()) == ["cafe\u0301.txt", "किताब.txt", "\\xe9.txt"]
+    filters = "--where", "doc=किताब.txt", "--where", "folder=тексты"
+    assert tt.spawn("terms", "--no-header", *filters, env=ascii_only).out == "पानी\t1\t1\n"
+    tt("tfidf")
+    assert tt.rows("terms", "--doc", "caf\xe9")[0]["term"] == "x"

@@ -1,0 +1,49 @@
+"""The fast paths of indexing against the plain rule and the plain sort."""
+
+import random
+
+import pytest
+
+from termtool.index.build.vocabulary import sorted_unique
+from termtool.tokens import chunk_table, scanner
+from termtool.tokens.rule import Tokenizer
+
+PIECES = [
+    *"a B 7 fool o'er ' ’ - _ . , é e\u0301 \xad \u200d 猫 の कि ﬁ İ — 😀".split(),
+    *[" "] * 8,
+    "\n",
+    "\xa0",
+    "abcdefgh",
+    "abcdefghijklmnop",
+]
+
+
+@pytest.mark.parametrize("rule", ["words", "whitespace"])
+@pytest.mark.parametrize("seed", range(15))
+def test_tokens_and_offsets_equal_the_regex(monkeypatch, rule, seed):
+    rng, tokenizer = random.Random(seed), Tokenizer(tokenizer=rule)
+    monkeypatch.setattr(scanner, "_WINDOW", rng.choice([8, 100, 1 << 18]))
+    monkeypatch.setattr(chunk_table, "_FIRST_SLOTS", rng.choice([2, 1 << 16]))  # few slots collide
+    fast = scanner.Scanner(tokenizer)
+    for _ in range(3):
+        text = "".join(rng.choices(PIECES, k=rng.randrange(600))) + "\n"
+        data = text.encode()
+        tokens = fast.scan(data)
+        expected = [
+            (match[0], len(text[: match.start()].encode()), len(match[0].encode()))
+            for match in tokenizer.rule("é").finditer(text)
+        ]
+        forms = fast.forms
+        found = [(forms[f], start, length) for f, start, length in zip(*tokens, strict=True)]
+        assert found == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_terms_sort_as_bytes_do(seed):
+    rng = random.Random(seed)
+    parts = [b"a", b"b", b"\t", b"\xff", b"abcdefg", b"abcdefgh"]
+    terms = [b"".join(rng.choices(parts, k=rng.randint(1, 5))) for _ in range(rng.randrange(400))]
+    lines, places = sorted_unique(b"".join(term + b"\n" for term in terms))
+    expected = sorted(set(terms))
+    assert lines.tobytes().split(b"\n")[:-1] == expected
+    assert [expected[place] for place in places] == terms
