@@ -21,6 +21,7 @@ from termtool.erasers.evaluation import kept
 from termtool.index.build.stage import build_index
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
+from termtool.linalg.top import top_k
 
 CONFIG = Path(__file__).parent.parent / "configs" / "shakespeare.yaml"
 NAMED = [("king lord", 10), ("love death heart", 10), ("king lord love good", 20)]
@@ -69,7 +70,7 @@ def random_sets(index: Index, output: Path, name: str, complement: bool = False)
     """Sets of three of the 300 commonest words, with widths from 1 to 20."""
     rng, words = (
         random.Random(0),
-        [index.terms[n] for n in index.terms.best(index.term_counts, 300)],
+        [index.terms[n] for n in top_k(index.terms, index.term_counts, 300)],
     )
     exact, commuting, feasible = [], [], []
     for _ in range(TRIALS):

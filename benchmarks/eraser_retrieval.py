@@ -17,13 +17,14 @@ from retrieval import COLLECTIONS, DEPTH, average_precisions, compared, data_fol
 
 from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser, Join, Window
-from termtool.erasers.evaluation import apply, survivors
+from termtool.erasers.evaluation import apply
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.linalg.top import top_k
 from termtool.retrieval.density_ranking import DensityRanking
 from termtool.retrieval.query import Query
 from termtool.retrieval.query_files import read_queries
-from termtool.retrieval.ranking import Bm25, bm25_idf
+from termtool.retrieval.ranking import Bm25
 
 FEEDBACK_DOCUMENTS, FEEDBACK_TERMS = 10, 20
 RARE = 1.5  # the idf of a word that is worth centring an eraser on
@@ -35,7 +36,7 @@ class Collection:
         self.bm25, self.labels = Bm25(self.index, 1.2, 0.75), list(self.index.documents)
         texts = read_queries(folder / "queries.tsv")
         self.queries = {name: Query.of(self.index, text) for name, text in texts.items()}
-        self.everything = survivors(self.index)
+        self.everything = self.index.survivors()
         self.kept = cache(self._kept)
 
     def _kept(self, eraser: Eraser) -> Array:
@@ -58,7 +59,7 @@ class Collection:
         run = {}
         for name, query in self.queries.items():
             scores = method(self, query, *setting)
-            best = self.index.documents.best(scores, DEPTH)
+            best = top_k(self.index.documents, scores, DEPTH)
             run[name] = {self.labels[n]: float(scores[n]) for n in best}
         return average_precisions(self.folder, run)
 
@@ -82,7 +83,7 @@ def sequences(c: Collection, query: Query, width: int, weight: float) -> Array:
     """Adds |E(a,w) >> E(b,0)| as a term, for each two neighbours among the query's rare words."""
     slots = query.slots[query.slots >= 0]
     scores = c.bm25.scores(query)
-    for a, b in pairwise(query.terms[slots[bm25_idf(query)[slots] > RARE]]):
+    for a, b in pairwise(query.terms[slots[query.bm25_idf[slots] > RARE]]):
         if a != b:
             scores += weight * c.saturated(c.kept(c.eraser(a, width) >> c.eraser(b, 0)))
     return scores
@@ -91,8 +92,8 @@ def sequences(c: Collection, query: Query, width: int, weight: float) -> Array:
 def eraser_feedback(c: Collection, query: Query, width: int | None, weight: float) -> Array:
     """Expands the query from what the join of its rare words' erasers keeps of BM25's best."""
     scores, index = c.bm25.scores(query), c.index
-    centres = [c.eraser(term, width or 0) for term in query.terms[bm25_idf(query) > RARE]]
-    best = np.sort(index.documents.best(scores, FEEDBACK_DOCUMENTS))
+    centres = [c.eraser(term, width or 0) for term in query.terms[query.bm25_idf > RARE]]
+    best = np.sort(top_k(index.documents, scores, FEEDBACK_DOCUMENTS))
     spans = Spans.of(index.doc_starts[best], index.doc_starts[best + 1])
     if width and centres:
         spans = apply(index, Join.of(centres), spans)
@@ -100,7 +101,7 @@ def eraser_feedback(c: Collection, query: Query, width: int | None, weight: floa
     shares = scores[documents] / np.bincount(documents)[documents]
     model = np.bincount(index.tokens[spans.positions()], shares, len(index.terms))
     model *= c.idf(index.term_docs) * (c.idf(index.term_docs) > RARE)
-    terms = index.terms.best(model, FEEDBACK_TERMS)
+    terms = top_k(index.terms, model, FEEDBACK_TERMS)
     added = model[terms] @ np.array([c.saturated(c.kept(c.eraser(term, 0))) for term in terms])
     return (1 - weight) * scores / scores.max() + weight * added / added.max()
 

@@ -19,7 +19,7 @@ from statistics import mean
 
 from termtool import build_index
 from termtool.contrast.meaning_change import changed_words
-from termtool.contrast.subcorpora import ContrastOptions
+from termtool.contrast.options import ContrastOptions
 
 SWAPPED = 20
 SEEDS = range(5)

@@ -13,7 +13,8 @@ from pathlib import Path
 from statistics import mean
 
 from termtool import build_index
-from termtool.reuse.duplicates import DuplicateOptions, find_duplicates
+from termtool.reuse.duplicates import find_duplicates
+from termtool.reuse.options import DuplicateOptions
 
 
 def auc(positives: list[float], negatives: list[float]) -> float:

@@ -2,15 +2,17 @@
 
 from termtool.concordance.excerpts import erase
 from termtool.concordance.kept_counts import count_by, count_kept, count_total
-from termtool.concordance.kwic import KwicOptions, kwic
+from termtool.concordance.kwic import kwic
+from termtool.concordance.options import KwicOptions
 from termtool.contrast.keywords import keywords
 from termtool.contrast.meaning_change import changed_words
-from termtool.contrast.subcorpora import ContrastOptions
+from termtool.contrast.options import ContrastOptions
 from termtool.contrast.word_contrast import contrast_word
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
 from termtool.erasers.compare.violations import explain_erasers
-from termtool.erasers.density.operators import DensityOptions, build_density
+from termtool.erasers.density.operators import build_density
+from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.parser import parse
 from termtool.errors import DataError, TermtoolError, TermtoolWarning, UsageError
@@ -19,23 +21,27 @@ from termtool.index.build.stage import build_index
 from termtool.index.build.transient import index_text
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
+from termtool.info import describe
 from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms
 from termtool.parallel.runtime import Runtime
-from termtool.report.page import ReportOptions, write_report
-from termtool.retrieval.search import SearchOptions, search
-from termtool.reuse.duplicates import DuplicateOptions, explain_duplicates, find_duplicates
+from termtool.report.options import ReportOptions
+from termtool.report.page import write_report
+from termtool.retrieval.options import SearchOptions
+from termtool.retrieval.search import search
+from termtool.reuse.duplicates import explain_duplicates, find_duplicates
+from termtool.reuse.options import DuplicateOptions
 from termtool.senses.classes import cluster_by_relations
 from termtool.senses.clusters import cluster_senses
 from termtool.senses.relations import find_relations
-from termtool.store.info import describe
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
 from termtool.vectors.model import Model, open_model
 from termtool.vectors.neighbours.explain import explain_documents, explain_words
 from termtool.vectors.neighbours.similar import similar_documents, similar_words
-from termtool.vectors.ppmi import PpmiOptions, build_ppmi
-from termtool.vectors.svd import SvdOptions, build_svd
-from termtool.vectors.tfidf import TfidfOptions, build_tfidf
+from termtool.vectors.options import PpmiOptions, SvdOptions, TfidfOptions
+from termtool.vectors.ppmi import build_ppmi
+from termtool.vectors.svd import build_svd
+from termtool.vectors.tfidf import build_tfidf
 
 __all__ = [
     "ContrastOptions",

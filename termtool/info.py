@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from termtool.index.index import Index
 from termtool.store.archive import Archive
-from termtool.store.labels import Labels
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ def describe(path: str | Path, *, verify: bool = False) -> list[Fact]:
     meta = archive.meta
     facts = {"kind": archive.kind, "format": meta["format"], "bytes": archive.size}
     facts.update(meta["summary"])
-    if "field_labels" in archive:
-        facts["fields"] = ", ".join(Labels(archive["field_labels"]))
+    if archive.kind == "index":
+        facts["fields"] = ", ".join(Index(archive).fields)
     for name, value in meta["options"].items():
         if value not in (None, []) and name not in ("index", "sources"):
             plain = isinstance(value, str | int | float)

@@ -11,6 +11,8 @@ from termtool.cli.config import Config, read_config
 from termtool.cli.params import PATH
 from termtool.cli.render import console
 from termtool.cli.session import Session
+from termtool.errors import UsageError
+from termtool.options import flag
 
 
 class Command(click.Command):
@@ -19,23 +21,41 @@ class Command(click.Command):
     needs: tuple[str, ...] = ()  # `run` executes a section that has any of these
     asks: tuple[str, ...] = ()  # the parameters that say what a look-up is about
 
-    def _drop_configured_question(self, ctx: click.Context) -> None:
-        """A typed question replaces the config's, and must not write over that one's answer."""
-        if any(ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in self.asks):
-            for name in *self.asks, "output":
-                if ctx.get_parameter_source(name) is ParameterSource.DEFAULT_MAP:
-                    ctx.params[name] = () if type(ctx.params[name]) is tuple else None
+    # Choices of which only one can hold, as "by | total". An alternative may have several options.
+    rivals: tuple[str, ...] = ()
+
+    def _settle(self, ctx: click.Context, typed: frozenset[str]) -> None:
+        """What is typed replaces the config's rivals, and its question and that one's output."""
+        contests = [[set(names.split()) for names in each.split("|")] for each in self.rivals]
+        outranked = {*self.asks, "output"} if typed & set(self.asks) else set()
+        for contest in contests:
+            if any(typed & names for names in contest):
+                outranked.update(*(names for names in contest if not typed & names))
+        for name in outranked & set(ctx.params):
+            if ctx.get_parameter_source(name) is ParameterSource.DEFAULT_MAP:
+                ctx.params[name] = {tuple: (), bool: False}.get(type(ctx.params[name]))
+        given = {name for name, value in ctx.params.items() if is_given(value)}
+        for contest in contests:
+            if len(flags := [flag(min(given & names)) for names in contest if given & names]) > 1:
+                raise UsageError(f"{' and '.join(sorted(flags))} do not go together; keep one")
 
     def invoke(self, ctx: click.Context) -> None:
         assert self.callback is not None
-        self._drop_configured_question(ctx)
+        source_of = ctx.get_parameter_source
+        typed = frozenset(n for n in ctx.params if source_of(n) is ParameterSource.COMMANDLINE)
+        self._settle(ctx, typed)
         own = dict(ctx.params)
         shared = {f.name: own.pop(f.name) for f in fields(Session) if f.name in own}
         values = [v for value in own.values() for v in (value if type(value) is tuple else [value])]
         paths = [value for value in values if isinstance(value, Path)]
-        session = Session(**shared, paths=paths, reuse=bool(ctx.obj and ctx.obj.reuse))
+        session = Session(**shared, paths=paths, typed=typed, reuse=bool(ctx.obj and ctx.obj.reuse))
         with console.showing_progress(not session.quiet):
             self.callback(session, **own)
+
+
+def is_given(value: object) -> bool:
+    """Whether an option that is empty by default has a value; 0 is one."""
+    return value is not False and value not in (None, ())
 
 
 def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) -> Config:
@@ -51,7 +71,10 @@ def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) 
 
 
 def command(
-    *examples: str, needs: tuple[str, ...] = (), asks: tuple[str, ...] | None = None
+    *examples: str,
+    needs: tuple[str, ...] = (),
+    asks: tuple[str, ...] | None = None,
+    rivals: tuple[str, ...] = (),
 ) -> Callable[[Callable[..., None]], Command]:
     def make(function: Callable[..., None]) -> Command:
         made = click.command(
@@ -61,7 +84,7 @@ def command(
             epilog="\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples),
             context_settings={"show_default": True},
         )(function)
-        made.needs, made.asks = needs, needs if asks is None else asks
+        made.needs, made.asks, made.rivals = needs, needs if asks is None else asks, rivals
         made.params += [
             click.Option(
                 ["-d", "--dir"],

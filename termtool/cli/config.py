@@ -35,7 +35,7 @@ class Config:
 
 
 def read_config(path: Path) -> Config:
-    reader, config = _Reader(path), Config(path)
+    reader, config = _ConfigReader(path), Config(path)
     keys = ["dir", "erasers", *(name for name in COMMANDS if name != "run")]
     for key, node in reader.items(reader.compose(), keys):
         if key == "dir":
@@ -54,7 +54,7 @@ def _is(node: object, kind: str) -> bool:
     return type(node).__name__.startswith(kind)  # yaml is imported only if there is a config
 
 
-class _Reader:
+class _ConfigReader:
     def __init__(self, path: Path) -> None:
         self._path = path
 

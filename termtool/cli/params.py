@@ -1,14 +1,19 @@
 """Option types, and the options that several commands share."""
 
-import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import Field
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from termtool.errors import UsageError
+from termtool.options import Declaration, Options, flag, types_of
+
 F = TypeVar("F", bound=Callable[..., Any])
+_NUMBERS: dict[type, tuple[Any, str]] = {int: (click.INT, "N"), float: (click.FLOAT, "X")}
 
 
 class _Path(click.Path):
@@ -23,16 +28,49 @@ class _Path(click.Path):
 PATH = _Path(path_type=Path, readable=False)  # the library says what else is wrong with a path
 
 
-class Finite(click.FloatRange):
-    """click's own range lets nan through."""
+class InvalidOption(click.BadParameter):
+    """Its message names the option already."""
 
-    name = "number"
+    def format_message(self) -> str:
+        return self.message
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if not math.isfinite(number):
-            self.fail(f"{value} is not a finite number.", param, ctx)
-        return number
+
+def options_of(kind: type[Options], into: str = "options", **defaults: Any) -> Callable[[F], F]:
+    """Give a command a flag for each field of an Options class, and pass it the instance."""
+
+    def decorate(function: Any) -> Any:
+        @wraps(function)
+        def gathered(*arguments: Any, **values: Any) -> None:
+            own = {field.name: values.pop(field.name) for field, _ in kind.declared()}
+            function(*arguments, **{into: kind(**own)}, **values)
+
+        flags = (_flag_of(*each, defaults) for each in kind.declared())
+        return stacked(*flags)(gathered)
+
+    return decorate
+
+
+def _flag_of(field: Field[Any], declaration: Declaration, defaults: dict[str, Any]) -> Any:
+    types, name = types_of(field), flag(field.name)
+    if bool in types:
+        return click.option(name, is_flag=True, help=declaration.help)
+    plain, metavar = _NUMBERS.get(types[0], (click.STRING, None))
+
+    def checked(text: Any) -> Any:  # here, so that a config's error can name its line
+        try:
+            return declaration.checked(field.name, plain(text))
+        except UsageError as error:
+            raise InvalidOption(str(error)) from None
+
+    value_type = choice(*declaration.choices) if declaration.choices else checked
+    return click.option(
+        name,
+        type=PATH if Path in types else value_type,
+        multiple=Sequence[str] in types,
+        default=defaults.get(field.name, field.default),
+        metavar=declaration.metavar or metavar,
+        help=declaration.help,
+    )
 
 
 def choice(*names: str) -> Any:
@@ -107,10 +145,6 @@ runtime_options = stacked(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
 )
-term_options = stacked(
-    click.option(
-        "--stop-words", multiple=True, metavar="WORDS", help="Words to drop, comma-separated."
-    ),
-    click.option("--stop-file", type=PATH, help="A file of words to drop."),
-    click.option("--counts", type=PATH, help="Weight this table of counts, not an index."),
+counts_option = click.option(
+    "--counts", type=PATH, help="Weight this table of counts, not an index."
 )

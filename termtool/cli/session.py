@@ -28,6 +28,7 @@ class Session:
     config: Config
     quiet: bool
     paths: list[Path]  # the command's other path arguments, which -o must spare
+    typed: frozenset[str]  # the parameters that come from the command line itself
     reuse: bool  # `run` keeps outputs that are current
     input: Path | None = None
     output: Path | None = None

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from termtool.arrays import Array, ranges
+from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import bound_to, survivors
+from termtool.erasers.evaluation import bound_to
 from termtool.erasers.hits import kept_with_hits
-from termtool.errors import UsageError
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.passages import PAGE, Passages
 from termtool.index.spans import Spans
 from termtool.marked import Marked
-
-PAGE = 2_000  # rows whose places are looked up together
 
 
 @dataclass(frozen=True)
@@ -43,41 +40,29 @@ def erase(
     >>> [p.text for p in erase(index_text("to be or not to be, that is it"), "E(is,2)")]
     ['be, that is it']
     """
-    spans, hits = kept_with_hits(index, bound_to(index, eraser), survivors(index))
+    spans, hits = kept_with_hits(index, bound_to(index, eraser), index.survivors())
     starts, ends = spans.cut(index.doc_starts)
-    chosen = thinned(len(starts), sample, seed)
+    chosen = thinned(len(starts), KwicOptions(sample=sample, seed=seed))
     return _passages(index, starts[chosen], ends[chosen], hits.spans.positions())
 
 
-def thinned(count: int, sample: int | None, seed: int) -> Array | slice:
+def thinned(count: int, options: KwicOptions) -> Array | slice:
     """Which of `count` rows a random sample takes, in their order."""
-    if sample is not None and (sample < 1 or seed < 0):
-        raise UsageError("--sample runs from 1, and --seed from 0")
+    sample, seed = options.sample, options.seed
     if sample is None or sample >= count:
         return slice(None)
     return np.sort(np.random.default_rng(seed).choice(count, sample, replace=False))
 
 
-def places(index: Index, starts: Array, ends: Array) -> Iterator[tuple[str, str, int, int, int]]:
-    """The doc, file, line, start and end of each of these runs."""
-    passages, documents = Passages(index), index.document_of(starts)
-    names = lru_cache(1)(lambda document: (index.documents[document], passages.file(document)))
-    origins = index.doc_starts[documents]
-    columns = documents, passages.lines(starts), starts - origins, ends - origins
-    for document, line, start, end in zip(*(column.tolist() for column in columns), strict=True):
-        doc, file = names(document)
-        yield doc, file, line, start, end
-
-
 def _passages(index: Index, starts: Array, ends: Array, centres: Array) -> Iterator[Passage]:
-    passages, text = Passages(index), index.archive["text"].data
+    passages = Passages(index)
     for page in range(0, len(starts), PAGE):
         firsts, lasts = starts[page : page + PAGE], ends[page : page + PAGE] - 1
         before = np.searchsorted(centres, firsts)
         counts = np.searchsorted(centres, lasts, "right") - before
         marks = iter(np.column_stack(passages.byte_spans(centres[ranges(before, counts)])).tolist())
         for place, start, end, count in zip(
-            places(index, firsts, lasts + 1),
+            passages.locations(firsts, lasts + 1),
             passages.byte_spans(firsts)[0].tolist(),
             passages.byte_spans(lasts)[1].tolist(),
             counts.tolist(),
@@ -86,7 +71,7 @@ def _passages(index: Index, starts: Array, ends: Array, centres: Array) -> Itera
             inside = [
                 (a - start, b - start) for _, (a, b) in zip(range(count), marks, strict=False)
             ]
-            yield Passage(*place, _decoded(bytes(text[start:end]), inside))
+            yield Passage(*place, _decoded(passages.raw(start, end), inside))
 
 
 def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
@@ -103,13 +88,13 @@ def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
 
 def blanks(index: Index, eraser: Eraser | str) -> Iterator[Blanked]:
     """Each document whole, with _ for every character of an erased token."""
-    spans, hits = kept_with_hits(index, bound_to(index, eraser), survivors(index))
-    passages, centres, text_starts = Passages(index), hits.spans, index.archive["text_starts"]
+    spans, hits = kept_with_hits(index, bound_to(index, eraser), index.survivors())
+    passages, centres = Passages(index), hits.spans
 
     def blanked(document: int) -> Blanked:
         whole = Spans.of(index.doc_starts[[document]], index.doc_starts[[document + 1]])
-        origin, end = text_starts[document : document + 2]
-        data = index.archive["text"][origin:end]
+        origin, end = passages.document_span(document)
+        data = np.frombuffer(passages.raw(origin, end), np.uint8)
         continuations = np.flatnonzero(data & 0xC0 == 0x80)
 
         def characters(tokens: Spans) -> Array:

@@ -1,7 +1,6 @@
 """How much an eraser keeps: F(E D) = |E D| / |D|, by document, by group or in all, and where."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +8,11 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept, share
+from termtool.erasers.strips import CELLS, coverage, strips
+from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 
-CELLS = 40  # in a strip
-_BARS = np.array(list("·▁▂▃▄▅▆▇█"))
 _PAGE = 10_000  # documents whose strips are drawn together
 
 
@@ -66,21 +65,6 @@ def count_by(index: Index, eraser: Eraser | str, field: str) -> list[GroupCount]
     return [GroupCount(name, *_with_share(*row)) for name, row in zip(names, sums, strict=True)]
 
 
-def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
-    """The selected documents' values in natural order, None last, and each one's place there."""
-    codes, values = index.field(field)
-    used, places = np.unique(codes[index.selected], return_inverse=True)
-    names = [values[code] if code >= 0 else None for code in used.tolist()]
-    keys = [(name is None, _natural(name or ""), name) for name in names]
-    order = sorted(range(len(names)), key=keys.__getitem__)
-    return [names[n] for n in order], np.argsort(order)[places]
-
-
-def pooled(counts: Array, places: Array) -> Array:
-    """Rows × documents, summed into rows × groups."""
-    return np.array([np.bincount(places, row) for row in counts], np.int64)
-
-
 def dispersion(index: Index, eraser: Eraser | str, *, width: int = CELLS) -> Iterator[Dispersion]:
     """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
     spans, documents = kept(index, eraser), np.flatnonzero(index.selected)
@@ -89,27 +73,6 @@ def dispersion(index: Index, eraser: Eraser | str, *, width: int = CELLS) -> Ite
     drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, width), peak))
     rows = zip(_by_document(index, spans), drawn, strict=True)
     return (Dispersion(*row, strip) for row, strip in rows)
-
-
-def coverage(index: Index, spans: Spans, documents: Array, width: int) -> Array:
-    """Documents × cells: the fraction of each cell of a strip that is kept."""
-    origins = index.doc_starts[documents, None]
-    starts, ends = cells(index.doc_starts[documents + 1, None] - origins, width)
-    counts = spans.before(origins + ends) - spans.before(origins + starts)
-    return np.asarray(counts / np.maximum(ends - starts, 1))
-
-
-def cells(length: Array | int, width: int = CELLS) -> tuple[Array, Array]:
-    """Where a strip's cells start and end. In a short text, a token takes several cells."""
-    edges = np.arange(width + 1) * length // width
-    return edges[..., :-1], np.minimum(np.maximum(edges[..., 1:], edges[..., :-1] + 1), length)
-
-
-def strips(densities: Array, peak: float) -> list[str]:
-    """Rows × cells as bars. Only a cell with nothing kept gets the dot."""
-    heights = np.ceil(densities / (peak or 1) * (len(_BARS) - 1)).astype(int)
-    drawn: list[str] = _BARS[heights].view(f"U{heights.shape[-1]}").ravel().tolist()
-    return drawn
 
 
 def _figures(index: Index, spans: Spans) -> Array:
@@ -126,8 +89,3 @@ def _by_document(index: Index, spans: Spans) -> Iterator[tuple[str, int, int, fl
     labels = index.documents.take(np.flatnonzero(index.selected))
     for label, count, total in zip(labels, *_figures(index, spans)[:2].tolist(), strict=True):
         yield label, count, total, share(count, total)
-
-
-def _natural(value: str) -> Sequence[str | tuple[int, str]]:
-    parts = re.split(r"0*([0-9]+)", value.casefold())
-    return [(len(part), part) if place % 2 else part for place, part in enumerate(parts)]

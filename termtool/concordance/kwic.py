@@ -2,33 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.concordance.excerpts import PAGE, places, thinned
+from termtool.concordance.excerpts import thinned
+from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import bound_to, survivors, widened
+from termtool.erasers.evaluation import bound_to
 from termtool.erasers.hits import Hits, has_centres, kept_with_hits
 from termtool.errors import UsageError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.marked import Marked
 
 SORT_DEPTH = 10  # words that left, centre and right compare
-
-
-@dataclass(frozen=True, kw_only=True)
-class KwicOptions:
-    """The options of `termtool erase --kwic`, under the same names."""
-
-    sort: str | Sequence[str] = ()  # left, right, centre, or one word such as L1 or R2
-    frequent_first: bool = False
-    context: int | None = None  # tokens on each side; None is what the eraser keeps
-    sample: int | None = None
-    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,10 +40,10 @@ def kwic(
     keys, bound = _sort_keys(options), bound_to(index, eraser)
     if not has_centres(bound):
         raise UsageError("a complement has no centre to align on; drop --kwic to see its passages")
-    spans, hits = kept_with_hits(index, bound, survivors(index))
+    spans, hits = kept_with_hits(index, bound, index.survivors())
     if spans.size and not len(hits.starts):
         warn("the eraser keeps tokens but none of its centres; drop --kwic to see them")
-    hits = hits.take(thinned(len(hits.starts), options.sample, options.seed))
+    hits = hits.take(thinned(len(hits.starts), options))
     if options.context is None:
         runs = np.searchsorted(spans.starts, hits.starts, "right") - 1
         hits = hits._replace(
@@ -62,38 +51,16 @@ def kwic(
             window_ends=np.minimum(hits.window_ends, spans.ends[runs]),
         )
     else:
-        hits = in_context(index, hits.starts, hits.ends, options.context)
+        hits = Hits(hits.starts, hits.ends, *index.widened(hits.starts, hits.ends, options.context))
     if keys and len(hits.starts):
         hits = hits.take(_order(index, hits, keys, options.frequent_first))
-    return lines_of(index, hits)
-
-
-def in_context(index: Index, starts: Array, ends: Array, context: int) -> Hits:
-    """These runs, with so many tokens of their document on each side."""
-    if context < 0:
-        raise UsageError("--context cannot be negative")
-    return Hits(starts, ends, *widened(index, starts, ends, context))
-
-
-def lines_of(index: Index, hits: Hits) -> Iterator[KwicLine]:
-    passages, text = Passages(index), index.archive["text"].data
-
-    def flat(start: int, end: int) -> str:
-        return " ".join(str(text[start:end], "utf-8", "replace").split())
-
-    for first in range(0, len(hits.starts), PAGE):
-        page = hits.take(slice(first, first + PAGE))
-        starts = passages.byte_spans(np.append(page.window_starts, page.starts))[0]
-        ends = passages.byte_spans(np.append(page.ends, page.window_ends) - 1)[1]
-        cuts = np.append(starts, ends).reshape(4, -1).T.tolist()
-        for place, (a, b, c, d) in zip(places(index, page.starts, page.ends), cuts, strict=True):
-            centre = flat(b, c)
-            yield KwicLine(*place, flat(a, b), Marked(centre, [(0, len(centre))]), flat(c, d))
+    lines = Passages(index).in_context(*hits)
+    return (KwicLine(*location, left, centre, right) for location, left, centre, right in lines)
 
 
 def _sort_keys(options: KwicOptions) -> list[tuple[str, int]]:
     """Each word to compare, as its side (l, c or r) and its distance from 1."""
-    given = options.sort if isinstance(options.sort, str) else ",".join(options.sort)
+    given = ",".join(options.sort)
     keys = []
     for key in given.lower().replace(",", " ").split():
         if key in ("left", "right", "centre", "center"):

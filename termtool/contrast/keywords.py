@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.contrast.subcorpora import ROUNDING, ContrastOptions, Filters, Sides
+from termtool.contrast.options import ContrastOptions
+from termtool.contrast.subcorpora import Filters, Sides
 from termtool.errors import warn
 from termtool.index.index import Index
+from termtool.linalg.top import top_k
+from termtool.weights import log_likelihoods
 
 _UNSEEN = 0.5  # stands for a count of 0 in the log ratio
 
@@ -29,14 +31,6 @@ class Keyword:
     docs_b: int
 
 
-def log_likelihoods(observed: Array) -> tuple[Array, Array]:
-    """From counts of sides × terms, with no term or side all 0: each term's score and its side."""
-    sizes = observed.sum(axis=1, keepdims=True, dtype=np.float64)
-    expected = sizes * observed.sum(axis=0) / sizes.sum()
-    scores = 2 * (observed * np.log(np.maximum(observed, 1) / expected)).sum(axis=0)
-    return scores * (scores > ROUNDING), np.argmax(observed / sizes, axis=0)
-
-
 def keywords(
     index: Index, a: Filters, b: Filters, options: ContrastOptions | None = None
 ) -> list[Keyword]:
@@ -48,7 +42,7 @@ def keywords(
     rates = np.maximum(observed, _UNSEEN) / observed.sum(axis=1, keepdims=True)
     log_ratios = np.log2(rates[0] / rates[1])
     listed = sides.supported(sides.counts, sides.docs)[side, terms] & sides.allowed(terms)
-    best = sides.terms.best(scores * listed, sides.options.top, terms)
+    best = top_k(sides.terms, scores * listed, sides.options.top, terms)
     if not best:
         warn("no term that reaches --min-count and --min-docs is more frequent on one side")
     return [

@@ -9,18 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.contrast.subcorpora import (
-    ROUNDING,
-    ContrastOptions,
-    Filters,
-    Sides,
-    Weights,
-    spans_of,
-)
+from termtool.contrast.options import ContrastOptions
+from termtool.contrast.subcorpora import Filters, Sides, Weights, spans_of
 from termtool.errors import DataError, plural, warn
 from termtool.index.index import Index
+from termtool.linalg.top import top_k
 from termtool.parallel.runtime import Runtime
 from termtool.progress import track
+from termtool.weights import ROUNDING
 
 _CONTEXT_COUNT = 20  # on both sides; a rarer context adds more noise than signal
 _FEWEST_TERMS = 3  # a line passes through any two
@@ -65,7 +61,7 @@ def changed_words(
         scores = np.zeros(len(terms))
         scores[compared] = _shortfall(cosines[compared], counts[:, compared])
         listed = sides.allowed(terms) & (scores > ROUNDING)
-        best = sides.terms.best(scores * listed, sides.options.top, terms)
+        best = top_k(sides.terms, scores * listed, sides.options.top, terms)
         if not best:
             warn("no word's contexts differ more than its frequency implies")
         return [
@@ -104,6 +100,6 @@ def _own_contexts(sides: Sides, terms: Array, matrices: list[Weights], row: int)
     allowed, shown = sides.allowed(terms), []
     for matrix, sign in zip(matrices, (1, -1), strict=True):
         merit = sign * lead * np.log(np.maximum(matrix.pairs(row), 1)) * allowed
-        best = sides.terms.best(merit, _SHOWN_CONTEXTS, terms)
+        best = top_k(sides.terms, merit, _SHOWN_CONTEXTS, terms)
         shown.append(" ".join(sides.terms[terms[n]] for n in best))
     return shown

@@ -2,35 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from termtool.arrays import Array, blocks
+from termtool.contrast.options import ContrastOptions
 from termtool.errors import DataError, UsageError, listing, plural
 from termtool.index.index import Index
-from termtool.lexicon.term_lists import NAME_SHARE
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.counting.cooccurrence import count_pairs
-from termtool.vectors.ppmi import Ppmi, PpmiOptions
+from termtool.vectors.options import PpmiOptions
+from termtool.vectors.ppmi import Ppmi
 
 Filters = str | Sequence[str]
-ROUNDING = 1e-9  # a smaller score is 0 but for rounding
 _BLOCK_CELLS = 1 << 20
-
-
-@dataclass(frozen=True, kw_only=True)
-class ContrastOptions:
-    """The options of `termtool contrast`, under the same names."""
-
-    min_count: int | None = None  # None: 20 for changed_words, 1 for keywords, 3 for one word
-    min_docs: int = 1
-    window: int = 4
-    no_names: bool = False
-    top: int = 20
 
 
 class Sides:
@@ -41,11 +29,8 @@ class Sides:
     ) -> None:
         self.options = options = options or ContrastOptions()
         self.min_count = min_count if options.min_count is None else options.min_count
-        if self.min_count < 1 or options.min_docs < 1 or options.top < 0:
-            raise UsageError("--min-count and --min-docs run from 1, and --top from 0")
         self.weighting = PpmiOptions(window=options.window)
-        self.weighting.check()
-        index.archive.thorough = True  # scipy checks no bounds
+        index.expect_full_scan()  # scipy checks no bounds
         self.parts = _side(index, "--a", a), _side(index, "--b", b)
         if len(both := np.flatnonzero(self.parts[0].selected & self.parts[1].selected)):
             raise DataError(
@@ -67,8 +52,7 @@ class Sides:
 
     def allowed(self, terms: Array) -> Array:
         """Which of these terms --no-names lets through."""
-        capitals: Array = self.parts[0].archive["term_capitals"][terms]
-        return (capitals < NAME_SHARE) | (not self.options.no_names)
+        return ~(self.parts[0].is_name(terms) & self.options.no_names)
 
     @contextmanager
     def ppmi(self, terms: Array, runtime: Runtime | None) -> Iterator[list["Weights"]]:

@@ -6,20 +6,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.contrast.subcorpora import (
-    ROUNDING,
-    ContrastOptions,
-    Filters,
-    Sides,
-    Weights,
-    spans_of,
-)
+from termtool.contrast.options import ContrastOptions
+from termtool.contrast.subcorpora import Filters, Sides, Weights, spans_of
 from termtool.errors import warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
+from termtool.linalg.top import top_k
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.counting.cooccurrence import pairs_with
 from termtool.vectors.spaces import normalized
+from termtool.weights import ROUNDING
 
 _CONTEXT_COUNT = 5  # on the two sides together, as `termtool ppmi` asks of a corpus
 _SHARED = 0.5  # the weaker side's weight is at least this much of the stronger's
@@ -111,7 +107,7 @@ def _groups(
         ("b", -lead * (supported[1] & ~shared)),
         ("both", weaker * shared),
     ):
-        for n in sides.terms.best(scores * (scores > ROUNDING), sides.options.top, terms):
+        for n in top_k(sides.terms, scores * (scores > ROUNDING), sides.options.top, terms):
             yield side, n, float(scores[n])
 
 

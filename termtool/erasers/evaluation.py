@@ -30,23 +30,8 @@ def share(part: int, whole: int) -> float | None:
 
 def kept(index: Index, eraser: Eraser | str, surviving: Spans | None = None) -> Spans:
     """The positions that an eraser keeps of the selected documents, or of those `surviving`."""
-    alive = survivors(index) if surviving is None else survivors(index) & surviving
+    alive = index.survivors() if surviving is None else index.survivors() & surviving
     return apply(index, bound_to(index, eraser), alive)
-
-
-def extent(index: Index, starts: Array | None = None) -> Spans:
-    """Every position of the selected documents; with the `starts` of their texts, every byte."""
-    starts = index.doc_starts if starts is None else starts
-    edges = np.flatnonzero(np.diff(index.selected, prepend=False, append=False))
-    return Spans.of(starts[edges[::2]], starts[edges[1::2]])
-
-
-def survivors(index: Index) -> Spans:
-    """Every position of the selected documents, but for the gaps of an erased index."""
-    whole = extent(index)
-    if "kept_starts" not in index.archive:
-        return whole
-    return whole & Spans(index.archive["kept_starts"], index.archive["kept_ends"])
 
 
 def bound_to(index: Index, eraser: Eraser | str) -> Eraser:
@@ -67,7 +52,7 @@ def bound_to(index: Index, eraser: Eraser | str) -> Eraser:
 
 
 def apply(index: Index, bound: Eraser, alive: Spans) -> Spans:
-    """What a bound eraser keeps of `alive`, which must lie within `survivors(index)`."""
+    """What a bound eraser keeps of `alive`, which must lie within `index.survivors()`."""
     match bound:
         case Window():
             return Spans.of(*reach(index, bound, occurrences(index, bound, alive))) & alive
@@ -85,7 +70,7 @@ def apply(index: Index, bound: Eraser, alive: Spans) -> Spans:
 def occurrences(index: Index, window: Window, alive: Spans) -> Array:
     """Where a window's word or phrase starts, wholly alive and within one document; ascending."""
     slots = [numbers for _, numbers in _slots(index.terms, window)]
-    term_starts = index.archive["term_starts"]
+    term_starts = index.term_starts
     counts = [term_starts[numbers.stop] - term_starts[numbers.start] for numbers in slots]
     rarest = int(np.argmin(counts))
     starts = index.postings(slots[rarest].start, slots[rarest].stop).astype(np.int64) - rarest
@@ -103,17 +88,7 @@ def occurrences(index: Index, window: Window, alive: Spans) -> Array:
 
 def reach(index: Index, window: Window, starts: Array) -> tuple[Array, Array]:
     """Where the window round each of these occurrences starts and ends, within its document."""
-    return widened(index, starts, starts + len(window.terms), window.width)
-
-
-def widened(index: Index, starts: Array, ends: Array, width: int) -> tuple[Array, Array]:
-    """These runs with `width` more tokens on each side, as far as their documents go."""
-    width = min(width, int(index.doc_starts[-1]))
-    documents = index.document_of(starts)
-    return (
-        np.maximum(starts - width, index.doc_starts[documents]),
-        np.minimum(ends + width, index.doc_starts[documents + 1]),
-    )
+    return index.widened(starts, starts + len(window.terms), window.width)
 
 
 def _slots(terms: Labels, window: Window) -> list[tuple[str, range]]:

@@ -9,9 +9,9 @@ A term is a bare word or is quoted. Within double quotes, a backslash escapes a 
 """
 
 import re
-import unicodedata
 from collections.abc import Mapping
 
+from termtool.characters import cell_width
 from termtool.erasers.algebra import (
     BARE_WORD,
     DOUBLE_QUOTES,
@@ -226,7 +226,7 @@ def _pointer(text: str, position: int) -> str:
     before = _printable(text[max(0, position - _CONTEXT) : position])
     if position > _CONTEXT:
         before = f"...{before}"
-    return f"  {before}{_clipped(text[position:])}\n  {' ' * sum(map(_cells, before))}^"
+    return f"  {before}{_clipped(text[position:])}\n  {' ' * cell_width(before)}^"
 
 
 def _clipped(text: str) -> str:
@@ -235,10 +235,3 @@ def _clipped(text: str) -> str:
 
 def _printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
-
-
-def _cells(character: str) -> int:
-    """How many columns a character takes on a terminal."""
-    if unicodedata.category(character) in ("Mn", "Me"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1

@@ -15,14 +15,14 @@ _MEANT_AS_RATING = re.compile(r"(?i)[-+.,?\d].*|#?n/?a|#.*[!?]|nan|null|none|inf
 _SHAPE = "each row needs two words and a rating, separated by tabs, commas, semicolons or spaces"
 
 
-class Pair(NamedTuple):
+class RatedPair(NamedTuple):
     line: int
     word_a: str
     word_b: str
     rating: float
 
 
-def read_pairs(path: str | Path, rating_field: str | None = None) -> list[Pair]:
+def read_pairs(path: str | Path, rating_field: str | None = None) -> list[RatedPair]:
     """The pairs below any title and header. `rating_field` is a column's name, or number from 1.
 
     The words are the two most varied columns of text, which passes over a part of speech, and
@@ -57,7 +57,7 @@ def read_pairs(path: str | Path, rating_field: str | None = None) -> list[Pair]:
             rating = number(row.cells[column], mark)
         except ValueError as error:
             raise table.error(row, f"{error}; mend the rating, or start the row with #") from None
-        pairs.append(Pair(row.line, row.cells[a], row.cells[b], rating))
+        pairs.append(RatedPair(row.line, row.cells[a], row.cells[b], rating))
     return pairs
 
 

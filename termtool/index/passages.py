@@ -2,16 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.index import schema
 from termtool.index.index import Index
 from termtool.marked import Marked
 from termtool.store.labels import Labels
 
+PAGE = 2_000  # rows whose locations are looked up together
 _SHORT_LINES = 120  # bytes
+Location = tuple[str, str, int, int, int]  # doc, file, line, and start and end in the document
 
 
 def one_line(text: str) -> str:
@@ -24,33 +29,71 @@ class Passages:
 
     def __init__(self, index: Index) -> None:
         self._index, self._archive = index, index.archive
-        self._files = Labels(index.archive["file_labels"])
+        self._files = Labels(index.archive[schema.FILE_LABELS])
+
+    @cached_property
+    def _text(self) -> memoryview:
+        return self._archive[schema.TEXT].data
 
     def byte_spans(self, positions: Array) -> tuple[Array, Array]:
         """Where these tokens start and end in the stored text."""
-        starts = self._archive["text_starts"][self._index.document_of(positions)]
-        starts = starts + self._archive["offsets"][positions]
-        return starts, starts + self._archive["lengths"][positions]
+        starts = self._archive[schema.TEXT_STARTS][self._index.document_of(positions)]
+        starts = starts + self._archive[schema.OFFSETS][positions]
+        return starts, starts + self._archive[schema.LENGTHS][positions]
+
+    def document_span(self, document: int) -> tuple[int, int]:
+        """Where a document starts and ends in the stored text."""
+        start, end = self._archive[schema.TEXT_STARTS][document : document + 2].tolist()
+        return start, end
+
+    def raw(self, start: int, end: int) -> bytes:
+        """The stored UTF-8 between two byte offsets."""
+        return bytes(self._text[start:end])
 
     def between(self, start: int, end: int) -> str:
         """The stored text between two byte offsets."""
-        return self._archive["text"][start:end].tobytes().decode(errors="replace")
+        return str(self._text[start:end], "utf-8", "replace")
 
     def file(self, document: int) -> str:
-        return self._files[int(self._archive["doc_files"][document])]
+        return self._files[int(self._archive[schema.DOC_FILES][document])]
 
     def lines(self, positions: Array) -> Array:
         """The line of its file on which each token starts; in a record, the record's line."""
         archive, documents = self._archive, self._index.document_of(positions)
-        starts = archive["text_starts"][documents]
-        passed = np.searchsorted(archive["newlines"], starts + archive["offsets"][positions])
-        passed -= np.searchsorted(archive["newlines"], starts)
-        passed[archive["file_holds_records"][archive["doc_files"][documents]]] = 0
-        lines: Array = archive["doc_lines"][documents] + passed
+        starts = archive[schema.TEXT_STARTS][documents]
+        passed = np.searchsorted(
+            archive[schema.NEWLINES], starts + archive[schema.OFFSETS][positions]
+        )
+        passed -= np.searchsorted(archive[schema.NEWLINES], starts)
+        passed[archive[schema.FILE_HOLDS_RECORDS][archive[schema.DOC_FILES][documents]]] = 0
+        lines: Array = archive[schema.DOC_LINES][documents] + passed
         return lines
 
     def line(self, position: int) -> int:
         return int(self.lines(np.array([position]))[0])
+
+    def locations(self, starts: Array, ends: Array) -> Iterator[Location]:
+        """Where each of these runs of tokens stands."""
+        index, documents = self._index, self._index.document_of(starts)
+        names = lru_cache(1)(lambda document: (index.documents[document], self.file(document)))
+        origins = index.doc_starts[documents]
+        columns = documents, self.lines(starts), starts - origins, ends - origins
+        for document, line, start, end in zip(*(each.tolist() for each in columns), strict=True):
+            doc, file = names(document)
+            yield doc, file, line, start, end
+
+    def in_context(
+        self, starts: Array, ends: Array, window_starts: Array, window_ends: Array
+    ) -> Iterator[tuple[Location, str, str, str]]:
+        """Each run's location, and on one line each: its window's left, itself and the right."""
+        for first in range(0, len(starts), PAGE):
+            page = slice(first, first + PAGE)
+            opens = self.byte_spans(np.append(window_starts[page], starts[page]))[0]
+            closes = self.byte_spans(np.append(ends[page], window_ends[page]) - 1)[1]
+            cuts = np.append(opens, closes).reshape(4, -1).T.tolist()
+            for location, edges in zip(self.locations(starts[page], ends[page]), cuts, strict=True):
+                left, centre, right = (" ".join(self.between(*p).split()) for p in pairwise(edges))
+                yield location, left, Marked(centre, [(0, len(centre))]), right
 
     def text(self, start: int, end: int, marks: Iterable[int] = (), flat: bool = False) -> Marked:
         """Tokens `start` up to `end` as the source has them, or if `flat` on one line."""
@@ -76,15 +119,15 @@ class Passages:
 
     def _line_spans(self, positions: Array) -> tuple[Array, Array]:
         """Where the lines of these tokens start and end in the stored text."""
-        newlines = self._archive["newlines"]
+        newlines = self._archive[schema.NEWLINES]
         after = np.searchsorted(newlines, self.byte_spans(positions)[0])
         return np.where(after, newlines[after - 1] + 1, 0), newlines[after]
 
     def on_repeated_line(self, positions: Array) -> Array:
         """Which of these tokens stand on the short line that recurs most, as a label does."""
-        text, (starts, ends) = self._archive["text"].data, self._line_spans(positions)
+        starts, ends = self._line_spans(positions)
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
-        lines = {(a, b): bytes(text[a:b]).strip() for a, b in spans if b - a <= _SHORT_LINES}
+        lines = {(a, b): self.raw(a, b).strip() for a, b in spans if b - a <= _SHORT_LINES}
         repeated = [line for line, count in Counter(lines.values()).most_common(1) if count > 1]
         return np.array([lines.get(span) in repeated for span in spans], bool)
 
@@ -97,6 +140,6 @@ class Passages:
         # A user's pattern can make one token of several lines.
         if end - start > _SHORT_LINES or self.byte_spans(np.array([max(marks)]))[1][0] > end:
             return Marked.joined([place, self.snippet(marks)])
-        line = self._archive["text"][start:end].tobytes()
+        line = self.raw(start, end)
         start, end = end - len(line.lstrip()), start + len(line.rstrip())
         return Marked.joined([place, self._marked(start, end, marks, flat=True)])

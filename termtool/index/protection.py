@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from termtool.errors import UsageError
+from termtool.index import schema
 from termtool.sources.files import fingerprint
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
@@ -23,8 +24,8 @@ def protect_inputs(output: Path, used: Path) -> None:
         is_source = archive.meta["options"].get("counts") == f"{mark:x}"
         if archive.kind == "index" and mark:
             path = output.resolve().as_posix()
-            is_source = bool((archive["source_fingerprints"] == np.uint64(mark)).any()) or any(
-                path.endswith(f"/{name}") for name in Labels(archive["file_labels"])
+            is_source = bool((archive[schema.SOURCE_FINGERPRINTS] == np.uint64(mark)).any()) or any(
+                path.endswith(f"/{name}") for name in Labels(archive[schema.FILE_LABELS])
             )
         if is_source:
             raise UsageError(f"{output} is a source of {archive.path}; give -o another name")

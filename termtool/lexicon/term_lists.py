@@ -8,11 +8,10 @@ from termtool.arrays import Array
 from termtool.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
+from termtool.linalg.top import top_k
 from termtool.store.labels import Labels
 from termtool.vectors.model import Matrix, Model, whole
 from termtool.vectors.neighbours.evidence import evidence
-
-NAME_SHARE = np.float32(0.9)  # of its tokens start with a capital
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,9 @@ class WeightedTerm:
 def frequent_terms(index: Index, *, top: int = 20, no_names: bool = False) -> list[Term]:
     """The frequency list. `no_names` drops words that are almost always capitalised."""
     counts, docs = index.term_counts, index.term_docs
-    scores = counts * (index.archive["term_capitals"] < NAME_SHARE) if no_names else counts
+    scores = counts * ~index.is_name() if no_names else counts
     return [
-        Term(index.terms[n], int(counts[n]), int(docs[n])) for n in index.terms.best(scores, top)
+        Term(index.terms[n], int(counts[n]), int(docs[n])) for n in top_k(index.terms, scores, top)
     ]
 
 
@@ -85,11 +84,10 @@ def _of_kind(model: Model, kind: str) -> Matrix:
 def _best(matrix: Matrix, labels: Labels, weights: Array, top: int, no_names: bool) -> list[int]:
     check_top(top)
     if not no_names:
-        return labels.best(weights, top)
-    index, kept = matrix.index, []
-    capitals = index.archive["term_capitals"]
-    for number in labels.best(weights, 0):
-        if capitals[index.terms.find(labels[number])] < NAME_SHARE:
+        return top_k(labels, weights, top)
+    terms, names, kept = matrix.index.terms, matrix.index.is_name(), []
+    for number in top_k(labels, weights, 0):
+        if not names[terms.find(labels[number])]:
             kept.append(number)
             if len(kept) == top:
                 break

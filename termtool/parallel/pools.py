@@ -12,10 +12,10 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from termtool.errors import DataError, missing_extra
-from termtool.parallel import worker
 
 Pool = Iterator[tuple[Callable[[Callable[[Any], Any], Any], Callable[[], Any]], int]]
 
+_WORKER = "termtool.parallel.worker"
 _CONNECT_SECONDS = 5
 _NO_WORKER_SECONDS = 20
 
@@ -37,7 +37,9 @@ def processes(jobs: int) -> Pool:
     moment, and need a guard in the calling script. These can be killed at any moment.
     """
     idle: SimpleQueue[Any] = SimpleQueue()
-    start = f"import sys; sys.path = {sys.path!a}; from {worker.__name__} import serve; serve()"
+    start = (
+        f"import sys; sys.path = {sys.path!a}; from termtool.parallel.worker import serve; serve()"
+    )
     command = [sys.executable, "-X", f"utf8={sys.flags.utf8_mode}", "-c", start]
 
     def call(work: tuple[Callable[[Any], Any], Any]) -> Any:

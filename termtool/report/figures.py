@@ -14,7 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from termtool.arrays import Array
-from termtool.report.labels import cells, shortened
+from termtool.characters import cell_width
+from termtool.report.labels import shortened
 from termtool.report.topics import Company, Spread
 
 _STYLE: dict[str, Any] = {
@@ -73,7 +74,7 @@ def strips(spread: Spread) -> Markup:
 def word_map(company: Company, *, centred: bool) -> Markup:
     """If `centred`, the first word is the one that the others are neighbours of."""
     labels = [shortened(term, 24) for term in company.terms]
-    sizes = np.array([[cells(label) + 1, 1] for label in labels]) * _CELL
+    sizes = np.array([[cell_width(label) + 1, 1] for label in labels]) * _CELL
     axes = _axes(*_MAP)
     axes.set(xlim=(0, _MAP[0]), ylim=(0, _MAP[1]), xticks=[], yticks=[])
     for n, (x, y) in enumerate(_apart(_scaled(company.cosines), sizes)):

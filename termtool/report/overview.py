@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.concordance.kept_counts import grouped
+from termtool.index.groups import grouped
 from termtool.index.index import Index
-from termtool.lexicon.term_lists import NAME_SHARE
 from termtool.limits import MAX_LISTED_DOCUMENTS
+from termtool.linalg.top import top_k
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
 
@@ -17,7 +17,7 @@ _NAMING_TERMS = 3
 
 
 @dataclass(frozen=True)
-class Document:
+class ListedDocument:
     id: str
     tokens: int
     terms: list[str]
@@ -29,7 +29,7 @@ class Section:
 
     name: str
     size: int
-    documents: list[Document]
+    documents: list[ListedDocument]
 
 
 def figures_of(index: Index) -> dict[str, int]:
@@ -61,20 +61,20 @@ def sections(
 ) -> list[Section]:
     allowed = np.ones(len(tfidf.terms), bool)
     if no_names:
-        names = np.flatnonzero(index.archive["term_capitals"] >= NAME_SHARE)
+        names = np.flatnonzero(index.is_name())
         allowed = ~np.fromiter(map(set(index.terms.take(names)).__contains__, tfidf.terms), bool)
     lengths, columns = index.doc_lengths[index.selected], tfidf.cells("col_")
     crowded = len(lengths) > MAX_LISTED_DOCUMENTS
     most = MAX_LISTED_DOCUMENTS // len(groups.members) if crowded else None
 
     def best(terms: Array, weights: Array, count: int) -> list[str]:
-        places = tfidf.terms.best(weights * allowed[terms], count, terms)
+        places = top_k(tfidf.terms, weights * allowed[terms], count, terms)
         return [tfidf.terms[terms[n]] for n in places]
 
     found = []
     for number, members in enumerate(groups.members):
         documents = [
-            Document(tfidf.columns[n], int(lengths[n]), best(*columns.row(n), top))
+            ListedDocument(tfidf.columns[n], int(lengths[n]), best(*columns.row(n), top))
             for n in members[:most].tolist()
         ]
         name = ", ".join(best(*groups.sums.row(number), _NAMING_TERMS)) or "no distinctive words"

@@ -1,7 +1,5 @@
 """From an index to the page."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,30 +8,13 @@ from termtool.errors import DataError, UsageError, missing_extra, warn
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
 from termtool.index.spans import Spans
-from termtool.limits import MAX_TOPICS
 from termtool.parallel.runtime import Runtime
+from termtool.report.options import ReportOptions
 from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.model import Matrix
-from termtool.vectors.ppmi import PpmiOptions, build_ppmi
+from termtool.vectors.options import PpmiOptions
+from termtool.vectors.ppmi import build_ppmi
 from termtool.vectors.tfidf import build_tfidf
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReportOptions:
-    """The options of `termtool report`, under the same names."""
-
-    word: Sequence[str] = ()
-    eraser: Sequence[str] = ()
-    title: str = "Corpus report"
-    top: int = 10
-    no_names: bool = False
-    names: Mapping[str, str] = field(default_factory=dict)  # of erasers, as in a config
-
-    def __post_init__(self) -> None:
-        for name in "word", "eraser":
-            given = getattr(self, name)
-            unique = dict.fromkeys([given] if isinstance(given, str) else given)
-            object.__setattr__(self, name, tuple(unique))
 
 
 def write_report(
@@ -49,12 +30,8 @@ def write_report(
         raise missing_extra("report", "a report")
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
-    if options.top < 1 or len(options.word) + len(options.eraser) > MAX_TOPICS:
-        raise UsageError(
-            f"--top runs from 1, and a page has a limit of {MAX_TOPICS} words and erasers"
-        )
     protect_inputs(output, index.archive.path)
-    index.archive.thorough = True
+    index.expect_full_scan()
     postings = {word: index.postings(index.find_term(word)) for word in options.word}
     words = {word: Spans.of(found, found + 1) for word, found in postings.items()}
     erasers = {text: kept(index, as_eraser(text, options.names)) for text in options.eraser}

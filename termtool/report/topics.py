@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.concordance.kept_counts import coverage
-from termtool.contrast.keywords import log_likelihoods
+from termtool.erasers.strips import coverage
 from termtool.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spans import Spans
+from termtool.linalg.top import top_k
 from termtool.marked import Marked
 from termtool.vectors.model import Matrix
 from termtool.vectors.neighbours.similar import similar_words
+from termtool.weights import log_likelihoods
 
 _MAPPED = 20  # words
 _STRIPS = 25
@@ -63,7 +64,7 @@ def kept_keywords(index: Index, ppmi: Matrix, spans: Spans) -> Company | None:
         return None
     scores, side = log_likelihoods(observed)
     chosen: dict[str, float] = {}
-    for n in index.terms.best(scores * (side == 0), 0, terms):
+    for n in top_k(index.terms, scores * (side == 0), 0, terms):
         row = ppmi.terms.find(term := index.terms[terms[n]])
         if row is not None and ppmi.words.norms[row]:
             chosen[term] = float(scores[n])
@@ -81,7 +82,7 @@ def _company(ppmi: Matrix, scores: dict[str, float]) -> Company:
 
 def spread_of(index: Index, spans: Spans) -> Spread:
     counts = spans.by_document(index.doc_starts)
-    best = np.array(index.documents.best(counts, _STRIPS), np.int64)
+    best = np.array(top_k(index.documents, counts, _STRIPS), np.int64)
     return Spread(
         spans.size,
         int(np.count_nonzero(counts)),

@@ -11,8 +11,9 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.limits import MAX_DENSITY_TERMS
-from termtool.retrieval.query import GAP, OTHER, Query, QueryError
-from termtool.retrieval.ranking import Bm25, bm25_idf
+from termtool.linalg.top import top_k
+from termtool.retrieval.query import ERASED, OTHER, Query, QueryError
+from termtool.retrieval.ranking import Bm25
 
 WIDTH = 2
 RERANKED = 100
@@ -35,8 +36,8 @@ class DensityRanking:
                 f"the query has {len(query.terms):,} different words, over --model density's "
                 f"limit of {MAX_DENSITY_TERMS:,}; shorten it, or use --model bm25"
             )
-        asked = self._operator(query.slots, query.counts * bm25_idf(query))
-        best = query.index.documents.best(scores, RERANKED)
+        asked = self._operator(query.slots, query.counts * query.bm25_idf)
+        best = top_k(query.index.documents, scores, RERANKED)
         traces = np.array([self._trace(asked, query, document) for document in best])
         scores[best] = 0
         if scores.max() > (ceiling := traces.min() * _JUST_BELOW):
@@ -71,7 +72,7 @@ def overlaps(slots: Array, terms: int, width: int) -> Array:
     hits = np.flatnonzero(slots >= 0)
     for offset in offsets:
         covered[hits + offset] = True
-    kept = np.flatnonzero(covered[width : width + len(slots)] & (slots != GAP))
+    kept = np.flatnonzero(covered[width : width + len(slots)] & (slots != ERASED))
     shared = np.zeros(terms * terms, np.int64)
     for first in range(0, len(kept), _BLOCK):
         near = np.sort(padded[kept[first : first + _BLOCK, None] + offsets])  # positions × offsets

@@ -9,8 +9,9 @@ from termtool.errors import DataError, listing, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.linalg.sparse import Sparse
+from termtool.weights import bm25_idf
 
-OTHER, GAP = -1, -2  # the slots of a token that is no query term, and of an erased one
+OTHER, ERASED = -1, -2  # the slots of a token that is no query term, and of an erased one
 
 
 class QueryError(DataError):
@@ -57,10 +58,14 @@ class Query:
         """How often the query says each term."""
         return np.bincount(self.slots[self.slots >= 0])
 
+    @property
+    def bm25_idf(self) -> Array:
+        return bm25_idf(self.matches.row_lengths, int(self.index.selected.sum()))
+
     def slots_in(self, document: int) -> Array:
         """The slot of each token of a document."""
         tokens = self.index.tokens[slice(*self.index.doc_starts[document : document + 2])]
-        slots = np.where(tokens < 0, np.int32(GAP), np.int32(OTHER))
+        slots = np.where(tokens < 0, np.int32(ERASED), np.int32(OTHER))
         hits = np.flatnonzero(np.isin(tokens, self.terms))
         slots[hits] = np.searchsorted(self.terms, tokens[hits])
         return slots

@@ -4,17 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array, blocks
+from termtool.arrays import Array
 from termtool.index.index import Index
-from termtool.linalg.sparse import Sparse
 from termtool.retrieval.query import Query, QueryError
-
-
-def bm25_idf(query: Query) -> Array:
-    """ln(1 + (N − df + 0.5) / (df + 0.5)), which is above 0 for every term."""
-    df = query.matches.row_lengths
-    idf: Array = np.log1p((np.count_nonzero(query.index.selected) - df + 0.5) / (df + 0.5))
-    return idf
+from termtool.weights import bm25_saturation, idf, tf, tfidf
 
 
 class Bm25:
@@ -27,14 +20,13 @@ class Bm25:
     def saturation(self) -> Array:
         """Each document's K."""
         lengths = self.index.doc_lengths
-        relative: Array = lengths / lengths[self.index.selected].mean()
-        return self.k1 * (1 - self.b + self.b * relative)
+        return bm25_saturation(lengths / lengths[self.index.selected].mean(), self.k1, self.b)
 
     def scores(self, query: Query) -> Array:
         matches = query.matches
-        weights = matches.by_cell((self.k1 + 1) * query.counts * bm25_idf(query))
-        tf, saturation = matches.data, self.saturation[matches.indices]
-        return query.sum_by_document(weights * tf / (tf + saturation))
+        weights = matches.by_cell((self.k1 + 1) * query.counts * query.bm25_idf)
+        counts, saturation = matches.data, self.saturation[matches.indices]
+        return query.sum_by_document(weights * counts / (counts + saturation))
 
 
 class Cosine:
@@ -43,32 +35,16 @@ class Cosine:
     def __init__(self, index: Index) -> None:
         self.index = index
 
-    def _idf(self, counts: Sparse) -> Array:
-        return np.log10(np.count_nonzero(self.index.selected) / np.maximum(counts.row_lengths, 1))
-
-    def _weights(self, counts: Sparse) -> Array:
-        weights: Array = np.log10(counts.data + 1.0) * counts.by_cell(self._idf(counts))
-        return weights
-
-    @cached_property
-    def _norms(self) -> Array:
-        if self.index.selected.all():
-            return self.index.archive["doc_norms"]
-        squares = np.zeros(len(self.index.selected))
-        for span in blocks(self.index.archive["term_starts"], 1 << 18):
-            counts = self.index.term_documents(*span)
-            np.add.at(squares, counts.indices, self._weights(counts) ** 2)
-        return np.sqrt(squares)
-
     def scores(self, query: Query) -> Array:
-        matches = query.matches
-        vector = np.log10(query.counts + 1.0) * self._idf(matches)
+        matches, documents = query.matches, int(self.index.selected.sum())
+        vector = tf(query.counts) * idf(matches.row_lengths, documents)
         if not vector.any():
             raise QueryError(
                 "each known word of the query is in every document, so its idf is 0; "
                 "add a rarer word, or use --model bm25"
             )
         vector /= np.linalg.norm(vector)
-        scores = query.sum_by_document(matches.by_cell(vector) * self._weights(matches))
-        np.divide(scores, self._norms, out=scores, where=scores > 0)
+        weights = tfidf(matches.data, matches.row_lengths, documents)
+        scores = query.sum_by_document(matches.by_cell(vector) * weights)
+        np.divide(scores, self.index.doc_norms, out=scores, where=scores > 0)
         return scores

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
-from termtool.errors import DataError, UsageError, warn
+from termtool.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
+from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.retrieval.density_ranking import DensityRanking
+from termtool.retrieval.options import SearchOptions
 from termtool.retrieval.query import Query, QueryError
 from termtool.retrieval.ranking import Bm25, Cosine
 from termtool.retrieval.snippets import best_passage
@@ -25,25 +27,6 @@ class Hit:
     score: float
     line: int | None
     snippet: str | None = field(metadata={"own_line": True})
-
-
-@dataclass(frozen=True, kw_only=True)
-class SearchOptions:
-    """The options of `termtool search`, under the same names."""
-
-    model: str = "bm25"  # or tfidf, or density
-    top: int = 10  # 0 is all
-    k1: float = 1.2
-    b: float = 0.75
-    gamma: float = 0.3
-
-    def __post_init__(self) -> None:
-        if self.model not in ("bm25", "tfidf", "density"):
-            raise UsageError(f"the model is bm25, tfidf or density, not {self.model}")
-        if self.top < 0:
-            raise UsageError("top cannot be negative; 0 is all")
-        if not (0 < self.k1 <= 1000 and 0 <= self.b <= 1 and 0 <= self.gamma <= 1):
-            raise UsageError("k1 must be above 0 and at most 1000, and b and gamma from 0 to 1")
 
 
 def search(
@@ -78,7 +61,7 @@ def search(
                     "`termtool erase` finds phrases, prefixes and combinations"
                 )
         answered = True
-        for rank, document in enumerate(index.documents.best(scores, options.top), 1):
+        for rank, document in enumerate(top_k(index.documents, scores, options.top), 1):
             passage = best_passage(passages, query, document) if snippets else (None, None)
             yield Hit(name, rank, label(document), float(scores[document]), *passage)
     if not answered:

@@ -6,7 +6,6 @@ from termtool.arrays import Array
 from termtool.index.passages import Passages
 from termtool.marked import Marked
 from termtool.retrieval.query import Query
-from termtool.retrieval.ranking import bm25_idf
 
 _WINDOW = 12  # tokens within which query terms count together
 _SHOWN = 16  # tokens
@@ -16,7 +15,7 @@ def best_passage(passages: Passages, query: Query, document: int) -> tuple[int, 
     """The line on which the best window starts, and its text with the query's words marked."""
     slots, origin = query.slots_in(document), int(query.index.doc_starts[document])
     hits = np.flatnonzero(slots >= 0)
-    first = int(hits[np.argmax(_window_weights(hits, slots[hits], bm25_idf(query)))])
+    first = int(hits[np.argmax(_window_weights(hits, slots[hits], query.bm25_idf))])
     last = int(hits[np.searchsorted(hits, first + _WINDOW) - 1])
     start = max(min((first + last + 1 - _SHOWN) // 2, len(slots) - _SHOWN), 0)
     end = min(start + _SHOWN, len(slots))

@@ -7,26 +7,18 @@ from itertools import starmap
 import numpy as np
 
 from termtool.arrays import Array, blocks, starts_of
-from termtool.errors import DataError, UsageError, check_top, listing, plural, warn
+from termtool.errors import DataError, check_top, listing, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.limits import MAX_PAIRS
 from termtool.linalg.sparse import Sparse
+from termtool.linalg.top import top_k
 from termtool.progress import track
+from termtool.reuse.options import DuplicateOptions
 from termtool.reuse.shingles import Shingles
 
 _BLOCK_CELLS = 1 << 22
 _QUOTED_TOKENS = 40
-
-
-@dataclass(frozen=True, kw_only=True)
-class DuplicateOptions:
-    """The options of `termtool duplicates`, under the same names."""
-
-    shingle: int = 3
-    threshold: float = 0.1
-    max_docs: int = 1_000
-    top: int = 0
 
 
 @dataclass(frozen=True)
@@ -50,7 +42,7 @@ class SharedPassage(Duplicate):
 
 def find_duplicates(index: Index, options: DuplicateOptions | None = None) -> Iterator[Duplicate]:
     """The pairs whose larger containment reaches the threshold, highest first."""
-    options = _checked(options)
+    options = options or DuplicateOptions()
     return (row for _, _, row in _ranked_pairs(index, Shingles(index, options.shingle), options))
 
 
@@ -59,7 +51,7 @@ def explain_duplicates(
 ) -> Iterator[SharedPassage]:
     """The longest `passages` (0 is all) that each of those pairs shares."""
     check_top(passages, "passages")
-    options = _checked(options)
+    options = options or DuplicateOptions()
     shingles, source = Shingles(index, options.shingle), Passages(index)
     for a, b, row in _ranked_pairs(index, shingles, options):
         runs = sorted(shingles.common_runs(a, b), key=lambda run: -run[2])
@@ -75,13 +67,6 @@ def explain_duplicates(
             )
 
 
-def _checked(options: DuplicateOptions | None) -> DuplicateOptions:
-    options = options or DuplicateOptions()
-    if not (0 <= options.threshold <= 1 and options.max_docs >= 2 and options.top >= 0):
-        raise UsageError("--threshold runs from 0 to 1, --max-docs from 2 and --top from 0")
-    return options
-
-
 def _quoted(source: Passages, start: int, end: int) -> str:
     half = _QUOTED_TOKENS // 2
     whole = end - start <= _QUOTED_TOKENS
@@ -93,7 +78,7 @@ def _ranked_pairs(
     index: Index, shingles: Shingles, options: DuplicateOptions
 ) -> Iterator[tuple[int, int, Duplicate]]:
     # Rows are in the order of their labels, so that ties break by row.
-    documents = np.array(index.documents.best(index.selected, 0))
+    documents = np.array(top_k(index.documents, index.selected, 0))
     labels = list(map(list(index.documents).__getitem__, documents.tolist()))
     sets = shingles.sets(documents)
     sizes = sets.row_lengths.astype(np.int64)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from termtool.arrays import Array, changes, starts_of
-from termtool.errors import DataError, UsageError
+from termtool.errors import DataError
 from termtool.index.index import Index
-from termtool.limits import MAX_SHINGLE, MAX_SHINGLED_TOKENS
+from termtool.limits import MAX_SHINGLED_TOKENS
 from termtool.linalg.sparse import Sparse
 
 _STARTS_TRIED = 32  # places in b for each passage of a, so that a refrain costs no more than this
@@ -15,8 +15,6 @@ class Shingles:
     """The shingles of the selected documents. None spans a gap or a document's end."""
 
     def __init__(self, index: Index, width: int) -> None:
-        if not 1 <= width <= MAX_SHINGLE:
-            raise UsageError(f"--shingle runs from 1 to the limit of {MAX_SHINGLE:,}")
         lengths = np.diff(index.doc_starts)
         self.width = width
         self._starts = starts_of(lengths * index.selected)  # by document, into _numbers
@@ -25,7 +23,7 @@ class Shingles:
                 f"these documents hold {self._starts[-1]:,} tokens, over the limit of "
                 f"{MAX_SHINGLED_TOKENS:,} for duplicates; choose fewer with --where"
             )
-        index.archive.thorough = True
+        index.expect_full_scan()
         tokens = index.tokens[np.repeat(index.selected, lengths)] if index.filters else index.tokens
         # The shingle that starts at each token, or -1.
         self._numbers, self._kinds = _numbered(tokens, len(index.terms), self._starts, width)

@@ -16,9 +16,11 @@ from termtool.index.passages import Passages
 from termtool.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
 from termtool.linalg.kmeans import spherical_kmeans, unit_rows
 from termtool.linalg.sparse import Sparse
+from termtool.linalg.top import top_k
 from termtool.senses.covering import Centres, covering_widths, find_centres, warn_if_long
 from termtool.senses.local_vectors import local_vectors
 from termtool.senses.relations import Relation, as_argument, typical_relations
+from termtool.weights import idf
 
 _TYPICAL = 5  # relations in a summary
 
@@ -87,7 +89,7 @@ def _senses(index: Index, word: str, k: int, seed: int) -> tuple[Centres, dict[i
     warn_if_long(index, centres.documents)
     nearest, scores = _fit(index, centres, k, seed)
 
-    ranked = np.array(index.documents.best(scores + 2, 0, centres.documents))  # all above 0
+    ranked = np.array(top_k(index.documents, scores + 2, 0, centres.documents))  # all above 0
     groups = [ranked[nearest[ranked] == mean] for mean in range(k)]
     groups = [places for places in groups if len(places)]
     groups.sort(key=lambda places: (-len(places), index.documents[centres.documents[places[0]]]))
@@ -126,11 +128,11 @@ def document_vectors(
 ) -> Iterator[Array]:
     """Blocks of unit rows, a row for each of the centres' documents, from these terms' vectors."""
     docs = index.term_docs[terms]
-    idf = np.log(np.count_nonzero(index.selected) / docs) * (docs >= 2)
+    rarity = idf(docs, int(index.selected.sum())) * (docs >= 2)
     rows = np.full(len(index.terms), -1)
     rows[terms] = np.arange(len(terms))
     for block in covering_widths(index, centres):
         widths = block.keeping(rows[block.indices] >= 0)
         columns = rows[widths.indices]
-        weights = (idf[columns] / widths.data).astype(np.float32)
+        weights = (rarity[columns] / widths.data).astype(np.float32)
         yield unit_rows(Sparse(widths.indptr, columns, weights, len(terms)).to_scipy() @ vectors)

@@ -10,7 +10,6 @@ import numpy as np
 
 from termtool.arrays import Array, blocks, changes, ranges, starts_of
 from termtool.erasers.algebra import E, bind, windows
-from termtool.erasers.evaluation import widened
 from termtool.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
@@ -93,7 +92,7 @@ def covering_widths(index: Index, centres: Centres, most: int | None = None) -> 
 def surroundings(index: Index, centres: Centres, reach: int) -> tuple[Array, Array]:
     """The positions within `reach` of a centre, ascending, and the place of each one's document."""
     places = np.repeat(np.arange(len(centres)), centres.counts)
-    starts, ends = widened(index, centres.positions, centres.positions + 1, reach)
+    starts, ends = index.widened(centres.positions, centres.positions + 1, reach)
     starts[1:] = np.maximum(starts[1:], ends[:-1])  # windows overlap
     return ranges(starts, ends - starts), np.repeat(places, ends - starts)
 

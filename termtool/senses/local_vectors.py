@@ -14,7 +14,8 @@ from termtool.linalg.lanczos import Operator, right_vectors
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.senses.covering import Centres, surroundings
-from termtool.vectors.ppmi import Ppmi, PpmiOptions
+from termtool.vectors.options import PpmiOptions
+from termtool.vectors.ppmi import Ppmi
 
 _REACH = 200  # tokens on each side of the word: all of a passage, but not of a book
 _FEW_TERMS = 1_000

@@ -11,6 +11,7 @@ from termtool.erasers.algebra import E, Eraser
 from termtool.errors import check_top, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
+from termtool.linalg.top import top_k
 from termtool.senses.covering import Centres, covering_widths, find_centres, warn_if_long
 from termtool.tokens.rule import normalize
 
@@ -71,7 +72,7 @@ def _best(
     scores[(observed < least) | (observed <= expected)] = 0
 
     found: list[Relation] = []
-    for row in index.terms.best(scores.max(axis=1), 0, terms):
+    for row in top_k(index.terms, scores.max(axis=1), 0, terms):
         if word := _spelling(index, int(terms[row])):
             cell = row, scores[row].argmax()
             width = int(WIDTHS[cell[1]])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from termtool.errors import DataError, UsageError, warn
+from termtool.errors import DataError, warn
 from termtool.limits import MAX_DOCUMENT_BYTES, MAX_UTF16_TABLE_BYTES
 from termtool.sources.skips import BINARY, Unusable
 
@@ -19,13 +19,6 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `Decoded.do
 class Decoded(NamedTuple):
     text: str
     doubt: str | None  # why the user should look at the result
-
-
-def check_encoding(name: str) -> None:
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise UsageError(f"unknown encoding {name}; try utf-8, utf-16 or windows-1251") from None
 
 
 def with_lf(text: str) -> str:

@@ -63,7 +63,7 @@ class _LimitedGzip(io.RawIOBase):
 
 @lru_cache(maxsize=1)
 def _open_zip(path: str, identity: tuple[int, ...]) -> zipfile.ZipFile:
-    """Reading the directory for each member would be quadratic. A forked worker opens its own."""
+    """Reading the directory for each member would be quadratic."""
     return zipfile.ZipFile(path)
 
 
@@ -75,7 +75,7 @@ def opened(source: SourceFile) -> Iterator[IO[bytes]]:
             file = stack.enter_context(open(source.path, "rb"))
         else:
             status = os.stat(source.path)
-            identity = os.getpid(), status.st_ino, status.st_size, status.st_mtime_ns
+            identity = status.st_ino, status.st_size, status.st_mtime_ns
             file = stack.enter_context(_open_zip(source.path, identity).open(source.member))
         if (source.member or source.path).lower().endswith(".gz"):
             file = stack.enter_context(io.BufferedReader(_LimitedGzip(file, source.name)))

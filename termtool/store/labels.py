@@ -9,7 +9,7 @@ from typing import overload
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import check_top, listing
+from termtool.errors import listing
 
 _UNESCAPED = {"n": "\n", "r": "\r"}
 
@@ -94,23 +94,7 @@ class Labels(Sequence[str]):
         lines = np.append(self.packed, np.uint8(10))[np.repeat(chosen, np.diff(self._starts))]
         return Labels(lines[:-1], ordered=self.ordered)
 
-    def best(self, scores: Array, top: int, numbers: Array | None = None) -> list[int]:
-        """The places of the `top` (0 is all) highest positive scores. Ties break by label.
-
-        `numbers` says whose each score is, where there is not one for every label.
-        """
-        check_top(top)
-        places = np.flatnonzero(scores > 0)
-        # Equal scores must tie even if their sums were taken in another order.
-        keys = -np.round(scores[places].astype(np.float64), 12)
-        if 0 < top < len(places):
-            close = keys <= np.partition(keys, top - 1)[top - 1]
-            places, keys = places[close], keys[close]
-        owners = places if numbers is None else numbers[places]
-        ranked: list[int] = places[np.lexsort((self._order(owners), keys))][: top or None].tolist()
-        return ranked
-
-    def _order(self, numbers: Array) -> Array:
+    def sort_keys(self, numbers: Array) -> Array:
         """Keys that sort as these labels do."""
         if self.ordered:
             return numbers

@@ -1,6 +1,5 @@
 """Writing termtool's .npz files: reproducible and atomic."""
 
-import dataclasses
 import json
 import operator
 import os
@@ -108,15 +107,3 @@ class Output:
             meta["digest"] = digest_of(meta, layout.entries)
             writer.add("meta", np.frombuffer(json.dumps(meta).encode(), np.uint8))
             layout.finish()
-
-
-def flags_of(options: Any, where: Sequence[str] = ()) -> list[str]:
-    """The command-line flags for the fields of an options dataclass that are not at default."""
-    flags = [part for condition in where for part in ("--where", condition)]
-    for field in dataclasses.fields(options):
-        value = getattr(options, field.name)
-        if value != field.default:
-            flags.append(f"--{field.name.replace('_', '-')}")
-            if value is not True:
-                flags.append(",".join(value) if isinstance(value, list | tuple) else str(value))
-    return flags

@@ -3,7 +3,7 @@
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.sources.readers.markup import PARAGRAPH_SEPARATOR
+from termtool.characters import PARAGRAPH_SEPARATOR
 
 LINE, SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 4, 8
 FLAGS = {"document": DOCUMENT, "paragraph": PARAGRAPH, "line": LINE, "sentence": SENTENCE}

@@ -4,13 +4,13 @@ import math
 import re
 from array import array
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from termtool.arrays import Array
 from termtool.errors import UsageError
 from termtool.limits import MAX_REGEX_REPEATS, REGEX_SECONDS
+
+if TYPE_CHECKING:
+    from termtool.arrays import Array
 
 
 @lru_cache
@@ -35,8 +35,15 @@ def compiled(pattern: str) -> Any:
         ) from None
 
 
-def match_spans(pattern: str, text: str, name: str) -> Array:
+def checked_pattern(pattern: str) -> str:
+    compiled(pattern)
+    return pattern
+
+
+def match_spans(pattern: str, text: str, name: str) -> "Array":
     """The (start, end) of each non-empty match, as offsets into the text's UTF-8: n x 2."""
+    import numpy as np  # options are checked here, and --help must not wait for it
+
     seconds = REGEX_SECONDS * (1 + len(text) / 5e6)
     edges = array("q")
     try:

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from termtool.errors import UsageError, did_you_mean
+from termtool.tokens.options import TokenOptions
 from termtool.tokens.regexes import compiled, match_spans
+from termtool.tokens.stemming import stemmer
 
 _ALONE = r"[[\p{Han}\p{Hiragana}]&&[\p{L}\p{N}]]"
 _START = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"
@@ -27,43 +27,9 @@ def normalize(token: str, keep_case: bool = False) -> str:
     return unicodedata.normalize("NFKC", token.replace("İ", "i").lower())
 
 
-@lru_cache
-def _stemmer(language: str) -> Any:
-    import Stemmer
-
-    try:
-        return Stemmer.Stemmer(language.lower(), 0)
-    except (KeyError, ValueError):
-        known = Stemmer.algorithms()
-        hint = did_you_mean(language, known) or f"; choose from {', '.join(known)}"
-        raise UsageError(f"there is no stemmer for {language}{hint}") from None
-
-
-def stemmer_version() -> str:
-    """Snowball's rules change from one release to the next."""
-    import Stemmer
-
-    return str(Stemmer.version())
-
-
 @dataclass(frozen=True, kw_only=True)
-class Tokenizer:
-    """An index's own rule, which its queries, stop lists and erasers pass through too."""
-
-    tokenizer: str = "words"
-    token_pattern: str | None = None
-    keep_case: bool = False
-    stem: str | None = None
-
-    def check(self) -> None:
-        if self.tokenizer not in ("words", "whitespace"):
-            raise UsageError(f"the tokenizer is words or whitespace, not {self.tokenizer}")
-        if self.token_pattern:
-            compiled(self.token_pattern)
-            if self.tokenizer != "words":
-                raise UsageError("--token-pattern replaces --tokenizer; give only one")
-        if self.stem:
-            _stemmer(self.stem)
+class Tokenizer(TokenOptions):
+    """An index's own rule."""
 
     def rule(self, text: str) -> Any:
         """The built-in pattern that finds the tokens of this text, as its one group."""
@@ -74,7 +40,7 @@ class Tokenizer:
     def terms_of(self, tokens: list[str]) -> list[str]:
         terms = [normalize(token, self.keep_case) or token for token in tokens]
         if self.stem:
-            stems = _stemmer(self.stem).stemWords(terms)
+            stems = stemmer(self.stem).stemWords(terms)
             return [stem or term for stem, term in zip(stems, terms, strict=True)]
         return terms
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.characters import CONTROLS
 from termtool.errors import DataError, UsageError, listing, warn
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
@@ -21,7 +22,6 @@ from termtool.store.scratch import replacing, scratch_folder, text_file
 from termtool.vectors.model import Matrix, Model, Vectors
 
 FORMATS = {".tsv": "tsv", ".mtx": "mtx", ".vec": "word2vec"}
-_CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _WEIGHT = "%.9g"  # the digits that give any float32 back exactly
 
 
@@ -93,7 +93,7 @@ def _grid(source: Index | Model) -> _Grid:
 
 def _escaped(labels: list[str]) -> list[str]:
     """As in every TSV of termtool's: a tab is \\t, a line end \\n and a backslash \\\\."""
-    special = re.compile(f"[\\\\{_CONTROLS}]")
+    special = re.compile(f"[\\\\{CONTROLS}]")
     return [special.sub(lambda match: ascii(match[0])[1:-1], label) for label in labels]
 
 
@@ -115,7 +115,7 @@ def _word2vec(grid: _Grid) -> Iterator[str]:
             f"word2vec text spells out every 0, and {len(grid.columns):,} columns are over its "
             f"limit of {MAX_DIMS:,}; reduce them with `termtool svd`, or use --to mtx"
         )
-    words = [re.sub(f"[\\s{_CONTROLS}]", "_", label) for label in grid.rows]
+    words = [re.sub(f"[\\s{CONTROLS}]", "_", label) for label in grid.rows]
     if clashes := [word for word, count in Counter(words).items() if count > 1]:
         raise DataError(
             f"word2vec text has _ for a space, which would repeat {listing(clashes)}; use --to tsv"

@@ -37,7 +37,7 @@ class Model:
     def term_of(self, word: str) -> str:
         if "index" not in self.options:  # a table's labels are whole, even if they hold spaces
             return normalize(word.strip())
-        return one_term(Tokenizer(**self.options["index"]), word)
+        return one_term(Tokenizer.from_record(self.options["index"]), word)
 
     def find(self, word: str) -> int:
         """A word's row, or an error that says why it has none."""

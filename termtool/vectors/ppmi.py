@@ -3,8 +3,7 @@
 With f the counts after add-k, the totals cancel: P(w,c) / P(w) = f(w,c) / f(w).
 """
 
-import math
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -15,40 +14,14 @@ from termtool.index.index import Index
 from termtool.limits import MAX_UNSEEN_CELLS
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
-from termtool.vectors.counting.cooccurrence import Window, count_pairs
+from termtool.vectors.counting.cooccurrence import count_pairs
 from termtool.vectors.counting.count_table import CountTable
-from termtool.vectors.counting.counts import (
-    Counts,
-    TermOptions,
-    chosen_terms,
-    counts_of_terms,
-    settled,
-)
+from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms, settled
 from termtool.vectors.model import Matrix
+from termtool.vectors.options import PpmiOptions, WindowOptions
 from termtool.vectors.weighting import matrix_output, write_matrix
 
 _ABOVE_ONE = 1 + 1e-12  # a ratio that is 1 but for rounding must not become a cell
-
-
-@dataclass(frozen=True, kw_only=True)
-class PpmiOptions(TermOptions, Window):
-    """The options of `termtool ppmi`, under the same names."""
-
-    alpha: float = 0.75
-    add_k: float = 0.0
-    shift: float = 1.0
-    observed_only: bool = False
-
-    def __post_init__(self) -> None:
-        for name in "alpha", "add_k", "shift":  # so that 1 and 1.0 give the same file
-            object.__setattr__(self, name, float(getattr(self, name)))
-
-    def check(self) -> None:
-        super().check()
-        if not (
-            0 <= self.alpha < math.inf and 0 <= self.add_k <= 1e100 and 0 < self.shift < math.inf
-        ):
-            raise UsageError("--alpha and --add-k must be finite and 0 or more; --shift above 0")
 
 
 class Ppmi:
@@ -99,8 +72,7 @@ def build_ppmi(
     """Weight the co-occurrence counts of an index or a table, and write them to `output`."""
     from_table, runtime = isinstance(source, CountTable), runtime or Runtime()
     options = settled(options or PpmiOptions(), min_count=1 if from_table else 5)
-    options.check()
-    for field in fields(Window) if from_table else ():
+    for field in fields(WindowOptions) if from_table else ():
         if getattr(options, field.name) != field.default:
             raise UsageError(f"--{field.name} applies to an index; a table is already counted")
     target = matrix_output(output, "ppmi", options, source)

@@ -3,40 +3,20 @@
 With contexts added, it is its row of (U + V) Σ^power.
 """
 
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import DataError, UsageError, plural, warn
-from termtool.limits import MAX_DIMS
 from termtool.linalg.lanczos import Operator, right_vectors
 from termtool.linalg.tiles import Tiles
 from termtool.parallel.runtime import Runtime
-from termtool.store.writer import Output, flags_of
+from termtool.store.writer import Output
 from termtool.vectors.model import Matrix, Model, Vectors
+from termtool.vectors.options import SvdOptions
 
 _ROUNDING = 1e-5  # of a row's length; a word that keeps less lies outside the dimensions kept
-
-
-@dataclass(frozen=True, kw_only=True)
-class SvdOptions:
-    """The options of `termtool svd`, under the same names."""
-
-    dims: int = 300
-    power: float = 0.5
-    add_contexts: bool = False
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "power", float(self.power))  # so that 1 and 1.0 give one file
-
-    def check(self) -> None:
-        if not (1 <= self.dims <= MAX_DIMS and 0 <= self.power <= 2 and self.seed >= 0):
-            raise UsageError(
-                f"--dims must be from 1 to {MAX_DIMS:,}, --power from 0 to 2, and --seed 0 or more"
-            )
 
 
 def build_svd(
@@ -48,7 +28,6 @@ def build_svd(
 ) -> Vectors:
     """Reduce a PPMI or tf-idf matrix to dense word vectors, and write them to `output`."""
     options, runtime = options or SvdOptions(), runtime or Runtime()
-    options.check()
     if not isinstance(matrix, Matrix):
         raise DataError(f"{matrix.archive.path} is already reduced; give a ppmi or tfidf file")
     if options.add_contexts and not (matrix.kind == "ppmi" and "index" in matrix.options):
@@ -61,8 +40,8 @@ def build_svd(
             "index more documents, or use --split" if matrix.kind == "tfidf" else "lower --shift"
         )
         raise DataError(f"every weight in {matrix.archive.path} is 0; {remedy}")
-    record = {**matrix.options, **asdict(options)}
-    target = Output(output, "svd", record, matrix.archive, ["svd", *flags_of(options)])
+    record = {**matrix.options, **options.record()}
+    target = Output(output, "svd", record, matrix.archive, ["svd", *options.flags()])
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             vectors = _vectors(matrix, options, writer.scratch, runtime)

@@ -1,43 +1,25 @@
 """tf-idf: log10(count + 1) × log10(N / df), in a matrix of terms by documents."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, blocks
 from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.progress import track
 from termtool.vectors.counting.count_table import CountTable
-from termtool.vectors.counting.counts import (
-    Counts,
-    TermOptions,
-    chosen_terms,
-    counts_of_terms,
-    settled,
-)
+from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms, settled
 from termtool.vectors.model import Matrix
+from termtool.vectors.options import TfidfOptions
 from termtool.vectors.weighting import matrix_output, write_matrix
+from termtool.weights import tfidf
 
 
-@dataclass(frozen=True, kw_only=True)
-class TfidfOptions(TermOptions):
-    """The options of `termtool tfidf`, under the same names."""
-
-
-def tf(counts: Array) -> Array:
-    return np.log10(counts + 1.0)
-
-
-def idf(df: Array, documents: int) -> Array:
-    return np.log10(documents / np.maximum(df, 1))
-
-
-def tfidf(counts: Sparse, rows: slice) -> Sparse:
+def _weighted(counts: Sparse, rows: slice) -> Sparse:
     """The weights of whole rows; a row's length is its df, and the width is N."""
-    weights = tf(counts.data) * counts.by_cell(idf(counts.row_lengths, counts.width))
+    weights = tfidf(counts.data, counts.row_lengths, counts.width)
     return counts.with_data(weights).keeping(weights > 0)
 
 
@@ -57,7 +39,7 @@ def build_tfidf(
                 counts = source.counts(options, writer.scratch, columns_are_terms=False)
             else:
                 counts = _term_document_counts(source, options, writer.scratch, runtime)
-            write_matrix(writer, counts, tfidf, runtime)
+            write_matrix(writer, counts, _weighted, runtime)
             counts.rows.write(writer, "count_")
     return Matrix(output)
 
@@ -75,8 +57,7 @@ def _term_document_counts(
         return replace(block, indices=columns[block.indices]) if index.filters else block
 
     rows = SpooledRows(scratch, len(documents), "<i4")
-    spans = blocks(index.archive["term_starts"], 1 << 18)
-    index.postings(0)  # checks their CRC once, before the threads all do
+    spans = index.term_blocks()
     for block in track(ordered_map(count, spans, runtime.jobs), "Counting", len(spans)):
         rows.append(block)
     return counts_of_terms(index, terms, rows, index.documents.take(documents))

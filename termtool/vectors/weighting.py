@@ -1,7 +1,6 @@
 """What tf-idf and PPMI share: taking counts through a formula, block by block, into a file."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -13,9 +12,10 @@ from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
 from termtool.progress import track
 from termtool.store.spool import Regrouper
-from termtool.store.writer import Output, Writer, flags_of
+from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable
-from termtool.vectors.counting.counts import Counts, TermOptions
+from termtool.vectors.counting.counts import Counts
+from termtool.vectors.options import TermOptions
 
 # Takes a block of counts and the span of its rows, and returns the weights above zero.
 Formula = Callable[[Sparse, slice], Sparse]
@@ -25,13 +25,13 @@ _IN_CACHE = 1 << 18  # cells
 def matrix_output(
     path: str | Path, kind: str, options: TermOptions, source: Index | CountTable
 ) -> Output:
-    record = asdict(options)
+    record = options.record()
     del record["stop_file"]
     if isinstance(source, CountTable):
         return Output(path, kind, {**record, "counts": f"{source.fingerprint:x}"})
     source.archive.warn_if_stale()
-    record.update(where=source.filters, index=asdict(source.tokenizer))
-    return Output(path, kind, record, source.archive, [kind, *flags_of(options, source.filters)])
+    record.update(where=source.filters, index=source.tokenizer.record())
+    return Output(path, kind, record, source.archive, [kind, *options.flags(source.filters)])
 
 
 def write_matrix(

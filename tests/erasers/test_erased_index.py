@@ -9,8 +9,8 @@ from naive_erasers import keeps, random_corpus, random_eraser
 
 from termtool.concordance.excerpts import erase
 from termtool.concordance.kept_counts import count_kept
-from termtool.erasers import erased_index
 from termtool.erasers.erased_index import build_erased
+from termtool.index.build import erased as erased_writer
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 
@@ -19,8 +19,8 @@ WORDS = ["a", "ab", "b", "c", "é"]
 
 @pytest.mark.filterwarnings("ignore::termtool.errors.TermtoolWarning")
 def test_erasing_an_erased_index_is_the_sequence(tmp_path, monkeypatch):
-    monkeypatch.setattr(erased_index, "_PIECE", 7)
-    monkeypatch.setattr(erased_index, "block_cells", lambda *_: 11)
+    monkeypatch.setattr(erased_writer, "_PIECE", 7)
+    monkeypatch.setattr(erased_writer, "block_cells", lambda *_: 11)
     rng = random.Random(5)
     whole, documents = random_corpus(rng, WORDS, tmp_path)
     built = 0

@@ -13,7 +13,8 @@ from termtool import arrays
 from termtool.index.build import vocabulary
 from termtool.store.archive import Archive
 from termtool.store.spool import Regrouper, Spool
-from termtool.vectors.counting.cooccurrence import Window, pairs_with
+from termtool.vectors.counting.cooccurrence import pairs_with
+from termtool.vectors.options import WindowOptions
 
 
 def test_the_64_bit_paths_give_the_same_answers(tt, tales, monkeypatch):
@@ -56,7 +57,9 @@ def test_look_ups_around_position_two_to_the_31(tt, shift):
     assert termtool.count_total(index, "E(fool,99999999999)").kept == 9
     assert termtool.count_total(index, "~E(fool,1)").kept == shift + 5
     assert [(h.doc, h.line) for h in termtool.search(index, "king")] == [("1.txt", 2)]
-    centres, others = pairs_with(index, Window(), index.find_term("fool"), [index.find_term("a")])
+    centres, others = pairs_with(
+        index, WindowOptions(), index.find_term("fool"), [index.find_term("a")]
+    )
     assert sorted((centres - others).tolist()) == [-2, 2]
 
 

@@ -11,7 +11,8 @@ from termtool.erasers.algebra import E
 from termtool.errors import UsageError
 from termtool.index.index import Index
 from termtool.retrieval import density_ranking
-from termtool.retrieval.search import SearchOptions, search
+from termtool.retrieval.options import SearchOptions
+from termtool.retrieval.search import search
 
 WORDS = "a b c d e f g h i j k l".split()
 MODELS = {"bm25": naive.bm25, "tfidf": naive.cosine, "density": naive.density}

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from termtool.linalg.top import top_k
 from termtool.store import archive, writer
 from termtool.store.labels import Labels, pack
 
@@ -92,4 +93,4 @@ def test_labels_round_trip_and_rank(seed):
     plain = sorted({"".join(rng.choices("abc", k=4)) for _ in range(99)}, reverse=True)
     scores = np.array([rng.randrange(4) for _ in plain])
     expected = sorted(np.flatnonzero(scores), key=lambda n: (-scores[n], plain[n]))
-    assert Labels(pack(plain)).best(scores, 7) == expected[:7]
+    assert top_k(Labels(pack(plain)), scores, 7) == expected[:7]

@@ -13,7 +13,8 @@ from termtool.linalg import lanczos, tiles
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.model import open_model
-from termtool.vectors.svd import SvdOptions, build_svd
+from termtool.vectors.options import SvdOptions
+from termtool.vectors.svd import build_svd
 
 
 def dense(path):
@@ -106,7 +107,8 @@ def test_blas_threads_change_no_byte_even_from_python(large):
     script = f"""
 import sys
 from termtool.vectors.model import open_model
-from termtool.vectors.svd import SvdOptions, build_svd
+from termtool.vectors.svd import build_svd
+from termtool.vectors.options import SvdOptions
 build_svd(open_model({large!r}), sys.argv[1], SvdOptions(dims=20))
 """
     for threads in "1", "2":

@@ -1,7 +1,6 @@
 import re
 
 import click
-from click.core import ParameterSource
 
 from termtool.cli.command import command
 from termtool.cli.params import index_options, rows_options
@@ -34,12 +33,6 @@ def cluster(
     session: Session, word: str | None, relation: tuple[str, ...], k: int, seed: int, summary: bool
 ) -> None:
     """Group documents by the sense of a WORD or prefix*, or by the order relations that hold."""
-    source_of = click.get_current_context().get_parameter_source
-    typed = {
-        n for n in ("word", "relation", "k", "seed") if source_of(n) is ParameterSource.COMMANDLINE
-    }
-    if typed & {"word", "relation"}:  # what is typed wins over the config's other mode
-        word, relation = word if "word" in typed else None, relation if "relation" in typed else ()
     if (word is None) != bool(relation):
         raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")
     if word is not None:
@@ -51,7 +44,7 @@ def cluster(
         find = clusters.summarize_senses if summary else clusters.cluster_senses
         session.emit(row_type, find(session.index(), word, k=k, seed=seed))
         return
-    if typed & {"k", "seed"}:
+    if session.typed & {"k", "seed"}:
         raise UsageError("--k and --seed go with a WORD; with --relation, the relations decide")
     from termtool.senses import classes
 

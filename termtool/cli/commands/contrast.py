@@ -1,10 +1,15 @@
-from typing import Any
-
 import click
 
 from termtool.cli.command import command
-from termtool.cli.params import choice, index_options, rows_options, runtime_options, top_option
+from termtool.cli.params import (
+    choice,
+    index_options,
+    options_of,
+    rows_options,
+    runtime_options,
+)
 from termtool.cli.session import Session
+from termtool.contrast.options import ContrastOptions
 from termtool.errors import UsageError
 
 
@@ -24,25 +29,8 @@ from termtool.errors import UsageError
     default="meaning",
     help="Rank words by the change in their contexts, or as keywords.",
 )
-@click.option(
-    "--min-count",
-    type=click.IntRange(1),
-    metavar="N",
-    help="The least count behind a row.  [default: 20; by frequency, 1; with a WORD, 3]",
-)
-@click.option(
-    "--min-docs",
-    type=click.IntRange(1),
-    default=1,
-    metavar="N",
-    help="The fewest documents behind a row.",
-)
-@click.option(
-    "--window", type=click.IntRange(1), default=4, metavar="N", help="Context on each side."
-)
-@click.option("--no-names", is_flag=True, help="Drop words that are almost always capitalised.")
+@options_of(ContrastOptions)
 @click.option("--why", is_flag=True, help="With a WORD, show a source line from each part.")
-@top_option(20, "Rows to show, with a WORD in each of six lists")
 @index_options
 @rows_options()
 @runtime_options
@@ -53,21 +41,21 @@ def contrast(
     b: tuple[str, ...],
     by: str,
     why: bool,
-    **options: Any,
+    options: ContrastOptions,
 ) -> None:
     """Compare two parts of a corpus: changed words, keywords, or the company of one WORD."""
-    from termtool.contrast import keywords, meaning_change, subcorpora, word_contrast
+    from termtool.contrast import keywords, meaning_change, word_contrast
 
     if word is None and why:
         raise UsageError("--why goes with a WORD; give one from the list to see its lines")
     if word is not None and by == "frequency":
         raise UsageError("--by frequency ranks every word; drop it, or the WORD")
-    index, chosen, runtime = session.index(), subcorpora.ContrastOptions(**options), session.runtime
+    index, runtime = session.index(), session.runtime
     if word is not None:
-        rows = word_contrast.contrast_word(index, word, a, b, chosen, why=why, runtime=runtime)
+        rows = word_contrast.contrast_word(index, word, a, b, options, why=why, runtime=runtime)
         session.emit(word_contrast.CitedAssociate if why else word_contrast.Associate, rows)
     elif by == "frequency":
-        session.emit(keywords.Keyword, keywords.keywords(index, a, b, chosen))
+        session.emit(keywords.Keyword, keywords.keywords(index, a, b, options))
     else:
-        changed = meaning_change.changed_words(index, a, b, chosen, runtime=runtime)
+        changed = meaning_change.changed_words(index, a, b, options, runtime=runtime)
         session.emit(meaning_change.ChangedWord, changed)

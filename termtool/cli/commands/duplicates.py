@@ -1,26 +1,13 @@
-from typing import Any
-
 import click
 
 from termtool.cli.command import command
-from termtool.cli.params import Finite, index_options, rows_options, top_option
+from termtool.cli.params import index_options, options_of, rows_options
 from termtool.cli.session import Session
+from termtool.reuse.options import DuplicateOptions
 
 
 @command("termtool duplicates --threshold 0.5", "termtool duplicates --shingle 5 --top 10 --why")
-@click.option(
-    "--shingle", type=click.IntRange(1), default=3, metavar="N", help="Tokens in a shingle."
-)
-@click.option(
-    "--threshold", type=Finite(0, 1), default=0.1, help="The least of the larger containment."
-)
-@click.option(
-    "--max-docs",
-    type=click.IntRange(2),
-    default=1_000,
-    metavar="N",
-    help="A shingle in more documents is boilerplate: it counts, but makes no pair by itself.",
-)
+@options_of(DuplicateOptions)
 @click.option("--why", is_flag=True, help="Show the shared passages, with their lines.")
 @click.option(
     "--passages",
@@ -29,17 +16,16 @@ from termtool.cli.session import Session
     metavar="N",
     help="With --why, the longest passages to show for a pair; 0 is all.",
 )
-@top_option(0, "Pairs to show")
 @index_options
 @rows_options()
-def duplicates(session: Session, why: bool, passages: int, **options: Any) -> None:
+def duplicates(session: Session, why: bool, passages: int, options: DuplicateOptions) -> None:
     """List the pairs of documents that share wording."""
     from termtool.reuse import duplicates as reuse
 
-    index, chosen = session.index(), reuse.DuplicateOptions(**options)
+    index = session.index()
     if why:
         session.emit(
-            reuse.SharedPassage, reuse.explain_duplicates(index, chosen, passages=passages)
+            reuse.SharedPassage, reuse.explain_duplicates(index, options, passages=passages)
         )
     else:
-        session.emit(reuse.Duplicate, reuse.find_duplicates(index, chosen))
+        session.emit(reuse.Duplicate, reuse.find_duplicates(index, options))

@@ -15,7 +15,7 @@ from termtool.errors import DataError
 @rows_options()
 def info(session: Session, file: Path | None, verify: bool) -> None:
     """Say what a file holds and how it was made, or every file in --dir."""
-    from termtool.store.info import Fact, describe
+    from termtool.info import Fact, describe
 
     named = file or session.input
     paths = [session.stage_file(named)] if named else sorted(session.dir.glob("*.npz"))

@@ -1,14 +1,13 @@
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from termtool.cli.command import command
-from termtool.cli.params import PATH, Finite, choice, index_options, rows_options, top_option
+from termtool.cli.params import PATH, index_options, options_of, rows_options
 from termtool.cli.session import Session
 from termtool.errors import UsageError
+from termtool.retrieval.options import SearchOptions
 
 _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 
@@ -22,38 +21,18 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 @click.option(
     "--queries", type=PATH, metavar="TSV", help="Run each line: id, tab, text. - is stdin."
 )
-@click.option(
-    "--model",
-    type=choice("bm25", "tfidf", "density"),
-    default="bm25",
-    help="BM25, the tf-idf cosine, or BM25 over density operators.",
-)
-@click.option(
-    "--k1",
-    type=Finite(0, 1000, min_open=True),
-    default=1.2,
-    help="In BM25, how long a word's repeats go on counting.",
-)
-@click.option("--b", type=Finite(0, 1), default=0.75, help="In BM25, how much length costs.")
-@click.option(
-    "--gamma",
-    type=Finite(0, 1),
-    default=0.3,
-    help="With --model density, the weight of nearness; 0 is BM25.",
-)
-@top_option(10, "Documents for each query")
+@options_of(SearchOptions)
 @index_options
 @rows_options("trec")
-def search(session: Session, query: tuple[str, ...], queries: Path | None, **options: Any) -> None:
+def search(
+    session: Session, query: tuple[str, ...], queries: Path | None, options: SearchOptions
+) -> None:
     """Rank the documents for a query, each with its best passage."""
-    from termtool.retrieval.search import Hit, SearchOptions, search
+    from termtool.retrieval.search import Hit, search
 
-    chosen = SearchOptions(**options)
-    if idle := next(filter(_is_typed, _UNUSED.get(chosen.model, [])), None):
+    if idle := next(filter(session.typed.__contains__, _UNUSED.get(options.model, [])), None):
         remedy = f"drop it, or choose --model {'density' if idle == 'gamma' else 'bm25'}"
-        raise UsageError(f"--{idle} does nothing with --model {chosen.model}; {remedy}")
-    if _is_typed("query") != _is_typed("queries"):  # it wins over the other in the config
-        query, queries = (query, None) if _is_typed("query") else ((), queries)
+        raise UsageError(f"--{idle} does nothing with --model {options.model}; {remedy}")
     if bool(query) == bool(queries):
         raise UsageError("give either a query or --queries, as in: termtool search 'old king'")
     index, text = session.index(), " ".join(query)
@@ -61,14 +40,10 @@ def search(session: Session, query: tuple[str, ...], queries: Path | None, **opt
     if session.row_format == "trec":
         from termtool.retrieval.trec import trec_run
 
-        hits = search(index, batch or {"1": text}, chosen, snippets=False)
-        session.emit_lines(trec_run(hits, f"termtool-{chosen.model}"))
+        hits = search(index, batch or {"1": text}, options, snippets=False)
+        session.emit_lines(trec_run(hits, f"termtool-{options.model}"))
     else:
-        session.emit(Hit, search(index, batch or text, chosen))
-
-
-def _is_typed(name: str) -> bool:
-    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+        session.emit(Hit, search(index, batch or text, options))
 
 
 def _read(path: Path) -> dict[str, str]:

@@ -1,25 +1,27 @@
 from pathlib import Path
-from typing import Any
-
-import click
 
 from termtool.cli.command import command
-from termtool.cli.params import index_options, output_option, runtime_options, term_options
+from termtool.cli.params import (
+    counts_option,
+    index_options,
+    options_of,
+    output_option,
+    runtime_options,
+)
 from termtool.cli.session import Session
+from termtool.vectors.options import TfidfOptions
 
 
 @command("termtool tfidf --min-count 2", "termtool tfidf --counts plays.csv")
-@click.option(
-    "--min-count", type=click.IntRange(0), default=1, metavar="N", help="Drop rarer terms."
-)
-@term_options
+@options_of(TfidfOptions, min_count=1)
+@counts_option
 @index_options
 @output_option
 @runtime_options
-def tfidf(session: Session, counts: Path | None, **options: Any) -> None:
+def tfidf(session: Session, counts: Path | None, options: TfidfOptions) -> None:
     """Weight terms in documents: log10(count + 1) × log10(N / df)."""
-    from termtool.vectors.tfidf import TfidfOptions, build_tfidf
+    from termtool.vectors.tfidf import build_tfidf
 
     source = session.index_or_counts(counts)
     with session.stage("tfidf") as output:
-        build_tfidf(source, output, TfidfOptions(**options), runtime=session.runtime)
+        build_tfidf(source, output, options, runtime=session.runtime)

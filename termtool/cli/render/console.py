@@ -8,17 +8,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from termtool.characters import CONTROLS, PARAGRAPH_SEPARATOR
 from termtool.errors import TermtoolWarning
 from termtool.progress import reporter
 
-# Control characters, and the marks that reorder a line: text must not drive the terminal.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(f"[{CONTROLS}](?<![\t\n])")  # text must not drive the terminal
 _PATIENCE = 0.5  # seconds before a task earns a progress bar
 
 
 def inert(text: str) -> str:
     """The text with its control characters written out, but for tabs and newlines."""
-    text = text.replace("\u2029", " ")  # where HTML or XML had the end of a paragraph
+    text = text.replace(PARAGRAPH_SEPARATOR, " ")
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

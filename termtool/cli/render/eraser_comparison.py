@@ -85,25 +85,25 @@ def _order(pair: Pair, row: Comparison) -> Iterator[str]:
 
 def _strips(pair: Pair, total: int) -> Iterator[str]:
     drawn = picture(pair)
-    if not drawn.layers:
+    if not drawn.bands:
         return
     whole = len(drawn.words) == total  # the close-up then shows everything
     cells, digits = [max(width_of(word), 1) for word in drawn.words], max(len(f"{total:,}"), 6)
     words = " ".join(map(shown, drawn.words))
     under = [
-        " ".join("·█"[kept] * n for kept, n in zip(layer.close_up, cells, strict=True))
-        for layer in drawn.layers
+        " ".join("·█"[kept] * n for kept, n in zip(band.close_up, cells, strict=True))
+        for band in drawn.bands
     ]
     yield ""
     title = words if whole else f"across all {total:,} tokens"
     yield f"{'':6}  {'tokens':>{digits}}  {'P':>7}  {title}"
-    for layer, line in zip(drawn.layers, under, strict=True):
-        figures = f"{layer.kept:{digits},}  {shown(layer.kept / total):>7}"
-        yield f"{layer.name:6}  {figures}  {line if whole else layer.strip}"
-    if not whole and any(layer.kept for layer in drawn.layers):
+    for band, line in zip(drawn.bands, under, strict=True):
+        figures = f"{band.kept:{digits},}  {shown(band.kept / total):>7}"
+        yield f"{band.name:6}  {figures}  {line if whole else band.strip}"
+    if not whole and any(band.kept for band in drawn.bands):
         yield from ("", f"Close up, at {shown(drawn.place)}", f"{'':6}  {words}")
-        for layer, line in zip(drawn.layers, under, strict=True):
-            yield f"{layer.name:6}  {line}"
+        for band, line in zip(drawn.bands, under, strict=True):
+            yield f"{band.name:6}  {line}"
 
 
 def _reasons(pair: Pair, top: int) -> Iterator[str]:

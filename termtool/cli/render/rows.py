@@ -9,10 +9,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, TextIO
 
+from termtool.characters import CONTROLS
 from termtool.cli.render import table
 from termtool.cli.render.console import inert
 
-_JSON_CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # json leaves these raw
+_JSON_CONTROLS = re.compile(f"[{CONTROLS}]")  # json leaves some of them raw
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 
 

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 import click
 
+from termtool.characters import cell_width
 from termtool.cli.render.console import inert
 from termtool.marked import Marked
 
@@ -33,12 +34,7 @@ def highlighted(text: str) -> str:
 
 def width_of(text: str) -> int:
     """How many terminal cells the text takes."""
-    text = inert(text)
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
+    return cell_width(inert(text))
 
 
 def shown(value: Any) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import apply, as_eraser, bound_to, share, survivors
+from termtool.erasers.evaluation import apply, as_eraser, bound_to, share
 from termtool.erasers.parser import parse_relation
 from termtool.erasers.proof.prover import RELATIONS, commutes, logical_relation
 from termtool.errors import UsageError
@@ -60,7 +60,7 @@ class _Logical(_Ordered):
 
 
 @dataclass(frozen=True)
-class _Document:
+class _InDocument:
     doc: str
 
 
@@ -82,7 +82,7 @@ class Comparison(_Measures, _Logical):
 
 
 @dataclass(frozen=True)
-class DocumentComparison(_Measures, _Directions, _Ordered, _Document):
+class DocumentComparison(_Measures, _Directions, _Ordered, _InDocument):
     """The same measures within one document."""
 
 
@@ -175,7 +175,7 @@ def parsed(erasers: Erasers, names: Names) -> list[tuple[str, Eraser]]:
 
 
 def measured(index: Index, erasers: Erasers, names: Names) -> list[Measured]:
-    alive = survivors(index)
+    alive = index.survivors()
     trees = [(label, bound_to(index, eraser)) for label, eraser in parsed(erasers, names)]
     return [Measured(label, bound, apply(index, bound, alive)) for label, bound in trees]
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.concordance.kept_counts import cells, strips
 from termtool.erasers.compare.comparison import Pair
-from termtool.erasers.evaluation import extent
+from termtool.erasers.strips import cells, strips
 from termtool.index.passages import Passages
 from termtool.index.spans import Spans
 
@@ -15,7 +14,7 @@ _CANDIDATES = 200  # places that are tried for it
 
 
 @dataclass(frozen=True)
-class Layer:
+class Band:
     name: str
     kept: int
     strip: str  # over the selected documents, end to end
@@ -24,7 +23,7 @@ class Layer:
 
 @dataclass(frozen=True)
 class Picture:
-    layers: list[Layer]
+    bands: list[Band]
     place: str  # of the close-up, as doc:line
     words: list[str]
 
@@ -34,7 +33,7 @@ def picture(pair: Pair) -> Picture:
     index, a, b = pair.index, pair.a.spans, pair.b.spans
     names = "A", "B", "A & B", "A | B", "A >> B", "B >> A"
     sets = [a, b, pair.meet, a | b, pair.a_then_b, pair.b_then_a]
-    whole, passages = extent(index), Passages(index)
+    whole, passages = index.extent(), Passages(index)
     if not whole.size:
         return Picture([], "", [])
     starts, ends = cells(whole.size)
@@ -43,7 +42,7 @@ def picture(pair: Pair) -> Picture:
     shown = np.arange(*_telling_stretch(pair, sets, whole))
     return Picture(
         [
-            Layer(name, spans.size, strip, spans.holds(shown).tolist())
+            Band(name, spans.size, strip, spans.holds(shown).tolist())
             for name, spans, strip in zip(
                 names, sets, strips(densities, densities.max()), strict=True
             )

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 
-from termtool.concordance.kwic import in_context, lines_of
 from termtool.erasers.algebra import Eraser, windows
 from termtool.erasers.compare.comparison import Erasers, Names, Pair, measured, pairs
 from termtool.erasers.proof.counter_examples import atoms, implies
 from termtool.erasers.proof.prover import Verdict, commutes, includes
-from termtool.errors import UsageError
+from termtool.errors import check_top
 from termtool.index.index import Index
+from termtool.index.passages import Passages
 from termtool.index.spans import Spans
 
 _CONTEXT = 4  # tokens
@@ -62,13 +62,12 @@ def claims(pair: Pair) -> list[Claim]:
 
 
 def breaches(pair: Pair, claim: Claim, top: int) -> Iterator[Breach]:
-    if top < 0:
-        raise UsageError("--top cannot be negative; 0 is all")
+    check_top(top)
     index, a, b = pair.index, pair.a.label, pair.b.label
     starts, ends = (side[: top or None] for side in claim.broken.cut(index.doc_starts))
-    for row in lines_of(index, in_context(index, starts, ends, _CONTEXT)):
-        place = row.doc, row.file, row.line, row.start, row.end
-        yield Breach(a, b, claim.name, False, *place, row.left, row.centre, row.right)
+    lines = Passages(index).in_context(starts, ends, *index.widened(starts, ends, _CONTEXT))
+    for location, left, text, right in lines:
+        yield Breach(a, b, claim.name, False, *location, left, text, right)
     if not len(starts) and (example := claim.decide().counter_example):
         other = _other_word(pair.a.bound, pair.b.bound)
         text = " ".join(token or other for token in example)

@@ -1,18 +1,19 @@
 """Shared projectors P and a density operator ρ a document: Tr(P_j P_i ρ P_i) = F(E_i >> E_j)."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.concordance.kept_counts import grouped, pooled
 from termtool.erasers.algebra import Eraser, bind, is_idempotent
-from termtool.erasers.density.projectors import Space, is_feasible, mixed
-from termtool.erasers.evaluation import apply, as_eraser, bound_to, survivors
+from termtool.erasers.density.options import DensityOptions
+from termtool.erasers.density.projectors import ProjectorSpace, is_feasible, mixed
+from termtool.erasers.evaluation import apply, as_eraser, bound_to
 from termtool.errors import UsageError
+from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
 from termtool.limits import MAX_DENSITY_ERASERS, MAX_RHO_BYTES
 from termtool.parallel.runtime import Runtime
@@ -20,17 +21,9 @@ from termtool.progress import track
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
-from termtool.store.writer import Output, Writer, flags_of
+from termtool.store.writer import Output, Writer
 
 _BLOCK = 1 << 10  # rows
-
-
-@dataclass(frozen=True, kw_only=True)
-class DensityOptions:
-    """The options of `termtool density`, under the same names."""
-
-    by: str | None = None
-    total: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,10 +70,10 @@ def build_density(
     options, runtime = options or DensityOptions(), runtime or Runtime()
     listed = [expressions] if isinstance(expressions, Eraser | str) else expressions
     erasers = [as_eraser(expression, names) for expression in listed]
-    _check(index, erasers, options)
+    _check(index, erasers)
     texts = list(map(str, erasers))
-    record = {"expressions": texts, **asdict(options), "where": index.filters}
-    command = ["density", *texts, *flags_of(options, index.filters)]
+    record = {"expressions": texts, **options.record(), "where": index.filters}
+    command = ["density", *texts, *options.flags(index.filters)]
     target = Output(output, "density", record, index.archive, command)
     if not (runtime.reuse and target.is_current()):
         labels, total, counts = _measure(index, erasers, options)
@@ -90,13 +83,11 @@ def build_density(
             writer.add("eraser_labels", pack(texts))
             writer.add("kept", kept)
             writer.add("total", total)
-            _write_fits(writer, Space.of(len(erasers)), kept, total)
+            _write_fits(writer, ProjectorSpace.of(len(erasers)), kept, total)
     return Density(output)
 
 
-def _check(index: Index, erasers: list[Eraser], options: DensityOptions) -> None:
-    if options.by and options.total:
-        raise UsageError("choose either --by or --total")
+def _check(index: Index, erasers: list[Eraser]) -> None:
     if not erasers:
         raise UsageError("give some erasers, as in: termtool density 'E(king,10)' 'E(lord,10)'")
     if len(erasers) > MAX_DENSITY_ERASERS:
@@ -119,7 +110,7 @@ def _measure(
     bound = [bound_to(index, eraser) for eraser in erasers]
     groups = grouped(index, options.by) if options.by else None
     pairs = track((a if a == b else a >> b for a in bound for b in bound), "Measuring")
-    alive, chosen = survivors(index), np.flatnonzero(index.selected)
+    alive, chosen = index.survivors(), np.flatnonzero(index.selected)
     counts = np.array([apply(index, p, alive).by_document(index.doc_starts)[chosen] for p in pairs])
     lengths = np.diff(index.doc_starts)[chosen]
     if groups:
@@ -131,7 +122,7 @@ def _measure(
     return index.documents.take(chosen).packed, lengths, counts
 
 
-def _write_fits(writer: Writer, space: Space, kept: Array, total: Array) -> None:
+def _write_fits(writer: Writer, space: ProjectorSpace, kept: Array, total: Array) -> None:
     @lru_cache(1 << 12)  # short passages have the same few counts again and again
     def fit(counts: tuple[int, ...], length: int) -> tuple[Array, float, float, bool]:
         square = np.reshape(counts, kept.shape[1:])

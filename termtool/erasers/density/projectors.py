@@ -18,12 +18,12 @@ _ROUNDING = 1e-12  # a residual below this is 0, whatever the machine's last dig
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class ProjectorSpace:
     projectors: Array  # erasers × d × d
     states: Array  # candidate unit vectors × d; the classical ones are first, "none kept" leading
 
     @classmethod
-    def of(cls, k: int) -> "Space":
+    def of(cls, k: int) -> "ProjectorSpace":
         settings = np.array(list(product((0.0, 1.0), repeat=k)))
         planes = [
             (i, j, angle, setting)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window, radius, windows
 
-Document = tuple[str | None, ...]  # None is any other word
+Example = tuple[str | None, ...]  # None is any other word
 Steps = tuple[Eraser, ...]  # applied in turn; unlike a Then, free of the limits on size
 Atom = tuple[str, bool]  # a term, and whether it is a prefix
 Draft = dict[int, Atom]  # by position; the rest are other words
@@ -78,7 +78,7 @@ class Search:
         self.cost = (nodes + 2) * (1 + self.middle // 300)  # of a draft; long ints are slower
         self.matches: dict[Atom, int] = {}  # where each atom matches in the draft being judged
 
-    def run(self, budget: Budget, hasty: bool) -> Document | None:
+    def run(self, budget: Budget, hasty: bool) -> Example | None:
         """A shortest counter-example, or None if there is none; OutOfBudget if it cannot tell.
 
         A hasty run tries only the nearest and furthest places for each term. It reaches wide

@@ -22,17 +22,17 @@ from termtool.erasers.algebra import (
 )
 from termtool.erasers.proof.counter_examples import (
     Budget,
-    Document,
+    Example,
     OutOfBudget,
     Search,
     atoms,
     implies,
 )
 
-Relation = Literal["equal", "a>=b", "a<=b", "incompatible", "undecided"]
+Ordering = Literal["equal", "a>=b", "a<=b", "incompatible", "undecided"]
 Bands = dict[str, tuple[int, int]]  # the least and greatest distance to a term; others are absent
 
-RELATIONS: list[list[Relation]] = [["incompatible", "a<=b"], ["a>=b", "equal"]]  # [A>=B][B>=A]
+RELATIONS: list[list[Ordering]] = [["incompatible", "a<=b"], ["a>=b", "equal"]]  # [A>=B][B>=A]
 LONGEST_EXAMPLE = 200  # tokens
 BUDGET = 60_000  # units of a few microseconds
 
@@ -46,7 +46,7 @@ class Verdict:
     """
 
     holds: bool | None
-    counter_example: Document | None = None
+    counter_example: Example | None = None
 
 
 @lru_cache(1024)
@@ -77,7 +77,7 @@ def commutes(a: Eraser, b: Eraser) -> Verdict:
     return _by_search(Search((a, b), (b, a), either=True))
 
 
-def logical_relation(a: Eraser, b: Eraser) -> Relation:
+def logical_relation(a: Eraser, b: Eraser) -> Ordering:
     """How A and B are ordered in every document; undecided if either direction is."""
     forward = includes(a, b).holds
     if forward is None or (backward := includes(b, a).holds) is None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import DataError, listing, plural, warn
+from termtool.index import schema
 from termtool.index.build.vocabulary import check_label_count
 from termtool.index.lookup import without_extension
 from termtool.limits import MAX_FIELDS
@@ -120,17 +121,19 @@ class Catalogue:
     def write(self, writer: Writer, documents: Array, split: bool) -> None:
         """`documents` is how many each entry became."""
         check_label_count(int(documents.sum()), "documents")
-        writer.add("doc_labels", pack(self._labels(documents, split)))
-        writer.add("doc_files", np.repeat(np.asarray(self._file_numbers, "<i4"), documents))
-        writer.add("file_labels", pack(file.name for file in self._files))
-        writer.add("file_holds_records", np.array([file.holds_records for file in self._files]))
+        writer.add(schema.DOC_LABELS, pack(self._labels(documents, split)))
+        writer.add(schema.DOC_FILES, np.repeat(np.asarray(self._file_numbers, "<i4"), documents))
+        writer.add(schema.FILE_LABELS, pack(file.name for file in self._files))
+        writer.add(
+            schema.FILE_HOLDS_RECORDS, np.array([file.holds_records for file in self._files])
+        )
         fields = {name: field for name, field in self._fields.items() if name}
-        writer.add("field_labels", pack(fields))
+        writer.add(schema.FIELD_LABELS, pack(fields))
         for number, field in enumerate(fields.values()):
             codes = np.full(len(documents), -1, "<i4")
             codes[np.asarray(field.entries)] = field.codes  # a table's value follows a record's
-            writer.add(f"field_{number}_codes", np.repeat(codes, documents))
-            writer.add(f"field_{number}_labels", pack(field.values))
+            writer.add(schema.FIELD_CODES.format(number), np.repeat(codes, documents))
+            writer.add(schema.FIELD_VALUES.format(number), pack(field.values))
 
     def _labels(self, documents: Array, split: bool) -> Iterator[str]:
         for name, count in zip(self._entries, documents.tolist(), strict=True):

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from termtool.arrays import Array, index_dtype
+from termtool.index import schema
 from termtool.index.locator import DocumentLocator
+from termtool.index.schema import GAP
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
 from termtool.progress import track
 from termtool.store.spool import Regrouper, Stream
 from termtool.store.writer import Writer
-
-GAP = -1  # stands in the token stream for an erased token
+from termtool.weights import tfidf
 
 
 class Piece(NamedTuple):
@@ -58,7 +59,7 @@ def write_postings(
             regrouper.add(*run)
             yield tokens
 
-    writer.add("tokens", Stream("<i4", total, sorted_on_the_way()))
+    writer.add(schema.TOKENS, Stream("<i4", total, sorted_on_the_way()))
     locator, documents = DocumentLocator(doc_starts), len(doc_starts) - 1
     term_docs, squares = [], np.zeros(documents)
 
@@ -66,8 +67,7 @@ def write_postings(
         """The squared tf-idf weights, whose sums let `search` take cosines from the index alone."""
         starts, (positions,) = block
         counts = locator.counts(positions, starts)
-        idf = np.log10(documents / np.maximum(counts.row_lengths, 1))
-        return positions, counts.with_data((np.log10(counts.data + 1.0) * counts.by_cell(idf)) ** 2)
+        return positions, counts.with_data(tfidf(counts.data, counts.row_lengths, documents) ** 2)
 
     def counted_on_the_way() -> Iterator[Array]:
         for positions, cells in ordered_map(
@@ -78,11 +78,11 @@ def write_postings(
             yield positions
 
     term_starts = regrouper.starts
-    writer.add("postings", Stream(dtype, int(term_starts[-1]), counted_on_the_way()))
-    writer.add("term_starts", term_starts)
-    writer.add("term_docs", np.concatenate(term_docs))
-    writer.add("doc_starts", doc_starts)
-    writer.add("doc_norms", np.sqrt(squares))
+    writer.add(schema.POSTINGS, Stream(dtype, int(term_starts[-1]), counted_on_the_way()))
+    writer.add(schema.TERM_STARTS, term_starts)
+    writer.add(schema.TERM_DOCS, np.concatenate(term_docs))
+    writer.add(schema.DOC_STARTS, doc_starts)
+    writer.add(schema.DOC_NORMS, np.sqrt(squares))
     counts = np.diff(term_starts)
     writer.summary.update(
         documents=documents, tokens=int(counts.sum()), terms=int((counts > 0).sum())

@@ -18,6 +18,7 @@ from termtool.store.labels import stored
 from termtool.store.spool import Spool
 from termtool.tokens import breaks
 from termtool.tokens.regexes import match_spans
+from termtool.tokens.rule import Tokenizer
 from termtool.tokens.scanner import Scanner, Tokens
 
 _GROUP_BYTES = 1 << 20  # short documents are scanned together
@@ -89,7 +90,8 @@ def _groups(task: Task, batch: Batch) -> Iterator[tuple[list[int], list[Document
 
 class _ShardBuilder:
     def __init__(self, options: IndexOptions, scratch: Path) -> None:
-        self.scanner = Scanner(options)
+        self._tokenizer = Tokenizer.from_record(options.record())
+        self.scanner = Scanner(self._tokenizer)
         self._options = options
         self._shard = {name: Spool(scratch, dtype) for name, dtype in _DTYPES.items()}
 
@@ -180,7 +182,7 @@ class _ShardBuilder:
     def finish(self) -> Shard:
         forms = self.scanner.forms
         del self.scanner
-        lines = stored("\0".join([*self._options.terms_of(forms), ""])).replace(b"\0", b"\n")
+        lines = stored("\0".join([*self._tokenizer.terms_of(forms), ""])).replace(b"\0", b"\n")
         terms, form_terms = sorted_unique(lines)
         counts = np.zeros(len(forms), np.int64)
         for piece in self._shard["forms"].pieces(max(1 << 20, len(forms))):

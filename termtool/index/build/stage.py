@@ -4,12 +4,12 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from termtool.errors import DataError, plural, warn
+from termtool.index import schema
 from termtool.index.build.catalogue import Catalogue, MetadataTable
 from termtool.index.build.joining import join_shards
 from termtool.index.build.shards import Batch, Task, index_batch
@@ -24,7 +24,7 @@ from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.scratch import refuse_overwrite, scratch_folder
 from termtool.store.writer import Output
-from termtool.tokens.rule import stemmer_version
+from termtool.tokens.stemming import stemmer_version
 
 _WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs more than it saves
 _WORKER_BYTES = 96 << 20  # a worker's interpreter and buffers
@@ -44,7 +44,6 @@ def build_index(
 ) -> Index:
     """Index folders, files and archives ('-' is stdin), and the `files` that `find` would list."""
     options, runtime, output = options or IndexOptions(), runtime or Runtime(), Path(output)
-    options.check()
     paths = _paths(sources)
     tables = [options.metadata] if options.metadata else []
     refuse_overwrite(output, [*paths, *tables])
@@ -77,7 +76,7 @@ def build_index(
         if metadata:
             catalogue.join(metadata, documents)
         with target.writing() as writer:
-            writer.add("source_fingerprints", np.fromiter(marks.values(), "<u8"))
+            writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.split != "file")
             del catalogue, found
             join_shards(writer, shards, runtime)
@@ -96,7 +95,7 @@ def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int
     digest = hashlib.sha256(np.fromiter(marks.values(), "<u8").tobytes())
     for file in files:
         digest.update(f"{file.name}\0{file.folder}\0".encode())
-    record = {**asdict(options), "sources": digest.hexdigest()[:32]}
+    record = {**options.record(), "sources": digest.hexdigest()[:32]}
     record["metadata"] = options.metadata is not None
     del record["root"]
     if options.stem:

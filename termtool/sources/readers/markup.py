@@ -3,10 +3,9 @@
 import re
 from html.parser import HTMLParser
 
+from termtool.characters import PARAGRAPH_SEPARATOR
 from termtool.sources.decoding import Decoded, decode
 from termtool.sources.skips import Unusable
-
-PARAGRAPH_SEPARATOR = "\u2029"  # ends a paragraph without adding a line
 
 _HIDDEN = {"script", "style", "template", "teiheader"}
 # Tags that may stand inside a word. Any other tag ends one.

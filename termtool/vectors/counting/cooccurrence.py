@@ -13,60 +13,27 @@ from typing import Any
 import numpy as np
 
 from termtool.arrays import Array, blocks, changes, index_dtype, starts_of
-from termtool.errors import UsageError
 from termtool.index.index import Index
-from termtool.limits import MAX_WINDOW
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.progress import track
 from termtool.store.spool import Spool
 from termtool.tokens.breaks import FLAGS
+from termtool.vectors.options import WindowOptions
 
 # Blocks depend on the corpus alone, so sums round alike whatever --jobs and --memory are.
 _BLOCK_CELLS = 1 << 18
 _TASK_CELLS = 1 << 22
 _OPENS_UNIT = np.int32(-(2**31))  # the sign bit of a context
-_CHOICES = {
-    "decay": ("flat", "linear", "harmonic"),
-    "direction": ("both", "left", "right"),
-    "boundary": tuple(FLAGS),
-}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Window:
-    """Which pairs of positions count, and for how much."""
-
-    window: int = 4
-    decay: str = "flat"
-    direction: str = "both"
-    boundary: str = "document"
-
-    def check(self) -> None:
-        if not 1 <= self.window <= MAX_WINDOW:
-            raise UsageError(f"--window runs from 1 to the limit of {MAX_WINDOW:,}")
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise UsageError(f"--{name} is one of {', '.join(choices)}")
-
-    @property
-    def offsets(self) -> range:
-        """From the leftmost context to the rightmost, through the word itself at 0."""
-        left = 0 if self.direction == "right" else -self.window
-        return range(left, 1 if self.direction == "left" else self.window + 1)
-
-    def weights(self) -> Array:
-        distances: Array = np.maximum(np.abs(self.offsets), 1)
-        if self.decay == "linear":
-            return np.asarray((self.window - distances + 1) / self.window)
-        return 1 / distances if self.decay == "harmonic" else np.ones(len(distances))
-
-
-def pairs_with(index: Index, window: Window, term: int, contexts: Array) -> tuple[Array, Array]:
+def pairs_with(
+    index: Index, window: WindowOptions, term: int, contexts: Array
+) -> tuple[Array, Array]:
     """The positions of a term, and of one of these contexts, in each pair that is counted."""
     wanted = np.zeros(len(index.terms) + 1, bool)  # the last stands for a gap
     wanted[contexts] = True
-    breaks, flag = index.archive["breaks"], FLAGS[window.boundary]
+    breaks, flag = index.breaks, FLAGS[window.boundary]
     postings = index.postings(term).astype(np.int64)
     found = [(postings[:0], postings[:0])]
     for step, reach in (-1, -window.offsets[0]), (1, window.offsets[-1]):
@@ -81,9 +48,9 @@ def pairs_with(index: Index, window: Window, term: int, contexts: Array) -> tupl
 
 
 @dataclass(frozen=True)
-class _Task:
+class _RowsTask:
     contexts: Spool
-    window: Window
+    window: WindowOptions
     width: int
     dtype: np.dtype[Any]  # of the counts
     postings: Array
@@ -92,7 +59,7 @@ class _Task:
 
 
 def count_pairs(
-    index: Index, terms: Array, window: Window, scratch: Path, runtime: Runtime
+    index: Index, terms: Array, window: WindowOptions, scratch: Path, runtime: Runtime
 ) -> SpooledRows:
     """The co-occurrence counts of these terms with each other."""
     contexts = _context_stream(index, terms, window, scratch)
@@ -106,7 +73,7 @@ def count_pairs(
     step *= 4 if runtime.scheduler else 1
     groups = [cuts[n : n + step + 1] for n in range(0, len(spans), step)]
 
-    def task(group: list[int]) -> _Task:
+    def task(group: list[int]) -> _RowsTask:
         first, end = group[0], group[-1]
         low, high = terms[first], terms[end - 1] + 1
         postings = index.postings(low, high)
@@ -114,7 +81,7 @@ def count_pairs(
             chosen = np.isin(np.arange(low, high), terms[first:end])
             postings = postings[np.repeat(chosen, index.term_counts[low:high])]
         starts = starts_of(counts[first:end])
-        return _Task(
+        return _RowsTask(
             contexts, window, len(terms), dtype, postings, starts, [n - first for n in group]
         )
 
@@ -129,15 +96,23 @@ def count_pairs(
     return rows
 
 
+def _decays(window: WindowOptions) -> Array:
+    """The weight of a pair at each of the window's offsets, if the decay is not flat."""
+    distances: Array = np.maximum(np.abs(window.offsets), 1)
+    if window.decay == "linear":
+        return np.asarray((window.window - distances + 1) / window.window)
+    return 1 / distances
+
+
 def _block_size(width: int) -> int:
     return max(_BLOCK_CELLS, width)  # a row that is counted densely pays for every column
 
 
-def _context_stream(index: Index, terms: Array, window: Window, scratch: Path) -> Spool:
+def _context_stream(index: Index, terms: Array, window: WindowOptions, scratch: Path) -> Spool:
     """Each position's column, flagged where a unit opens; a dropped word has column len(terms)."""
     columns = np.full(len(index.terms) + 1, len(terms), np.int32)
     columns[terms] = np.arange(len(terms))
-    tokens, breaks, flag = index.tokens, index.archive["breaks"], FLAGS[window.boundary]
+    tokens, breaks, flag = index.tokens, index.breaks, FLAGS[window.boundary]
     stream = Spool(scratch, np.int32)
     padding = np.full(window.window, len(terms), np.int32)
     stream.append(padding[: -window.offsets[0]])
@@ -156,7 +131,7 @@ def _windows(path: Path, span: int) -> Array:
     return np.ndarray(len(stream) - span + 1, f"V{4 * span}", stream, strides=(4,))
 
 
-def _count_rows(task: _Task) -> list[Sparse]:
+def _count_rows(task: _RowsTask) -> list[Sparse]:
     counted = []
     for first, end in pairwise(task.cuts):
         starts = task.starts[first : end + 1]
@@ -170,10 +145,10 @@ def _count_rows(task: _Task) -> list[Sparse]:
     return counted
 
 
-def _by_tally(postings: Array, task: _Task) -> Sparse:
+def _by_tally(postings: Array, task: _RowsTask) -> Sparse:
     """The row of a frequent term, which has a block to itself."""
     step = _block_size(task.width) // len(task.window.offsets)
-    weights = None if task.window.decay == "flat" else np.tile(task.window.weights(), step)
+    weights = None if task.window.decay == "flat" else np.tile(_decays(task.window), step)
     row = np.zeros(task.width + 1)
     for start in range(0, len(postings), step):
         cells = _gather(postings[start : start + step], task)
@@ -182,7 +157,7 @@ def _by_tally(postings: Array, task: _Task) -> Sparse:
     return Sparse(np.array([0, len(columns)]), columns, row[columns], task.width)
 
 
-def _by_sorting(postings: Array, lengths: Array, task: _Task) -> Sparse:
+def _by_sorting(postings: Array, lengths: Array, task: _RowsTask) -> Sparse:
     """Several rows. Sorting (row, column, place in the window) as one number joins the repeats."""
     span, decays = len(task.window.offsets), task.window.decay != "flat"
     bits = span.bit_length() if decays else 0
@@ -197,7 +172,7 @@ def _by_sorting(postings: Array, lengths: Array, task: _Task) -> Sparse:
     cells = keys >> bits if decays else keys
     firsts = np.flatnonzero(changes(cells))
     if decays:
-        sums = np.add.reduceat(task.window.weights().take(keys & (1 << bits) - 1), firsts)
+        sums = np.add.reduceat(_decays(task.window).take(keys & (1 << bits) - 1), firsts)
     else:
         sums = np.diff(firsts, append=len(keys))
     cells = cells.take(firsts)
@@ -208,7 +183,7 @@ def _by_sorting(postings: Array, lengths: Array, task: _Task) -> Sparse:
     return Sparse(indptr - starts_of(lengths > 0), cells[real], sums[real], task.width)
 
 
-def _gather(positions: Array, task: _Task) -> Array:
+def _gather(positions: Array, task: _RowsTask) -> Array:
     """The column of each context; the word itself and all past a boundary get the extra column."""
     span, centre = len(task.window.offsets), -task.window.offsets[0]
     cells: Array = _windows(task.contexts.path, span)[positions].view(np.int32)

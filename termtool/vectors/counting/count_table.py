@@ -15,7 +15,8 @@ from termtool.sources.numbers import decimal_mark, number, readings
 from termtool.sources.tables import Row, Table, read_table
 from termtool.store.labels import Labels, pack, stored
 from termtool.tokens.rule import normalize
-from termtool.vectors.counting.counts import Counts, TermOptions, choose
+from termtool.vectors.counting.counts import Counts, choose
+from termtool.vectors.options import TermOptions
 
 _CORNERS = ("", "term", "terms", "word", "words", "token", "lemma", "count", "counts")
 _DOCUMENT_CORNERS = ("doc", "docs", "doc_id", "document", "documents")

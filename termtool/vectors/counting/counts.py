@@ -1,27 +1,18 @@
 """Raw counts on their way to being weighted, and the choice of the terms that get a row."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import DataError, UsageError
+from termtool.errors import DataError
 from termtool.index.index import Index
 from termtool.linalg.sparse import SpooledRows
 from termtool.sources.decoding import file_lines
 from termtool.store.labels import Labels
-
-
-@dataclass(frozen=True, kw_only=True)
-class TermOptions:
-    """Which terms a matrix keeps. The others leave gaps, so distances never change."""
-
-    min_count: int | None = None  # None: 5 for PPMI from an index, and otherwise 1
-    stop_words: Sequence[str] = field(default=())
-    stop_file: str | Path | None = None
+from termtool.vectors.options import TermOptions
 
 
 @dataclass(frozen=True)
@@ -35,17 +26,15 @@ class Counts:
     row_docs: Array  # and in how many documents
 
 
-Options = TypeVar("Options", bound=TermOptions)
+Settled = TypeVar("Settled", bound=TermOptions)
 
 
-def settled(options: Options, min_count: int) -> Options:
+def settled(options: Settled, min_count: int) -> Settled:
     """The options as a file records them: with their defaults, and the stop file's words."""
-    words = [options.stop_words] if isinstance(options.stop_words, str) else [*options.stop_words]
+    words = [*options.stop_words]
     if options.stop_file:
         words += [line.partition("#")[0] for line in file_lines(options.stop_file)]
     words = [part.strip() for word in words for part in word.replace("\t", ",").split(",")]
-    if options.min_count is not None and options.min_count < 0:
-        raise UsageError("--min-count cannot be negative")
     return replace(
         options,
         min_count=min_count if options.min_count is None else options.min_count,

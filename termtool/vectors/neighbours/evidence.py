@@ -1,15 +1,16 @@
 """The raw counts and the source lines behind the cells of a matrix."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
 from termtool.arrays import Array, changes
 from termtool.errors import DataError, warn
 from termtool.index.passages import Passages
-from termtool.vectors.counting.cooccurrence import Window, pairs_with
+from termtool.vectors.counting.cooccurrence import pairs_with
 from termtool.vectors.model import Matrix, whole
+from termtool.vectors.options import WindowOptions
 
 _SAMPLE = 500  # tokens whose lines are compared
 _LABEL_TOKENS = 10  # fewer than this on one line may well be a refrain
@@ -34,7 +35,7 @@ def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]
         documents = np.flatnonzero(index.selected)[list(columns)]
         spans = np.searchsorted(postings, index.doc_starts[[documents, documents + 1]]).T
         return [Evidence(int(b - a), 1, postings[a:b, None]) for a, b in spans]
-    window = Window(**{field.name: matrix.options[field.name] for field in fields(Window)})
+    window = WindowOptions.from_record(matrix.options)
     contexts = [_term(matrix, column) for column in columns]
     centres, others = pairs_with(index, window, term, np.array(contexts, np.int64))
     found = index.tokens[others]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from termtool.errors import UsageError, warn
 from termtool.index.lookup import find_document
+from termtool.linalg.top import top_k
 from termtool.vectors.model import Matrix, Model
 from termtool.vectors.neighbours.evidence import citation, evidence, warn_if_label
 from termtool.vectors.neighbours.similar import similar_documents, similar_words
@@ -54,7 +55,7 @@ def explain_words(
         warn_if_label(matrix, a)
         warn_if_label(matrix, b)
         products = matrix.words.vector(a) * matrix.words.vector(b)
-        contexts = matrix.columns.best(products, top if other else _CONTEXTS_IN_A_RANKING)
+        contexts = top_k(matrix.columns, products, top if other else _CONTEXTS_IN_A_RANKING)
         if not contexts:
             warn(f"{pair.query} and {pair.term} share no weighted context, so they score 0")
         sides = zip(evidence(matrix, a, contexts), evidence(matrix, b, contexts), strict=True)
@@ -73,7 +74,7 @@ def explain_documents(
     for pair in similar_documents(matrix, documents, top=top, other=other):
         a, b = (find_document(matrix.columns, name) for name in (pair.query, pair.doc))
         products = matrix.documents.vector(a) * matrix.documents.vector(b)
-        terms = matrix.terms.best(products, top if other else _CONTEXTS_IN_A_RANKING)
+        terms = top_k(matrix.terms, products, top if other else _CONTEXTS_IN_A_RANKING)
         if not terms:
             warn(f"{pair.query} and {pair.doc} share no weighted term, so they score 0")
         for term in terms:

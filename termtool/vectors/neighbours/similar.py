@@ -7,6 +7,7 @@ import numpy as np
 
 from termtool.errors import DataError, UsageError, warn
 from termtool.index.lookup import find_document
+from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.store.labels import Labels
 from termtool.vectors.model import Matrix, Model
@@ -125,7 +126,7 @@ def ranked(
             score = cosine(space, query, target)
             yield query, int(np.count_nonzero(scores > max(score, 0) + 1e-12)) + 1, target, score
             continue
-        best = labels.best(scores, top, rows)
+        best = top_k(labels, scores, top, rows)
         if not best and len(queries) == 1:
             warn(f"nothing scores above 0 with {labels[query]}: it shares no weighted context")
         yield from ((query, rank, int(rows[n]), float(scores[n])) for rank, n in enumerate(best, 1))

@@ -1,0 +1,18 @@
+"""Characters that need care wherever users' text is shown."""
+
+import unicodedata
+
+PARAGRAPH_SEPARATOR = "\u2029"  # ends a paragraph of a marked-up file without adding a line
+# For a regular expression's [...]: control characters, and the marks that reorder a line.
+CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+
+
+def cell_width(text: str) -> int:
+    """How many cells of a terminal the text takes: none for an accent, and two for 字."""
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def _cells(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1

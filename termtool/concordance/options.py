@@ -1,0 +1,21 @@
+"""The options of a concordance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from termtool.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class KwicOptions(Options):
+    """The options of `termtool erase --kwic`, under the same names."""
+
+    sort: str | Sequence[str] = option(
+        (), "Sort the lines by left, right, centre or single words: R1,L2.", "KEYS"
+    )
+    frequent_first: bool = option(False, "Start with the first key's commonest word.")
+    context: int | None = option(
+        None, "Show N tokens on each side of a centre, kept or not.", least=0
+    )
+    sample: int | None = option(None, "Only N passages or lines, at random.", least=1)
+    seed: int = option(0, "For --sample.", least=0)

@@ -1,0 +1,21 @@
+"""The options of a comparison of two parts of a corpus."""
+
+from dataclasses import dataclass
+
+from termtool.limits import MAX_WINDOW
+from termtool.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContrastOptions(Options):
+    """The options of `termtool contrast`, under the same names."""
+
+    min_count: int | None = option(
+        None,
+        "The least count behind a row.  [default: 20; by frequency, 1; with a WORD, 3]",
+        least=1,
+    )
+    min_docs: int = option(1, "The fewest documents behind a row.", least=1)
+    window: int = option(4, "Context on each side.", least=1, limit=MAX_WINDOW)
+    no_names: bool = option(False, "Drop words that are almost always capitalised.")
+    top: int = option(20, "Rows to show, with a WORD in each of six lists; 0 is all.", least=0)

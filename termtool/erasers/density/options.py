@@ -1,0 +1,18 @@
+"""The options of a fit of density operators."""
+
+from dataclasses import dataclass
+
+from termtool.errors import UsageError
+from termtool.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class DensityOptions(Options):
+    """The options of `termtool density`, under the same names."""
+
+    by: str | None = option(None, "One operator for each value of this field.", "FIELD")
+    total: bool = option(False, "One operator for the whole collection.")
+
+    def check(self) -> None:
+        if self.by and self.total:
+            raise UsageError("choose either --by or --total")

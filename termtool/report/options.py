@@ -1,0 +1,24 @@
+"""The options of the report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from termtool.errors import UsageError
+from termtool.limits import MAX_TOPICS
+from termtool.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions(Options):
+    """The options of `termtool report`, under the same names."""
+
+    word: Sequence[str] = option((), "Give it a map and strips. Repeatable.", "WORD")
+    eraser: Sequence[str] = option((), "The same for what an eraser keeps.", "EXPRESSION")
+    title: str = option("Corpus report", "The page's heading.")
+    top: int = option(10, "Distinctive words a document.", least=1)
+    no_names: bool = option(False, "Leave names out of the lists of distinctive words.")
+    names: Mapping[str, str] = field(default_factory=dict)  # of erasers, as in a config
+
+    def check(self) -> None:
+        if len(set(self.word)) + len(set(self.eraser)) > MAX_TOPICS:
+            raise UsageError(f"a page has a limit of {MAX_TOPICS} words and erasers")

@@ -1,0 +1,22 @@
+"""The options of ranked retrieval."""
+
+from dataclasses import dataclass
+
+from termtool.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions(Options):
+    """The options of `termtool search`, under the same names."""
+
+    model: str = option(
+        "bm25",
+        "BM25, the tf-idf cosine, or BM25 over density operators.",
+        choices=("bm25", "tfidf", "density"),
+    )
+    k1: float = option(1.2, "In BM25, how long a word's repeats go on counting.", above=0, most=1e3)
+    b: float = option(0.75, "In BM25, how much length costs.", least=0, most=1)
+    gamma: float = option(
+        0.3, "With --model density, the weight of nearness; 0 is BM25.", least=0, most=1
+    )
+    top: int = option(10, "Documents for each query; 0 is all.", least=0)

@@ -1,0 +1,67 @@
+"""The options of the stages that make matrices and vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from termtool.limits import MAX_DIMS, MAX_WINDOW
+from termtool.options import Options, option
+from termtool.tokens.options import BOUNDARIES
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermOptions(Options):
+    """Which terms a matrix keeps. The others leave gaps, so distances never change."""
+
+    min_count: int | None = option(
+        None, "Drop rarer terms.  [default: 5; with --counts, 1]", least=0
+    )
+    stop_words: Sequence[str] = option((), "Words to drop, comma-separated.", "WORDS")
+    stop_file: str | Path | None = option(None, "A file of words to drop.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowOptions(Options):
+    """Which pairs of positions count, and for how much."""
+
+    window: int = option(4, "How far apart a pair may be.", least=1, limit=MAX_WINDOW)
+    decay: str = option(
+        "flat", "How a pair's weight falls with distance.", choices=("flat", "linear", "harmonic")
+    )
+    direction: str = option(
+        "both", "The side on which contexts lie.", choices=("both", "left", "right")
+    )
+    boundary: str = option("document", "What a window never crosses.", choices=BOUNDARIES)
+
+    @property
+    def offsets(self) -> range:
+        """From the leftmost context to the rightmost, through the word itself at 0."""
+        left = 0 if self.direction == "right" else -self.window
+        return range(left, 1 if self.direction == "left" else self.window + 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TfidfOptions(TermOptions):
+    """The options of `termtool tfidf`, under the same names."""
+
+    min_count: int | None = option(None, "Drop rarer terms.", least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PpmiOptions(TermOptions, WindowOptions):
+    """The options of `termtool ppmi`, under the same names."""
+
+    alpha: float = option(0.75, "Context smoothing; 1 is none.", least=0)
+    add_k: float = option(0.0, "Add this to every count, unseen too.", least=0, most=1e100)
+    shift: float = option(1.0, "Subtract its log2.", above=0)
+    observed_only: bool = option(False, "With --add-k, store no unseen pair.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SvdOptions(Options):
+    """The options of `termtool svd`, under the same names."""
+
+    dims: int = option(300, "Dimensions to keep.", least=1, limit=MAX_DIMS)
+    power: float = option(0.5, "Weight dimensions by singular value to this.", least=0, most=2)
+    add_contexts: bool = option(False, "Add each word's vector as a context.")
+    seed: int = option(0, "The random start.", least=0)

@@ -1,0 +1,45 @@
+"""The rules of the architecture that import-linter cannot see."""
+
+import ast
+from collections import Counter
+
+from conftest import ROOT
+
+import termtool
+from termtool.index import schema
+
+PACKAGE = ROOT / "termtool"
+TREES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
+
+
+def nodes(tree, kind):
+    return [node for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def test_only_the_index_package_reads_its_members_and_only_the_schema_names_them():
+    members = {
+        value
+        for name, value in vars(schema).items()
+        if name.isupper() and value != -1 and type(value) is str
+    }
+    for path, tree in TREES.items():
+        for node in nodes(tree, ast.Subscript):
+            if "archive" in ast.unparse(node.value):
+                assert getattr(node.slice, "value", None) not in members, path
+        if not path.is_relative_to(PACKAGE / "index"):
+            names = {
+                node.attr
+                for node in nodes(tree, ast.Attribute)
+                if ast.unparse(node.value) == "schema"
+            }
+            assert names <= {"WORD", "GAP"}, path
+            assert "index.archive[" not in ast.unparse(tree), path
+
+
+def test_no_two_classes_share_a_name():
+    names = [node.name.lstrip("_") for tree in TREES.values() for node in nodes(tree, ast.ClassDef)]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+def test_no_module_shadows_a_public_name():
+    assert not {path.stem for path in PACKAGE.iterdir()} & set(termtool.__all__)
