@@ -130,6 +130,9 @@ where_option = click.option(
     metavar="FILTER",
     help="Only documents with FIELD=VALUE (or !=, <, <=, >, >=). Repeat it for 'and'.",
 )
+layer_option = click.option(
+    "--layer", metavar="NAME", help="Count this layer, as in lemma or pos.  [default: word]"
+)
 index_options = stacked(input_option, where_option)
 runtime_options = stacked(
     click.option(

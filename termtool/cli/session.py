@@ -33,6 +33,7 @@ class Session:
     input: Path | None = None
     output: Path | None = None
     where: tuple[str, ...] = ()
+    layer: str | None = None
     format: str | None = None
     no_header: bool = False
     jobs: int | None = None
@@ -67,13 +68,13 @@ class Session:
         return Runtime(jobs=jobs, memory=self.memory, scheduler=self.scheduler, reuse=self.reuse)
 
     def index(self) -> Index:
-        """The index of -i or --dir, narrowed by --where."""
+        """The index of -i or --dir, narrowed by --where, on the layer of --layer."""
         from termtool.index.index import Index
 
         index = Index(self.source("index"))
         index.archive.warn_if_stale()
         self.uses(index.archive.path)
-        return index.where(*self.where)
+        return index.where(*self.where).on_layer(self.layer or index.layer)
 
     def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
         """The model of this kind or, if none is chosen, whatever -i is, or else the default."""
@@ -87,8 +88,10 @@ class Session:
     def index_or_counts(self, table: Path | None) -> Index | CountTable:
         from termtool.vectors.counting.count_table import read_counts
 
-        if table and (self.input or self.where):
-            raise UsageError("--counts replaces the index, so it takes no --input or --where")
+        if table and (self.input or self.where or self.layer):
+            raise UsageError(
+                "--counts replaces the index, so it takes no --input, --where or --layer"
+            )
         return read_counts(table) if table else self.index()
 
     def say(self, message: str) -> None:

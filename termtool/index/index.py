@@ -19,7 +19,7 @@ from termtool.tokens.stemming import stemmer_version
 class Index(Layer):
     """An open index.npz, or the part of it that `where` has selected.
 
-    It is the layer of its words, together with the documents and their metadata.
+    It is one of its layers, at first the words, together with the documents and their metadata.
     """
 
     def __init__(self, path: str | Path | Archive) -> None:
@@ -52,6 +52,31 @@ class Index(Layer):
         if not part.selected.any():
             raise DataError(f"no document has {' and '.join(part.filters)}; drop a filter")
         return part
+
+    @property
+    def layers(self) -> list[str]:
+        """The names of the layers: word, and then any others, such as lemma and pos."""
+        has_others = schema.LAYER_LABELS in self.archive
+        return [schema.WORD, *(Labels(self.archive[schema.LAYER_LABELS]) if has_others else ())]
+
+    @property
+    def layer(self) -> str:
+        """The name of the layer whose terms this index counts."""
+        return self.layers[self._number]
+
+    def on_layer(self, name: str) -> "Index":
+        """The same documents, with another layer's terms: index.on_layer("lemma")."""
+        name, names = name.strip().lower(), self.layers
+        if name == self.layer:
+            return self
+        if name not in names:
+            hint = did_you_mean(name, names) or (
+                "; `termtool index --lemma LANGUAGE` adds lemmas, and CoNLL-U files bring tags"
+            )
+            raise UsageError(f"there is no layer {name}; this index has {listing(names)}{hint}")
+        other = copy.copy(self)
+        other._switch(names.index(name), Tokenizer.from_record(self.archive.meta["options"]))
+        return other
 
     def expect_full_scan(self) -> None:
         """From now on, check the CRC of even the large members, which a look-up cannot afford.

@@ -26,12 +26,18 @@ class Layer:
     numbers, which a selection does not change.
     """
 
-    def __init__(self, archive: Archive, tokenizer: Tokenizer, number: int = 0) -> None:
-        self.archive, self.tokenizer, self._number = archive, tokenizer, number
-        self.terms = Labels(self._own(schema.TERM_LABELS), ordered=True)
+    def __init__(self, archive: Archive, tokenizer: Tokenizer) -> None:
+        self.archive = archive
         self.doc_starts = archive[schema.DOC_STARTS]  # positions: documents + 1
         self.document_of = DocumentLocator(self.doc_starts)
         self._select(np.ones(len(self.doc_starts) - 1, bool), ())
+        self._switch(0, tokenizer)
+
+    def _switch(self, number: int, tokenizer: Tokenizer) -> None:
+        """Become the layer with this number, whose terms the tokenizer gives."""
+        self._number, self.tokenizer = number, tokenizer
+        self.terms = Labels(self._own(schema.TERM_LABELS), ordered=True)
+        self._select(self.selected, self.filters)
 
     def _select(self, selected: Array, filters: tuple[str, ...]) -> None:
         self.selected, self.filters = selected, filters

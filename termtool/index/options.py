@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from termtool.sources.options import SourceOptions
+from termtool.store.options import StorageOptions
 from termtool.tokens.options import TokenOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexOptions(SourceOptions, TokenOptions):
+class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
     """The options of `termtool index`, under the same names."""

@@ -37,9 +37,7 @@ def processes(jobs: int) -> Pool:
     moment, and need a guard in the calling script. These can be killed at any moment.
     """
     idle: SimpleQueue[Any] = SimpleQueue()
-    start = (
-        f"import sys; sys.path = {sys.path!a}; from termtool.parallel.worker import serve; serve()"
-    )
+    start = f"import sys; sys.path = {sys.path!a}; import {_WORKER}; {_WORKER}.serve()"
     command = [sys.executable, "-X", f"utf8={sys.flags.utf8_mode}", "-c", start]
 
     def call(work: tuple[Callable[[Any], Any], Any]) -> Any:

@@ -7,7 +7,7 @@ import re
 import stat
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import chain
@@ -18,6 +18,7 @@ from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import decode, too_large
 from termtool.sources.files import READ_ERRORS, SourceFile, check_expansion
+from termtool.sources.options import SourceOptions
 from termtool.sources.skips import Skips
 from termtool.sources.tables import field_name
 
@@ -63,10 +64,8 @@ class Finder:
 
     skips: Skips
     scratch: Path
-    globs: Sequence[str] = ()
-    root: Path | None = None
+    options: SourceOptions
     ignored: frozenset[str] = frozenset()  # real paths: the metadata table
-    text_field: str = "text"
 
     def find(self, sources: Iterable[Path], listed: Iterable[Path] = ()) -> list[SourceFile]:
         sources = list(dict.fromkeys(Path("-") if s == Path("/dev/stdin") else s for s in sources))
@@ -96,9 +95,11 @@ class Finder:
 
     def _name(self, path: Path, base: Path) -> str:
         """The path under --root, or else under `base`; '' for the folder itself."""
-        base = Path(os.path.abspath(self.root)) if self.root else base
+        base = Path(os.path.abspath(self.options.root)) if self.options.root else base
         if not path.is_relative_to(base):
-            raise UsageError(f"{path} is not under --root {self.root}; choose a folder above it")
+            raise UsageError(
+                f"{path} is not under --root {self.options.root}; choose a folder above it"
+            )
         return _readable("/".join(path.relative_to(base).parts))
 
     def _source(self, source: Path) -> Iterator[SourceFile]:
@@ -121,7 +122,7 @@ class Finder:
         copy = self.scratch / f"piped-{name}"
         with sys.stdin.buffer if str(source) == "-" else open(source, "rb") as pipe:
             piece = pipe.read(1 << 20)
-            kind = _kind_by_first_line(piece, self.text_field)
+            kind = _kind_by_first_line(piece, self.options.text_field)
             with open(copy, "ab") as out:
                 while piece:
                     out.write(piece)
@@ -147,12 +148,12 @@ class Finder:
             if os.path.isdir(child):
                 yield from self._folder(child, name, (*above, real))
             elif self._selected(name) or entry.lower().endswith(".zip"):
-                yield from self._file(child, name, any_type=bool(self.globs))
+                yield from self._file(child, name, any_type=bool(self.options.glob))
 
     def _selected(self, name: str) -> bool:
         """A pattern matches the id or the file name, in any letter case; * also matches /."""
         names = name.lower(), posixpath.basename(name).lower()
-        patterns = [pattern.lower().replace("**/", "*") for pattern in self.globs]
+        patterns = [pattern.lower().replace("**/", "*") for pattern in self.options.glob]
         return not patterns or any(fnmatchcase(n, p) for n in names for p in patterns)
 
     def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
@@ -186,7 +187,7 @@ class Finder:
             name = posixpath.join(prefix, *parts)
             if any(map(_is_hidden_or_ours, parts)) or not self._selected(name):
                 continue
-            if kind := self._kind(name, member.file_size, bool(self.globs)):
+            if kind := self._kind(name, member.file_size, bool(self.options.glob)):
                 folder = parts[-2] if len(parts) > 1 else _readable(Path(path).stem)
                 yield SourceFile(name, folder, kind, path, member.filename, member.file_size, False)
 

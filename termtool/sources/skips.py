@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from termtool.errors import DataError, listing, plural, warn
+from termtool.sources.options import SourceOptions
 
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
 PDF = "PDF; convert it first, with pdftotext"
@@ -35,12 +36,12 @@ def unreadable(error: Exception) -> str:
 class Skips:
     """Names by reason. Workers fill their own, and the builder adds them up."""
 
-    strict: bool = False
+    options: SourceOptions
     skipped: dict[str, list[str]] = field(default_factory=dict)
     doubted: dict[str, list[str]] = field(default_factory=dict)
 
     def skip(self, name: str, reason: str) -> None:
-        if self.strict:
+        if self.options.strict:
             raise DataError(f"{name} cannot be indexed, and --strict forbids skipping: {reason}")
         self.skipped.setdefault(reason, []).append(name)
 

@@ -12,7 +12,8 @@ from termtool.index.build.vocabulary import sorted_unique
 from termtool.index.options import IndexOptions
 from termtool.limits import MAX_TOKEN_BYTES
 from termtool.sources.files import SourceFile, fingerprint
-from termtool.sources.readers.documents import Document, Reader
+from termtool.sources.readers.document import Document
+from termtool.sources.readers.formats import read_documents
 from termtool.sources.skips import Skips
 from termtool.store.labels import stored
 from termtool.store.spool import Spool
@@ -57,7 +58,7 @@ class Batch:
 
 
 def index_batch(task: Task) -> Batch:
-    batch = Batch([], np.zeros(len(task.items), np.int64), Skips(task.options.strict), {})
+    batch = Batch([], np.zeros(len(task.items), np.int64), Skips(task.options), {})
     builder = None
     for numbers, documents in _groups(task, batch):
         builder = builder or _ShardBuilder(task.options, task.scratch)
@@ -71,13 +72,16 @@ def index_batch(task: Task) -> Batch:
 
 
 def _groups(task: Task, batch: Batch) -> Iterator[tuple[list[int], list[Document]]]:
-    reader = Reader(task.options.encoding)
     numbers, documents, size = [], [], 0
     for number, item in enumerate(task.items):
         if isinstance(item, SourceFile) and item.stands_alone:
             batch.fingerprints[item.path] = fingerprint(item.path)
-        document = item if isinstance(item, Document) else reader.text(item, batch.skips)
-        if document:
+        found = (
+            [item]
+            if isinstance(item, Document)
+            else read_documents(item, task.options, batch.skips)
+        )
+        for document in found:
             numbers.append(number)
             documents.append(document)
             size += len(document.text)

@@ -19,7 +19,8 @@ from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.progress import track
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder
-from termtool.sources.readers.documents import Document, Reader
+from termtool.sources.readers.document import Document
+from termtool.sources.readers.records import RecordReader
 from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.scratch import refuse_overwrite, scratch_folder
@@ -48,11 +49,10 @@ def build_index(
     tables = [options.metadata] if options.metadata else []
     refuse_overwrite(output, [*paths, *tables])
     metadata = MetadataTable(tables[0], options.id_field, options.encoding) if tables else None
-    skips = Skips(options.strict)
+    skips = Skips(options)
     with scratch_folder(output) as scratch:
         ignored = frozenset(map(os.path.realpath, tables))
-        root = Path(options.root) if options.root else None
-        finder = Finder(skips, scratch, options.glob, root, ignored, options.text_field)
+        finder = Finder(skips, scratch, options, ignored)
         found = finder.find(paths, _paths(files))
         marks = dict.fromkeys([*(file.path for file in found), *map(str, tables)], 0)
         # A fingerprint is taken before its file is read, so that a later change is noticed.
@@ -123,7 +123,7 @@ def _scan(
     # Each batch learns the vocabulary anew, so they are as few as keep all workers busy.
     largest = min(_LARGEST_BATCH // (4 if runtime.scheduler else 1), runtime.memory // 16 + 1)
     count = jobs * (work // (jobs * largest) + 1)
-    reader = Reader(options.encoding, options.text_field, options.id_field)
+    reader = RecordReader(options)
     tasks = (
         Task(items, options, scratch, runtime.memory // (2 * jobs))
         for items in _batches(_items(files, reader, catalogue, skips), work // count + 1, jobs)
@@ -143,7 +143,7 @@ def _cost(item: SourceFile | Document) -> int:
 
 
 def _items(
-    files: list[SourceFile], reader: Reader, catalogue: Catalogue, skips: Skips
+    files: list[SourceFile], reader: RecordReader, catalogue: Catalogue, skips: Skips
 ) -> Iterator[SourceFile | Document]:
     """Workers read text files for themselves; records are read here, in one stream."""
     for number, file in enumerate(files):

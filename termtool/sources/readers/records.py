@@ -1,62 +1,25 @@
-"""Reading source files as documents: one for a text, one for each record of a table."""
+"""Tables and JSON Lines, in which each record is a document."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from termtool.errors import DataError, listing, warn
 from termtool.sources import skips as reasons
-from termtool.sources.decoding import decode, read_lines, read_whole, with_lf
+from termtool.sources.decoding import read_lines, with_lf
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
-from termtool.sources.readers.markup import decode_markup
+from termtool.sources.options import SourceOptions
+from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips, Unusable
 from termtool.sources.tables import field_name, read_fields
 
-REPORT_MARK = b'<meta name="generator" content="termtool">'
 _PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
 
 
-class Document(NamedTuple):
-    name: str
-    text: str
-    line: int = 0  # where a record starts in its file; 0 for a whole file
-
-
 @dataclass(frozen=True)
-class Reader:
-    encoding: str | None = None
-    text_field: str = "text"
-    id_field: str = "id"
-
-    def text(self, source: SourceFile, skips: Skips) -> Document | None:
-        try:
-            with opened(source) as file:
-                data = read_whole(file, source.name)
-        except READ_ERRORS as error:
-            if isinstance(error, FileNotFoundError):  # a Dask worker that cannot see the sources
-                raise
-            skips.skip(source.name, reasons.unreadable(error))
-            return None
-        if source.kind == "html" and REPORT_MARK in data[:1024] and not source.named:
-            return None
-        try:
-            decoded = (
-                decode(data, self.encoding)
-                if source.kind == "text"
-                else decode_markup(data, source.kind, self.encoding)
-            )
-        except Unusable as error:
-            skips.skip(source.name, error.reason)
-            return None
-        # Bytes are searched far faster. Only a stated encoding can spell NUL with no zero byte.
-        may_hold_nul = b"\0" in data or self.encoding or source.kind != "text"
-        if data.startswith(b"%PDF-") or (may_hold_nul and "\0" in decoded.text):
-            skips.skip(source.name, reasons.PDF if data.startswith(b"%PDF-") else reasons.BINARY)
-            return None
-        if decoded.doubt:
-            skips.doubt(source.name, decoded.doubt)
-        return Document(source.name, decoded.text)
+class RecordReader:
+    options: SourceOptions
 
     def records(
         self, source: SourceFile, skips: Skips
@@ -65,7 +28,7 @@ class Reader:
         count = 0
         try:
             with opened(source) as file:
-                lines = read_lines(file, source.name, self.encoding, skips.doubt)
+                lines = read_lines(file, source.name, self.options.encoding, skips.doubt)
                 parse = self._json_records if source.kind == "jsonl" else self._table_records
                 for line, fields in parse(lines, source.name):
                     if not count and not source.named and fields.keys() >= _PASSAGE_FIELDS:
@@ -87,24 +50,27 @@ class Reader:
             skips.skip(source.name, reasons.unreadable(error))
 
     def _document(self, file: str, line: int, count: int, fields: dict[str, str]) -> Document:
-        text_field, id_field = field_name(self.text_field), field_name(self.id_field)
+        text_field, id_field = (
+            field_name(self.options.text_field),
+            field_name(self.options.id_field),
+        )
         if text_field not in fields:
             raise self._no_text(file, line, list(fields))
         if id_field not in fields and id_field not in ("id", ""):
-            raise DataError(_no_field(file, line, "id", self.id_field, list(fields)))
+            raise DataError(_no_field(file, line, "id", self.options.id_field, list(fields)))
         text = with_lf(fields[text_field].replace("\0", " "))
         name = fields.pop(id_field, "").strip() if id_field else ""
         fields.pop(text_field, None)
         return Document(name or f"{file}#{count}", text, line)
 
     def _no_text(self, file: str, line: int, present: list[str]) -> Unusable:
-        message = _no_field(file, line, "text", self.text_field, present)
+        message = _no_field(file, line, "text", self.options.text_field, present)
         return Unusable(message, reasons.NO_TEXT_FIELD)
 
     def _table_records(
         self, lines: Iterator[str], name: str
     ) -> Iterator[tuple[int, dict[str, str]]]:
-        wanted = field_name(self.text_field)
+        wanted = field_name(self.options.text_field)
         table = read_fields(lines, name, wanted)
         if wanted not in map(field_name, table.header.cells):
             raise self._no_text(name, table.header.line, table.header.cells)
