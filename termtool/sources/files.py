@@ -15,12 +15,13 @@ from termtool.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
 
 # What opening and unpacking can raise. zipfile uses RuntimeError for a password.
 READ_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
+RECORD_KINDS = ("jsonl", "json", "table", "workbook")
 
 
 class SourceFile(NamedTuple):
     name: str  # the document's id
     folder: str
-    kind: str  # text, html, xml, jsonl or table
+    kind: str  # its key in readers.formats.FORMATS
     path: str
     member: str | None  # its name inside the .zip archive at `path`
     size: int
@@ -28,7 +29,7 @@ class SourceFile(NamedTuple):
 
     @property
     def holds_records(self) -> bool:
-        return self.kind in ("jsonl", "table")
+        return self.kind in RECORD_KINDS
 
     @property
     def stands_alone(self) -> bool:

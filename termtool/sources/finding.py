@@ -17,24 +17,11 @@ from termtool.errors import DataError, UsageError
 from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import decode, too_large
-from termtool.sources.files import READ_ERRORS, SourceFile, check_expansion
+from termtool.sources.files import READ_ERRORS, RECORD_KINDS, SourceFile, check_expansion
 from termtool.sources.options import SourceOptions
+from termtool.sources.readers.formats import NEVER_TEXT, extension_of, kind_of
 from termtool.sources.skips import Skips
 from termtool.sources.tables import field_name
-
-_KINDS = {
-    **dict.fromkeys([".txt", ".text", ".md", ".markdown"], "text"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-    **dict.fromkeys([".xml", ".tei"], "xml"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    **dict.fromkeys([".csv", ".tsv"], "table"),
-}
-_NEVER_TEXT = {
-    ".pdf": reasons.PDF,
-    ".json": reasons.JSON,
-    **dict.fromkeys(".doc .docx .odt .rtf .epub .xls .xlsx .ods".split(), reasons.OFFICE),
-    **dict.fromkeys(".zip .tar .tgz .bz2 .xz .7z .rar .zst".split(), reasons.ARCHIVE),
-}
 
 
 def _readable(name: str) -> str:
@@ -192,19 +179,21 @@ class Finder:
                 yield SourceFile(name, folder, kind, path, member.filename, member.file_size, False)
 
     def _kind(self, name: str, size: int, any_type: bool) -> str | None:
-        extension = posixpath.splitext(name.lower().removesuffix(".gz"))[1]
-        kind = _KINDS.get(extension, "text" if any_type and extension not in _NEVER_TEXT else None)
+        kind = kind_of(name, self.options, any_type)
         if kind is None:
-            self.skips.skip(name, _NEVER_TEXT.get(extension, reasons.UNSUPPORTED))
-        elif kind in ("text", "html", "xml") and size > MAX_DOCUMENT_BYTES:
+            self.skips.skip(name, NEVER_TEXT.get(extension_of(name), reasons.UNSUPPORTED))
+        elif kind not in RECORD_KINDS and size > MAX_DOCUMENT_BYTES:
             raise too_large(name)
         return kind
 
 
 def _kind_by_first_line(head: bytes, text_field: str) -> str:
-    line = decode(head).text.lstrip().partition("\n")[0]
+    text = decode(head).text.lstrip()
+    line = text.partition("\n")[0]
     if re.match(r'\{\s*"[^"]*"\s*:', line):
         return "jsonl"
+    if re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', text):  # an array, or an object on several lines
+        return "json"
     columns = [field_name(cell.strip(' "')) for cell in re.split("[\t;,]", line)]
     return "table" if len(columns) > 1 and field_name(text_field) in columns else "text"
 

@@ -13,9 +13,18 @@ def _unit(value: str | int) -> str | int:
     unit = str(value).lower()
     if unit.isdecimal() and int(unit) > 0:
         return int(unit)
+    if unit.startswith("element:") and (name := unit.removeprefix("element:").strip(" <>")):
+        return f"element:{name}"
     if unit not in ("file", "paragraph", "line"):
-        raise UsageError(f"--split is file, paragraph, line or a number of tokens, not {value!r}")
+        raise UsageError(
+            f"--split is file, paragraph, line, a number of tokens or element:NAME, not {value!r}"
+        )
     return unit
+
+
+def _local_name(element: str) -> str:
+    """'<tei:Note>' gives 'note'."""
+    return element.strip(" </>").rpartition(":")[2].lower()
 
 
 def _encoding(name: str) -> str:
@@ -37,7 +46,19 @@ class SourceOptions(Options):
         (), "Text to leave out. Repeatable.", "REGEX", parse=checked_pattern
     )
     split: str | int = option(
-        "file", "A document is a file, a paragraph, a line, or N tokens.", "UNIT", parse=_unit
+        "file",
+        "A document is a file, a paragraph, a line, N tokens, or element:NAME.",
+        "UNIT",
+        parse=_unit,
+    )
+    reading: str = option(
+        "edited",
+        "Which of TEI's alternatives is the text.",
+        choices=("edited", "original"),
+        added=True,
+    )
+    drop: Sequence[str] = option(
+        (), "Leave out these elements, as note,speaker. Repeatable.", "NAME", added=True
     )
     encoding: str | None = option(
         None, "The encoding of files that are not Unicode.", "NAME", parse=_encoding
@@ -45,3 +66,14 @@ class SourceOptions(Options):
     text_field: str = option("text", "The field of a record's text.", "NAME")
     id_field: str = option("id", "The field of a record's id.", "NAME")
     strict: bool = option(False, "Stop at a file that would be skipped.")
+
+    @property
+    def dropped_elements(self) -> frozenset[str]:
+        names = (name for names in self.drop for name in names.replace(",", " ").split())
+        return frozenset(map(_local_name, names))
+
+    @property
+    def split_element(self) -> str | None:
+        """The NAME of --split element:NAME. Readers make this split, and the index the others."""
+        unit, _, name = str(self.split).partition(":")
+        return _local_name(name) if unit == "element" else None

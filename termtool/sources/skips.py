@@ -8,7 +8,6 @@ from termtool.sources.options import SourceOptions
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
 PDF = "PDF; convert it first, with pdftotext"
 OFFICE = "a word processor's or spreadsheet's format; convert it first, to text or CSV"
-JSON = "JSON; convert it first to JSON Lines named .jsonl, as `jq -c '.[]'` does"
 ARCHIVE = "an archive that cannot be read in place; unpack it first"
 UNSUPPORTED = "unsupported type; if it is plain text, select it with --glob"
 BINARY = "binary (it holds NUL bytes); if it is UTF-16 with no mark, pass --encoding utf-16-le"

@@ -81,7 +81,6 @@ def test_markup_splits_at_its_paragraph_tags(tt):
         ("b.pdf", b"%PDF-1.4", "convert it first"),
         ("b.txt", b"%PDF-1.4 words", "convert it first"),
         ("b.docx", b"PK", "convert it first"),
-        ("b.json", b"[]", "JSON Lines"),
         ("b.tar.gz", b"", "unpack it first"),
         ("b.rst", b"words", "--glob"),
         ("b.txt", b"\x7fELF\0\0", "binary"),

@@ -1,17 +1,61 @@
-"""From a source file to its documents, by the reader of its format."""
+"""The one table from extension to reader, and the way from a source file to its documents."""
+
+import posixpath
+from importlib import import_module
+from typing import NamedTuple
 
 from termtool.sources import skips as reasons
-from termtool.sources.decoding import decode, read_whole
+from termtool.sources.decoding import read_whole
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.markup import decode_markup
 from termtool.sources.skips import Skips, Unusable
 
+
+class Format(NamedTuple):
+    """A reader is a module of this package, which is imported when its first file is met. It has
+
+        def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]
+
+    and raises Unusable for a file that is to be skipped. Records are streamed by records.py.
+    """
+
+    reader: str
+    extensions: str
+
+
+FORMATS = {
+    "text": Format("plain", ".txt .text .md .markdown"),
+    "html": Format("markup.html", ".html .htm .xhtml"),
+    "xml": Format("markup.xml", ".xml .tei"),
+    "jsonl": Format("records", ".jsonl .ndjson"),
+    "json": Format("records", ".json"),
+    "table": Format("records", ".csv .tsv"),
+    "workbook": Format("records", ".xlsx .xls .ods"),
+}
+KINDS = {extension: kind for kind, row in FORMATS.items() for extension in row.extensions.split()}
+# Why files of these types are skipped, even if the user names them.
+NEVER_TEXT = {
+    ".pdf": reasons.PDF,
+    **dict.fromkeys(".doc .docx .odt .rtf .epub".split(), reasons.OFFICE),
+    **dict.fromkeys(".zip .tar .tgz .bz2 .xz .7z .rar .zst".split(), reasons.ARCHIVE),
+}
 REPORT_MARK = b'<meta name="generator" content="termtool">'
 
 
+def extension_of(name: str) -> str:
+    """'A.TXT.gz' gives '.txt'."""
+    return posixpath.splitext(name.lower().removesuffix(".gz"))[1]
+
+
+def kind_of(name: str, options: SourceOptions, any_type: bool) -> str | None:
+    """The key in FORMATS for a file. With `any_type`, an unknown extension means plain text."""
+    extension = extension_of(name)
+    return KINDS.get(extension, "text" if any_type and extension not in NEVER_TEXT else None)
+
+
 def read_documents(source: SourceFile, options: SourceOptions, skips: Skips) -> list[Document]:
+    """The documents of a file that holds no records; none, if it is skipped."""
     try:
         with opened(source) as file:
             data = read_whole(file, source.name)
@@ -22,20 +66,10 @@ def read_documents(source: SourceFile, options: SourceOptions, skips: Skips) -> 
         return []
     if source.kind == "html" and REPORT_MARK in data[:1024] and not source.named:
         return []
+    reader = import_module(f"{__package__}.{FORMATS[source.kind].reader}")
     try:
-        decoded = (
-            decode(data, options.encoding)
-            if source.kind == "text"
-            else decode_markup(data, source.kind, options.encoding)
-        )
+        documents: list[Document] = reader.read(data, source.name, options, skips)
     except Unusable as error:
-        skips.skip(source.name, error.reason)
+        skips.skip(source.name, error.reason or str(error))
         return []
-    # Bytes are searched far faster. Only a stated encoding can spell NUL with no zero byte.
-    may_hold_nul = b"\0" in data or options.encoding or source.kind != "text"
-    if data.startswith(b"%PDF-") or (may_hold_nul and "\0" in decoded.text):
-        skips.skip(source.name, reasons.PDF if data.startswith(b"%PDF-") else reasons.BINARY)
-        return []
-    if decoded.doubt:
-        skips.doubt(source.name, decoded.doubt)
-    return [Document(source.name, decoded.text)]
+    return documents

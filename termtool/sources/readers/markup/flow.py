@@ -4,8 +4,9 @@ import re
 from html.parser import HTMLParser
 
 from termtool.characters import PARAGRAPH_SEPARATOR
-from termtool.sources.decoding import Decoded, decode
-from termtool.sources.skips import Unusable
+from termtool.sources.options import SourceOptions
+from termtool.sources.readers.plain import text_of
+from termtool.sources.skips import Skips, Unusable
 
 _HIDDEN = {"script", "style", "template", "teiheader"}
 # Tags that may stand inside a word. Any other tag ends one.
@@ -78,18 +79,20 @@ class _Text(HTMLParser):
             self.handle_data(data.removeprefix("CDATA["))
 
 
-def decode_markup(data: bytes, kind: str, encoding: str | None) -> Decoded:
+def markup_text(data: bytes, kind: str, name: str, options: SourceOptions, skips: Skips) -> str:
     """The text of an "html" or "xml" file."""
     from bs4.dammit import EncodingDetector
 
     declared = EncodingDetector.find_declared_encoding(data, is_html=True)
     # As in a browser, Latin-1 means Windows-1252, whose curly quotes such pages hold.
-    decoded = decode(data, encoding, "windows-1252" if declared == "iso-8859-1" else declared)
+    text = text_of(
+        data, name, options, skips, "windows-1252" if declared == "iso-8859-1" else declared
+    )
     parser = _Text(_INLINE[kind])
     try:
-        parser.feed(decoded.text)
+        parser.feed(text)
         parser.close()
     except AssertionError:  # how html.parser gives up
         reason = f"markup that cannot be parsed; mend the <![ on line {parser.getpos()[0]}"
         raise Unusable(reason, reason) from None
-    return decoded._replace(text="".join(parser.parts))
+    return "".join(parser.parts)

@@ -1,0 +1,1 @@
+"""HTML, XML and the vocabularies of XML."""
