@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from termtool.errors import UsageError
+from termtool.tokens.stop_lists import LANGUAGES, guess_language, stop_list
+
+
+def test_lists_hold_function_words_and_no_content_words():
+    english, french = set(stop_list("english")), set(stop_list("french"))
+    assert {"the", "of", "don't", "i'll"} <= english
+    assert not {"world", "home", "work", "won", "haven"} & english
+    assert {"de", "les", "une", "l'"} <= french
+    assert not {"personne", "valeur", "état"} & french
+    assert all(len(stop_list(name)) > 50 for name in LANGUAGES)
+
+
+@pytest.mark.parametrize("name", ["German", "DE", "deu", "de_AT", " german "])
+def test_a_language_is_a_name_or_a_code_in_any_case(name):
+    assert "und" in stop_list(name)
+
+
+def test_an_unknown_language_lists_the_choices():
+    with pytest.raises(UsageError, match=r"klingon; choose from danish, .*--stop-file"):
+        stop_list("klingon")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("the cat sat on the mat and it was warm", "english"),
+        ("le chat est dans la maison avec une souris", "french"),
+        ("die katze ist nicht auf dem dach und schläft", "german"),
+        ("kissa istuu katolla koko päivän", None),
+        ("", None),
+    ],
+)
+def test_the_language_is_guessed_from_its_function_words(text, language):
+    assert guess_language(Counter(text.split()).items()) == language
+
+
+def test_a_list_loads_without_numpy():
+    code = "import sys, termtool.tokens.stop_lists as s; s.stop_list('en'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numpy" not in loaded
