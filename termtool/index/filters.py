@@ -2,8 +2,9 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -11,9 +12,9 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import UsageError, listing, warn
-from termtool.sources.numbers import decimal_mark, number, readings
+from termtool.index.values import ISO_DATE, folded, numbers, value_key
+from termtool.sources.numbers import numeral, readings
 from termtool.sources.tables import field_name
-from termtool.tokens.rule import normalize
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -21,11 +22,6 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_ISO_DATE = re.compile(r"(\d{4})-(?:0[1-9]|1[0-2])(?:-\d\d(?:[T ].*)?)?")
-
-
-def _folded(text: str) -> str:
-    return " ".join(normalize(text).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -48,43 +44,57 @@ class Filter:
     def __str__(self) -> str:
         return f"{self.field}{self.relation}{self.value}"
 
-    def test(self, values: list[str]) -> Array:
-        """Whether each of a field's values passes, and last whether a missing value does."""
+    def test(self, values: list[str], are_ids: bool = False) -> Array:
+        """Whether each of a field's values passes, and last whether a missing value does.
+
+        A value of several lines is a list, and passes if any of its lines does.
+        """
+        items, owners = _with_lines(values, whole=self.relation not in _ORDERS)
+        passing = np.zeros(len(values) + 1, bool)
         if self.relation in _ORDERS:
-            return np.array([*self._ordered(values), False])
-        wanted = _folded(self.value)
-        pattern = wanted.replace("[", "[[]").replace("?", "[?]")
-        equal = [
-            fnmatchcase(_folded(value), pattern) if "*" in wanted else _folded(value) == wanted
-            for value in values
-        ]
-        if not any(equal) and readings(self.value):  # 4.5 is 4,5 and 1900 is 1900.0
-            numbers, limit = _numbers(values), self._limit()
-            equal = [found == limit for found in numbers]
-        passing = np.array([*equal, not wanted])
+            passing[owners[self._ordered(items)]] = True
+            return passing
+        # Ids that differ only in case are different documents.
+        exact = are_ids and self.value in items
+        equal = [item == self.value for item in items] if exact else self._equal(items)
+        passing[owners[equal]] = True
+        passing[-1] = not self.value
         return ~passing if self.relation == "!=" else passing
 
-    def _limit(self) -> float:
-        return number(self.value, ".")
+    def likelier_field(self, choices: Mapping[str, list[str]]) -> str:
+        """The first of these fields that holds the filter's value, or else the very first."""
+        holding = (name for name, values in choices.items() if any(self._equal(values)))
+        return next(holding, next(iter(choices)))
+
+    def _equal(self, values: list[str]) -> list[bool]:
+        if "*" in self.value:
+            pattern = folded(self.value).replace("[", "[[]").replace("?", "[?]")
+            return [fnmatchcase(folded(value), pattern) for value in values]
+        wanted, keys = value_key(self.value), list(map(value_key, values))
+        if ISO_DATE.fullmatch(wanted) or re.fullmatch(r"\d{4}", wanted):
+            keys = [_date_cut_to(key, wanted) or key for key in keys]
+        if wanted in keys or not readings(self.value):
+            return [key == wanted for key in keys]
+        limit = self._number()  # no value is spelled so, but 4.5 is also 4,5 and 4.50
+        return [found == limit for found in numbers(values)]
+
+    def _number(self) -> Decimal:
+        return Decimal(numeral(self.value, "."))
 
     def _ordered(self, values: list[str]) -> list[bool]:
         """The limit decides whether values are compared as numbers, dates or words."""
-        keys: Sequence[float | str | None]
-        limit: float | str
+        keys: Sequence[Decimal | str | None]
+        limit: Decimal | str
         if readings(self.value):
-            what, keys, limit = "numbers", _numbers(values), self._limit()
-        elif _ISO_DATE.fullmatch(self.value):
-            what, limit = "dates as YYYY-MM-DD", self.value.replace("T", " ")
-            # Cut to the limit's precision, so that date<=1900-12 takes all of December.
-            keys = [
-                v.replace("T", " ")[: len(limit)] if _ISO_DATE.fullmatch(v) else None
-                for v in values
-            ]
+            what, keys, limit = "numbers", numbers(values), self._number()
+        elif ISO_DATE.fullmatch(self.value):
+            what, limit = "dates as YYYY-MM-DD", value_key(self.value)
+            keys = [_date_cut_to(value_key(value), limit) for value in values]
         elif not self.value or self.value[0].isdigit() or re.search(r"\b\d{4}$", self.value):
             raise UsageError(f"{self} needs a number, a word, or a date as YYYY-MM-DD")
         else:
-            what, limit = "words", _folded(self.value)
-            keys = [None if readings(value) else _folded(value) for value in values]
+            what, limit = "words", folded(self.value)
+            keys = [None if readings(value) else folded(value) for value in values]
         if others := [value for value, key in zip(values, keys, strict=True) if key is None]:
             if len(others) == len(values):
                 raise UsageError(
@@ -95,14 +105,21 @@ class Filter:
         return [key is not None and _ORDERS[self.relation](key, limit) for key in keys]
 
 
-def _numbers(values: list[str]) -> list[float | None]:
-    """Each value as a number. An ISO date counts as its year, so that date<1900 works."""
-    mark = decimal_mark(values)
+def _date_cut_to(value: str, limit: str) -> str | None:
+    """A date at the limit's precision, so that date<=1900-12 takes all of December."""
+    return value[: len(limit)] if ISO_DATE.fullmatch(value) else None
 
-    def read(value: str) -> float | None:
-        try:
-            return number(date[1] if (date := _ISO_DATE.fullmatch(value)) else value, mark)
-        except ValueError:
-            return None
 
-    return list(map(read, values))
+def _with_lines(values: list[str], whole: bool) -> tuple[list[str], Array]:
+    """The lines of the values, each with its value's number. `whole` adds the values uncut.
+
+    ["a", "b\\nc"] gives ["a", "b", "c"] and [0, 1, 1].
+    """
+    items, owners = [], []
+    for number, value in enumerate(values):
+        lines = [value]
+        if "\n" in value:
+            lines = [*filter(None, map(str.strip, value.split("\n"))), *lines * whole]
+        items += lines
+        owners += [number] * len(lines)
+    return items, np.array(owners, np.int64)

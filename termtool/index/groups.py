@@ -1,22 +1,49 @@
-"""The documents in groups, by the values of a metadata field."""
+"""The documents in groups, by the values of a metadata field or by bins of them."""
 
+import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.errors import UsageError, listing, warn
 from termtool.index.index import Index
+from termtool.index.values import ISO_DATE, numbers, value_key
+
+_DATE_BINS = {"year": len("YYYY"), "month": len("YYYY-MM"), "day": len("YYYY-MM-DD")}
+_WIDTH = re.compile(r"[0-9]{1,18}(\.[0-9]{1,9})?")
+_OUTLINE = re.compile(r"\d+\.\d+\.\d")  # as in act 1, scene 2, line 10
+
+
+class Axis(NamedTuple):
+    """Where groups lie on a line. A date lies at its year plus the part of it that has passed."""
+
+    kind: Literal["number", "date"]
+    positions: list[float]  # one for each group but None, which is always last
 
 
 def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
-    """The selected documents' values in natural order, None last, and each one's place there."""
-    codes, values = index.field(field)
-    used, places = np.unique(codes[index.selected], return_inverse=True)
-    names = [values[code] if code >= 0 else None for code in used.tolist()]
-    keys = [(name is None, _natural(name or ""), name) for name in names]
-    order = sorted(range(len(names)), key=keys.__getitem__)
-    return [names[n] for n in order], np.argsort(order)[places]
+    """The groups' names in natural order, None last, and each selected document's group.
+
+    `field` may end in a bin: year:10, date:year, date:month or date:day. A bin is named by its
+    start, and any other group by the spelling that most of its documents have.
+    """
+    name, bin_size = _field_and_bin(index, field)
+    codes, values = index.field(name)
+    used, places, sizes = np.unique(codes[index.selected], return_inverse=True, return_counts=True)
+    labels: Sequence[str | None] = values if bin_size is None else _bins(values, name, bin_size)
+    spellings = [labels[code] if code >= 0 else None for code in used.tolist()]
+    if left_out := [values[code] for code in used.tolist() if code >= 0 and not labels[code]]:
+        warn(f"{field} has no bin for {listing(left_out)}, so they count as having no value")
+    if not index.is_id(name):
+        spellings = _commonest_spellings(spellings, sizes.tolist())
+    names: list[str | None] = [*in_natural_order(list(set(filter(None, spellings))))]
+    names += [None] * (None in spellings)
+    group_of = {group: number for number, group in enumerate(names)}
+    return names, np.array([group_of[each] for each in spellings], np.int64)[places]
 
 
 def pooled(counts: Array, places: Array) -> Array:
@@ -24,6 +51,84 @@ def pooled(counts: Array, places: Array) -> Array:
     return np.array([np.bincount(places, row) for row in counts], np.int64)
 
 
-def _natural(value: str) -> Sequence[str | tuple[int, str]]:
-    parts = re.split(r"0*([0-9]+)", value.casefold())
-    return [(len(part), part) if place % 2 else part for place, part in enumerate(parts)]
+def axis_of(names: Sequence[str | None]) -> Axis | None:
+    """The axis of the groups that `grouped` has named, if all are numbers or all are dates."""
+    named = [name for name in names if name is not None]
+    found = numbers(named)
+    if not named or None in found:
+        return None
+    positions = [float(each) for each in found if each is not None]
+    dates = list(map(ISO_DATE.fullmatch, named))
+    if not any(dates):
+        return Axis("number", positions) if len(set(positions)) == len(named) else None
+    for number, date in enumerate(dates):
+        if date:
+            positions[number] += (int(date[2]) - 1 + (int(date[3] or 1) - 1) / 31) / 12
+    return Axis("date", positions)
+
+
+def in_natural_order(names: list[str]) -> list[str]:
+    """Numbers by their value, and other names as words in which digits count: b9 before b10."""
+    plain = [name for name in names if not ISO_DATE.fullmatch(name)]
+    value_of = {name: n for name, n in zip(plain, numbers(plain), strict=True) if n is not None}
+    # Beside 1.1 or 1.2.3, the name 1.10 is a tenth section, and no decimal fraction.
+    dotted = [value for name, value in value_of.items() if "." in name]
+    if len(set(dotted)) < len(dotted) or any(map(_OUTLINE.match, set(plain) - set(value_of))):
+        value_of = {}
+
+    def key(name: str) -> tuple[Sequence[str | Decimal], str]:
+        if name in value_of:
+            return ["", value_of[name], ""], name
+        parts = re.split(r"([0-9]+)", name.casefold())  # text and digits by turns
+        return [Decimal(part) if n % 2 else part for n, part in enumerate(parts)], name
+
+    return sorted(names, key=key)
+
+
+def _field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
+    """A field's own name may hold a colon, as dc:date does."""
+    name, colon, bin_size = field.rpartition(":")
+    if not colon or index.has_field(field):
+        return field, None
+    bin_size = bin_size.strip().lower()
+    if bin_size in _DATE_BINS or (_WIDTH.fullmatch(bin_size) and float(bin_size)):
+        return name, bin_size
+    if index.has_field(name):
+        raise UsageError(
+            f"{field} names no bin; write a width above 0, as in {name}:10, "
+            f"or for dates {name}:year, {name}:month or {name}:day"
+        )
+    return field, None
+
+
+def _bins(values: list[str], field: str, size: str) -> list[str | None]:
+    """The start of each value's bin, or None if it has none: 1865 gives 1860 for the size 10."""
+    if size in _DATE_BINS:
+        what, starts = "dates as YYYY-MM-DD", [_date_bin(v, _DATE_BINS[size]) for v in values]
+    else:
+        what, width = "numbers", Decimal(size)
+        starts = [
+            None if n is None else f"{(math.floor(n / width) * width).normalize():f}"
+            for n in numbers(values)
+        ]
+    if not any(starts):
+        raise UsageError(
+            f"{field}:{size} bins {what}, but {field} holds {listing(values, 3) or 'nothing'}; "
+            f"group by {field} itself, or index again with such values"
+        )
+    return starts
+
+
+def _date_bin(value: str, length: int) -> str | None:
+    key = value_key(value)
+    is_date = ISO_DATE.fullmatch(key) or re.fullmatch(r"\d{1,4}", key)  # a year alone is one
+    return key[:length] if is_date and (len(key) >= length or length == 4) else None
+
+
+def _commonest_spellings(spellings: list[str | None], sizes: list[int]) -> list[str | None]:
+    """Whig, WHIG and Tory with 5, 1 and 2 documents give Whig, Whig and Tory."""
+    keys = [spelling and value_key(spelling) for spelling in spellings]
+    commonest: dict[str | None, str | None] = {}
+    for number in sorted(range(len(keys)), key=lambda n: -sizes[n]):  # in a tie, the first met
+        commonest.setdefault(keys[number], spellings[number])
+    return [commonest[key] for key in keys]

@@ -15,6 +15,9 @@ from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
 from termtool.tokens.stemming import stemmer_version
 
+# Each names the documents' ids, unless the user's metadata has a field of that name.
+ID_FIELDS = ("doc", "id", "doc.id")
+
 
 class Index(Layer):
     """An open index.npz, or the part of it that `where` has selected.
@@ -41,8 +44,11 @@ class Index(Layer):
 
         part = copy.copy(self)
         for condition in map(Filter.parse, filters):
-            codes, values = self.field(condition.field)
-            passing = condition.test(values)[codes]
+            name = condition.field
+            if name == "doc" and name in self.fields:
+                name = condition.likelier_field({n: self.field(n)[1] for n in (name, "doc.id")})
+            codes, values = self.field(name)
+            passing = condition.test(values, self.is_id(name))[codes]
             part._select(part.selected & passing, (*part.filters, str(condition)))
             if not passing.any():
                 raise DataError(
@@ -92,13 +98,21 @@ class Index(Layer):
         """The names of the metadata fields."""
         return list(Labels(self.archive[schema.FIELD_LABELS]))
 
+    def is_id(self, name: str) -> bool:
+        """Whether this field is the documents' ids."""
+        name = _field_name(name)
+        return name in ID_FIELDS and name not in self.fields
+
+    def has_field(self, name: str) -> bool:
+        return _field_name(name) in (*self.fields, *ID_FIELDS)
+
     def field(self, name: str) -> tuple[Array, list[str]]:
         """Each document's number among a field's values (-1 if it has none), and those values."""
-        name, names = " ".join(name.split()).lower(), self.fields
+        name, names = _field_name(name), self.fields
         if name in names:
             codes = self.archive[schema.FIELD_CODES.format(names.index(name))]
             return codes, list(Labels(self.archive[schema.FIELD_VALUES.format(names.index(name))]))
-        if name in ("doc", "id"):
+        if name in ID_FIELDS:
             return np.arange(len(self.documents)), list(self.documents)
         hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"
         raise UsageError(
@@ -142,3 +156,7 @@ class Index(Layer):
             np.maximum(starts - width, self.doc_starts[documents]),
             np.minimum(ends + width, self.doc_starts[documents + 1]),
         )
+
+
+def _field_name(name: str) -> str:
+    return " ".join(name.split()).lower()

@@ -1,0 +1,40 @@
+"""What the values of a metadata field mean. Filters and groups share this, so that they agree."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from termtool.sources.numbers import decimal_mark, numeral
+from termtool.tokens.rule import normalize
+
+ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:[Tt ].*)?)?")
+_WHOLE_NUMBER = re.compile(r"-?\d+\.0")
+
+
+def folded(text: str) -> str:
+    """Without differences of letter case, spacing or Unicode composition."""
+    return " ".join(normalize(text).casefold().split())
+
+
+def value_key(value: str) -> str:
+    """Two spellings of one value have one key: WHIG is whig, and 1900.0 is 1900.
+
+    Other numbers keep their digits, since the section 1.10 is not the section 1.1.
+    """
+    key = folded(value)
+    if ISO_DATE.fullmatch(key) and key[10:11] == "t":
+        return f"{key[:10]} {key[11:]}"
+    return key[:-2] if _WHOLE_NUMBER.fullmatch(key) else key
+
+
+def numbers(values: Sequence[str]) -> list[Decimal | None]:
+    """Each value as an exact number, or None. A date counts as its year, so date<1900 works."""
+    mark = decimal_mark(values)
+
+    def read(value: str) -> Decimal | None:
+        try:
+            return Decimal(numeral(date[1] if (date := ISO_DATE.fullmatch(value)) else value, mark))
+        except ValueError:
+            return None
+
+    return list(map(read, values))

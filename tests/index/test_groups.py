@@ -1,0 +1,90 @@
+import json
+
+import pytest
+from indexed import PATH
+
+from termtool.errors import TermtoolWarning, UsageError
+from termtool.index.groups import axis_of, grouped, in_natural_order
+from termtool.index.index import Index
+
+
+def indexed(tt, values, name="f"):
+    tt.index({"a.jsonl": "\n".join(json.dumps({"text": "x", name: value}) for value in values)})
+    return Index(PATH)
+
+
+def groups(index, field):
+    names, places = grouped(index, field)
+    return names, places.tolist()
+
+
+@pytest.mark.parametrize(
+    ("values", "field", "names", "places"),
+    [
+        (
+            [1865, None, -44, "1869-12-31", 1870, 0],
+            "f:10",
+            ["-50", "0", "1860", "1870", None],
+            [2, 4, 0, 2, 3, 1],
+        ),
+        ([0.3, "0,29", 1.0], "F: 0.1", ["0.2", "0.3", "1"], [1, 0, 2]),
+        (
+            ["2020-03-15T10:00Z", "2019-12", "2020-03-01"],
+            "f:Month",
+            ["2019-12", "2020-03"],
+            [1, 0, 1],
+        ),
+        (["2020-03-15", 2020, 999], "f:year", ["999", "2020"], [1, 1, 0]),
+        (["2020-03-15T10:00", "2020-03-15"], "f:day", ["2020-03-15"], [0, 0]),
+        (["WHIG", "whig", "whig", "é", "e\u0301"], "f", ["whig", "é"], [0, 0, 0, 1, 1]),
+        ([1900, 1900.0, "1.1", "1.10"], "f", ["1.1", "1.10", "1900"], [2, 2, 0, 1]),
+    ],
+)
+def test_groups_and_bins(tt, values, field, names, places):
+    assert groups(indexed(tt, values), field) == (names, places)
+
+
+def test_each_group_is_what_its_filter_selects(tt):
+    index = indexed(tt, ["Whig", "WHIG", "café", "cafe\u0301", "a  b", "A b", 7, 7.0, "07", "1.10"])
+    names, places = grouped(index, "f")
+    assert len(names) == 6
+    for number, name in enumerate(names):
+        assert index.where(f"f={name}").selected.tolist() == (places == number).tolist()
+
+
+def test_a_colon_may_be_part_of_the_name(tt):
+    index = indexed(tt, ["1865-04-12", "1866-01-01"], "dc:year")
+    assert groups(index, "dc:year")[0] == ["1865-04-12", "1866-01-01"]
+    assert groups(index, "dc:year:10")[0] == ["1860"]
+
+
+def test_what_cannot_be_binned_is_named(tt):
+    index = indexed(tt, [1865, "n.d."])
+    with pytest.warns(TermtoolWarning, match="no bin for n.d."):
+        assert groups(index, "f:10") == (["1860", None], [0, 1])
+    for field, message in (
+        ("f:0", "names no bin"),
+        ("f:month", "holds 1865"),
+        ("g:5", "no field g;"),
+    ):
+        with pytest.raises(UsageError, match=message):
+            grouped(index, field)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "-10 -2 0.25 0.5 9 10 n.d.",
+        "1.1 1.2 1.10 2.1",
+        "1.2 1.2.3 1.10",
+        "1600 1600-02-01 1600-10-01 1600s 1601 act2 Act10",
+    ],
+)
+def test_natural_order(names):
+    assert in_natural_order(names.split()[::-1]) == names.split()
+
+
+def test_axes():
+    assert axis_of(["-5", "2.5", None]) == ("number", [-5, 2.5])
+    assert axis_of(["1900-01", "1900-07"]) == ("date", [1900, 1900.5])
+    assert axis_of(["1900", "whig"]) is None and axis_of([None]) is None
