@@ -1,5 +1,8 @@
 """The one family of errors and warnings. Every message names the cause and the remedy."""
 
+import re
+import shlex
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
 
@@ -43,12 +46,32 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def quoted(*words: object) -> str:
+    """Words of a command line, ready to paste into this system's shell.
+
+    quoted("--where", "year<1900") is --where 'year<1900', and on Windows --where "year<1900".
+    """
+    quote = _for_cmd if sys.platform == "win32" else _for_sh
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _for_sh(word: str) -> str:
+    # "E(o'er,1)" reads better than shlex's 'E(o'"'"'er,1)'.
+    return f'"{word}"' if "'" in word and not set(word) & set('"$`\\!') else shlex.quote(word)
+
+
+def _for_cmd(word: str) -> str:
+    """cmd.exe knows only double quotes. Inside them, a quote and any \\ before one are doubled."""
+    if re.fullmatch(r"[\w.:/\\=+-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+
+
 def check_top(count: int, name: str = "top") -> None:
     if count < 0:
         raise UsageError(f"{name} cannot be negative; 0 is all")
 
 
 def missing_extra(extra: str, purpose: str) -> UsageError:
-    return UsageError(
-        f"{purpose} needs the {extra} extra; in termtool's checkout, run: pip install '.[{extra}]'"
-    )
+    remedy = quoted("pip", "install", f".[{extra}]")
+    return UsageError(f"{purpose} needs the {extra} extra; in termtool's checkout, run: {remedy}")

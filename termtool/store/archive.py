@@ -6,7 +6,6 @@ import json
 import math
 import mmap
 import os
-import shlex
 import struct
 import zipfile
 import zlib
@@ -18,9 +17,9 @@ from weakref import WeakSet
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import DataError, warn
+from termtool.errors import DataError, quoted, warn
 
-FORMAT = 1
+PLAIN_FORMAT, COMPACT_FORMAT = 1, 2
 Meta = dict[str, Any]
 
 _ALWAYS_CHECKED_FILE = 32 << 20
@@ -68,10 +67,10 @@ class Archive:
         _open_archives.add(self)
 
     def _check_meta(self, kinds: tuple[str, ...]) -> None:
-        if self.meta["format"] > FORMAT:
+        if self.meta["format"] > COMPACT_FORMAT:
             raise DataError(
                 f"{self.path} has format version {self.meta['format']}, newer than this "
-                f"termtool reads ({FORMAT}); upgrade termtool, or rebuild the file"
+                f"termtool reads ({COMPACT_FORMAT}); upgrade termtool, or rebuild the file"
             )
         if self.meta["digest"] != digest_of(self.meta, self._members.values()):
             raise self._damaged("its members do not match its digest")
@@ -171,7 +170,7 @@ class Archive:
     def _stale(self) -> str:
         return (
             f"{self.path} is stale: {self.input_path} has changed since; "
-            f"mend it with `{shlex.join(self._rebuild_command())}`"
+            f"mend it with `{quoted(*self._rebuild_command())}`"
         )
 
     def _rebuild_command(self) -> list[str]:

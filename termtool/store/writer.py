@@ -13,7 +13,7 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
-from termtool.store.archive import FORMAT, Archive, Meta, digest_of
+from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
 from termtool.store.layout import Layout
 from termtool.store.scratch import clear_abandoned, refuse_overwrite, replacing, scratch_folder
 from termtool.store.spool import Stream
@@ -45,6 +45,7 @@ class Output:
     """A file to be made, with the record of how: its kind, its options and its input.
 
     `command` is the termtool command line, without -i and -o, that makes it from `source`.
+    If the options have `compact`, the file is of format 2.
     """
 
     def __init__(
@@ -62,7 +63,10 @@ class Output:
             relative = os.path.relpath(source.path.resolve(), self.path.resolve().parent)
             link = {"path": Path(relative).as_posix(), "kind": source.kind}
             link["digest"] = source.meta["digest"]
-        record = {"kind": kind, "format": FORMAT, "options": options, "input": link}
+        # Other kinds may inherit the option with their input's record, and are plain all the same.
+        compact = options.get("compact") and kind in ("index", "tfidf", "ppmi")
+        version = COMPACT_FORMAT if compact else PLAIN_FORMAT
+        record = {"kind": kind, "format": version, "options": options, "input": link}
         text = json.dumps({**record, "command": command}, default=operator.index)  # numpy's ints
         self._record: Meta = json.loads(text)
         self._refuse_to_destroy(source)

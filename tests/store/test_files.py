@@ -64,7 +64,7 @@ def test_wrong_kind_newer_format_and_foreign_files(tt, built, monkeypatch):
     assert "is of kind tfidf" in tt("ppmi", "-i", "termtool-out/tfidf.npz", code=1).err
     np.savez("foreign.npz", data=np.arange(3))
     assert "not a termtool file" in tt("info", "foreign.npz", code=1).err
-    monkeypatch.setattr(writer, "FORMAT", 2)
+    monkeypatch.setattr(writer, "PLAIN_FORMAT", 3)
     tt("tfidf", code=None)
     assert "upgrade termtool" in tt("similar", "--doc", "0", code=1).err
 
