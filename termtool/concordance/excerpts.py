@@ -8,8 +8,7 @@ import numpy as np
 from termtool.arrays import Array, ranges
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import bound_to
-from termtool.erasers.hits import kept_with_hits
+from termtool.erasers.evaluation import kept_and_hits
 from termtool.index.index import Index
 from termtool.index.passages import PAGE, Passages
 from termtool.index.spans import Spans
@@ -40,7 +39,7 @@ def erase(
     >>> [p.text for p in erase(index_text("to be or not to be, that is it"), "E(is,2)")]
     ['be, that is it']
     """
-    spans, hits = kept_with_hits(index, bound_to(index, eraser), index.survivors())
+    spans, hits = kept_and_hits(index, eraser)
     starts, ends = spans.cut(index.doc_starts)
     chosen = thinned(len(starts), KwicOptions(sample=sample, seed=seed))
     return _passages(index, starts[chosen], ends[chosen], hits.spans.positions())
@@ -88,7 +87,7 @@ def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
 
 def blanks(index: Index, eraser: Eraser | str) -> Iterator[Blanked]:
     """Each document whole, with _ for every character of an erased token."""
-    spans, hits = kept_with_hits(index, bound_to(index, eraser), index.survivors())
+    spans, hits = kept_and_hits(index, eraser)
     passages, centres = Passages(index), hits.spans
 
     def blanked(document: int) -> Blanked:

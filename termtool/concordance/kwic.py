@@ -10,9 +10,9 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.concordance.excerpts import thinned
 from termtool.concordance.options import KwicOptions
-from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import bound_to
-from termtool.erasers.hits import Hits, has_centres, kept_with_hits
+from termtool.erasers.algebra import Eraser, has_centres
+from termtool.erasers.evaluation import as_eraser, kept_and_hits
+from termtool.erasers.hits import Hits
 from termtool.errors import UsageError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
@@ -37,10 +37,10 @@ def kwic(
 ) -> Iterator[KwicLine]:
     """A line for each centre that survives. Its context is its window, up to an erased token."""
     options = options or KwicOptions()
-    keys, bound = _sort_keys(options), bound_to(index, eraser)
-    if not has_centres(bound):
+    keys, eraser = _sort_keys(options), as_eraser(eraser)
+    if not has_centres(eraser):
         raise UsageError("a complement has no centre to align on; drop --kwic to see its passages")
-    spans, hits = kept_with_hits(index, bound, index.survivors())
+    spans, hits = kept_and_hits(index, eraser)
     if spans.size and not len(hits.starts):
         warn("the eraser keeps tokens but none of its centres; drop --kwic to see them")
     hits = hits.take(thinned(len(hits.starts), options))

@@ -88,6 +88,7 @@ class Window(Eraser):
     terms: tuple[str, ...]
     prefix: bool
     width: int
+    boundary: str = "document"
 
     def __post_init__(self) -> None:
         if not self.terms:
@@ -166,19 +167,19 @@ class Then(Chain):
     _symbol = ">>"
 
 
-def bind(eraser: Eraser, terms: Callable[[str], list[str]]) -> Eraser:
+def bind(eraser: Eraser, terms: Callable[[str], list[str]], boundary: str = "document") -> Eraser:
     """Turn each E into a Window through an index's tokenizer. Windows stay as they are.
 
     >>> bind(E("Well-met*", 1), lambda text: text.lower().split("-"))
-    Window(terms=('well', 'met'), prefix=True, width=1)
+    Window(terms=('well', 'met'), prefix=True, width=1, boundary='document')
     """
     match eraser:
         case E():
-            return _window(eraser, terms)
+            return _window(eraser, terms, boundary)
         case Complement(operand):
-            return Complement(bind(operand, terms))
+            return Complement(bind(operand, terms, boundary))
         case Chain(operands):
-            return type(eraser)(tuple([bind(operand, terms) for operand in operands]))
+            return type(eraser)(tuple([bind(operand, terms, boundary) for operand in operands]))
     return eraser
 
 
@@ -215,6 +216,16 @@ def radius(bound: Eraser) -> int:
         case Chain(operands):
             return max(map(radius, operands))
     raise _unbound(bound)
+
+
+def has_centres(eraser: Eraser) -> bool:
+    """Whether it can have hits. A complement keeps what is far from its terms, so it has none."""
+    match eraser:
+        case Complement(operand):
+            return isinstance(operand, Complement) and has_centres(operand.operand)
+        case Chain(operands):
+            return any(map(has_centres, operands))
+    return True
 
 
 def is_monotone(eraser: Eraser) -> bool:
@@ -256,7 +267,7 @@ def _checked_width(width: int) -> int:
     return width
 
 
-def _window(leaf: E, terms: Callable[[str], list[str]]) -> Window:
+def _window(leaf: E, terms: Callable[[str], list[str]], boundary: str) -> Window:
     text = leaf.term.strip()
     prefix = text.endswith("*") and bool(text[-2:-1].strip())
     text = text[:-1] if prefix else text
@@ -266,7 +277,7 @@ def _window(leaf: E, terms: Callable[[str], list[str]]) -> Window:
     # A tokenizer that drops stars would silently turn k*ng into the phrase "k ng".
     if "*" in text and not any("*" in term for term in found):
         raise UsageError(f"{leaf} has a * out of place; it can only end the last word, as in king*")
-    return Window(found, prefix, leaf.width)
+    return Window(found, prefix, leaf.width, boundary)
 
 
 def _unbound(eraser: Eraser) -> UsageError:

@@ -7,7 +7,9 @@ from functools import reduce
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window, bind, windows
+from termtool.erasers.algebra import Chain, Complement, E, Eraser, Join, Then, Window, bind, windows
+from termtool.erasers.boundaries import check_boundary, units_of, widened
+from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse
 from termtool.errors import listing, warn
 from termtool.index.index import Index
@@ -28,15 +30,33 @@ def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def kept(index: Index, eraser: Eraser | str, surviving: Spans | None = None) -> Spans:
-    """The positions that an eraser keeps of the selected documents, or of those `surviving`."""
-    alive = index.survivors() if surviving is None else index.survivors() & surviving
-    return apply(index, bound_to(index, eraser), alive)
+def pattern_eraser(text: str, width: int) -> Eraser:
+    """E(PATTERN,width), for a pattern that was typed on its own."""
+    return E(text, width)
 
 
-def bound_to(index: Index, eraser: Eraser | str) -> Eraser:
+def kept(index: Index, eraser: Eraser | str, boundary: str = "document") -> Spans:
+    """The positions that an eraser keeps of the selected documents."""
+    return apply(index, bound_to(index, eraser, boundary), index.survivors())
+
+
+def kept_and_hits(
+    index: Index, eraser: Eraser | str, boundary: str = "document"
+) -> tuple[Spans, Hits]:
+    """What `kept` gives, and the hits that survive in it. A complement has no hits."""
+    spans, hits = _evaluate(index, bound_to(index, eraser, boundary), index.survivors(), True)
+    return spans, Hits.merged(hits)
+
+
+def find_hits(index: Index, pattern: str, boundary: str = "document") -> Hits:
+    """The matches of a pattern in the selected documents."""
+    return kept_and_hits(index, pattern_eraser(pattern, 0), boundary)[1]
+
+
+def bound_to(index: Index, eraser: Eraser | str, boundary: str = "document") -> Eraser:
     """The eraser in the index's own terms, with a warning for each word that is not there."""
-    bound = bind(as_eraser(eraser), index.tokenizer.terms)
+    check_boundary(boundary)
+    bound = bind(as_eraser(eraser), index.tokenizer.terms, boundary)
     missing = {
         name: None
         for window in windows(bound)
@@ -53,18 +73,31 @@ def bound_to(index: Index, eraser: Eraser | str) -> Eraser:
 
 def apply(index: Index, bound: Eraser, alive: Spans) -> Spans:
     """What a bound eraser keeps of `alive`, which must lie within `index.survivors()`."""
+    return _evaluate(index, bound, alive, False)[0]
+
+
+def _evaluate(index: Index, bound: Eraser, alive: Spans, noting: bool) -> tuple[Spans, list[Hits]]:
+    """The meaning of each kind of eraser: what it keeps of `alive` and, if `noting`, its hits."""
+    hits: list[Hits] = []
     match bound:
         case Window():
-            return Spans.of(*reach(index, bound, occurrences(index, bound, alive))) & alive
+            starts = occurrences(index, bound, alive)
+            ends = starts + len(bound.terms)
+            reach = widened(index, starts, ends, bound.width, bound.width, bound.boundary)
+            return Spans.of(*reach) & alive, [Hits(starts, ends, *reach)] if noting else []
+        case Complement(Complement(operand)):
+            return _evaluate(index, operand, alive, noting)
         case Complement(operand):
-            return alive - apply(index, operand, alive)
+            return alive - apply(index, operand, alive), []
         case Then(steps):
             for step in steps:
-                alive = apply(index, step, alive)
-            return alive
-    assert isinstance(bound, Chain)
-    parts = (apply(index, operand, alive) for operand in dict.fromkeys(bound.operands))
-    return Spans.union(parts) if isinstance(bound, Join) else reduce(operator.and_, parts)
+                alive, found = _evaluate(index, step, alive, noting)
+                hits = found or hits  # those of the last step that is not a complement
+        case Chain(operands):
+            parts = [_evaluate(index, each, alive, noting) for each in dict.fromkeys(operands)]
+            sets, hits = [spans for spans, _ in parts], [h for _, found in parts for h in found]
+            alive = Spans.union(sets) if isinstance(bound, Join) else reduce(operator.and_, sets)
+    return alive, [each.within(alive) for each in hits]
 
 
 def occurrences(index: Index, window: Window, alive: Spans) -> Array:
@@ -82,13 +115,8 @@ def occurrences(index: Index, window: Window, alive: Spans) -> Array:
     for offset, numbers in enumerate(slots):
         found = index.tokens[starts + offset]
         starts = starts[(found >= numbers.start) & (found < numbers.stop)]
-    whole: Array = index.document_of(starts) == index.document_of(starts + len(slots) - 1)
+    whole: Array = starts + len(slots) <= units_of(index, starts, window.boundary)[1]
     return starts[whole]
-
-
-def reach(index: Index, window: Window, starts: Array) -> tuple[Array, Array]:
-    """Where the window round each of these occurrences starts and ends, within its document."""
-    return index.widened(starts, starts + len(window.terms), window.width)
 
 
 def _slots(terms: Labels, window: Window) -> list[tuple[str, range]]:

@@ -14,8 +14,8 @@ from naive_erasers import centres, keeps, random_corpus, random_eraser
 from termtool.cli.render.fitting import fitted
 from termtool.cli.render.table import width_of
 from termtool.concordance import excerpts, kept_counts, kwic
+from termtool.erasers.algebra import has_centres
 from termtool.erasers.evaluation import kept
-from termtool.erasers.hits import has_centres
 from termtool.index.build.transient import index_text
 from termtool.index.spans import Spans
 from termtool.vectors.tfidf import build_tfidf

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from termtool.cli.params import choice
 from termtool.cli.render.table import width_of
 from termtool.cli.session import Session
 from termtool.errors import UsageError
+from termtool.tokens.options import BOUNDARIES
 
 if TYPE_CHECKING:
     from termtool.concordance.kwic import KwicLine
@@ -25,6 +27,12 @@ _LEAST_STRIP = 20
 
 text_option = click.option(
     "--text", metavar="STRING", help="Use this text, not an index; - is stdin."
+)
+boundary_option = click.option(
+    "--boundary",
+    type=choice(*BOUNDARIES),
+    default="document",
+    help="What a match or a window never crosses.",
 )
 
 
