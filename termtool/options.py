@@ -29,6 +29,7 @@ class Declaration:
     most: float | None = None
     limit: int | None = None  # like `most`, but one of the limits that the manual states
     parse: Callable[[Any], Any] | None = None  # gives the value, or raises a UsageError
+    commas: bool = False  # a repeatable option whose values may also be comma-separated
     # An option that came after its file format is recorded in a file only when it is set, so
     # that older files stay up to date.
     added: bool = False
@@ -75,6 +76,8 @@ class Options:
             value, types = getattr(self, each.name), types_of(each)
             if Sequence[str] in types:  # a lone string is not a sequence of letters
                 values = [value] if isinstance(value, str) else value
+                if declaration.commas:
+                    values = ",".join(values).replace(",", " ").split()
                 value = tuple(declaration.checked(each.name, item) for item in values)
             elif value is not None:
                 # A float is made one, so that 1 and 1.0 give the same file.

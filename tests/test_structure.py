@@ -32,7 +32,7 @@ def test_only_the_index_package_reads_its_members_and_only_the_schema_names_them
                 for node in nodes(tree, ast.Attribute)
                 if ast.unparse(node.value) == "schema"
             }
-            assert names <= {"WORD", "GAP"}, path
+            assert names <= {"WORD", "LEMMA", "NO_TAG", "GAP"}, path
             assert "index.archive[" not in ast.unparse(tree), path
 
 

@@ -63,6 +63,7 @@ def _flag_of(field: Field[Any], declaration: Declaration, defaults: dict[str, An
             raise InvalidOption(str(error)) from None
 
     value_type = choice(*declaration.choices) if declaration.choices else checked
+    value_type = str if declaration.commas else value_type
     return click.option(
         name,
         type=PATH if Path in types else value_type,

@@ -30,6 +30,8 @@ class Index(Layer):
         options = archive.meta["options"]
         super().__init__(archive, Tokenizer.from_record(options))
         self.documents = Labels(archive[schema.DOC_LABELS])
+        if schema.LAYER_LABELS in archive:
+            self._switch_to(schema.WORD)
         if (version := options.get("stemmer_version")) and version != stemmer_version():
             warn(
                 f"{archive.path} was stemmed by PyStemmer {version}, and {stemmer_version()} "
@@ -81,8 +83,19 @@ class Index(Layer):
             )
             raise UsageError(f"there is no layer {name}; this index has {listing(names)}{hint}")
         other = copy.copy(self)
-        other._switch(names.index(name), Tokenizer.from_record(self.archive.meta["options"]))
+        other._switch_to(name)
         return other
+
+    def _switch_to(self, name: str) -> None:
+        from termtool.index.layer_rule import LayerTokenizer
+
+        options, number = self.archive.meta["options"], self.layers.index(name)
+        rule = Tokenizer.from_record(options)
+        words, layer = Layer(self.archive, rule), Layer(self.archive, rule, number)
+        lemma = options.get("lemma")
+        self._switch(
+            number, LayerTokenizer(**vars(rule), name=name, words=words, layer=layer, lemma=lemma)
+        )
 
     def expect_full_scan(self) -> None:
         """From now on, check the CRC of even the large members, which a look-up cannot afford.

@@ -26,12 +26,12 @@ class Layer:
     numbers, which a selection does not change.
     """
 
-    def __init__(self, archive: Archive, tokenizer: Tokenizer) -> None:
+    def __init__(self, archive: Archive, tokenizer: Tokenizer, number: int = 0) -> None:
         self.archive = archive
         self.doc_starts = archive[schema.DOC_STARTS]  # positions: documents + 1
         self.document_of = DocumentLocator(self.doc_starts)
         self._select(np.ones(len(self.doc_starts) - 1, bool), ())
-        self._switch(0, tokenizer)
+        self._switch(number, tokenizer)
 
     def _switch(self, number: int, tokenizer: Tokenizer) -> None:
         """Become the layer with this number, whose terms the tokenizer gives."""

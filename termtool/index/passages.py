@@ -57,6 +57,10 @@ class Passages:
     def file(self, document: int) -> str:
         return self._files[int(self._archive[schema.DOC_FILES][document])]
 
+    def is_paged(self, document: int) -> bool:
+        """Whether its `lines` are pages."""
+        return self.file(document).lower().endswith((".pdf", ".pdf.gz"))
+
     def lines(self, positions: Array) -> Array:
         """The line of its file on which each token starts; in a record, the record's line."""
         archive, documents = self._archive, self._index.document_of(positions)
@@ -67,6 +71,9 @@ class Passages:
         passed -= np.searchsorted(archive[schema.NEWLINES], starts)
         passed[archive[schema.FILE_HOLDS_RECORDS][archive[schema.DOC_FILES][documents]]] = 0
         lines: Array = archive[schema.DOC_LINES][documents] + passed
+        if schema.TOKEN_LINES in archive:
+            marked = archive[schema.TOKEN_LINES][positions]
+            return np.where(marked > 0, marked, lines)
         return lines
 
     def line(self, position: int) -> int:
@@ -104,7 +111,8 @@ class Passages:
     def _marked(self, done: int, end: int, marks: Iterable[int], flat: bool) -> Marked:
         starts, ends = self.byte_spans(np.array(sorted(set(marks)), np.int64))
         tidy, parts = one_line if flat else str, []
-        for first, last in zip(starts.tolist(), ends.tolist(), strict=True):
+        # Two tokens may share their letters, as de and le do in a treebank's du.
+        for first, last in dict.fromkeys(zip(starts.tolist(), ends.tolist(), strict=True)):
             token = tidy(self.between(first, last))
             parts += [tidy(self.between(done, first)), Marked(token, [(0, len(token))])]
             done = last
@@ -134,7 +142,8 @@ class Passages:
     def citation(self, marks: Sequence[int]) -> Marked:
         """'hamlet.md:12: ' and the lines that hold these positions; a snippet if they are long."""
         document = self._index.document_of(np.array(marks[:1]))[0]
-        place = f"{self._index.documents[document]}:{self.line(min(marks))}: "
+        unit = ", page " if self.is_paged(document) else ":"
+        place = f"{self._index.documents[document]}{unit}{self.line(min(marks))}: "
         starts, ends = self._line_spans(np.array([min(marks), max(marks)]))
         start, end = int(starts[0]), int(ends[1])
         # A user's pattern can make one token of several lines.

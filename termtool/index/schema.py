@@ -4,6 +4,8 @@ import re
 from typing import Literal
 
 WORD = "word"  # the layer that every index has
+LEMMA = "lemma"  # its terms are normalised as words are; those of any other layer are tags
+NO_TAG = "_"  # the term of a token that its file leaves untagged
 GAP = -1  # stands in a layer's tokens for an erased token
 
 # What a member has an item for. An erased index copies a member of the "corpus", keeps the
@@ -48,6 +50,8 @@ NEWLINES = _member("newlines")
 OFFSETS = _member("offsets", "position")
 LENGTHS = _member("lengths", "position")
 BREAKS = _member("breaks", "position")
+# Only if some text's line ends are not its file's: each token's line, or 0 to go by the text.
+TOKEN_LINES = _member("token_lines", "position")
 
 # The names of the layers after the first, if there are any, and then what each layer has.
 LAYER_LABELS = _member("layer_labels", "corpus")

@@ -65,7 +65,22 @@ class SourceOptions(Options):
     )
     text_field: str = option("text", "The field of a record's text.", "NAME")
     id_field: str = option("id", "The field of a record's id.", "NAME")
+    tagged: bool = option(False, "Plain text is written as word/TAG.", added=True)
+    columns: Sequence[str] = option(
+        (),
+        "The columns of a vertical file, as in word,pos,lemma; _ leaves one out.",
+        "NAMES",
+        commas=True,
+        parse=str.lower,
+        added=True,
+    )
     strict: bool = option(False, "Stop at a file that would be skipped.")
+
+    def check(self) -> None:
+        super().check()
+        named = [column for column in self.columns if column != "_"]
+        if self.columns and ("word" not in named or len(set(named)) < len(named)):
+            raise UsageError("--columns needs word, and no name twice, as in word,pos,lemma")
 
     @property
     def dropped_elements(self) -> frozenset[str]:

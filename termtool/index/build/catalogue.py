@@ -10,6 +10,7 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.errors import DataError, listing, plural, warn
 from termtool.index import schema
+from termtool.index.build.batches import Part
 from termtool.index.build.vocabulary import check_label_count
 from termtool.index.lookup import without_extension
 from termtool.limits import MAX_FIELDS
@@ -117,6 +118,27 @@ class Catalogue:
             rows = plural(len(unmatched), "row")
             warn(f"{table.name} has {rows} that no document matches: {listing(unmatched)}")
         return lines
+
+    def divide(self, parts: Mapping[str, list[Part]], documents: Array) -> Array:
+        """Put the parts of files in their place, each with its file's fields and then its own.
+
+        `documents` is how many each entry became, and so is the result.
+        """
+        if not parts:
+            return documents
+        names, files, lines = list(self._entries), self._file_numbers, self._lines
+        inherited: list[dict[str, str]] = [{} for _ in names]
+        for name, field in self._fields.items():
+            values = list(field.values)
+            for entry, code in zip(field.entries, field.codes, strict=True):
+                inherited[entry][name] = values[code]
+        self._entries, self._fields = {}, {}
+        self._file_numbers, self._lines, counts = array("i"), array("q"), []
+        for entry, name in enumerate(names):
+            for part in parts.get(name) or [Part(name, {}, documents[entry])]:
+                self.add(part.name, files[entry], lines[entry], {**inherited[entry], **part.fields})
+                counts.append(part.documents)
+        return np.array(counts)
 
     def write(self, writer: Writer, documents: Array, split: bool) -> None:
         """`documents` is how many each entry became."""

@@ -32,8 +32,14 @@ def write_erased(writer: Writer, index: Index, spans: Spans, runtime: Runtime) -
             writer.add(name, values[index.selected] if axis == "document" else values)
     writer.add(schema.DOC_LABELS, index.documents.take(np.flatnonzero(index.selected)).packed)
     _write_text(writer, index)
-    counts = _write_tokens(writer, index, spans, runtime)
-    writer.add(schema.TERM_CAPITALS, (_capitals(index, spans) / counts.clip(1)).astype("<f4"))
+    moved = Spans.of(whole.before(spans.starts), whole.before(spans.ends))
+    doc_starts = starts_of(np.diff(index.doc_starts)[index.selected])
+    writer.add(schema.KEPT_STARTS, moved.starts)
+    writer.add(schema.KEPT_ENDS, moved.ends)
+    writer.add(schema.DOC_KEPT, moved.by_document(doc_starts))
+    for number, name in enumerate(index.layers):
+        _write_layer(writer, index.on_layer(name), number, spans, doc_starts, runtime)
+    writer.summary["erased"] = whole.size - spans.size
 
 
 def _write_text(writer: Writer, index: Index) -> None:
@@ -58,15 +64,10 @@ def _write_text(writer: Writer, index: Index) -> None:
     writer.add(schema.NEWLINES, newlines.stream())
 
 
-def _write_tokens(writer: Writer, index: Index, spans: Spans, runtime: Runtime) -> Array:
-    """Write the tokens and their postings, and return each term's count."""
+def _write_layer(
+    writer: Writer, index: Index, layer: int, spans: Spans, doc_starts: Array, runtime: Runtime
+) -> None:
     whole, terms = index.extent(), len(index.terms)
-    moved = Spans.of(whole.before(spans.starts), whole.before(spans.ends))
-    doc_starts = starts_of(np.diff(index.doc_starts)[index.selected])
-    writer.add(schema.KEPT_STARTS, moved.starts)
-    writer.add(schema.KEPT_ENDS, moved.ends)
-    writer.add(schema.DOC_KEPT, moved.by_document(doc_starts))
-
     numbers = np.arange(terms, dtype=np.int32)
 
     def with_gaps(part: Spans) -> Piece:
@@ -75,9 +76,9 @@ def _write_tokens(writer: Writer, index: Index, spans: Spans, runtime: Runtime) 
         return Piece(tokens, numbers)
 
     stream = map(with_gaps, whole.pieces(block_cells(runtime, terms, whole.size)))
-    counts = write_postings(writer, stream, doc_starts, terms, runtime)
-    writer.summary["erased"] = whole.size - spans.size
-    return counts
+    counts = write_postings(writer, stream, doc_starts, terms, runtime, layer)
+    capitals = (_capitals(index, spans) / counts.clip(1)).astype("<f4")
+    writer.add(schema.of_layer(schema.TERM_CAPITALS, layer), capitals)
 
 
 def _capitals(index: Index, spans: Spans) -> Array:

@@ -25,9 +25,14 @@ class Piece(NamedTuple):
 
 
 def write_postings(
-    writer: Writer, pieces: Iterable[Piece], doc_starts: Array, terms: int, runtime: Runtime
+    writer: Writer,
+    pieces: Iterable[Piece],
+    doc_starts: Array,
+    terms: int,
+    runtime: Runtime,
+    layer: int,
 ) -> Array:
-    """Write the tokens and all that follows from them, and return each term's count.
+    """Write a layer's tokens and all that follows from them, and return each term's count.
 
     Pieces have about `block_cells` tokens.
     """
@@ -59,7 +64,7 @@ def write_postings(
             regrouper.add(*run)
             yield tokens
 
-    writer.add(schema.TOKENS, Stream("<i4", total, sorted_on_the_way()))
+    writer.add(schema.of_layer(schema.TOKENS, layer), Stream("<i4", total, sorted_on_the_way()))
     locator, documents = DocumentLocator(doc_starts), len(doc_starts) - 1
     term_docs, squares = [], np.zeros(documents)
 
@@ -78,13 +83,17 @@ def write_postings(
             yield positions
 
     term_starts = regrouper.starts
-    writer.add(schema.POSTINGS, Stream(dtype, int(term_starts[-1]), counted_on_the_way()))
-    writer.add(schema.TERM_STARTS, term_starts)
-    writer.add(schema.TERM_DOCS, np.concatenate(term_docs))
-    writer.add(schema.DOC_STARTS, doc_starts)
-    writer.add(schema.DOC_NORMS, np.sqrt(squares))
-    counts = np.diff(term_starts)
-    writer.summary.update(
-        documents=documents, tokens=int(counts.sum()), terms=int((counts > 0).sum())
+    writer.add(
+        schema.of_layer(schema.POSTINGS, layer),
+        Stream(dtype, int(term_starts[-1]), counted_on_the_way()),
     )
+    writer.add(schema.of_layer(schema.TERM_STARTS, layer), term_starts)
+    writer.add(schema.of_layer(schema.TERM_DOCS, layer), np.concatenate(term_docs))
+    writer.add(schema.of_layer(schema.DOC_NORMS, layer), np.sqrt(squares))
+    counts = np.diff(term_starts)
+    if not layer:
+        writer.add(schema.DOC_STARTS, doc_starts)
+        writer.summary.update(
+            documents=documents, tokens=int(counts.sum()), terms=int((counts > 0).sum())
+        )
     return counts

@@ -1,28 +1,22 @@
-"""A worker's part: a batch of documents becomes shards, each with a vocabulary of its own."""
+"""A shard is a run of documents, scanned into scratch files, with a vocabulary of its own."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, starts_of
+from termtool.arrays import Array, ranges, starts_of
 from termtool.errors import DataError
-from termtool.index.build.vocabulary import sorted_unique
+from termtool.index.build.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
 from termtool.index.options import IndexOptions
+from termtool.index.schema import LEMMA, WORD
 from termtool.limits import MAX_TOKEN_BYTES
-from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.formats import read_documents
-from termtool.sources.skips import Skips
-from termtool.store.labels import stored
 from termtool.store.spool import Spool
 from termtool.tokens import breaks
 from termtool.tokens.regexes import match_spans
 from termtool.tokens.rule import Tokenizer
 from termtool.tokens.scanner import Scanner, Tokens
 
-_GROUP_BYTES = 1 << 20  # short documents are scanned together
 _BLANKED = bytes(10 if byte == 10 else 32 for byte in range(256))
 _DTYPES = {
     "text": "u1",
@@ -34,70 +28,38 @@ _DTYPES = {
     "doc_tokens": "<i8",  # by document, like the next two
     "doc_bytes": "<i8",
     "doc_lines": "<i8",
-    "terms": "u1",  # sorted, each ending in a newline
-    "form_terms": "<i4",  # by form: its term's place in that list
-    "capitals": "<i8",  # by term: how many of its tokens start with a capital
+    "token_lines": "<i4",  # by token, but only as far as the last document that marks its lines
 }
-Shard = dict[str, Spool]
 
 
-@dataclass(frozen=True)
-class Task:
-    items: list[SourceFile | Document]
-    options: IndexOptions
-    scratch: Path
-    memory: int
+class Shard(dict[str, Spool]):
+    """The spools of _DTYPES, and a table for each layer that these documents have."""
+
+    def __init__(self, scratch: Path) -> None:
+        super().__init__({name: Spool(scratch, dtype) for name, dtype in _DTYPES.items()})
+        self.layers: dict[str, FormTable] = {}
+        self.is_annotated = False
+
+    def table_of(self, layer: str) -> FormTable:
+        """Where only other shards have the layer, a word is its own lemma, and has no tag."""
+        if layer in self.layers:
+            return self.layers[layer]
+        return self.layers[WORD] if layer == LEMMA else self.layers[WORD].untagged()
+
+    def token_lines(self) -> Spool:
+        """Their spool, filled with 0 up to the last token so far."""
+        lines = self["token_lines"]
+        lines.append(np.zeros(self["forms"].length - lines.length, lines.dtype))
+        return lines
 
 
-@dataclass(frozen=True)
-class Batch:
-    shards: list[Shard]
-    documents: Array  # how many each item gave: none if it was skipped, several if it was split
-    skips: Skips
-    fingerprints: dict[str, int]  # by path
-
-
-def index_batch(task: Task) -> Batch:
-    batch = Batch([], np.zeros(len(task.items), np.int64), Skips(task.options), {})
-    builder = None
-    for numbers, documents in _groups(task, batch):
-        builder = builder or _ShardBuilder(task.options, task.scratch)
-        batch.documents[numbers] = builder.add(documents)
-        if builder.scanner.footprint > task.memory:
-            batch.shards.append(builder.finish())
-            builder = None
-    if builder:
-        batch.shards.append(builder.finish())
-    return batch
-
-
-def _groups(task: Task, batch: Batch) -> Iterator[tuple[list[int], list[Document]]]:
-    numbers, documents, size = [], [], 0
-    for number, item in enumerate(task.items):
-        if isinstance(item, SourceFile) and item.stands_alone:
-            batch.fingerprints[item.path] = fingerprint(item.path)
-        found = (
-            [item]
-            if isinstance(item, Document)
-            else read_documents(item, task.options, batch.skips)
-        )
-        for document in found:
-            numbers.append(number)
-            documents.append(document)
-            size += len(document.text)
-        if size >= _GROUP_BYTES:
-            yield numbers, documents
-            numbers, documents, size = [], [], 0
-    if documents:
-        yield numbers, documents
-
-
-class _ShardBuilder:
+class ShardBuilder:
     def __init__(self, options: IndexOptions, scratch: Path) -> None:
         self._tokenizer = Tokenizer.from_record(options.record())
         self.scanner = Scanner(self._tokenizer)
         self._options = options
-        self._shard = {name: Spool(scratch, dtype) for name, dtype in _DTYPES.items()}
+        self._annotated = AnnotatedForms(self.scanner.forms)
+        self._shard, self._scratch = Shard(scratch), scratch
 
     def add(self, documents: list[Document]) -> Array:
         """Append these to the shard, and return how many documents --split made of each."""
@@ -109,15 +71,17 @@ class _ShardBuilder:
             encoded = list(map(self._without_excluded, documents, encoded))
             masked = b"\n".join([*encoded, b""])
         del encoded
-        tokens = self._scan(masked, documents, sources)
+        tokens = self._tokens(masked, documents, sources)
         flags, newlines = breaks.find_breaks(text, masked, tokens.starts)
 
+        self._mark(documents, sources, tokens, flags)
         text_starts = self._split(tokens, flags, newlines, sources)
         doc_starts = np.searchsorted(tokens.starts, text_starts)
         doc_tokens = np.diff(doc_starts)
         flags[doc_starts[:-1][doc_tokens > 0]] = sum(breaks.FLAGS.values())
         made = np.diff(np.searchsorted(text_starts, sources))
-        lines = np.searchsorted(newlines, text_starts[:-1]) + 1
+        lines = np.searchsorted(newlines, text_starts[:-1])
+        lines += np.repeat([document.first_line for document in documents], made)
         lines -= np.repeat(np.searchsorted(newlines, sources[:-1]), made)
         record_lines = np.repeat([document.line for document in documents], made)
 
@@ -146,15 +110,21 @@ class _ShardBuilder:
                 masked[start:end] = data[start:end].translate(_BLANKED)
         return bytes(masked)
 
-    def _scan(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
-        if pattern := self._options.token_pattern:
-            spans = [
-                match_spans(pattern, text[start : end - 1].decode(), document.name) + start
-                for document, start, end in zip(documents, sources, sources[1:], strict=False)
-            ]
-            tokens = self.scanner.take(text, np.concatenate(spans))
-        else:
-            tokens = self.scanner.scan(text)
+    def _tokens(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
+        """The tokens that the files mark, and between them those that the rule finds."""
+        parts, rest = [], None
+        for number, document in enumerate(documents):
+            if document.annotation:
+                self._shard.is_annotated = True
+                start, end = sources[number : number + 2]
+                forms, starts, lengths = self._annotated.tokens(document, text[start:end])
+                parts.append(Tokens(forms, starts + start, lengths))
+                rest = np.frombuffer(text, np.uint8).copy() if rest is None else rest
+                rest[ranges(starts + start, lengths)] = ord(" ")
+        tokens = self._scan(text if rest is None else rest.tobytes(), documents, sources)
+        if parts:
+            columns = np.concatenate([tokens, *parts], axis=1)
+            tokens = Tokens(*columns[:, np.argsort(columns[1], kind="stable")])
         if tokens.lengths.max(initial=0) > MAX_TOKEN_BYTES:
             start = tokens.starts[tokens.lengths.argmax()]
             number = int(np.searchsorted(sources, start, "right")) - 1
@@ -165,10 +135,46 @@ class _ShardBuilder:
             )
         return tokens
 
+    def _mark(
+        self, documents: list[Document], sources: Array, tokens: Tokens, flags: Array
+    ) -> None:
+        """Take the sentences and the lines from the files that mark their own."""
+        lines = None
+        for number, document in enumerate(documents):
+            annotation = document.annotation
+            if not (document.line_marks or annotation):
+                continue
+            own = slice(*np.searchsorted(tokens.starts, sources[number : number + 2]))
+            starts = tokens.starts[own] - sources[number]
+            if annotation and annotation.sentences:
+                spans = annotation.spans
+                opening = [spans[n][0] for n in annotation.sentences if n < len(spans)]
+                firsts = np.searchsorted(
+                    starts, byte_offsets(document.text, np.array(opening, int))
+                )
+                flags[own][flags[own] & breaks.PARAGRAPH == 0] &= ~np.uint8(breaks.SENTENCE)
+                flags[own][firsts[firsts < len(starts)]] |= breaks.SENTENCE
+            if document.line_marks:
+                characters, numbers = np.array(document.line_marks).T
+                marks = np.searchsorted(byte_offsets(document.text, characters), starts, "right")
+                lines = np.zeros(len(flags), np.int32) if lines is None else lines
+                lines[own] = np.append(0, numbers)[marks]
+        if lines is not None:
+            self._shard.token_lines().append(lines)
+
+    def _scan(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
+        if pattern := self._options.token_pattern:
+            spans = [
+                match_spans(pattern, text[start : end - 1].decode(), document.name) + start
+                for document, start, end in zip(documents, sources, sources[1:], strict=False)
+            ]
+            return self.scanner.take(text, np.concatenate(spans))
+        return self.scanner.scan(text)
+
     def _split(self, tokens: Tokens, flags: Array, newlines: Array, sources: Array) -> Array:
         """Where each document's text starts. Text with no token joins the piece before it."""
         split = self._options.split
-        if split == "file":
+        if split == "file" or self._options.split_element:
             return sources
         firsts = np.searchsorted(tokens.starts, sources)
         if isinstance(split, int):
@@ -184,17 +190,14 @@ class _ShardBuilder:
         return np.sort(np.concatenate((sources, cut_at))).astype(np.int32)
 
     def finish(self) -> Shard:
-        forms = self.scanner.forms
-        del self.scanner
-        lines = stored("\0".join([*self._tokenizer.terms_of(forms), ""])).replace(b"\0", b"\n")
-        terms, form_terms = sorted_unique(lines)
-        counts = np.zeros(len(forms), np.int64)
+        forms, labels = self.scanner.forms, self._annotated.labels
+        del self.scanner, self._annotated
+        capitals = np.zeros(len(forms), np.int64)
         for piece in self._shard["forms"].pieces(max(1 << 20, len(forms))):
-            counts += np.bincount(piece, minlength=len(forms))
-        counts *= np.frombuffer(bytes([form[0].istitle() for form in forms]), bool)
-        self._append(
-            terms=terms,
-            form_terms=form_terms,
-            capitals=np.bincount(form_terms, counts),
-        )
+            capitals += np.bincount(piece, minlength=len(forms))
+        capitals *= np.frombuffer(bytes([form[0].istitle() for form in forms]), bool)
+        for name, terms in terms_by_layer(
+            forms, labels, self._tokenizer, self._options.lemma
+        ).items():
+            self._shard.layers[name] = FormTable.of(terms, capitals, self._scratch)
         return self._shard

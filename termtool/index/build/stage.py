@@ -10,9 +10,9 @@ import numpy as np
 
 from termtool.errors import DataError, plural, warn
 from termtool.index import schema
+from termtool.index.build.batches import Batch, Task, index_batch
 from termtool.index.build.catalogue import Catalogue, MetadataTable
 from termtool.index.build.joining import join_shards
-from termtool.index.build.shards import Batch, Task, index_batch
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
@@ -25,6 +25,7 @@ from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.scratch import refuse_overwrite, scratch_folder
 from termtool.store.writer import Output
+from termtool.tokens.lemmas import lemmatizer_version
 from termtool.tokens.stemming import stemmer_version
 
 _WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs more than it saves
@@ -75,9 +76,12 @@ def build_index(
         documents = np.concatenate([batch.documents for batch in batches])
         if metadata:
             catalogue.join(metadata, documents)
+        documents = catalogue.divide({k: v for b in batches for k, v in b.parts.items()}, documents)
         with target.writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
-            catalogue.write(writer, documents, options.split != "file")
+            catalogue.write(
+                writer, documents, options.split != "file" and not options.split_element
+            )
             del catalogue, found
             join_shards(writer, shards, runtime)
             writer.summary["skipped"] = skips.count
@@ -98,6 +102,8 @@ def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int
     record = {**options.record(), "sources": digest.hexdigest()[:32]}
     record["metadata"] = options.metadata is not None
     del record["root"]
+    if options.lemma:
+        record["lemmatizer_version"] = lemmatizer_version()
     if options.stem:
         record["stemmer_version"] = stemmer_version()
     return record

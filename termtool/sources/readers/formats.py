@@ -28,6 +28,9 @@ FORMATS = {
     "text": Format("plain", ".txt .text .md .markdown"),
     "html": Format("markup.html", ".html .htm .xhtml"),
     "xml": Format("markup.xml", ".xml .tei"),
+    "conllu": Format("annotated.conllu", ".conllu .conllup"),
+    "vertical": Format("annotated.vertical", ".vrt .vert"),
+    "tagged": Format("annotated.tagged", ""),  # plain text, with --tagged
     "jsonl": Format("records", ".jsonl .ndjson"),
     "json": Format("records", ".json"),
     "table": Format("records", ".csv .tsv"),
@@ -51,7 +54,9 @@ def extension_of(name: str) -> str:
 def kind_of(name: str, options: SourceOptions, any_type: bool) -> str | None:
     """The key in FORMATS for a file. With `any_type`, an unknown extension means plain text."""
     extension = extension_of(name)
-    return KINDS.get(extension, "text" if any_type and extension not in NEVER_TEXT else None)
+    any_type |= options.tagged  # the Brown corpus's files have no extension
+    kind = KINDS.get(extension, "text" if any_type and extension not in NEVER_TEXT else None)
+    return "tagged" if options.tagged and kind == "text" else kind
 
 
 def read_documents(source: SourceFile, options: SourceOptions, skips: Skips) -> list[Document]:

@@ -1,0 +1,1 @@
+"""Readers of files that mark their own tokens, with lemmas and tags."""
