@@ -27,7 +27,7 @@ def describe(path: str | Path, *, verify: bool = False) -> list[Fact]:
     if archive.kind == "index":
         facts["fields"] = ", ".join(Index(archive).fields)
     for name, value in meta["options"].items():
-        if value not in (None, []) and name not in ("index", "sources"):
+        if value not in (None, []) and name not in ("index", "sources", "token_rule"):
             plain = isinstance(value, str | int | float)
             facts[name.replace("_", "-")] = (
                 value if plain else json.dumps(value, ensure_ascii=False)

@@ -61,6 +61,12 @@ class Index(Layer):
             raise DataError(f"no document has {' and '.join(part.filters)}; drop a filter")
         return part
 
+    def without(self, part: "Index") -> "Index":
+        """The selected documents that are not in `part`, which `where` made of this index."""
+        rest, own = copy.copy(self), " and ".join(part.filters[len(self.filters) :])
+        rest._select(self.selected & ~part.selected, (*self.filters, f"anything but {own}"))
+        return rest
+
     @property
     def layers(self) -> list[str]:
         """The names of the layers: word, and then any others, such as lemma and pos."""

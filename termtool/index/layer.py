@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array, blocks
+from termtool.arrays import Array, blocks, ranges
 from termtool.errors import DataError
 from termtool.index import schema
 from termtool.index.locator import DocumentLocator
@@ -67,6 +67,11 @@ class Layer:
         start, stop = self.term_starts[[first, first + 1 if end is None else end]]
         positions = self._own(schema.POSTINGS)[start:stop]
         return positions[self.selected[self.document_of(positions)]] if self.filters else positions
+
+    def postings_of(self, terms: Array) -> Array:
+        """The positions of these terms, term by term, whatever the selection."""
+        starts = self.term_starts[terms]
+        return self._own(schema.POSTINGS)[ranges(starts, self.term_starts[terms + 1] - starts)]
 
     def term_documents(self, first: int, end: int) -> Sparse:
         """Rows `first` up to `end` of the term-document matrix of counts."""
