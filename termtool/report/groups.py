@@ -1,21 +1,19 @@
 """Documents in few enough groups for a heat map, with no all-pairs matrix of the documents."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
-from scipy.sparse import csr_matrix, diags
+from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from termtool.arrays import Array
+from termtool.linalg.kmeans import sums_by_label, unit_rows
 from termtool.linalg.sparse import Sparse
+from termtool.senses.themes import theme_labels, typicality
 from termtool.vectors.model import Matrix
 
 MOST_SINGLY = 60  # documents that get a row each
 _GROUPS = 40
-_SAMPLE = 1_000  # documents that are clustered outright, to seed the groups
-_ROUNDS = 5
 
 
 @dataclass(frozen=True)
@@ -29,46 +27,26 @@ class Groups:
 
 def group_documents(tfidf: Matrix) -> Groups:
     tfidf.archive.verify()  # scipy checks no bounds
-    norms = tfidf.documents.norms.astype(np.float64)
-    units = diags(1 / np.where(norms > 0, norms, 1)) @ tfidf.cells("col_").to_scipy()
-    homes = np.arange(len(norms)) if len(norms) <= MOST_SINGLY else _clustered(units)
-    homes = np.unique(homes, return_inverse=True)[1]
-    sums, sizes = _sums(units, homes), np.bincount(homes)
+    units = unit_rows(tfidf.cells("col_").to_scipy())
+    count = units.shape[0]
+    labels = np.arange(count) if count <= MOST_SINGLY else theme_labels(units, _GROUPS)
+    labels = np.unique(labels, return_inverse=True)[1]  # documents of no theme make a group too
+    sizes = np.bincount(labels)
+    sums = sums_by_label(units, labels, len(sizes)).astype(np.float64)
     products = (sums @ sums.T).toarray()
     order = _order(products)
-    products -= np.diag(np.bincount(homes, norms > 0))  # each document's cosine with itself
+    products -= np.diag(np.bincount(labels, units.getnnz(axis=1) > 0))  # each cosine with itself
     pairs = np.outer(sizes, sizes) - np.diag(sizes)
     cosines = np.maximum(products, 0) / np.where(pairs > 0, pairs, np.nan)
-    typical = np.argsort(-(units @ sums.T.toarray())[np.arange(len(homes)), homes], kind="stable")
-    members = [typical[homes[typical] == group] for group in order]
+    typical = np.argsort(-typicality(units, labels), kind="stable")
+    members = [typical[labels[typical] == group] for group in order]
     return Groups(members, Sparse.from_scipy(sums[order]), cosines[np.ix_(order, order)])
 
 
-def _clustered(units: Any) -> Array:
-    """Ward's clustering of a sample, then rounds of spherical k-means on every document."""
-    count = units.shape[0]
-    sample = units[np.random.default_rng(0).permutation(count)[:_SAMPLE]]
-    tree = linkage(np.sqrt(_distances((sample @ sample.T).toarray())), "ward")
-    sums = _sums(sample, fcluster(tree, _GROUPS, "maxclust") - 1)
-    for _ in range(_ROUNDS):
-        centres = sums.T.toarray()
-        scores = units @ centres / np.maximum(np.linalg.norm(centres, axis=0), 1e-12)
-        homes: Array = np.where(scores.any(axis=1), scores.argmax(axis=1), _GROUPS)  # or strays
-        sums = _sums(units, homes)
-    return homes
-
-
-def _sums(units: Any, homes: Array) -> Any:
-    return csr_matrix((np.ones(len(homes)), (homes, np.arange(len(homes))))) @ units
-
-
 def _order(products: Array) -> Array:
+    """The groups in an order that puts like beside like, from the dot products of their sums."""
     if len(products) < 2:
         return np.arange(len(products))
     norms = np.maximum(np.sqrt(products.diagonal()), 1e-12)
-    distances = _distances(products / np.outer(norms, norms))
+    distances = squareform(np.maximum(1 - products / np.outer(norms, norms), 0), checks=False)
     return leaves_list(linkage(distances, "average", optimal_ordering=True))
-
-
-def _distances(cosines: Array) -> Array:
-    return squareform(np.maximum(1 - cosines, 0), checks=False)

@@ -1,1 +1,1 @@
-"""The order relations around a word, and the groups of documents that they reveal."""
+"""The order relations around a word, and groups of documents: classes, senses and themes."""

@@ -14,7 +14,7 @@ from termtool.errors import DataError, UsageError, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
-from termtool.linalg.kmeans import spherical_kmeans, unit_rows
+from termtool.linalg.kmeans import UNLABELLED, spherical_kmeans, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.senses.covering import Centres, covering_widths, find_centres, warn_if_long
@@ -45,26 +45,26 @@ def cluster_senses(index: Index, word: str, *, k: int = 2, seed: int = 0) -> lis
     centres, clusters, scores = _senses(index, word, k, seed)
     labels = list(index.documents.take(centres.documents))
     return [
-        SenseMember(labels[place], cluster, float(scores[place]))
-        for cluster, places in clusters.items()
-        for place in places.tolist()
+        SenseMember(labels[row], cluster, float(scores[row]))
+        for cluster, rows in clusters.items()
+        for row in rows.tolist()
     ]
 
 
 def summarize_senses(index: Index, word: str, *, k: int = 2, seed: int = 0) -> list[SenseSummary]:
     """For each cluster, the erasers that cover the word more there than elsewhere."""
     centres, clusters, _ = _senses(index, word, k, seed)
-    groups = [np.sort(places) for places in clusters.values()]
+    groups = [np.sort(rows) for rows in clusters.values()]
     typical = typical_relations(index, centres, groups, _TYPICAL)
     passages = Passages(index)
     return [
         SenseSummary(
             cluster,
-            len(places),
+            len(rows),
             _joined(relations, centres.word),
-            passages.citation([int(centres.positions[centres.starts[places[0]]])]),
+            passages.citation([int(centres.positions[centres.starts[rows[0]]])]),
         )
-        for (cluster, places), relations in zip(clusters.items(), typical, strict=True)
+        for (cluster, rows), relations in zip(clusters.items(), typical, strict=True)
     ]
 
 
@@ -74,36 +74,51 @@ def _joined(relations: list[Relation], word: str) -> str:
     return as_argument(Join.of(erasers), E(word, 0)) if erasers else ""
 
 
-def _senses(index: Index, word: str, k: int, seed: int) -> tuple[Centres, dict[int, Array], Array]:
-    """The word's documents, each cluster's places among them in order, and their scores."""
+def check_clusters(k: int, seed: int, documents: int, which: str = "") -> None:
+    """Refuse a `k` or a `seed` that this many documents cannot be clustered with."""
     if k < 1 or seed < 0:
         raise UsageError("--k must be 1 or more, and --seed 0 or more")
-    centres = find_centres(index, word)
-    if k > len(centres):
+    if k > documents:
         raise DataError(
-            f"--k {k} is more than the {plural(len(centres), 'document')} with {centres.word}; "
+            f"--k {k} is more than the {plural(documents, 'document')}{which}; "
             "lower --k, or make more and shorter documents with `termtool index --split`"
         )
     if k > MAX_CLUSTERS:
         raise UsageError(f"--k {k} is over the limit of {MAX_CLUSTERS} clusters; lower it")
-    warn_if_long(index, centres.documents)
-    nearest, scores = _fit(index, centres, k, seed)
 
-    ranked = np.array(top_k(index.documents, scores + 2, 0, centres.documents))  # all above 0
-    groups = [ranked[nearest[ranked] == mean] for mean in range(k)]
-    groups = [places for places in groups if len(places)]
-    groups.sort(key=lambda places: (-len(places), index.documents[centres.documents[places[0]]]))
+
+def numbered(
+    index: Index, documents: Array, labels: Array, scores: Array, k: int
+) -> dict[int, Array]:
+    """Each cluster's rows, best score first. Cluster 1 is the largest, and 0 has the unlabelled.
+
+    A row is an index into `documents`, `labels` and `scores`.
+    """
+    ranked = np.array(top_k(index.documents, scores + 2, 0, documents))  # all above 0
+    groups = [rows for label in range(k) if len(rows := ranked[labels[ranked] == label])]
+    groups.sort(key=lambda rows: (-len(rows), index.documents[documents[rows[0]]]))
     if len(groups) < k:
         warn(f"the documents are so alike that they make only {plural(len(groups), 'cluster')}")
     clusters = dict(enumerate(groups, 1))
-    if len(blank := ranked[nearest[ranked] < 0]):
-        warn(f"cluster 0 holds {plural(len(blank), 'document')} with no other word to go by")
-        clusters[0] = blank
+    if len(unlabelled := ranked[labels[ranked] == UNLABELLED]):
+        clusters[0] = unlabelled
+    return clusters
+
+
+def _senses(index: Index, word: str, k: int, seed: int) -> tuple[Centres, dict[int, Array], Array]:
+    """The word's documents, each cluster's rows among them in order, and the rows' scores."""
+    centres = find_centres(index, word)
+    check_clusters(k, seed, len(centres), f" with {centres.word}")
+    warn_if_long(index, centres.documents)
+    labels, scores = _fit(index, centres, k, seed)
+    clusters = numbered(index, centres.documents, labels, scores, k)
+    if 0 in clusters:
+        warn(f"cluster 0 holds {plural(len(clusters[0]), 'document')} with no other word to go by")
     return centres, clusters, scores
 
 
 def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Array]:
-    """Each document's nearest mean (-1 if it has no vector), and its cosine with that."""
+    """Each document's nearest mean (UNLABELLED if it has no vector), and its cosine with that."""
     terms, vectors = local_vectors(index, centres, seed)
     random = np.random.default_rng(seed)
     fitted = centres.take(np.sort(random.permutation(len(centres))[:MAX_FITTED_DOCUMENTS]))
@@ -118,7 +133,7 @@ def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Arra
     sampled = len(fitted) < len(centres)
     for block in document_vectors(index, centres, terms, vectors) if sampled else [points]:
         cosines = block @ means.T
-        nearest.append(np.where(block.any(axis=1), cosines.argmax(axis=1), -1))
+        nearest.append(np.where(block.any(axis=1), cosines.argmax(axis=1), UNLABELLED))
         scores.append(cosines.max(axis=1).clip(-1, 1))
     return np.concatenate(nearest), np.concatenate(scores)
 

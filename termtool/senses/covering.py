@@ -1,6 +1,15 @@
-"""Covering widths: c(a,b) is the largest distance, in one document, from any b to its nearest a.
+"""Covering widths: how wide the windows round one word must be to take in every use of another.
 
-E(a,w) >= E(b,0) holds there exactly when w >= c(a,b).
+In one document, c(a,b) is the largest distance from any b to the a that is nearest to it. So
+E(a,w) >= E(b,0) holds there exactly when w >= c(a,b). In
+
+    position   0       1     2     3    4     5
+    token      george  bush  said  the  word  bush
+
+the first bush is 1 token from a george and the second is 5, so c(george,bush) = 5.
+
+The uses of b are the *centres*. A *position* counts tokens from the start of the corpus. A *row*
+counts the documents that hold a centre: if those are documents 4 and 9, they are rows 0 and 1.
 """
 
 from collections.abc import Iterator
@@ -22,12 +31,12 @@ _BLOCK_TOKENS = 1 << 18
 
 @dataclass(frozen=True)
 class Centres:
-    """Where a word or a prefix* occurs."""
+    """Where a word or a prefix* occurs, with a row for each document that holds it."""
 
     word: str
     terms: range  # the numbers of the terms that it stands for
-    documents: Array  # those that hold it, ascending
-    starts: Array  # of each one's positions: documents + 1
+    documents: Array  # each row's document, ascending
+    starts: Array  # row r's centres are positions[starts[r] : starts[r + 1]]
     positions: Array
 
     def __len__(self) -> int:
@@ -37,11 +46,11 @@ class Centres:
     def counts(self) -> Array:
         return np.diff(self.starts)
 
-    def take(self, places: Array) -> "Centres":
-        """Only the documents at these ascending places."""
-        counts = self.starts[places + 1] - self.starts[places]
-        positions = self.positions[ranges(self.starts[places], counts)]
-        return Centres(self.word, self.terms, self.documents[places], starts_of(counts), positions)
+    def take(self, rows: Array) -> "Centres":
+        """Only these rows, which must ascend."""
+        counts = self.starts[rows + 1] - self.starts[rows]
+        positions = self.positions[ranges(self.starts[rows], counts)]
+        return Centres(self.word, self.terms, self.documents[rows], starts_of(counts), positions)
 
 
 def find_centres(index: Index, word: str) -> Centres:
@@ -74,9 +83,9 @@ def warn_if_long(index: Index, documents: Array) -> None:
 
 
 def covering_widths(index: Index, centres: Centres, most: int | None = None) -> Iterator[Sparse]:
-    """Blocks of rows, a row for each of the centres' documents: c for each other term in it.
+    """A matrix of rows × terms, in blocks of rows: c(term, word) for each other term of a document.
 
-    With `most`, only the widths up to that, for which only the tokens that near are read.
+    With `most`, wider ones are left out, so only the tokens that close to a centre need be read.
     """
     firsts, ends = index.doc_starts[centres.documents], index.doc_starts[centres.documents + 1]
     sizes = ends - firsts
@@ -90,37 +99,46 @@ def covering_widths(index: Index, centres: Centres, most: int | None = None) -> 
 
 
 def surroundings(index: Index, centres: Centres, reach: int) -> tuple[Array, Array]:
-    """The positions within `reach` of a centre, ascending, and the place of each one's document."""
-    places = np.repeat(np.arange(len(centres)), centres.counts)
+    """The positions within `reach` of a centre, ascending, and the row of each."""
+    rows = np.repeat(np.arange(len(centres)), centres.counts)
     starts, ends = index.widened(centres.positions, centres.positions + 1, reach)
     starts[1:] = np.maximum(starts[1:], ends[:-1])  # windows overlap
-    return ranges(starts, ends - starts), np.repeat(places, ends - starts)
+    return ranges(starts, ends - starts), np.repeat(rows, ends - starts)
 
 
 def _widths(index: Index, centres: Centres, reach: int) -> Sparse:
-    """Each token of a term answers for the centres that are nearer to it than to its fellows.
+    """The covering widths of every term that stands within `reach` of a centre.
 
-    The farthest of those is the first or the last, so the work is linear however many there are.
+    To try each centre against each token of a term would take quadratic time. Instead, the
+    document is cut halfway between the term's tokens, which leaves each centre in one piece with
+    its nearest token. Only the first and the last centre of a piece can be the farthest.
+
+    Say that a term is at positions 2 and 10, and the centres are at 0, 3, 5 and 9. The cut is
+    at 6. The token at 2 gets the centres 0, 3 and 5, and its farthest is 3 away. The token at 10
+    gets the centre 9, which is 1 away. The term's width is the larger of the two, 3.
     """
     positions, rows = surroundings(index, centres, reach)
-    terms, width = index.tokens[positions], len(index.terms)
-    other = np.flatnonzero((terms >= centres.terms.stop) | (terms < centres.terms.start))
-    other = other[terms[other] >= 0]
-    cells = rows[other] * width + terms[other]
-    order = np.argsort(cells, kind="stable")
-    cells, other = cells[order], other[order]
-    positions, rows, opens = positions[other], rows[other], changes(cells)
+    terms, vocabulary = index.tokens[positions], len(index.terms)
 
-    # A token's centres are centres.positions[low:high].
+    # Take the tokens that are neither centres nor gaps, sorted by row, term and position.
+    others = np.flatnonzero((terms >= centres.terms.stop) | (terms < centres.terms.start))
+    others = others[terms[others] >= 0]
+    cells = rows[others] * vocabulary + terms[others]
+    order = np.argsort(cells, kind="stable")
+    others, opens_cell = others[order], changes(cells[order])
+    positions, rows, terms = positions[others], rows[others], terms[others]
+
+    # A token's piece holds centres.positions[low:high]. At first that is its whole document.
     low, high = centres.starts[rows], centres.starts[rows + 1]
-    later = np.flatnonzero(~opens)
-    halfway = (positions[later - 1] + positions[later]) // 2
-    low[later] = high[later - 1] = np.searchsorted(centres.positions, halfway, "right")
+    repeats = np.flatnonzero(~opens_cell)  # the tokens that follow another of the same term
+    halfway = (positions[repeats - 1] + positions[repeats]) // 2
+    low[repeats] = high[repeats - 1] = np.searchsorted(centres.positions, halfway, "right")
     farthest = np.maximum(
         positions - centres.positions.take(low, mode="clip"),
         centres.positions[high - 1] - positions,
     )
-    firsts = np.flatnonzero(opens)
-    widths = np.maximum.reduceat(farthest * (low < high), firsts)
+    farthest[low == high] = 0  # the piece has no centre
+
+    firsts = np.flatnonzero(opens_cell)
     indptr = np.searchsorted(rows[firsts], np.arange(len(centres) + 1))
-    return Sparse(indptr, terms[other[firsts]], widths, width)
+    return Sparse(indptr, terms[firsts], np.maximum.reduceat(farthest, firsts), vocabulary)

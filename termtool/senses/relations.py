@@ -49,13 +49,13 @@ def find_relations(index: Index, word: str, *, top: int = 20) -> list[Relation]:
 def typical_relations(
     index: Index, centres: Centres, groups: list[Array], top: int
 ) -> Iterator[list[Relation]]:
-    """For each group of places in `centres`, what holds more often there than in the rest."""
+    """For each group of the centres' rows, what holds more often there than in the rest."""
     everywhere = _support(index, centres)
-    for places in groups:
-        part = centres.take(places)
+    for rows in groups:
+        part = centres.take(rows)
         support = _support(index, part)
-        rivals = (everywhere - support) * (len(places) / max(len(centres) - len(places), 1))
-        yield _best(index, part, support, rivals, min(2, len(places)), top)
+        rivals = (everywhere - support) * (len(rows) / max(len(centres) - len(rows), 1))
+        yield _best(index, part, support, rivals, min(2, len(rows)), top)
 
 
 def _best(

@@ -15,7 +15,7 @@ from termtool import Index, open_model
 from termtool.erasers.evaluation import kept
 from termtool.report import figures, overview
 from termtool.report.groups import group_documents
-from termtool.report.topics import spread_of
+from termtool.report.topics import kept_keywords, spread_of
 
 HOSTILE = "<script>document.title='run'<\\script>$x^{$ & 猫"
 
@@ -104,6 +104,13 @@ def test_strips_show_where_the_tokens_lie(tt):
     spread = spread_of(index, kept(index, "E(a,0)"))
     assert (spread.labels, spread.counts) == (["1.txt", "0.txt"], [2, 1])
     assert spread.strips.tolist() == [[0] * 159 + [2 / 3], [1] * 40 + [0] * 120]
+
+
+def test_an_erasers_map_shows_the_words_that_it_keeps_and_not_those_that_it_erases(tt):
+    tt.index(["old king " * 6, "wet sea " * 6])
+    tt("ppmi")
+    index, ppmi = Index("termtool-out/index.npz"), open_model("termtool-out/ppmi.npz")
+    assert kept_keywords(index, ppmi, kept(index, "E(king,1)")).terms == ["king", "old"]
 
 
 def test_labels_on_a_map_never_overlap():

@@ -59,6 +59,15 @@ def test_a_shared_footer_does_not_hide_a_real_copy(tt):
     assert by_pair(tt.rows("duplicates", "--max-docs", 10)) == {("0.txt", "30.txt"): (1, 1, 1, 13)}
 
 
+def test_a_pair_needs_only_half_of_the_threshold_outside_the_boilerplate(tt):
+    """Of ten words of their own, 0 and 1 share 3, and 2 and 3 share 2. Half of 0.5 asks for 3."""
+    own = [[f"w{n}x{m}" for m in range(10)] for n in range(4)]
+    own[1][:3], own[3][:2] = own[0][:3], own[2][:2]
+    tt.index([" ".join([*words, *"abcdefghij"]) for words in own])
+    rows = tt.rows("duplicates", "--shingle", 1, "--max-docs", 3, "--threshold", 0.5)
+    assert by_pair(rows) == {("0.txt", "1.txt"): (13 / 27, 13 / 20, 13 / 20, 13)}
+
+
 def test_many_exact_copies_are_paired_with_the_first(tt):
     tt.index({f"{n:02}.txt": "page not found here" for n in range(20)})
     pairs = by_pair(tt.rows("duplicates", "--max-docs", 10))

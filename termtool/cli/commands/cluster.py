@@ -1,6 +1,7 @@
 import re
 
 import click
+from click.core import ParameterSource
 
 from termtool.cli.command import command
 from termtool.cli.params import index_options, rows_options
@@ -9,6 +10,7 @@ from termtool.errors import UsageError
 
 
 @command(
+    "termtool cluster --k 5 --summary",
     "termtool cluster watch --k 2 --summary",
     "termtool cluster --relation 'E(george,1) >= E(bush,0)' --relation 'E(kate,1) >= E(bush,0)'",
     needs=("word", "relation"),
@@ -21,21 +23,34 @@ from termtool.errors import UsageError
     help="Group documents by which of these hold. Repeatable.",
 )
 @click.option(
-    "--k", type=click.IntRange(1), default=2, metavar="N", help="How many senses WORD has."
+    "--k",
+    type=click.IntRange(1),
+    default=2,
+    metavar="N",
+    help="How many senses WORD has or, with no WORD, how many themes to find.",
 )
 @click.option(
-    "--seed", type=click.IntRange(0), default=0, metavar="N", help="For WORD's random choices."
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="For the random choices of --k."
 )
-@click.option("--summary", is_flag=True, help="A row a cluster: size, relations and a passage.")
+@click.option("--summary", is_flag=True, help="A row for each cluster, to say what it is about.")
 @index_options
 @rows_options()
 def cluster(
     session: Session, word: str | None, relation: tuple[str, ...], k: int, seed: int, summary: bool
 ) -> None:
-    """Group documents by the sense of a WORD or prefix*, or by the order relations that hold."""
-    if (word is None) != bool(relation):
+    """Group documents by theme, by the sense of a WORD or prefix*, or by order relations."""
+    has_k = click.get_current_context().get_parameter_source("k") is not ParameterSource.DEFAULT
+    if word is not None and relation:
         raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")
-    if word is not None:
+    if relation:
+        if session.typed & {"k", "seed"}:
+            raise UsageError("--k and --seed do not go with --relation, where the relations decide")
+        from termtool.senses import classes
+
+        group = classes.summarize_classes if summary else classes.cluster_by_relations
+        rows = group(session.index(), relation, names=session.config.erasers)
+        session.emit(classes.ClassSummary if summary else classes.ClassMember, rows)
+    elif word is not None:
         if re.search(r"\)\s*([<>]=|[≥≤])", word):
             raise UsageError("that is a relation, not a WORD; put --relation before it")
         from termtool.senses import clusters
@@ -43,11 +58,14 @@ def cluster(
         row_type = clusters.SenseSummary if summary else clusters.SenseMember
         find = clusters.summarize_senses if summary else clusters.cluster_senses
         session.emit(row_type, find(session.index(), word, k=k, seed=seed))
-        return
-    if session.typed & {"k", "seed"}:
-        raise UsageError("--k and --seed go with a WORD; with --relation, the relations decide")
-    from termtool.senses import classes
+    elif has_k:
+        from termtool.senses import themes
 
-    group = classes.summarize_classes if summary else classes.cluster_by_relations
-    rows = group(session.index(), relation, names=session.config.erasers)
-    session.emit(classes.ClassSummary if summary else classes.ClassMember, rows)
+        sort = themes.summarize_themes if summary else themes.cluster_themes
+        found = sort(session.index(), k, seed=seed)
+        session.emit(themes.ThemeSummary if summary else themes.ThemeMember, found)
+    else:
+        raise UsageError(
+            "say how many themes to find, as in `termtool cluster --k 5 --summary`, "
+            "or give either a WORD or --relation"
+        )
