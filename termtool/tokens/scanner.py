@@ -1,7 +1,14 @@
-"""The fast path of the tokenizer.
+"""The fast path of the tokenizer. It finds the same tokens as the rule in rule.py.
 
-Text is cut into chunks at the ASCII bytes that no token can hold. Each distinct chunk goes
-through the tokenizer's rule once, and is looked up from then on.
+Text is cut into *chunks* at the ASCII bytes that no token can hold, such as spaces and commas.
+Most chunks are one token, but a chunk may hold several or none:
+
+    text     'Tis so—so, fool — so
+    chunks   'Tis    so—so    fool    —    so
+    tokens   Tis     so, so   fool         so
+
+Each distinct chunk goes through the rule once. From then on its tokens are looked up, by array
+operations. This hand-written code stays because it is several times faster than `re` and a dict.
 """
 
 from array import array
@@ -11,16 +18,18 @@ from typing import NamedTuple
 import numpy as np
 
 from termtool.arrays import Array, ranges, starts_of
-from termtool.tokens.chunk_table import Chunks
+from termtool.tokens.chunk_table import ChunkTable
 from termtool.tokens.rule import Tokenizer
 
 _WINDOW = 1 << 18  # bytes at a time, so that the temporaries stay in cache
 _FORM_BYTES = 250  # a form as a string, and later as a term that is being sorted
-_IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])
+_IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])  # 0 ends a chunk
+# Tables for bytes.translate: 1 for a byte that may be part of a token, and 0 for any other.
 _IN_CHUNK = {
     "words": bytes(b > 127 or chr(b).isalnum() or chr(b) == "'" for b in range(256)),
     "whitespace": bytes(b > 127 or not chr(b).isspace() for b in range(256)),
 }
+_FORM, _OFFSET, _LENGTH, _COUNT = range(4)  # the columns of the scanner's two tables
 
 
 class Tokens(NamedTuple):
@@ -30,16 +39,20 @@ class Tokens(NamedTuple):
 
 
 class Scanner:
-    """Finds tokens, and keeps the list of `forms`: tokens as they were spelt."""
+    """Finds tokens, and keeps the list of `forms`: tokens as they were spelt.
+
+    `_by_chunk` has a row for each chunk's number. For a chunk of one token, the row gives the
+    token's form, its offset in the chunk, its length, and a count of 1: `'Tis` has (Tis, 1, 3, 1).
+    Any other chunk has its tokens in consecutive rows of `_pieces`, which has the same columns.
+    Its own row then gives the first of those rows in place of a form, and their count.
+    """
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.forms: list[str] = []
         self._tokenizer = tokenizer
-        self._chunks = Chunks()
-        # Each row is a form, its offset in its chunk, its length, and 1. A chunk that is not one
-        # token has the place of its first in `_pieces`, two unused words, and how many there are.
-        self._by_chunk, self._pieces = array("i", [0] * 4), array("i")
-        self._inner_forms: dict[str, int] = {}
+        self._chunks = ChunkTable()
+        self._by_chunk, self._pieces = array("i", [0] * 4), array("i")  # no chunk has number 0
+        self._form_numbers: dict[str, int] = {}  # of the forms that the rule has found
 
     @property
     def footprint(self) -> int:
@@ -52,8 +65,9 @@ class Scanner:
         table = _IN_CHUNK[self._tokenizer.tokenizer]
         parts, start, size = [], 0, _WINDOW
         while start < len(text):
+            # After the space in front, the 1s and 0s change at each chunk's start and end in turn.
             inside = (b" " + text[start : start + size]).translate(table)
-            end = inside.rfind(0)
+            end = inside.rfind(0)  # a chunk that the window cuts short is left for the next
             if end == 0:  # one chunk fills the window
                 size *= 2
                 continue
@@ -72,70 +86,81 @@ class Scanner:
             parts.append(self._tokens(text[start : end + 1], starts, ends, start))
         return Tokens(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _tokens(self, text: bytes, starts: Array, ends: Array, base: int) -> Tokens:
+    def _tokens(self, window: bytes, starts: Array, ends: Array, window_start: int) -> Tokens:
+        """The tokens of the chunks at these offsets in the window."""
         starts = np.ascontiguousarray(starts)
-        chunks, new = self._chunks.number(text, starts, ends)
+        chunks, new = self._chunks.number(window, starts, ends)
         if len(new):
-            self._learn(text, starts[new], ends[new] - starts[new])
-        rows, starts = _rows(self._by_chunk, chunks), starts.astype(np.int32) + np.int32(base)
-        tokens = Tokens(rows[:, 0].copy(), starts + rows[:, 1], rows[:, 2].copy())
-        if not len(odd := np.flatnonzero(rows[:, 3] != 1)):
+            self._learn(window, starts[new], ends[new] - starts[new])
+        rows = _rows(self._by_chunk, chunks)
+        starts = starts.astype(np.int32) + np.int32(window_start)
+        # Take every chunk for one token, and then replace the few that are not.
+        tokens = Tokens(rows[:, _FORM].copy(), starts + rows[:, _OFFSET], rows[:, _LENGTH].copy())
+        if not len(uneven := np.flatnonzero(rows[:, _COUNT] != 1)):
             return tokens
-        counts = rows[odd, 3]
-        forms, offsets, lengths, _ = _rows(self._pieces, ranges(rows[odd, 0], counts)).T
-        pieces = Tokens(forms, np.repeat(starts[odd], counts) + offsets, lengths)
-        return _spliced(tokens, odd, counts, pieces)
+        counts = rows[uneven, _COUNT]
+        forms, offsets, lengths, _ = _rows(self._pieces, ranges(rows[uneven, _FORM], counts)).T
+        pieces = Tokens(forms, np.repeat(starts[uneven], counts) + offsets, lengths)
+        return _spliced(tokens, uneven, counts, pieces)
 
-    def _learn(self, text: bytes, starts: Array, lengths: Array) -> None:
-        """Find the pieces of new chunks. ASCII letters and digits alone are always one token."""
+    def _learn(self, window: bytes, starts: Array, lengths: Array) -> None:
+        """Add the rows of new chunks to the tables.
+
+        A plain chunk, of ASCII letters and digits alone, is one token and needs no rule.
+        """
         bounds = starts_of(lengths + 1)
-        joined = np.frombuffer(text, np.uint8)[ranges(starts, lengths + 1)]
-        joined[bounds[1:] - 1] = 0
+        joined = np.frombuffer(window, np.uint8)[ranges(starts, lengths + 1)]
+        joined[bounds[1:] - 1] = 0  # the chunks, each with a NUL after it
         plain = np.logical_and.reduceat(_IS_PLAIN[joined], bounds[:-1])
         plain |= bool(self._tokenizer.token_pattern)
         chunks = joined.tobytes().decode().split("\0")
-        forms = len(self.forms) + np.arange(np.count_nonzero(plain))
-        self.forms += compress(chunks, plain.tolist())
-        owners, *columns = self._cut("\n".join(compress(chunks, (~plain).tolist())))
         rows = np.tile(np.array([0, 0, 0, 1], np.int32), (len(plain), 1))
-        rows[plain, 0], rows[plain, 2] = forms, lengths[plain]
-        pieces = np.stack([*columns, np.ones_like(owners)], 1).astype(np.int32)
+        rows[plain, _FORM] = len(self.forms) + np.arange(np.count_nonzero(plain))
+        rows[plain, _LENGTH] = lengths[plain]
+        self.forms += compress(chunks, plain.tolist())
+
         others = np.flatnonzero(~plain)
-        counts = np.bincount(owners, minlength=len(others))
+        lines, *columns = self._apply_rule("\n".join(compress(chunks, (~plain).tolist())))
+        pieces = np.stack([*columns, np.ones_like(lines)], 1).astype(np.int32)
+        counts = np.bincount(lines, minlength=len(others))
         firsts = starts_of(counts)[:-1]
-        rows[others, 0], rows[others, 3] = len(self._pieces) // 4 + firsts, counts
+        rows[others, _FORM], rows[others, _COUNT] = len(self._pieces) // 4 + firsts, counts
         rows[others[counts == 1]] = pieces[firsts[counts == 1]]
         self._by_chunk.frombytes(rows.tobytes())
         self._pieces.frombytes(pieces.tobytes())
 
-    def _cut(self, lines: str) -> tuple[Array, Array, Array, Array]:
-        """The line, the form, the offset in its line and the length of each token."""
-        parts = self._tokenizer.rule(lines).split(lines)  # what lies between, a token, and so on
-        tokens, known = parts[1::2], self._inner_forms
+    def _apply_rule(self, chunks: str) -> tuple[Array, Array, Array, Array]:
+        """For chunks on a line each: every token's line, form, offset in its line, and length."""
+        parts = self._tokenizer.rule(chunks).split(chunks)  # what lies between, a token, and so on
+        tokens, known = parts[1::2], self._form_numbers
         new = [token for token in dict.fromkeys(tokens) if token not in known]
         known.update(zip(new, count(len(self.forms))))
         self.forms += new
         forms = np.fromiter(map(known.__getitem__, tokens), np.intp, len(tokens))
-        data = np.frombuffer(f"{lines}\n".encode(), np.uint8)
-        spans = np.cumsum(list(map(len, parts[:-1])), dtype=np.intp)
-        starts, ends = np.flatnonzero(data & 0xC0 != 0x80)[spans].reshape(-1, 2).T  # in bytes
+        data = np.frombuffer(f"{chunks}\n".encode(), np.uint8)
+        edges = np.cumsum(list(map(len, parts[:-1])), dtype=np.intp)  # in characters
+        character_starts = np.flatnonzero(data & 0xC0 != 0x80)
+        starts, ends = character_starts[edges].reshape(-1, 2).T  # in bytes
         line_starts = np.append(0, np.flatnonzero(data == 10) + 1)
-        owners = np.searchsorted(line_starts, starts, "right") - 1
-        return owners, forms, starts - line_starts[owners], ends - starts
+        lines = np.searchsorted(line_starts, starts, "right") - 1
+        return lines, forms, starts - line_starts[lines], ends - starts
 
 
 def _rows(table: "array[int]", numbers: Array) -> Array:
     return np.frombuffer(table, np.int32).reshape(-1, 4).take(numbers, 0)
 
 
-def _spliced(tokens: Tokens, odd: Array, counts: Array, pieces: Tokens) -> Tokens:
-    """The tokens, with each `odd` one replaced by its count of the pieces."""
-    whole = np.ones(len(tokens.forms), bool)
-    whole[odd] = False
-    places = ranges(odd + starts_of(counts - 1)[:-1], counts)
-    rest = np.ones(len(whole) - len(odd) + len(places), bool)
-    rest[places] = False
-    spliced = np.empty((3, len(rest)), np.int32)
+def _spliced(tokens: Tokens, replaced: Array, counts: Array, pieces: Tokens) -> Tokens:
+    """The tokens, with so many of the pieces in place of each replaced one.
+
+    Tokens a b c d, with replaced [1, 2], counts [2, 0] and pieces x y, give a x y d.
+    """
+    kept = np.ones(len(tokens.forms), bool)
+    kept[replaced] = False
+    to_pieces = ranges(replaced + starts_of(counts - 1)[:-1], counts)
+    to_kept = np.ones(len(kept) - len(replaced) + len(to_pieces), bool)
+    to_kept[to_pieces] = False
+    spliced = np.empty((3, len(to_kept)), np.int32)
     for column, old, new in zip(spliced, tokens, pieces, strict=True):
-        column[rest], column[places] = old[whole], new
+        column[to_kept], column[to_pieces] = old[kept], new
     return Tokens(*spliced)
