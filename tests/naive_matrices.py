@@ -47,6 +47,9 @@ def tfidf(counts):
 
 
 def pair_counts(corpus, terms, window, decay="flat", direction="both", boundary="document"):
+    if direction == "split":
+        sides = [pair_counts(corpus, terms, window, decay, s, boundary) for s in ("left", "right")]
+        return np.hstack(sides)
     counts = np.zeros((len(terms), len(terms)))
     for document in corpus:
         for i, (word, _) in enumerate(document):
@@ -66,7 +69,7 @@ def pair_counts(corpus, terms, window, decay="flat", direction="both", boundary=
     return counts
 
 
-def ppmi(counts, alpha=0.75, add_k=0, shift=1):
+def ppmi(counts, alpha=0.75, add_k=0, shift=1, discount=0):
     counts = np.asarray(counts, float) + add_k
     joint = counts / counts.sum()
     smoothed = np.array([total**alpha if total else 0 for total in counts.sum(axis=0)])
@@ -74,6 +77,7 @@ def ppmi(counts, alpha=0.75, add_k=0, shift=1):
     for w, c in zip(*np.nonzero(counts), strict=True):
         ratio = joint[w, c] / (joint[w].sum() * smoothed[c] / smoothed.sum())
         weights[w, c] = max(0, math.log2(ratio) - math.log2(shift))
+        weights[w, c] *= counts[w, c] / (counts[w, c] + discount)
     return weights
 
 

@@ -71,12 +71,17 @@ def _scored(
             return None
         return row if row is not None and space.norms[row] else None
 
+    def score_of(a: int, b: int) -> float:
+        # A rated pair has no query, so of an adjustment only the part that is mutual applies.
+        factor = float(model.adjustment.mutual(a, b)) if model.adjustment else 1
+        return cosine(space, a, b) * factor
+
     for path in paths:
         name, pairs = path.stem if stems.count(path.stem) == 1 else path.as_posix(), []
         for pair in read_pairs(path, rating_field):
             words = pair.word_a, pair.word_b
             a, b = map(row_of, words)
-            score = None if a is None or b is None else cosine(space, a, b)
+            score = None if a is None or b is None else score_of(a, b)
             missing = ", ".join(word for word in dict.fromkeys(words) if row_of(word) is None)
             pairs.append(ScoredPair(name, *pair, score, missing or None))
         yield name, pairs

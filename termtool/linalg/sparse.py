@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from termtool.arrays import Array, index_dtype, ranges, run_sums, starts_of
+from termtool.arrays import Array, blocks, index_dtype, ranges, run_sums, starts_of
 from termtool.store.spool import Spool
 
 if TYPE_CHECKING:
     from termtool.store.writer import Writer
+
+_SCANNED_CELLS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,38 @@ class Sparse:
     def transposed(self) -> "Sparse":
         """A counting sort, so the result's columns ascend within each row."""
         return Sparse.from_scipy(self.to_scipy().tocsc().T)
+
+    def with_rows(self, rows: Array | None) -> "Sparse":
+        """Itself, since it holds every row; see Transpose."""
+        return self
+
+
+@dataclass(frozen=True)
+class Transpose:
+    """The transpose of a matrix, which is not stored, so each use reads the whole matrix."""
+
+    of: Sparse
+
+    def with_rows(self, rows: Array | None) -> Sparse:
+        """The transpose with these ascending rows filled in, and the others empty. None is all."""
+        if rows is None:
+            return self.of.transposed()
+        matrix, wanted = self.of, np.zeros(self.of.width, bool)
+        wanted[rows] = True
+        found, owners = [], []
+        for first, end in blocks(matrix.indptr, _SCANNED_CELLS):
+            indptr = matrix.indptr[first : end + 1]
+            cells = indptr[0] + np.flatnonzero(wanted.take(matrix.indices[indptr[0] : indptr[-1]]))
+            found.append(cells)
+            lengths = np.diff(np.searchsorted(cells, indptr))
+            owners.append(np.repeat(np.arange(first, end, dtype=np.int32), lengths))
+        cells = np.concatenate(found)
+        columns = matrix.indices.take(cells)
+        ranks = (np.cumsum(wanted) - 1).astype(np.min_scalar_type(len(rows)))  # narrow sorts fast
+        order = np.argsort(ranks.take(columns), kind="stable")
+        indptr = starts_of(np.bincount(columns, minlength=matrix.width))
+        data = matrix.data.take(cells).take(order)
+        return Sparse(indptr, np.concatenate(owners).take(order), data, matrix.height)
 
 
 class SpooledRows:

@@ -2,19 +2,20 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
 from termtool.arrays import Array, ranges, starts_of
 from termtool.index.index import Index
+from termtool.index.schema import GAP
 from termtool.limits import MAX_SAMPLE_TOKENS
 from termtool.linalg.kmeans import unit_rows
 from termtool.linalg.lanczos import Operator, right_vectors
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.senses.covering import Centres, surroundings
-from termtool.vectors.options import PpmiOptions
+from termtool.vectors.counting.cooccurrence import count_sequence
+from termtool.vectors.options import PpmiOptions, WindowOptions
 from termtool.vectors.ppmi import Ppmi
 
 _REACH = 200  # tokens on each side of the word: all of a passage, but not of a book
@@ -60,19 +61,16 @@ def _drawn(sizes: Array, random: np.random.Generator) -> Array:
 
 def _pair_counts(index: Index, positions: Array) -> tuple[Array, Sparse]:
     """The terms that are frequent enough at these positions, and their co-occurrence counts."""
-    from scipy.sparse import csr_matrix
-
     tokens = index.tokens[positions]
     terms, counts = np.unique(tokens[tokens >= 0], return_counts=True)
     # A term seen twice gets a noisy vector, but a small corpus has little else.
     terms = terms[counts >= (2 if np.count_nonzero(counts >= 3) < _FEW_TERMS else 3)]
+    if not len(terms):
+        return terms, Sparse(starts_of(terms), terms, terms, 0)
     known = np.isin(tokens, terms)
-    columns = np.searchsorted(terms, tokens[known])
-    # Set apart by more than a window, documents share no pair.
-    places = positions[known] + _WINDOW * index.document_of(positions[known]).astype(np.int64)
-    pairs: Any = csr_matrix((len(terms), len(terms)))
-    for step in range(1, _WINDOW + 1):
-        left = np.flatnonzero(places[step:] - places[:-step] <= _WINDOW)
-        cells = columns[left], columns[left + step]
-        pairs += csr_matrix((np.ones(len(left)), cells), pairs.shape)
-    return terms, Sparse.from_scipy(pairs + pairs.T)
+    # The sample is laid out as one text. A window's worth of gaps parts its documents and passages.
+    apart = positions[known] + _WINDOW * index.document_of(positions[known]).astype(np.int64)
+    closed_up = starts_of(np.minimum(np.diff(apart), _WINDOW + 1))
+    text = np.full(closed_up[-1] + 1, GAP, np.int32)
+    text[closed_up] = np.searchsorted(terms, tokens[known])
+    return terms, count_sequence(text, len(terms), WindowOptions(window=_WINDOW))

@@ -7,6 +7,10 @@ from pathlib import Path
 from termtool.limits import MAX_DIMS, MAX_WINDOW
 from termtool.options import Options, option
 from termtool.tokens.options import BOUNDARIES
+from termtool.tokens.stop_lists import language_name
+
+# The options of `ppmi` that give the best neighbours; docs/quality.md has the figures.
+RECIPE = "--window 5 --decay harmonic --boundary sentence --direction split --discount 1 --adjust"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +22,21 @@ class TermOptions(Options):
     )
     stop_words: Sequence[str] = option((), "Words to drop, comma-separated.", "WORDS")
     stop_file: str | Path | None = option(None, "A file of words to drop.")
+    stop_list: Sequence[str] = option(
+        (),
+        "Drop the function words of a language, as in english.",
+        "LANGUAGE",
+        parse=language_name,
+        commas=True,
+        added=True,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatrixOptions(TermOptions):
+    """What tf-idf and PPMI have in common."""
+
+    compact: bool = option(False, "Leave out the copy by columns; look-ups slow down.", added=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +48,9 @@ class WindowOptions(Options):
         "flat", "How a pair's weight falls with distance.", choices=("flat", "linear", "harmonic")
     )
     direction: str = option(
-        "both", "The side on which contexts lie.", choices=("both", "left", "right")
+        "both",
+        "The side on which contexts lie; split keeps the two sides apart.",
+        choices=("both", "left", "right", "split"),
     )
     boundary: str = option("document", "What a window never crosses.", choices=BOUNDARIES)
 
@@ -39,22 +60,33 @@ class WindowOptions(Options):
         left = 0 if self.direction == "right" else -self.window
         return range(left, 1 if self.direction == "left" else self.window + 1)
 
+    @property
+    def sides(self) -> int:
+        """How many columns a context has. If two, all the left ones come first."""
+        return 2 if self.direction == "split" else 1
+
 
 @dataclass(frozen=True, kw_only=True)
-class TfidfOptions(TermOptions):
+class TfidfOptions(MatrixOptions):
     """The options of `termtool tfidf`, under the same names."""
 
     min_count: int | None = option(None, "Drop rarer terms.", least=0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class PpmiOptions(TermOptions, WindowOptions):
+class PpmiOptions(MatrixOptions, WindowOptions):
     """The options of `termtool ppmi`, under the same names."""
 
     alpha: float = option(0.75, "Context smoothing; 1 is none.", least=0)
     add_k: float = option(0.0, "Add this to every count, unseen too.", least=0, most=1e100)
     shift: float = option(1.0, "Subtract its log2.", above=0)
     observed_only: bool = option(False, "With --add-k, store no unseen pair.")
+    discount: float = option(
+        0.0, "Multiply weights by count / (count + K).", "K", least=0, most=1e6, added=True
+    )
+    adjust: bool = option(
+        False, "Hold back neighbours that are close to everything, or in one document.", added=True
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

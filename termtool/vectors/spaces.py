@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from termtool.arrays import Array, blocks, starts_of
-from termtool.linalg.sparse import Sparse
+from termtool.linalg.sparse import Sparse, Transpose
 from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.store.archive import Archive
 
@@ -26,6 +26,9 @@ class Space(Protocol):
     def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
         """For each of these vectors, the vectors that may score with it, and their cosines."""
 
+    def cosines_with(self, vector: Array) -> Array:
+        """The cosine of every vector with this dense one, which need not be among them."""
+
 
 def cosine(space: Space, a: int, b: int) -> float:
     u, v = space.vector(a), space.vector(b)
@@ -42,23 +45,32 @@ def normalized(products: Array, norms: Array, norm: float) -> Array:
 class SparseSpace:
     """Only vectors that share a context with the query can score, so the transpose lists them."""
 
-    vectors: Sparse
-    transpose: Sparse
+    vectors: Sparse | Transpose
+    transpose: Sparse | Transpose
     norms: Array
     archive: Archive
 
     def vector(self, number: int) -> Array:
-        return self.vectors.dense_row(number)
+        return self.vectors.with_rows(np.array([number])).dense_row(number)
 
     def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
         many = len(numbers) >= _WORTH_SCIPY
-        products = self._many_products(np.array(numbers)) if many else map(self._products, numbers)
+        products = (self._many_products if many else self._few_products)(np.array(numbers))
         for number, (rows, values) in zip(numbers, products, strict=True):
             yield rows, normalized(values, self.norms[rows], self.norms[number])
 
-    def _products(self, number: int) -> tuple[Array, Array]:
-        contexts, weights = self.vectors.row(number)
-        weights, transpose = weights.astype(np.float64), self.transpose
+    def cosines_with(self, vector: Array) -> Array:
+        contexts = np.flatnonzero(vector)
+        products = self._products(contexts, vector[contexts])
+        return normalized(products, self.norms, float(np.linalg.norm(vector)))
+
+    def _few_products(self, numbers: Array) -> Iterator[tuple[Array, Array]]:
+        queries = self.vectors.with_rows(np.sort(numbers))
+        for number in numbers:
+            yield np.arange(len(self.norms)), self._products(*queries.row(number))
+
+    def _products(self, contexts: Array, weights: Array) -> Array:
+        weights, transpose = weights.astype(np.float64), self.transpose.with_rows(contexts)
         starts, ends = transpose.indptr[contexts], transpose.indptr[contexts + 1]
         long = ends - starts >= _LONG_RUN
         short = transpose.take(contexts[~long])
@@ -68,13 +80,13 @@ class SparseSpace:
         for start, end, weight in runs:
             terms = np.multiply(transpose.data[start:end], weight, dtype=np.float64)
             np.add.at(products, transpose.indices[start:end], terms)
-        return np.arange(len(products)), products
+        return products
 
     def _many_products(self, numbers: Array) -> Iterator[tuple[Array, Array]]:
         self.archive.verify()  # scipy checks no bounds
-        transpose = self.transpose.with_data(self.transpose.data.astype(np.float64)).to_scipy()
-        queries = self.vectors.take(numbers)
-        work = queries.with_data(self.transpose.row_lengths[queries.indices]).row_sums(np.int64)
+        stored, queries = self.transpose.with_rows(None), self.vectors.with_rows(None).take(numbers)
+        transpose = stored.with_data(stored.data.astype(np.float64)).to_scipy()
+        work = queries.with_data(stored.row_lengths[queries.indices]).row_sums(np.int64)
 
         def multiply(span: tuple[int, int]) -> Sparse:
             block = queries.take(np.arange(*span)).to_scipy().astype(np.float64)
@@ -92,6 +104,9 @@ class DenseSpace:
 
     def vector(self, number: int) -> Array:
         return np.asarray(self.vectors[number], np.float64)
+
+    def cosines_with(self, vector: Array) -> Array:
+        return normalized(self.vectors @ vector, self.norms, float(np.linalg.norm(vector)))
 
     def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
         height, width = self.vectors.shape

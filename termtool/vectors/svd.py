@@ -40,7 +40,9 @@ def build_svd(
             "index more documents, or use --split" if matrix.kind == "tfidf" else "lower --shift"
         )
         raise DataError(f"every weight in {matrix.archive.path} is 0; {remedy}")
-    record = {**matrix.options, **options.record()}
+    # These two describe the matrix's file, and not the weights that the vectors come from.
+    record = {k: value for k, value in matrix.options.items() if k not in ("adjust", "compact")}
+    record.update(options.record())
     target = Output(output, "svd", record, matrix.archive, ["svd", *options.flags()])
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
@@ -68,7 +70,7 @@ def _vectors(matrix: Matrix, options: SvdOptions, scratch: Path, runtime: Runtim
     vectors /= values
     signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)
     if options.add_contexts:
-        vectors += right
+        vectors += right.reshape(-1, *vectors.shape).sum(axis=0)  # both sides, if they are apart
     vectors *= signs * values**options.power
     return vectors
 

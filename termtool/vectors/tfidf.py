@@ -10,10 +10,16 @@ from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.progress import track
 from termtool.vectors.counting.count_table import CountTable
-from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms, settled
+from termtool.vectors.counting.counts import (
+    Counts,
+    chosen_terms,
+    counts_of_terms,
+    settled,
+    spelt_out,
+)
 from termtool.vectors.model import Matrix
 from termtool.vectors.options import TfidfOptions
-from termtool.vectors.weighting import matrix_output, write_matrix
+from termtool.vectors.weighting import matrix_output, weigh, write_matrix
 from termtool.weights import tfidf
 
 
@@ -36,10 +42,11 @@ def build_tfidf(
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             if isinstance(source, CountTable):
-                counts = source.counts(options, writer.scratch, columns_are_terms=False)
+                counts = source.counts(spelt_out(options), writer.scratch, columns_are_terms=False)
             else:
                 counts = _term_document_counts(source, options, writer.scratch, runtime)
-            write_matrix(writer, counts, _weighted, runtime)
+            weights = weigh(counts, _weighted, writer.scratch, runtime)
+            write_matrix(writer, counts, weights, options.compact)
             counts.rows.write(writer, "count_")
     return Matrix(output)
 

@@ -1,12 +1,16 @@
 """What tf-idf and PPMI share: taking counts through a formula, block by block, into a file."""
 
+import copy
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from termtool.arrays import Array, blocks, index_dtype, starts_of
+from termtool.index import schema
 from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
@@ -15,15 +19,51 @@ from termtool.store.spool import Regrouper
 from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts
-from termtool.vectors.options import TermOptions
+from termtool.vectors.options import MatrixOptions
 
 # Takes a block of counts and the span of its rows, and returns the weights above zero.
 Formula = Callable[[Sparse, slice], Sparse]
+ABOVE_ONE = 1 + 1e-12  # a ratio that is 1 but for rounding must not become a cell
 _IN_CACHE = 1 << 18  # cells
 
 
+class Association(ABC):
+    """A Formula that scores the cells whose count is higher than expected, and drops the rest.
+
+    A cell's expected count is its row's factor times its column's.
+    """
+
+    def __init__(self, row_factors: Array, col_factors: Array) -> None:
+        self.row_factors, self.col_factors = row_factors, col_factors
+
+    @abstractmethod
+    def score(self, observed: Array, expected: Array) -> Array: ...
+
+    def __call__(self, counts: Sparse, rows: slice) -> Sparse:
+        expected = counts.by_cell(self.row_factors[rows])
+        expected *= self.col_factors.take(counts.indices)
+        np.maximum(expected, 1e-300, out=expected)
+        scores = counts.with_data(self.score(counts.data, expected))
+        return scores.keeping(counts.data > expected * ABOVE_ONE)
+
+    def transposed(self) -> "Association":
+        """The same formula, for counts that have a row for each of its columns."""
+        other = copy.copy(self)
+        other.row_factors, other.col_factors = self.col_factors, self.row_factors
+        return other
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """A matrix of weights on disk. Its `columns` come as blocks of rows, and only once."""
+
+    rows: SpooledRows
+    norms: Array  # of the rows
+    columns: Iterator[Sparse]
+
+
 def matrix_output(
-    path: str | Path, kind: str, options: TermOptions, source: Index | CountTable
+    path: str | Path, kind: str, options: MatrixOptions, source: Index | CountTable
 ) -> Output:
     record = options.record()
     del record["stop_file"]
@@ -31,37 +71,37 @@ def matrix_output(
         return Output(path, kind, {**record, "counts": f"{source.fingerprint:x}"})
     source.archive.warn_if_stale()
     record.update(where=source.filters, index=source.tokenizer.record())
-    return Output(path, kind, record, source.archive, [kind, *options.flags(source.filters)])
+    command = [kind, *options.flags(source.filters)]
+    if source.layer != schema.WORD:
+        record["layer"] = source.layer
+        command += ["--layer", source.layer]
+    return Output(path, kind, record, source.archive, command)
 
 
-def write_matrix(
-    writer: Writer,
-    counts: Counts,
-    formula: Formula,
-    runtime: Runtime,
-    extra_cells: Array | int = 0,
-    column_formula: Formula | None = None,
-) -> None:
-    """Write the weights by rows, as scipy reads them, and again by columns for look-ups.
+def weigh(
+    counts: Counts, formula: Formula, scratch: Path, runtime: Runtime, extra_cells: Array | int = 0
+) -> Weighted:
+    """Apply a formula to every row. `extra_cells` is how many cells it may add to each.
 
-    `extra_cells` is how many cells the formula may add to each row. Symmetric counts are their
-    own transpose, so a `column_formula` makes the columns from them, and uses them up.
+    The columns come from sorting the weights on disk. Symmetric counts spare that work: they are
+    their own transpose, so weighting them a second time gives the columns, and uses them up.
     """
     height, width = len(counts.row_labels), counts.rows.width
+    mirror = formula.transposed() if counts.symmetric and isinstance(formula, Association) else None
     starts = starts_of(np.diff(counts.rows.indptr) + extra_cells)
-    size = _IN_CACHE if column_formula else block_cells(runtime, width, int(starts[-1]))
+    size = _IN_CACHE if mirror else block_cells(runtime, width, int(starts[-1]))
     spans = blocks(starts, size)
 
-    def weigh(formula: Formula, span: tuple[int, int]) -> Sparse:
+    def weights_of(formula: Formula, span: tuple[int, int]) -> Sparse:
         weights = formula(counts.rows.block(*span), slice(*span))
         return weights.with_data(weights.data.astype(np.float32))
 
     def weigh_rows(span: tuple[int, int]) -> tuple[Sparse, Array, Sparse | None]:
-        block = weigh(formula, span)
-        return block, block.row_norms(), None if column_formula else block.transposed()
+        block = weights_of(formula, span)
+        return block, block.row_norms(), None if mirror else block.transposed()
 
-    rows, norms = SpooledRows(writer.scratch, width, "<f4"), []
-    by_column = Regrouper(writer.scratch, width, ["<i4", "<f4"])
+    rows, norms = SpooledRows(scratch, width, "<f4"), []
+    by_column = Regrouper(scratch, width, ["<i4", "<f4"])
     weighed = track(ordered_map(weigh_rows, spans, runtime.jobs), "Weighting", len(spans))
     for (block, block_norms, run), (first, _) in zip(weighed, spans, strict=True):
         rows.append(block)
@@ -69,35 +109,42 @@ def write_matrix(
         if run:
             by_column.add(np.arange(width), run.row_lengths, run.indices + first, run.data)
 
-    writer.add("format", np.array(b"csr"))
-    writer.add("shape", np.array([height, width], "<i8"))
-    rows.write(writer, "")
-    writer.add("row_labels", counts.row_labels.packed)
-    writer.add("col_labels", counts.col_labels.packed)
-    writer.add("row_counts", counts.row_counts)
-    writer.add("row_docs", counts.row_docs.astype("<i8"))
-    writer.add("row_norms", np.concatenate(norms))
-
     def columns() -> Iterator[Sparse]:
-        if column_formula:
-            yield from ordered_map(partial(weigh, column_formula), spans, runtime.jobs)
+        if mirror:
+            yield from ordered_map(partial(weights_of, mirror), spans, runtime.jobs)
             counts.rows.discard()
         else:
             for starts, (indices, data) in by_column.merged(size, runtime.jobs):
                 yield Sparse(starts, indices, data, height)
 
-    _write_columns(writer, columns(), width, int(rows.indptr[-1]))
-    writer.summary.update(rows=height, columns=width, cells=int(rows.indptr[-1]))
+    return Weighted(rows, np.concatenate(norms), columns())
 
 
-def _write_columns(writer: Writer, columns: Iterator[Sparse], width: int, cells: int) -> None:
+def write_matrix(writer: Writer, counts: Counts, weights: Weighted, compact: bool) -> None:
+    """Write the weights by rows, as scipy reads them, and unless `compact` again by columns."""
+    height, width, cells = len(counts.row_labels), weights.rows.width, int(weights.rows.indptr[-1])
+    writer.add("format", np.array(b"csr"))
+    writer.add("shape", np.array([height, width], "<i8"))
+    weights.rows.write(writer, "")
+    writer.add("row_labels", counts.row_labels.packed)
+    writer.add("col_labels", counts.col_labels.packed)
+    writer.add("row_counts", counts.row_counts)
+    writer.add("row_docs", counts.row_docs.astype("<i8"))
+    writer.add("row_norms", weights.norms)
+    columns = weights.columns if compact else _written(writer, weights.columns, width, cells)
+    norms = [block.row_norms() for block in track(columns, "Writing columns")]
+    writer.add("col_norms", np.concatenate(norms))
+    writer.summary.update(rows=height, columns=width, cells=cells)
+
+
+def _written(writer: Writer, columns: Iterator[Sparse], width: int, cells: int) -> Iterator[Sparse]:
+    """Pass the blocks on, and copy each into the file."""
     indices = writer.reserve("col_indices", "<i4", cells)
     indptr = writer.reserve("col_indptr", index_dtype(cells), width + 1)
-    data, lengths, norms = writer.reserve("col_data", "<f4", cells), [], []
-    for block in track(columns, "Writing columns"):
+    data, lengths = writer.reserve("col_data", "<f4", cells), []
+    for block in columns:
         indices.append(block.indices)
         data.append(block.data)
         lengths.append(block.row_lengths)
-        norms.append(block.row_norms())
+        yield block
     indptr.append(starts_of(np.concatenate(lengths)))
-    writer.add("col_norms", np.concatenate(norms))

@@ -45,19 +45,21 @@ def test_ppmi_equals_the_formula(tt, monkeypatch, seed):
     window = {
         "window": rng.choice([1, 2, 5, 70]),
         "decay": rng.choice(["flat", "linear", "harmonic"]),
-        "direction": rng.choice(["both", "left", "right"]),
+        "direction": rng.choice(["both", "left", "right", "split"]),
         "boundary": rng.choice(list(naive.CROSSES)),
     }
     formula = {
         "alpha": rng.choice([0, 0.75, 1]),
         "add_k": rng.choice([0, 0, 0.1, 2]),
         "shift": rng.choice([0.5, 1, 1, 1.5]),
+        "discount": rng.choice([0, 0, 1, 2.5]),
     }
     tt.index(naive.texts_of(corpus))
     tt("ppmi", "--min-count", min_count, "--stop-words", stop, *flags(window | formula))
     terms = naive.vocabulary(corpus, min_count, [stop])
     weights, rows, columns = load("termtool-out/ppmi.npz")
-    assert rows == columns == terms
+    sides = ["left:", "right:"] if window["direction"] == "split" else [""]
+    assert (rows, columns) == (terms, [side + term for side in sides for term in terms])
     expected = naive.ppmi(naive.pair_counts(corpus, terms, **window), **formula)
     np.testing.assert_allclose(weights, expected, rtol=1e-6, atol=1e-9)
     with np.load("termtool-out/ppmi.npz") as members:

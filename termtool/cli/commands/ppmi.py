@@ -4,21 +4,24 @@ from termtool.cli.command import command
 from termtool.cli.params import (
     counts_option,
     index_options,
+    layer_option,
     options_of,
     output_option,
     runtime_options,
     scheduler_option,
 )
 from termtool.cli.session import Session
-from termtool.vectors.options import PpmiOptions
+from termtool.vectors.options import RECIPE, PpmiOptions
 
 
 @command(
-    "termtool ppmi --window 5 --boundary sentence", "termtool ppmi --counts words.csv --alpha 1"
+    f"termtool ppmi {RECIPE}",
+    "termtool ppmi --counts words.csv --alpha 1",
 )
 @options_of(PpmiOptions)
 @counts_option
 @index_options
+@layer_option
 @output_option
 @runtime_options
 @scheduler_option

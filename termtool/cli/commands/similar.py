@@ -56,7 +56,8 @@ def similar(
     if why:
         from termtool.vectors.neighbours import explain
 
-        row_type = explain.DocumentReason if doc else explain.WordReason
+        of_words = explain.AdjustedReason if vectors.adjustment else explain.WordReason
+        row_type = explain.DocumentReason if doc else of_words
         explained = explain.explain_documents if doc else explain.explain_words
         session.emit(row_type, explained(vectors, doc or queries, top=top, other=other))
     elif doc:
@@ -64,7 +65,9 @@ def similar(
         session.emit(nearest.DocumentNeighbour, documents)
     else:
         neighbours = nearest.similar_words(vectors, queries, top=top, other=other)
-        session.emit(nearest.WordNeighbour, neighbours)
+        session.emit(
+            nearest.AdjustedNeighbour if vectors.adjustment else nearest.WordNeighbour, neighbours
+        )
 
 
 def _piped_words() -> list[str]:

@@ -4,6 +4,7 @@ from termtool.cli.command import command
 from termtool.cli.params import (
     counts_option,
     index_options,
+    layer_option,
     options_of,
     output_option,
     runtime_options,
@@ -16,6 +17,7 @@ from termtool.vectors.options import TfidfOptions
 @options_of(TfidfOptions, min_count=1)
 @counts_option
 @index_options
+@layer_option
 @output_option
 @runtime_options
 def tfidf(session: Session, counts: Path | None, options: TfidfOptions) -> None:

@@ -6,12 +6,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError
+from termtool.arrays import Array, blocks
+from termtool.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.linalg.sparse import SpooledRows
+from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.sources.decoding import file_lines
 from termtool.store.labels import Labels
+from termtool.tokens.rule import Tokenizer
+from termtool.tokens.stop_lists import LANGUAGES, stop_list
 from termtool.vectors.options import TermOptions
 
 
@@ -24,6 +27,25 @@ class Counts:
     col_labels: Labels
     row_counts: Array  # how often each term occurs
     row_docs: Array  # and in how many documents
+    symmetric: bool = False
+
+    def marginals(self, runtime: Runtime) -> tuple[Array, Array]:
+        """The sum of each row, and of each column."""
+        rows = self.rows
+
+        def sums(span: tuple[int, int]) -> tuple[Array, Array | int]:
+            block = rows.block(*span)
+            by_column = 0 if self.symmetric else np.bincount(block.indices, block.data, rows.width)
+            return block.row_sums(), by_column
+
+        parts, col_sums = [], np.zeros(rows.width)
+        # The blocks depend on the counts alone, so the sums round alike whatever --jobs is.
+        spans = blocks(rows.indptr, max(1 << 19, rows.width))
+        for by_row, by_column in ordered_map(sums, spans, runtime.jobs):
+            parts.append(by_row)
+            col_sums += by_column
+        row_sums = np.concatenate(parts)
+        return row_sums, row_sums if self.symmetric else col_sums
 
 
 Settled = TypeVar("Settled", bound=TermOptions)
@@ -31,16 +53,38 @@ Settled = TypeVar("Settled", bound=TermOptions)
 
 def settled(options: Settled, min_count: int) -> Settled:
     """The options as a file records them: with their defaults, and the stop file's words."""
+    if len(options.stop_words) == 1 and (name := options.stop_words[0].lower()) in LANGUAGES:
+        warn(
+            f"--stop-words {name} drops only the word {name}; "
+            f"for the function words of that language, use --stop-list {name}"
+        )
+    return replace(
+        options,
+        min_count=min_count if options.min_count is None else options.min_count,
+        stop_words=_own_stop_words(options),
+        stop_file=None,
+    )
+
+
+def _own_stop_words(options: TermOptions) -> tuple[str, ...]:
     words = [*options.stop_words]
     if options.stop_file:
         words += [line.partition("#")[0] for line in file_lines(options.stop_file)]
     words = [part.strip() for word in words for part in word.replace("\t", ",").split(",")]
-    return replace(
-        options,
-        min_count=min_count if options.min_count is None else options.min_count,
-        stop_words=tuple(sorted(set(words) - {""})),
-        stop_file=None,
-    )
+    return tuple(sorted(set(words) - {""}))
+
+
+def spelt_out(options: TermOptions) -> TermOptions:
+    """The same choice of terms, with every word of the stop file and lists among `stop_words`."""
+    listed = [word for language in options.stop_list for word in stop_list(language)]
+    capitalised = [word.capitalize() for word in listed]  # for an index that keeps case
+    words = *_own_stop_words(options), *listed, *capitalised
+    return TermOptions(min_count=options.min_count, stop_words=words)
+
+
+def stop_terms(tokenizer: Tokenizer, options: TermOptions) -> set[str]:
+    """The terms that --stop-words, --stop-file and --stop-list drop."""
+    return set(tokenizer.terms("\n".join(spelt_out(options).stop_words)))
 
 
 def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int | None) -> Array:
@@ -57,14 +101,13 @@ def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int |
 def chosen_terms(index: Index, options: TermOptions) -> Array:
     if not index.term_counts.any():
         raise DataError("the selected documents hold no tokens; choose others with --where")
-    stops = index.tokenizer.terms("\n".join(options.stop_words))
+    stops = stop_terms(index.tokenizer, options)
     return choose(index.terms, index.term_counts, stops, options.min_count)
 
 
 def counts_of_terms(
-    index: Index, terms: Array, rows: SpooledRows, columns: Labels | None
+    index: Index, terms: Array, rows: SpooledRows, columns: Labels, symmetric: bool = False
 ) -> Counts:
-    """Counts with a row for each of these terms; with no `columns`, the terms are those too."""
-    labels = index.terms.take(terms)
-    columns = labels if columns is None else columns
-    return Counts(rows, labels, columns, index.term_counts[terms], index.term_docs[terms])
+    """Counts with a row for each of these terms."""
+    frequencies = index.term_counts[terms], index.term_docs[terms]
+    return Counts(rows, index.terms.take(terms), columns, *frequencies, symmetric)

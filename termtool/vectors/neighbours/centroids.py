@@ -62,6 +62,10 @@ class _SparseCentroids:
         parts = track(ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans))
         return np.concatenate(list(parts))
 
+    def cosines_with(self, vector: Array) -> Array:
+        products = self._counts @ (self._words @ vector)
+        return normalized(products, self.norms, float(np.linalg.norm(vector)))
+
     def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
         for number in numbers:
             products = self._counts @ (self._words @ self.vector(number))

@@ -36,12 +36,15 @@ def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]
         spans = np.searchsorted(postings, index.doc_starts[[documents, documents + 1]]).T
         return [Evidence(int(b - a), 1, postings[a:b, None]) for a, b in spans]
     window = WindowOptions.from_record(matrix.options)
-    contexts = [_term(matrix, column) for column in columns]
-    centres, others = pairs_with(index, window, term, np.array(contexts, np.int64))
-    found = index.tokens[others]
+    sides, rows = np.divmod(np.array(columns, np.int64), len(matrix.terms))
+    contexts = np.array([_term(matrix, row) for row in rows.tolist()], np.int64)
+    centres, others = pairs_with(index, window, term, contexts)
+    # A context goes by twice its term's number, plus 1 if it is on the right and that counts.
+    wanted = 2 * contexts + sides
+    found = 2 * index.tokens[others].astype(np.int64) + ((others > centres) & matrix.is_split)
     order = np.lexsort((centres, found))
     centres, others, found = centres[order], others[order], found[order]
-    starts, ends = np.searchsorted(found, contexts), np.searchsorted(found, contexts, "right")
+    starts, ends = np.searchsorted(found, wanted), np.searchsorted(found, wanted, "right")
     documents = index.document_of(centres)
     return [
         _of_pairs(centres[a:b], others[a:b], documents[a:b])

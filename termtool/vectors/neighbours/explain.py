@@ -8,7 +8,7 @@ from termtool.index.lookup import find_document
 from termtool.linalg.top import top_k
 from termtool.vectors.model import Matrix, Model
 from termtool.vectors.neighbours.evidence import citation, evidence, warn_if_label
-from termtool.vectors.neighbours.similar import similar_documents, similar_words
+from termtool.vectors.neighbours.similar import AdjustedNeighbour, similar_documents, similar_words
 
 _CONTEXTS_IN_A_RANKING = 3
 
@@ -28,6 +28,13 @@ class WordReason:
     docs_b: int | None
     source_a: str | None = field(metadata={"own_line": True})
     source_b: str | None = field(metadata={"own_line": True})
+
+
+@dataclass(frozen=True)
+class AdjustedReason(WordReason):
+    """The same from a file made with --adjust, which scales every context's part alike."""
+
+    cosine: float
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,11 @@ def explain_words(
             share = float(products[context] / products.sum())
             cell = pair.query, pair.term, pair.score, matrix.columns[context], share
             sources = citation(matrix, x), citation(matrix, y)
-            yield WordReason(*cell, x.count, y.count, x.docs, y.docs, sources[0], sources[1])
+            cells = *cell, x.count, y.count, x.docs, y.docs, *sources
+            if isinstance(pair, AdjustedNeighbour):
+                yield AdjustedReason(*cells, pair.cosine)
+            else:
+                yield WordReason(*cells)
 
 
 def explain_documents(

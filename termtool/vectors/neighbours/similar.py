@@ -10,8 +10,11 @@ from termtool.index.lookup import find_document
 from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.store.labels import Labels
+from termtool.vectors.adjustment import Adjustment
 from termtool.vectors.model import Matrix, Model
 from termtool.vectors.spaces import Space, cosine
+
+_COMMONEST = 50  # words
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,13 @@ class WordNeighbour:
     score: float
     count: float
     docs: int | None
+
+
+@dataclass(frozen=True)
+class AdjustedNeighbour(WordNeighbour):
+    """From a file made with --adjust, where the score is not the plain cosine."""
+
+    cosine: float
 
 
 @dataclass(frozen=True)
@@ -37,14 +47,31 @@ def similar_words(
 ) -> Iterator[WordNeighbour]:
     """The `top` (0 is all) words nearest to each word by cosine, or its cosine with `other`.
 
+    A file made with `adjust` ranks by its adjusted score, and its rows have a `cosine` too.
     Among several words, one that has no vector gets a warning, and the rest their answers.
     """
     queries = usable_rows(model, [words] if isinstance(words, str) else list(words))
     target = None if other is None else usable_rows(model, [other])[0]
-    for query, rank, row, score in ranked(model.words, model.terms, queries, top, target):
-        yield WordNeighbour(
-            model.terms[query], rank, model.terms[row], score, *model.frequency(row)
-        )
+    adjustment = model.adjustment
+    for query, rank, row, score in ranked(
+        model.words, model.terms, queries, top, target, adjustment
+    ):
+        cells = model.terms[query], rank, model.terms[row], score, *model.frequency(row)
+        if adjustment:
+            yield AdjustedNeighbour(*cells, score / float(adjustment.factors(query, row)))
+        else:
+            yield WordNeighbour(*cells)
+
+
+def is_crowded(model: Model, rows: Sequence[WordNeighbour]) -> bool:
+    """Whether the corpus's commonest words take up these lists, as --adjust would prevent."""
+    counts = model.archive["row_counts"]
+    if model.kind != "ppmi" or model.adjustment or len(counts) < 10 * _COMMONEST:
+        return False
+    common = np.partition(counts, -_COMMONEST)[-_COMMONEST]
+    # The commonest words are rightly each other's neighbours.
+    found = [row.count >= common for row in rows if counts[model.terms.find(row.query)] < common]
+    return sum(found) >= max(2, len(found) / 5)
 
 
 def usable_rows(model: Model, words: Sequence[str]) -> list[int]:
@@ -116,14 +143,22 @@ def document_space(model: Model, method: str) -> tuple[Labels, Space]:
 
 
 def ranked(
-    space: Space, labels: Labels, queries: Sequence[int], top: int, target: int | None
+    space: Space,
+    labels: Labels,
+    queries: Sequence[int],
+    top: int,
+    target: int | None,
+    adjustment: Adjustment | None = None,
 ) -> Iterator[tuple[int, int, int, float]]:
     """(query, rank, row, score) for the nearest rows to each query, or for the `target` alone."""
     rankings = track(space.cosines(queries), "Comparing", len(queries))
     for query, (rows, scores) in zip(queries, rankings, strict=True):
         scores[rows == query] = 0
+        if adjustment:
+            scores *= adjustment.factors(query, rows)
         if target is not None:
             score = cosine(space, query, target)
+            score *= float(adjustment.factors(query, target)) if adjustment else 1
             yield query, int(np.count_nonzero(scores > max(score, 0) + 1e-12)) + 1, target, score
             continue
         best = top_k(labels, scores, top, rows)

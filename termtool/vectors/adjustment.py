@@ -1,0 +1,101 @@
+"""What `ppmi --adjust` stores, so that two kinds of poor neighbour rank lower.
+
+    score(q, y) = cos(q, y) / sqrt(r(q) r(y)) × min(1, g(y) / g(q))
+
+r is a word's hubness, which is high if it is close to everything, as "a" is. g is its spread,
+which is low if it belongs to one document, as a character's name does.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from termtool.arrays import Array, blocks, starts_of
+from termtool.errors import plural, warn
+from termtool.linalg.sparse import SpooledRows
+from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.progress import track
+from termtool.store.archive import Archive
+
+if TYPE_CHECKING:
+    from termtool.store.writer import Writer
+    from termtool.vectors.counting.counts import Counts
+
+_ANCHORS = 400  # words that stand for the whole vocabulary
+_ANCHOR_COUNT = 20  # the tokens that an anchor needs
+_NEAREST = 10  # anchors, whose mean cosine with a word is its hubness
+_LEAST_HUBNESS = 0.01
+_HALF_SPREAD = 5  # documents
+_FEW_DOCUMENTS = 10  # under this, df says too little, and the count stands in for it
+_BLOCK_CELLS = 1 << 19
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """r and g, for each word."""
+
+    hubness: Array
+    spread: Array
+
+    @classmethod
+    def stored_in(cls, archive: Archive) -> "Adjustment | None":
+        if "row_hubness" not in archive:
+            return None
+        return cls(archive["row_hubness"], archive["row_spread"])
+
+    def mutual(self, query: int, rows: Array | int) -> Array:
+        """The factor that is the same whichever of two words is the query."""
+        return np.asarray(1 / np.sqrt(self.hubness[query] * self.hubness[rows]))
+
+    def factors(self, query: int, rows: Array | int) -> Array:
+        """What the query's cosines with these words are multiplied by."""
+        held_back = np.minimum(1, self.spread[rows] / self.spread[query])
+        return np.asarray(self.mutual(query, rows) * held_back)
+
+
+def write_adjustment(
+    writer: "Writer", counts: "Counts", weights: SpooledRows, norms: Array, runtime: Runtime
+) -> None:
+    writer.add("row_hubness", _hubness(weights, norms, _anchors(counts.row_counts), runtime))
+    writer.add("row_spread", _spread(counts.row_counts, counts.row_docs))
+
+
+def _spread(counts: Array, docs: Array) -> Array:
+    """g = df / (df + 5). A table's row of zeros counts as seen once."""
+    seen = np.maximum(docs if docs.max() >= _FEW_DOCUMENTS else counts, 1)
+    return np.asarray(seen / (seen + _HALF_SPREAD))
+
+
+def _anchors(counts: Array) -> Array:
+    """Some 400 words, taken at even steps from the commonest to the fairly rare."""
+    frequent = np.flatnonzero(counts >= _ANCHOR_COUNT)
+    if len(frequent) <= _NEAREST:
+        warn(
+            f"--adjust has little to go by, with {plural(len(frequent), 'word')} of "
+            f"{_ANCHOR_COUNT} tokens or more; add texts, or leave it out"
+        )
+    by_count = frequent[np.argsort(-counts[frequent], kind="stable")]
+    return by_count[:: max(1, len(by_count) // _ANCHORS)]
+
+
+def _hubness(weights: SpooledRows, norms: Array, anchors: Array, runtime: Runtime) -> Array:
+    """r: the mean of each word's ten highest cosines with the anchors other than itself."""
+    from scipy.sparse import vstack
+
+    if not len(anchors):
+        return np.full(len(norms), _LEAST_HUBNESS)
+    norms = np.where(norms > 0, norms, 1)
+    by_context = vstack([weights.block(n, n + 1).to_scipy() for n in anchors]).T.tocsr()
+
+    def of_block(span: tuple[int, int]) -> Array:
+        products = (weights.block(*span).to_scipy() @ by_context).toarray()  # words × anchors
+        cosines = products / norms[anchors]
+        inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
+        cosines[anchors[inside] - span[0], inside] = 0
+        highest = np.sort(cosines, axis=1)[:, -_NEAREST:]
+        return np.asarray(highest.sum(axis=1) / _NEAREST / norms[slice(*span)])
+
+    spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), _BLOCK_CELLS)
+    parts = ordered_map(of_block, spans, affordable_jobs(runtime, 32 * _BLOCK_CELLS))
+    return np.maximum(np.concatenate(list(track(parts, "Adjusting", len(spans)))), _LEAST_HUBNESS)

@@ -1,0 +1,126 @@
+"""Counting pairs, a block of rows at a time.
+
+A row is the windows around one term's postings, so rows come out in order and memory stays small.
+The windows are read from a *stream*, which holds each position's column. One column past the
+last, the *spare* one, takes whatever must not count, and is cut off at the end.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from termtool.arrays import Array, blocks, changes, index_dtype, starts_of
+from termtool.linalg.sparse import Sparse
+from termtool.vectors.options import WindowOptions
+
+OPENS_UNIT = np.int32(-(2**31))  # the sign bit, set in the stream where a boundary comes before
+
+
+@dataclass(frozen=True)
+class RowCounter:
+    window: WindowOptions
+    width: int  # the columns, and so the number of the spare one
+    dtype: np.dtype[Any]  # of the counts
+    block_size: int  # pairs
+
+    @classmethod
+    def fitting(cls, counts: Array, window: WindowOptions, block_size: int) -> "RowCounter":
+        """The counter for terms that have these numbers of tokens."""
+        whole = index_dtype(int(counts.max()) * len(window.offsets))
+        dtype = whole if window.decay == "flat" else np.dtype("<f8")
+        width = len(counts) * window.sides
+        # A row that is counted densely pays for every column, so no block is smaller than that.
+        return cls(window, width, dtype, max(block_size, width))
+
+    @property
+    def padding(self) -> tuple[Array, Array]:
+        """What a stream needs before and after the text, so that every window is whole."""
+        spare = np.full(self.window.window, self.width, np.int32)
+        return spare[: -self.window.offsets[0]], spare
+
+    def cuts(self, counts: Array) -> list[int]:
+        """The first row of each block, and then the end."""
+        spans = blocks(starts_of(counts), self.block_size // len(self.window.offsets))
+        return [0, *(end for _, end in spans)]
+
+    def rows(self, stream: Array, postings: Array, counts: Array, cuts: list[int]) -> list[Sparse]:
+        """The blocks of rows for these postings, which list `counts` positions for each row."""
+        span, starts, counted = len(self.window.offsets), starts_of(counts), []
+        # Item p is the whole window around position p, so one gather copies it.
+        windows: Array = np.ndarray(len(stream) - span + 1, f"V{4 * span}", stream, strides=(4,))
+        for first, end in pairwise(cuts):
+            positions = postings[starts[first] : starts[end]]
+            if end - first > 1:
+                block = self._by_sorting(self._contexts(windows, positions), counts[first:end])
+            else:
+                block = self._by_tally(windows, positions)
+            counted.append(block.with_data(block.data.astype(self.dtype)))
+        return counted
+
+    def _contexts(self, windows: Array, positions: Array) -> Array:
+        """The columns in each of these windows, end to end.
+
+        The word itself and all that lies past a boundary get the spare column.
+        """
+        span, centre = len(self.window.offsets), -self.window.offsets[0]
+        cells: Array = windows[positions].view(np.int32)
+        grid = cells.reshape(-1, span)
+        crossed = np.flatnonzero(cells < 0) // span  # the windows that hold a boundary
+        crossed = crossed[changes(crossed)]
+        part = grid[crossed]
+        units = np.cumsum(part < 0, axis=1, dtype=np.int16)
+        grid[crossed] = np.where(units == units[:, [centre]], part & ~OPENS_UNIT, self.width)
+        grid[:, centre] = self.width
+        if self.window.sides == 2:  # contexts on the right take the second half of the columns
+            grid += (np.arange(span) > centre) * np.int32(self.width // 2)
+            np.minimum(cells, self.width, out=cells)
+        return cells
+
+    def _decays(self) -> Array:
+        """The weight of a pair at each of the window's offsets, if the decay is not flat."""
+        distances: Array = np.maximum(np.abs(self.window.offsets), 1)
+        if self.window.decay == "linear":
+            return np.asarray((self.window.window - distances + 1) / self.window.window)
+        return 1 / distances
+
+    def _by_tally(self, windows: Array, positions: Array) -> Sparse:
+        """The row of a frequent term, which has a block to itself."""
+        step = self.block_size // len(self.window.offsets)
+        weights = None if self.window.decay == "flat" else np.tile(self._decays(), step)
+        row = np.zeros(self.width + 1)
+        for start in range(0, len(positions), step):
+            cells = self._contexts(windows, positions[start : start + step])
+            row += np.bincount(cells, None if weights is None else weights[: len(cells)], len(row))
+        columns = np.flatnonzero(row[:-1] > 0)
+        return Sparse(np.array([0, len(columns)]), columns, row[columns], self.width)
+
+    def _by_sorting(self, contexts: Array, counts: Array) -> Sparse:
+        """Several rows. Each pair becomes one number, and sorting brings a cell's pairs together.
+
+        The number is row × (width + 1) + column. With a decay, low bits are added to it, which
+        hold the pair's place in its window.
+        """
+        span, decays = len(self.window.offsets), self.window.decay != "flat"
+        bits = span.bit_length() if decays else 0
+        dtype = index_dtype(len(counts) * (self.width + 1) << bits)
+        row_keys = np.arange(len(counts) + 1, dtype=dtype) * (self.width + 1)
+        keys = np.repeat(row_keys[:-1], counts * span)
+        keys += contexts
+        if decays:
+            keys <<= bits
+            keys |= np.tile(np.arange(span, dtype=dtype), len(keys) // span)
+        keys.sort()
+        cells = keys >> bits if decays else keys
+        firsts = np.flatnonzero(changes(cells))
+        if decays:
+            sums = np.add.reduceat(self._decays().take(keys & (1 << bits) - 1), firsts)
+        else:
+            sums = np.diff(firsts, append=len(keys))
+        cells = cells.take(firsts)
+        indptr = np.searchsorted(cells, row_keys)
+        cells -= np.repeat(row_keys[:-1], np.diff(indptr))
+        # A row with any postings ends with the spare column, which holds at least the word itself.
+        real = cells < self.width
+        return Sparse(indptr - starts_of(counts > 0), cells[real], sums[real], self.width)
