@@ -1,18 +1,22 @@
 """The API's guard against one of its objects, or a path, given where another belongs."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from typing import Any, get_args
 
 from termtool.errors import UsageError
+from termtool.results import ResultRows
 
 _MAKERS = {"Index": "Index(path)", "Model": "open_model(path)", "Eraser": "E(term, width)"}
 
 
 @cache
 def checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function, testing each argument that is annotated with a class of termtool's."""
+    """The function, testing each argument that is annotated with a class of termtool's.
+
+    Rows that it yields come back as an iterator that can be printed.
+    """
     signature = inspect.signature(function)
     wanted = {}
     for name, parameter in signature.parameters.items():
@@ -30,7 +34,8 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
                     f"the {name} of {function.__name__} must be of type {kind}, not "
                     f"{type(value).__name__}; pass termtool.{_MAKERS.get(kind, f'{kind}(...)')}"
                 )
-        return function(*args, **kwargs)
+        result = function(*args, **kwargs)
+        return ResultRows(result, function.__name__) if isinstance(result, Iterator) else result
 
     guarded.__module__ = "termtool"  # where pickle finds it
     return guarded

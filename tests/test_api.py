@@ -108,3 +108,16 @@ def test_options_take_numpy_integers(opened):
     for name, window in ("a.npz", 2), ("b.npz", np.int64(2)):
         termtool.build_ppmi(opened[0], name, termtool.PpmiOptions(window=window))
     assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes()
+
+
+def test_an_index_and_a_result_show_what_they_are(tales):
+    index = termtool.Index(tales / "index.npz").where("folder=war")
+    assert "7 documents, 3,496 tokens; where folder=war; fields folder" in repr(index)
+    rows = termtool.erase(index, "E(the,0)")
+    shown = repr(rows).splitlines()
+    assert (
+        shown[1].split() == ["doc", "file", "line", "start", "end", "text"] and shown[-1] == "..."
+    )
+    assert next(rows).doc == shown[2].split()[0]
+    assert 1 + len(list(rows)) == len(list(termtool.erase(index, "E(the,0)"))) > 100
+    assert "no rows left" in repr(rows)

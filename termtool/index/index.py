@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, did_you_mean, listing, warn
+from termtool.errors import DataError, UsageError, did_you_mean, listing, plural, warn
 from termtool.index import schema
 from termtool.index.layer import Layer
 from termtool.index.spans import Spans
@@ -37,6 +37,16 @@ class Index(Layer):
                 f"{archive.path} was stemmed by PyStemmer {version}, and {stemmer_version()} "
                 "may stem your words differently; index again"
             )
+
+    def __repr__(self) -> str:
+        sizes = (
+            plural(int(self.selected.sum()), "document"),
+            plural(int(self.doc_lengths[self.selected].sum()), "token"),
+        )
+        facts = {"where": self.filters, "fields": self.fields, "layers": self.layers[1:]}
+        details = "".join(f"; {name} {listing(items)}" for name, items in facts.items() if items)
+        on = "" if self.layer == schema.WORD else f", on the layer {self.layer}"
+        return f"<Index {self.archive.path}{on}: {', '.join(sizes)}{details}>"
 
     def where(self, *filters: str) -> "Index":
         """The documents that pass every filter: index.where("folder=comedies", "year<1600")."""
