@@ -61,6 +61,8 @@ def is_given(value: object) -> bool:
 def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) -> Config:
     if isinstance(ctx.obj, Session):  # `run` has read it, and has chosen the section
         return ctx.obj.config
+    if ctx.command.name == "init":  # it writes a config, even over one that cannot be read
+        return Config(path)
     if path is None and Path("termtool.yaml").is_file():
         path = Path("termtool.yaml")
     if path is None or ctx.resilient_parsing:

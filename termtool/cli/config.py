@@ -26,6 +26,7 @@ class Config:
     dir: Path | None = None
     erasers: dict[str, str] = field(default_factory=dict)
     sections: dict[str, list[Section]] = field(default_factory=dict)
+    steps: list[str] | None = None  # the key `run`: the only sections that `run` executes
     lists: set[str] = field(default_factory=set)  # the sections that are written as lists
 
     def defaults(self, command: str) -> Section:
@@ -36,10 +37,12 @@ class Config:
 
 def read_config(path: Path) -> Config:
     reader, config = _ConfigReader(path), Config(path)
-    keys = ["dir", "erasers", *(name for name in COMMANDS if name != "run")]
+    keys = ["dir", "erasers", *(name for name in COMMANDS if name != "init")]
     for key, node in reader.items(reader.compose(), keys):
         if key == "dir":
             config.dir = reader.resolved(reader.scalar(node, key))
+        elif key == "run":
+            config.steps = reader.steps(node)
         elif key == "erasers":
             config.erasers = {name: reader.scalar(text, name) for name, text in reader.items(node)}
         else:
@@ -120,6 +123,15 @@ class _ConfigReader:
         if not _is(node, "Scalar") or not node.value:
             raise self._error(node, f"{key} takes one value; quote it if it starts with [ or {{")
         return str(node.value)
+
+    def steps(self, node: Node) -> list[str]:
+        items = node.value if _is(node, "Sequence") else [node]
+        names = ",".join(self.scalar(item, "run") for item in items).replace(",", " ").split()
+        for name in names:
+            if name not in COMMANDS or name in ("init", "run"):
+                hint = did_you_mean(name, COMMANDS) or "; list some, as in [index, tfidf, ppmi]"
+                raise self._error(node, f"run has no step {name}{hint}")
+        return names
 
     def resolved(self, text: str) -> Path:
         if text == "-":

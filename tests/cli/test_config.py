@@ -141,3 +141,14 @@ def test_a_folder_says_that_it_leaves_the_config_aside(tt):
     assert "--source" not in tt("run", "texts").err
     Path("termtool.yaml").write_text("index: {stem: english}")
     assert "`termtool run termtool.yaml --source texts`" in tt("run", "texts").err
+
+
+def test_the_run_key_keeps_the_other_sections_for_typed_commands(tt):
+    write_files("texts", ["a fool and a knave", "a king"])
+    Path("termtool.yaml").write_text(
+        "run: [index, tfidf]\nindex: {sources: [texts]}\nterms: {top: 1}"
+    )
+    assert not tt("run").out and Path("termtool-out/tfidf.npz").exists()
+    assert [row["term"] for row in tt.rows("terms")] == ["a"]
+    Path("termtool.yaml").write_text("run: [indx]")
+    assert "line 1: run has no step indx; did you mean index" in tt("run", code=2).err

@@ -38,11 +38,12 @@ def run(session: Session, target: Path | None, source: tuple[Path, ...], force: 
         if context.get_parameter_source(name) in _BY_HAND
     }
     shared = replace(session, config=config, reuse=not force)
-    order = [*STAGES, *(name for name in config.sections if name not in STAGES)]
+    order = [*STAGES, *(name for name in config.steps or config.sections if name not in STAGES)]
     steps = [
         (step, {"dir": config.dir or session.dir, **section, **flags})
         for name in order
-        for section in config.sections.get(name, [])
+        if config.steps is None or name in config.steps
+        for section in config.sections.get(name, [{}] if config.steps else [])
         if _is_complete(step := load_command(name), section)
     ]
     if not steps:
