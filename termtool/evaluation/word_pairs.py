@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from termtool.errors import DataError, listing, warn
-from termtool.sources.decoding import file_lines
-from termtool.sources.numbers import decimal_mark, number, readings
-from termtool.sources.tables import Row, Table, field_name, read_table
+from termtool.sources.delimited import Row
+from termtool.sources.numbers import number, readings
+from termtool.sources.tables import Table, field_name, read_table, table_file
 
-_COMMENT = re.compile(r'\s*"?#')
 _MEANT_AS_RATING = re.compile(r"(?i)[-+.,?\d].*|#?n/?a|#.*[!?]|nan|null|none|inf")
 _SHAPE = "each row needs two words and a rating, separated by tabs, commas, semicolons or spaces"
 
@@ -28,11 +27,8 @@ def read_pairs(path: str | Path, rating_field: str | None = None) -> list[RatedP
     The words are the two most varied columns of text, which passes over a part of speech, and
     the rating is the first column of numbers after them.
     """
-    lines = ["\n" if _COMMENT.match(line) else line for line in file_lines(path)]
-    if all(len(line.split()) in (0, 3) for line in lines):  # typed, with tabs and spaces mixed
-        lines = [line.replace("\t", " ") for line in lines]
-    table = read_table(lines, str(path), _could_be_pair, "\t;, ")
-    rows = [*table.above, table.header, *table.rows]
+    table = read_table(table_file(path), str(path), _could_be_pair, "\t;, ", comments=True)
+    rows = table.all_rows()
     a, b, numeric = _columns(table, [row.cells for row in rows if _could_be_pair(row.cells)])
     first = next((n for n, row in enumerate(rows) if _is_data(row, a, b, numeric[0])), 0)
     above, rows = rows[:first], rows[first:]
@@ -42,7 +38,7 @@ def read_pairs(path: str | Path, rating_field: str | None = None) -> list[RatedP
         header = ["", *header]
     names = header or [""] * max(min(len(row.cells) for row in rows), b + 1, numeric[0] + 1)
     column = _rating_column(table, names, numeric, rating_field)
-    mark = decimal_mark(_cell(row, column) for row in rows)
+    mark = table.decimal_mark(_cell(row, column) for row in rows)
     pairs = []
     for row in rows:
         if not all(_cell(row, each) for each in (a, b, column)):

@@ -1,12 +1,11 @@
 """A file of queries, as people save it. Queries are free text, so a doubtful layout is refused."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from termtool.errors import DataError, warn
-from termtool.sources.decoding import file_lines
-from termtool.sources.tables import Row, read_table
+from termtool.sources.delimited import Row
+from termtool.sources.tables import Content, Table, read_table, table_file
 
 # Column names without their spaces and punctuation, the likeliest first.
 _ID_NAMES = "id qid queryid topicid questionid no nr num number queryno # topic query".split()
@@ -16,60 +15,30 @@ _LAYOUT = "give each query a line with an id, a tab and the text (`nl` numbers a
 
 
 def read_queries(path: str | Path) -> dict[str, str]:
-    """Each query's text by its id, from a TSV or CSV file with or without a header."""
-    return parse_queries(file_lines(path), str(path))
+    """Each query's text by its id, from a table with or without a header."""
+    return parse_queries(table_file(path), str(path))
 
 
-def parse_queries(lines: Iterable[str], name: str) -> dict[str, str]:
+def parse_queries(content: Content, name: str) -> dict[str, str]:
+    table = read_table(content, name, lambda row: bool(_named_columns(row)) or _is_numbered(row))
+    if [*table.above, table.header][0].cells[0].startswith(('{"', "<")):
+        raise DataError(f"{name} looks like JSON or XML; {_LAYOUT}")
+    table = table.without_margin()
+    columns = _named_columns(table.header.cells)
+    rows = list(table.records()) if columns else _unnamed(table)
     queries: dict[str, str] = {}
-    for line, (label, text) in _pairs(list(lines), name):
+    for row in rows:
+        label, text = (row.cells[n] for n in columns or (0, 1))
         if not label:
-            raise DataError(f"{name}, line {line}: there is no id; {_LAYOUT}")
+            raise table.error(row, f"there is no id; {_LAYOUT}")
+        if not any(row.cells[1:]) and not _SERIAL.fullmatch(row.cells[0]):
+            raise table.error(row, f"this is not an id and a text; {_LAYOUT}")
         if label in queries:
-            raise DataError(f"{name}, line {line}: the id {label} is repeated; rename one")
+            raise table.error(row, f"the id {label} is repeated; rename one")
         queries[label] = text
     if not queries:
         raise DataError(f"{name} holds no query; {_LAYOUT}")
     return queries
-
-
-def _pairs(lines: list[str], name: str) -> list[Row]:
-    """The rows that are queries, each as its id and its text."""
-    if lines and lines[0].lstrip().startswith(('{"', "<")):
-        raise DataError(f"{name} looks like JSON or XML; {_LAYOUT}")
-    tabbed = any("\t" in line.strip() for line in lines)
-    rows = _tsv_rows(lines) if tabbed else _csv_rows(lines, name)
-    header = next((n for n, row in enumerate(rows) if _named_columns(row.cells)), None)
-    if header is None or any(_is_numbered(row.cells) for row in rows[:header]):
-        rows, columns, width = _unnamed(rows, name, tabbed), [0, 1], 2
-    else:
-        names, rows = rows[header].cells, rows[header + 1 :]
-        columns, width = _named_columns(names), len(names)
-    for line, cells in rows:
-        if len(cells) > width:
-            raise DataError(
-                f"{name}, line {line}: {len(cells)} cells where {width} are expected; name the "
-                "columns in a header with id and text, and quote text that holds the separator"
-            )
-        if len(cells) == 1 and not _SERIAL.fullmatch(cells[0]):
-            raise DataError(f"{name}, line {line}: this is not an id and a text; {_LAYOUT}")
-    return [Row(line, [(cells + [""] * width)[n] for n in columns]) for line, cells in rows]
-
-
-def _tsv_rows(lines: list[str]) -> list[Row]:
-    """A line is a row whatever its quotes, since a query may open one and never close it."""
-    cells = ([_unquoted(cell.strip()) for cell in line.rstrip().split("\t")] for line in lines)
-    return [Row(line, row) for line, row in enumerate(cells, 1) if any(row)]
-
-
-def _unquoted(cell: str) -> str:
-    """Without the quotes that a spreadsheet puts round a whole cell."""
-    return cell[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*"', cell) else cell
-
-
-def _csv_rows(lines: list[str], name: str) -> list[Row]:
-    table = read_table(lines, name, lambda c: bool(_named_columns(c)) or _is_numbered(c), ";,")
-    return [*table.above, table.header, *table.rows]
 
 
 def _named_columns(cells: list[str]) -> list[int]:
@@ -84,21 +53,25 @@ def _is_numbered(cells: list[str]) -> bool:
     return len(cells) > 1 and bool(_SERIAL.fullmatch(cells[0]))
 
 
-def _unnamed(rows: list[Row], name: str, tabbed: bool) -> list[Row]:
-    """The queries of a file that has no known header, without the titles above them."""
+def _unnamed(table: Table) -> list[Row]:
+    """The queries of a table that has no known header, without the titles above them."""
+    rows = table.all_rows()
     wide = [row for row in rows if len(row.cells) > 1]
     if not wide:
-        raise DataError(f"{name} has no ids; {_LAYOUT}")
+        raise DataError(f"{table.name} has no ids; {_LAYOUT}")
     unnumbered = [row for row in wide if not _is_numbered(row.cells)]
     if len(wide) > 1 and unnumbered == wide[:1]:  # a header in other words
         wide, unnumbered = wide[1:], []
+    remedy = "or name the columns in a header with id and text"
     # A comma may just be part of a query, and numbers on the right may be the ids.
-    if unnumbered and (not tabbed or all(_SERIAL.fullmatch(row.cells[1]) for row in wide[-2:])):
-        raise DataError(
-            f"{name}, line {unnumbered[0].line}: this does not start with an id; "
-            f"{_LAYOUT}, or name the columns in a header with id and text"
-        )
+    ids_on_right = all(_SERIAL.fullmatch(row.cells[1]) for row in wide[-2:])
+    if unnumbered and (table.separator in (",", ";") or ids_on_right):
+        raise table.error(unnumbered[0], f"this does not start with an id; {_LAYOUT}, {remedy}")
+    for row in wide:
+        if len(row.cells) > 2:
+            cause = f"{len(row.cells)} cells where 2 are expected"
+            raise table.error(row, f"{cause}; quote text that holds the separator, {remedy}")
     first = rows.index(wide[0])
     for line, cells in rows[:first]:
-        warn(f"{name}, line {line} is skipped as a title or a header: {' '.join(cells)[:60]}")
-    return rows[first:]
+        warn(f"{table.name}, line {line} is skipped as a title or a header: {' '.join(cells)[:60]}")
+    return [Row(line, [*cells, ""][:2]) for line, cells in rows[first:]]

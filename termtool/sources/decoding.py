@@ -1,19 +1,33 @@
-"""Bytes to text, with line ends as LF."""
+"""Bytes to text, with line ends as LF. One file has one encoding, and nothing is guessed.
+
+A byte-order mark decides. Without one, valid UTF-8 is UTF-8, and anything else is in the encoding
+that the user or the file has stated, or else in Windows-1252.
+"""
 
 import codecs
-import logging
-import re
+import io
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from termtool.errors import DataError, warn
-from termtool.limits import MAX_DOCUMENT_BYTES, MAX_UTF16_TABLE_BYTES
+from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.skips import BINARY, Unusable
 
-_LINE = re.compile(r".*\n|.+")
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]  # opens one file anew at each call
+OnDoubt = Callable[[str, str], None]  # is given the file's name and the doubt
 
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `Decoded.doubt` says it
+_DEFAULT = "windows-1252"
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_PIECE = 1 << 20
 
 
 class Decoded(NamedTuple):
@@ -25,26 +39,52 @@ def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
-    """Unicode if it is, or else `encoding`, what the file has `declared`, or Windows-1252."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
+def marked_encoding(data: bytes) -> str | None:
+    """The codec that reads this data and drops its byte-order mark, if it has one."""
+    return _MARKS.get(data[:4]) or _MARKS.get(data[:3]) or _MARKS.get(data[:2])
 
-    stated = encoding or declared
-    if encoding and codecs.lookup(encoding).name.startswith(("utf", "iso2022")):
-        # Text in these encodings would pass for UTF-8, so the user's word is taken.
-        data, marked = EncodingDetector.strip_byte_order_mark(data)
-        text = data.decode(used := marked or encoding.lower(), "replace")
-        damaged = "\ufffd" in text
-    else:
-        result = UnicodeDammit(data, user_encodings=["utf-8", stated or "windows-1252"])
-        text, used = result.unicode_markup or "", result.original_encoding or "utf-8"
-        damaged = result.contains_replacement_characters
-    doubt = None
-    if text and damaged:
-        doubt = f"read as {used} with replacement characters"
-    elif not used.startswith("utf") and used != (stated or "").lower():
-        doubt = f"not Unicode, read as {used}"
-    return Decoded(with_lf(text), doubt)
+
+def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
+    """`encoding` is the user's word, and `declared` is the charset label in the file's markup."""
+    stated = encoding or (_encoding_of_label(declared) if declared else None)
+    certain = _certain_encoding(data, stated)
+    try:
+        return Decoded(with_lf(data.decode(certain or "utf-8")), None)
+    except UnicodeError:
+        text = data.decode(certain or stated or _DEFAULT, "replace")
+        return Decoded(with_lf(text), _doubt(certain or stated, "\ufffd" in text))
+
+
+def _certain_encoding(head: bytes, stated: str | None) -> str | None:
+    """Text in UTF-16 or ISO-2022 may pass for UTF-8, so a statement of those is believed."""
+    if (marked := marked_encoding(head)) or not stated:
+        return marked
+    codec = codecs.lookup(stated).name
+    if codec in ("utf-16", "utf-32"):  # with no mark to give the order of the bytes
+        codec += "-le"
+    return codec if codec.startswith(("utf", "iso2022")) else None
+
+
+def _encoding_of_label(label: str) -> str | None:
+    """As browsers take it, so that latin1 has the curly quotes of Windows-1252."""
+    if label.lower().startswith("utf"):  # Unicode shows by its mark, or by being valid
+        return None
+    import webencodings
+
+    known = webencodings.lookup(label)
+    name = known.codec_info.name if known and known.name != "replacement" else label
+    try:
+        b"\xff".decode(name, "replace")  # XML may name one that no browser knows, such as cp850
+    except (LookupError, ValueError):
+        return None
+    name = codecs.lookup(name).name
+    return None if name.startswith("utf") else "gb18030" if name == "gbk" else name
+
+
+def _doubt(used: str | None, damaged: bool) -> str | None:
+    if not used:
+        return f"not Unicode, read as {_DEFAULT}"
+    return f"read as {used.removesuffix('-sig')} with replacement characters" if damaged else None
 
 
 def too_large(name: str) -> DataError:
@@ -56,7 +96,7 @@ def too_large(name: str) -> DataError:
 
 def read_whole(file: IO[bytes], name: str) -> bytes:
     pieces, size = [], 0
-    while piece := file.read(1 << 20):
+    while piece := file.read(_PIECE):
         pieces.append(piece)
         size += len(piece)
         if size > MAX_DOCUMENT_BYTES:
@@ -68,38 +108,70 @@ def _warn(name: str, doubt: str) -> None:
     warn(f"{name}: {doubt}; if that is wrong, save it as UTF-8")
 
 
-def read_lines(
-    file: IO[bytes],
+@contextmanager
+def open_text(
+    opener: Opener,
     name: str,
     encoding: str | None = None,
-    on_doubt: Callable[[str, str], None] = _warn,
-) -> Iterator[str]:
-    """The lines of a table or record file of any size, each with its LF."""
-    doubts = set()
-    while block := file.read(MAX_UTF16_TABLE_BYTES):
-        # A block runs on to the byte of a line end, which in UTF-16 is half a character.
-        rest = file.readline(MAX_DOCUMENT_BYTES + 1)
-        if len(block) - block.rfind(b"\n") - 1 + len(rest) > MAX_DOCUMENT_BYTES:
-            raise too_large(f"a line of {name}")
-        if rest and b"\0" in block:
-            raise DataError(
-                f"{name} is binary, or is UTF-16 and over the limit of "
-                f"{MAX_UTF16_TABLE_BYTES >> 20} MiB for such a table; save it as UTF-8"
-            )
-        text, doubt = decode(block + rest, encoding)
-        del block, rest
-        if "\0" in text:
-            raise Unusable(f"{name} is not a text file; export it as CSV or text, in UTF-8", BINARY)
-        if doubt and doubt not in doubts:
-            doubts.add(doubt)
+    on_doubt: OnDoubt = _warn,
+    *,
+    by_line: bool = True,
+) -> Iterator[IO[str]]:
+    """A file of any size, as a stream of the text that `decode` would give.
+
+    The file is first read through, since its last byte may show that it is not UTF-8. If the
+    caller will read it `by_line`, a line past the limit is refused.
+    """
+
+    def read_through(codec: str, errors: str) -> bool:
+        """Whether the text holds a replacement character."""
+        damaged = False
+        with opener() as file, io.TextIOWrapper(file, codec, errors) as text:
+            while piece := text.read(_PIECE):
+                rest = text.readline(MAX_DOCUMENT_BYTES + 1) if by_line else ""
+                if len(piece) - piece.rfind("\n") - 1 + len(rest) > MAX_DOCUMENT_BYTES:
+                    raise too_large(f"a line of {name}")
+                if "\0" in piece or "\0" in rest:
+                    message = f"{name} is not a text file; export it as CSV or text, in UTF-8"
+                    raise Unusable(message, BINARY)
+                damaged = damaged or "\ufffd" in piece or "\ufffd" in rest
+        return damaged
+
+    with opener() as file:
+        certain = _certain_encoding(file.read(4), encoding)
+    try:
+        read_through(used := certain or "utf-8", "strict")
+    except UnicodeError:
+        damaged = read_through(used := certain or encoding or _DEFAULT, "replace")
+        if doubt := _doubt(certain or encoding, damaged):
             on_doubt(name, doubt)
-        yield from (line[0] for line in _LINE.finditer(text))
+    with opener() as file, io.TextIOWrapper(file, used, "replace") as text:
+        yield text
+
+
+def stream_lines(
+    opener: Opener, name: str, encoding: str | None = None, on_doubt: OnDoubt = _warn
+) -> Iterator[str]:
+    """The lines of a file of any size, each with its LF."""
+    with open_text(opener, name, encoding, on_doubt) as text:
+        yield from text
+
+
+def read_lines(file: IO[bytes], name: str) -> Iterator[str]:
+    """The lines of a pipe."""
+    return stream_lines(partial(io.BytesIO, read_whole(file, name)), name)
+
+
+def file_opener(path: str | Path) -> Opener:
+    """For a file that the user has named. A pipe can be read only once, so it is held."""
+    try:
+        with open(path, "rb") as file:
+            if file.seekable() and not str(path).startswith("/dev/"):
+                return lambda: open(path, "rb")
+            return partial(io.BytesIO, read_whole(file, str(path)))
+    except OSError as error:
+        raise DataError(f"cannot read {path}: {error.strerror or error}") from None
 
 
 def file_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a file that the user has named."""
-    try:
-        with open(path, "rb") as file:
-            yield from read_lines(file, str(path), encoding)
-    except OSError as error:
-        raise DataError(f"cannot read {path}: {error.strerror or error}") from None
+    return stream_lines(file_opener(path), str(path), encoding)

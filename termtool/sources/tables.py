@@ -1,27 +1,33 @@
-"""The one reader for tables as spreadsheets export them."""
+"""The one reader for tables, as spreadsheets and programs save them.
 
-import csv
+The top of a table shows its layout: the separator or the sheet, and which row is the header.
+Every row is then read by that layout, however far down it stands.
+"""
+
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, tee
+from pathlib import Path
 from typing import NamedTuple
 
-from termtool.errors import DataError, warn
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.errors import DataError, listing, warn
+from termtool.sources.decoding import file_opener, read_whole, stream_lines
+from termtool.sources.delimited import BadQuotes, Row, Splitter
+from termtool.sources.numbers import decimal_mark
 from termtool.sources.skips import NO_ROWS, Unusable
+from termtool.sources.workbooks import OLE_MARK, ZIP_MARK, Workbook
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 5_000, 1 << 21
 _MOST_TITLES = 30
+_COMMENT = re.compile(r'\s*"?#')
+_HINT = re.compile("sep=.?")  # Excel's, which is no row
+Content = Iterable[str] | Workbook  # the lines of a text file, or a workbook
 FirstRowTest = Callable[[list[str]], bool]
 _HeaderSearch = Callable[[list[list[str]]], int | None]
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]  # stripped, and without the empty cells at the end
+_RawRows = Iterator[tuple[int, list[str]]]
 
 
 @lru_cache(maxsize=4096)  # records repeat their keys
@@ -33,6 +39,7 @@ def field_name(header: str) -> str:
 @dataclass(frozen=True)
 class Table:
     name: str
+    separator: str  # "" for a sheet of a workbook
     above: list[Row]  # titles and notes
     header: Row
     rows: Iterator[Row]
@@ -47,10 +54,12 @@ class Table:
 
     def records(self) -> Iterator[Row]:
         """The rows below the header, each as wide as it is."""
-        width = len(self.header.cells)
+        header, width = self.header.cells, len(self.header.cells)
         for row in self.rows:
-            if row.cells == self.header.cells:  # where two exports were joined
-                continue
+            if row.cells == header:  # where two exports were joined
+                if any(header[:-1]):
+                    continue
+                warn(f"{self.name}, line {row.line} repeats the header, and is read as a row")
             if len(row.cells) > width:
                 raise self.error(
                     row,
@@ -59,14 +68,44 @@ class Table:
                 )
             yield Row(row.line, row.cells + [""] * (width - len(row.cells)))
 
+    def all_rows(self) -> list[Row]:
+        """For a table that may have no header: its titles, its first row and the rest."""
+        return [*self.above, self.header, *self.rows]
+
+    def without_margin(self) -> "Table":
+        """A table may start some columns in. This holds its rows in memory."""
+        rows = [self.header, *self.rows]
+        margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows)
+        header, *rows = (Row(line, cells[margin:]) for line, cells in rows)
+        above = [Row(line, cells[margin:] or cells) for line, cells in self.above]
+        return replace(self, above=above, header=header, rows=iter(rows))
+
+    def decimal_mark(self, cells: Iterable[str]) -> str | None:
+        """A workbook's numbers are given with a point, unless they were typed as text."""
+        return decimal_mark(cells) or (None if self.separator else ".")
+
     def error(self, row: Row, message: str) -> DataError:
         return DataError(f"{self.name}, line {row.line}: {message}")
 
 
+def table_file(path: str | Path, encoding: str | None = None) -> Content:
+    """What a file that the user has named holds, whatever its extension."""
+    opener = file_opener(path)
+    with opener() as file:
+        if (head := file.read(4)) in (ZIP_MARK, OLE_MARK):
+            return Workbook(head + read_whole(file, str(path)), str(path))
+    return stream_lines(opener, str(path), encoding)
+
+
 def read_table(
-    lines: Iterable[str], name: str, starts_at: FirstRowTest | None = None, separators: str = "\t;,"
+    content: Content,
+    name: str,
+    starts_at: FirstRowTest | None = None,
+    separators: str = "\t;,",
+    *,
+    comments: bool = False,
 ) -> Table:
-    """Find the separator and the header, and stream the rest.
+    """Find the layout, and stream the rest. With `comments`, a row that starts with # is one.
 
     The header is the first row that passes `starts_at` or, failing that, the first that is as
     wide as most rows. The separator is the one that gives the most rows the header's width.
@@ -75,10 +114,10 @@ def read_table(
     def find(sample: list[list[str]]) -> int | None:
         return next((n for n, cells in enumerate(sample) if starts_at and starts_at(cells)), None)
 
-    return _read(lines, name, find, separators)
+    return _read(content, name, find, separators, comments)
 
 
-def read_fields(lines: Iterable[str], name: str, field: str) -> Table:
+def read_fields(content: Content, name: str, field: str) -> Table:
     """A table of records, whose header is likely to name this field."""
 
     def find(sample: list[list[str]]) -> int | None:
@@ -89,7 +128,7 @@ def read_fields(lines: Iterable[str], name: str, field: str) -> Table:
                 return number if wide < 2 else None
         return None
 
-    table = _read(lines, name, find, "\t;,")
+    table = _read(content, name, find, "\t;,", comments=False)
     for row in table.above:
         if len(row.cells) >= len(table.header.cells):
             place = f"{name}, line {row.line}"
@@ -97,70 +136,94 @@ def read_fields(lines: Iterable[str], name: str, field: str) -> Table:
     return table
 
 
-def _read(lines: Iterable[str], name: str, find: _HeaderSearch, separators: str) -> Table:
-    csv.field_size_limit(MAX_DOCUMENT_BYTES)
-    dialects = [(separator, True) for separator in separators]
-    dialects.append(("\t", False))  # TSV as programs write it, where a quote is just a character
-    source, *copies = tee(lines, 1 + len(dialects))
-    trials = [
-        _try(_rows(copy, name, *dialect), find)
-        for copy, dialect in zip(copies, dialects, strict=True)
-    ]
-    del copies  # or they would hold every line
-    best = max(range(len(trials)), key=lambda number: trials[number][0])
-    rows = (row for row, _ in _rows(source, name, *dialects[best]))
-    top = list(islice(rows, trials[best][1] + 1))
-    if not top:
-        raise Unusable(f"{name} has no rows", NO_ROWS)
-    return Table(name, top[:-1], top[-1], rows)
+class _Layout(NamedTuple):
+    """What the top of a table looks like under one separator, or on one sheet."""
+
+    header_found: bool = False
+    width: int = 0  # of the header
+    regularity: float = 0  # the share of the rows that fit under it
+    header_line: int = 0
 
 
-class _BadQuotes(DataError):
-    """A fault under one dialect, which another may read."""
+def _read(
+    content: Content, name: str, find: _HeaderSearch, separators: str, comments: bool
+) -> Table:
+    if isinstance(content, Workbook):
+        separator, (layout, raw) = "", _best_sheet(content, name, find, comments)
+    else:
+        lines = (
+            ("\n" if _COMMENT.match(each) else each for each in content) if comments else content
+        )
+        separator, layout, raw = _best_separator(lines, name, find, separators)
+    rows, above = (row for row, _ in _tidy(raw)), list[Row]()
+    for row in rows:
+        if row.line >= layout.header_line:
+            return Table(name, separator, above, row, rows)
+        above.append(row)
+    raise Unusable(f"{name} has no rows", NO_ROWS)
 
 
-def _rows(
-    lines: Iterable[str], name: str, separator: str, quoted: bool
-) -> Iterator[tuple[Row, int]]:
-    """Each row that is not blank, and how many cells it had with its empty ones."""
-    reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
+def _best_separator(
+    lines: Iterable[str], name: str, find: _HeaderSearch, separators: str
+) -> tuple[str, _Layout, _RawRows]:
+    source, *copies = tee(lines, 1 + len(separators))
+    layouts = {
+        separator: _layout(Splitter(name, separator).rows(copy), find)
+        for separator, copy in zip(separators, copies, strict=True)
+    }
+    separator, layout = max(
+        layouts.items(),
+        key=lambda each: (each[1].header_found, each[1].width > 1, each[1].regularity),
     )
-    line = 1
-    try:
-        for raw in reader:
-            cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not re.fullmatch("sep=.?", cells[0]):  # Excel's hint is no row
-                yield Row(line, cells), len(raw)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        cause = "a quote is never closed" if "end of data" in str(error) else error
-        raise _BadQuotes(
-            f"{name}, line {line}: {cause}; put that cell in quotes, and double those inside it"
-        ) from None
+    return separator, layout, Splitter(name, separator, layout.width).rows(source)
 
 
-def _try(
-    rows: Iterator[tuple[Row, int]], find: _HeaderSearch
-) -> tuple[tuple[bool, bool, float, int], int]:
-    """How well a dialect fits, as (header found, has columns, regularity, rows), and its header."""
-    sample, raw_widths, size, broken = [], [], 0, False
+def _best_sheet(
+    book: Workbook, name: str, find: _HeaderSearch, comments: bool
+) -> tuple[_Layout, _RawRows]:
+    """The first sheet that has the header or, failing that, the first that has columns."""
+
+    def rows(sheet: str) -> _RawRows:
+        every = book.rows(sheet)
+        return (row for row in every if not (comments and _COMMENT.match("".join(row[1]))))
+
+    layouts = {sheet: each for sheet in book.sheets if (each := _layout(rows(sheet), find)).width}
+    if not layouts:
+        return _Layout(), iter(())
+    best = max(layouts, key=lambda sheet: (layouts[sheet].header_found, layouts[sheet].width > 1))
+    if others := [sheet for sheet in layouts if sheet != best]:
+        warn(
+            f"{name}: only the sheet {best} is read, and not {listing(others)}; "
+            "to read another, save it as a file of its own"
+        )
+    return layouts[best], rows(best)
+
+
+def _tidy(raw: _RawRows) -> Iterator[tuple[Row, int]]:
+    """Each row that is not blank, and how many cells it had with its empty ones."""
+    for line, raw_cells in raw:
+        cells = [cell.strip() for cell in raw_cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not (line == 1 and _HINT.fullmatch(cells[0])):
+            cells[0] = cells[0].removeprefix("\ufeff")  # where two exports were joined
+            if any(cells):
+                yield Row(line, cells), len(raw_cells)
+
+
+def _layout(raw: _RawRows, find: _HeaderSearch) -> _Layout:
+    sample, lines, raw_widths, size, broken = [], [], [], 0, False
     try:
-        for row, raw_width in islice(rows, _SAMPLE_ROWS):
-            sample.append(row.cells)
+        for (line, cells), raw_width in islice(_tidy(raw), _SAMPLE_ROWS):
+            sample.append(cells)
+            lines.append(line)
             raw_widths.append(raw_width)
-            if (size := size + sum(map(len, row.cells))) > _SAMPLE_CHARACTERS and len(sample) > 9:
+            if (size := size + sum(map(len, cells))) > _SAMPLE_CHARACTERS and len(sample) > 9:
                 break
-    except _BadQuotes:
+    except BadQuotes:
         broken = True
     if not sample:
-        return (False, False, 0, 0), 0
+        return _Layout()
     widths = Counter(len(cells) for cells in sample if len(cells) > 1)
     usual = max(widths, key=lambda width: (widths[width], width), default=1)
     found = find(sample)
@@ -172,6 +235,4 @@ def _try(
         for cells, raw_width in zip(sample[header:], raw_widths[header:], strict=True)
     )
     regularity = fit / len(sample) / (2 if broken else 1)
-    # Of two regular readings, the one with fewer rows has let a stray quote swallow some.
-    whole_rows = round(fit) if size <= _SAMPLE_CHARACTERS else 0
-    return (found is not None, width > 1, regularity, whole_rows), header
+    return _Layout(found is not None, width, regularity, lines[header])

@@ -1,6 +1,5 @@
 import io
 import random
-import warnings
 
 import pytest
 from indexed import lines, texts
@@ -63,19 +62,48 @@ def test_line_ends_give_the_same_tokens_and_lines(tt, end, name):
     assert list(texts().values()) == ["red fox", "blue jay"]
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_lines_read_in_blocks_equal_the_whole(monkeypatch, seed):
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        *((label, "cp1252", "don’t cœur") for label in ("latin1", " L1", "us-ascii", "ISO_8859-1")),
+        ("iso-8859-9", "cp1254", "ı’ş"),
+        ("x-sjis", "cp932", "猫"),
+        ("gb2312", "gb18030", "镕𠀀"),
+        ("iso-2022-jp", "iso2022_jp", "猫"),
+        ("IBM850", "cp850", "café"),
+        ("utf-16", "utf-8", "café"),
+        ("koi8-r", "utf-8", "мир"),
+    ],
+)
+def test_a_declared_label_is_taken_as_a_browser_takes_it(label, codec, text):
+    assert decoding.decode(text.encode(codec), declared=label) == (text, None)
+
+
+@pytest.mark.parametrize("label", [None, "utf-8", "unicode", "hex", "idna", "nonsense", "a\0"])
+def test_no_other_encoding_is_guessed(label):
+    text, doubt = decoding.decode("Привет, мир".encode("cp1251") + b"\x81", declared=label)
+    assert (text, doubt) == ("Ïðèâåò, ìèð\ufffd", "not Unicode, read as windows-1252")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_stream_is_decoded_as_the_whole_is(monkeypatch, seed):
     chance = random.Random(seed)
-    monkeypatch.setattr(decoding, "MAX_UTF16_TABLE_BYTES", chance.randint(1, 9))
-    data = "".join(chance.choices(["a", "é", "猫", "\u2028", "\n", "\r\n", "\r"], k=60)).encode()
-    expected = list(io.TextIOWrapper(io.BytesIO(data), "utf-8"))
-    assert list(decoding.read_lines(io.BytesIO(data), "x")) == expected
+    monkeypatch.setattr(decoding, "_PIECE", chance.randint(1, 9))
+    text = "".join(chance.choices(["a", "é", "猫", "\u2028", "\n", "\r\n", "\r"], k=60))
+    data = text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+    data += chance.choice([b"", b"\xe9"])
+    encoding, doubts = chance.choice([None, "cp1251", "utf-8"]), []
+    found = decoding.stream_lines(
+        lambda: io.BytesIO(data), "x", encoding, lambda _, doubt: doubts.append(doubt)
+    )
+    whole = decoding.decode(data, encoding)
+    assert list(found) == list(io.StringIO(whole.text))
+    assert doubts == [whole.doubt] * bool(whole.doubt)
 
 
-def test_a_late_legacy_byte_in_a_long_table_is_reported_once(monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_UTF16_TABLE_BYTES", 4)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        found = list(decoding.read_lines(io.BytesIO(b"plain\ncaf\xe9\nna\xefve\n"), "x"))
-    assert found == ["plain\n", "café\n", "naïve\n"]
-    assert len(caught) == 1
+def test_a_late_legacy_byte_decides_for_the_whole_table(tt, monkeypatch):
+    monkeypatch.setattr(decoding, "_PIECE", 4)
+    rows = "text\nZoë\n".encode() + b"plain\n" * 5_000 + "Zoë\n".encode() + b"caf\xe9\n"
+    assert "a.csv: not Unicode" in tt.index({"a.csv": rows}).err
+    found = list(texts().values())
+    assert (found[0], found[-1]) == (found[-2], "café")

@@ -14,9 +14,9 @@ from termtool.index.build.batches import Part
 from termtool.index.build.vocabulary import check_label_count
 from termtool.index.lookup import without_extension
 from termtool.limits import MAX_FIELDS
-from termtool.sources.decoding import file_lines
+from termtool.sources.delimited import Row
 from termtool.sources.files import SourceFile
-from termtool.sources.tables import Row, field_name, read_fields
+from termtool.sources.tables import field_name, read_fields, table_file
 from termtool.store.labels import pack
 from termtool.store.writer import Writer
 from termtool.tokens.rule import normalize
@@ -168,7 +168,7 @@ class MetadataTable:
 
     def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
         self.name, self.id_field = str(path), field_name(id_field) or "id"
-        table = read_fields(file_lines(path, encoding), self.name, self.id_field)
+        table = read_fields(table_file(path, encoding), self.name, self.id_field)
         self.header, self.fields = table.header, table.fields()
         _check_field_count(len(self.fields))
         self.rows: list[Row] = list(table.records())

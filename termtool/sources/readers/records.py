@@ -1,47 +1,54 @@
-"""Tables and JSON Lines, in which each record is a document."""
+"""Tables, workbooks and JSON, in which each record is a document."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from termtool.errors import DataError, listing, warn
+from termtool.notes import note
+from termtool.sources import json_records
 from termtool.sources import skips as reasons
-from termtool.sources.decoding import read_lines, with_lf
+from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
+from termtool.sources.json_records import BadRecord, Record, as_text, flat, members
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips, Unusable
-from termtool.sources.tables import field_name, read_fields
+from termtool.sources.tables import Content, field_name, read_fields
+from termtool.sources.workbooks import Workbook
 
 _PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
+_Fields = dict[str, str]
 
 
 @dataclass(frozen=True)
 class RecordReader:
     options: SourceOptions
 
-    def records(
-        self, source: SourceFile, skips: Skips
-    ) -> Iterator[tuple[Document, dict[str, str]]]:
+    def records(self, source: SourceFile, skips: Skips) -> Iterator[tuple[Document, _Fields]]:
         """Each record with its other fields."""
         count = 0
         try:
-            with opened(source) as file:
-                lines = read_lines(file, source.name, self.options.encoding, skips.doubt)
-                parse = self._json_records if source.kind == "jsonl" else self._table_records
-                for line, fields in parse(lines, source.name):
-                    if not count and not source.named and fields.keys() >= _PASSAGE_FIELDS:
-                        return
-                    document = self._document(source.name, line, count + 1, fields)
-                    count += 1
-                    yield document, fields
+            for line, fields in self._fields(source, skips):
+                if not count and not source.named and fields.keys() >= _PASSAGE_FIELDS:
+                    note(
+                        f"passed over {source.name}, which has the columns of termtool's own "
+                        "passages; to index it, name it as a source"
+                    )
+                    return
+                document = self._document(source.name, line, count + 1, fields)
+                count += 1
+                yield document, fields
             if not count:
                 skips.skip(source.name, reasons.NO_ROWS)
         except Unusable as error:
             if count or source.named:
                 raise
             skips.skip(source.name, error.reason)
+        except BadRecord as error:
+            if count or source.named or source.kind != "json":  # folders hold all sorts of JSON
+                raise
+            skips.skip(source.name, str(error).removeprefix(f"{source.name}, "))
         except READ_ERRORS as error:
             if count:
                 raise DataError(
@@ -49,13 +56,24 @@ class RecordReader:
                 ) from None
             skips.skip(source.name, reasons.unreadable(error))
 
-    def _document(self, file: str, line: int, count: int, fields: dict[str, str]) -> Document:
-        text_field, id_field = (
-            field_name(self.options.text_field),
-            field_name(self.options.id_field),
-        )
-        if text_field not in fields:
-            raise self._no_text(file, line, list(fields))
+    def _fields(self, source: SourceFile, skips: Skips) -> Iterator[tuple[int, _Fields]]:
+        """The line on which each record starts, and all its fields."""
+        name, opener, encoding = source.name, partial(opened, source), self.options.encoding
+        if source.kind == "workbook":
+            with opener() as file:
+                book = Workbook(read_whole(file, name), name)
+            yield from self._table_fields(book, name)
+        elif source.kind == "table":
+            yield from self._table_fields(stream_lines(opener, name, encoding, skips.doubt), name)
+        else:
+            by_line = source.kind == "jsonl"
+            read = json_records.records_by_line if by_line else json_records.records_in_stream
+            with open_text(opener, name, encoding, skips.doubt, by_line=by_line) as text:
+                for line, record in read(text, name):
+                    yield line, self._json_fields(record, name, line)
+
+    def _document(self, file: str, line: int, count: int, fields: _Fields) -> Document:
+        text_field, id_field = map(field_name, (self.options.text_field, self.options.id_field))
         if id_field not in fields and id_field not in ("id", ""):
             raise DataError(_no_field(file, line, "id", self.options.id_field, list(fields)))
         text = with_lf(fields[text_field].replace("\0", " "))
@@ -67,11 +85,9 @@ class RecordReader:
         message = _no_field(file, line, "text", self.options.text_field, present)
         return Unusable(message, reasons.NO_TEXT_FIELD)
 
-    def _table_records(
-        self, lines: Iterator[str], name: str
-    ) -> Iterator[tuple[int, dict[str, str]]]:
+    def _table_fields(self, content: Content, name: str) -> Iterator[tuple[int, _Fields]]:
         wanted = field_name(self.options.text_field)
-        table = read_fields(lines, name, wanted)
+        table = read_fields(content, name, wanted)
         if wanted not in map(field_name, table.header.cells):
             raise self._no_text(name, table.header.line, table.header.cells)
         names, empty = table.fields(), []
@@ -84,39 +100,41 @@ class RecordReader:
         if empty:
             warn(f"{name}: rows with no text count as empty documents: line {listing(empty)}")
 
-    def _json_records(
-        self, lines: Iterator[str], name: str
-    ) -> Iterator[tuple[int, dict[str, str]]]:
-        for number, line in enumerate(lines, 1):
-            if line.isspace():
-                continue
-            try:
-                record, cause = _DECODER.decode(line.strip().removeprefix("\ufeff")), ""
-            except (ValueError, RecursionError) as error:
-                record, cause = None, f" ({getattr(error, 'msg', 'nested too deeply')})"
-            if not isinstance(record, dict):
-                raise DataError(
-                    f"{name}, line {number}: not a JSON object{cause}; "
-                    "JSON Lines holds one whole object on each line, as `jq -c` writes it"
-                )
-            yield number, {field_name(key): _as_text(value) for key, value in record.items()}
+    def _json_fields(self, record: Record, name: str, line: int) -> _Fields:
+        text_field, id_field = map(field_name, (self.options.text_field, self.options.id_field))
+        values = {field_name(key): value for key, value in record.items()}
+        for path in id_field, text_field:
+            if "." in path and path not in values:
+                # The value is taken out of its object, or the metadata would hold the text too.
+                found = [(holder, key) for each, holder, key in members(values) if each == path]
+                if found:
+                    values[path] = flat([holder.pop(key) for holder, key in found])
+        if text_field not in values:
+            raise self._no_text(name, line, _paths(record))
+        if any(isinstance(item, dict | list) for item in flat([values[text_field]])):
+            inner = [
+                path for path in _paths({text_field: values[text_field]}) if path != text_field
+            ]
+            choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
+            raise BadRecord(
+                f"{name}, line {line}: the field {text_field} is not text, but holds objects or "
+                f"lists; make it a string or a list of strings{choice}"
+            )
+        return {key: as_text(value) for key, value in values.items()}
 
 
-# Numbers stay as they were written, so that the id 1.10 is not 1.1.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-
-
-def _as_text(value: Any) -> str:
-    """A list of strings, such as the paragraphs of a text, is their lines."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "\n".join(value)
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+def _paths(record: Record) -> list[str]:
+    """The dotted paths that lead to values, and not to further objects."""
+    leaves = (
+        path
+        for path, holder, key in members(record)
+        if not any(isinstance(item, dict) for item in flat([holder[key]]))
+    )
+    return list(dict.fromkeys(leaves))
 
 
 def _no_field(file: str, line: int, role: str, name: str, present: list[str]) -> str:
     return (
         f"{file}, line {line}: there is no field {name}; "
-        f"pass --{role}-field with one of: {listing(present)}"
+        f"pass --{role}-field with one of: {listing(present, 20)}"
     )

@@ -1,7 +1,9 @@
 """A user's own table of counts: a row for each term, a column for each context or document."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +11,10 @@ import numpy as np
 from termtool.arrays import Array, starts_of
 from termtool.errors import DataError, listing, warn
 from termtool.linalg.sparse import Sparse, SpooledRows
-from termtool.sources.decoding import file_lines
+from termtool.sources.delimited import Row
 from termtool.sources.files import fingerprint
-from termtool.sources.numbers import decimal_mark, number, readings
-from termtool.sources.tables import Row, Table, read_table
+from termtool.sources.numbers import number, readings
+from termtool.sources.tables import Table, field_name, read_table, table_file
 from termtool.store.labels import Labels, pack, stored
 from termtool.tokens.rule import normalize
 from termtool.vectors.counting.counts import Counts, choose
@@ -21,6 +23,9 @@ from termtool.vectors.options import TermOptions
 _CORNERS = ("", "term", "terms", "word", "words", "token", "lemma", "count", "counts")
 _DOCUMENT_CORNERS = ("doc", "docs", "doc_id", "document", "documents")
 _TOTALS = ("total", "totals", "sum", "grand total")
+_WORD_NAMES = "term word type token form wordform item lemma ngram feature".split()
+_COUNT_NAMES = "count counts frequency freq n f occurrences tokens hits".split()
+_PAIR = "each row needs a word and its count"
 _LARGEST = 1e100  # the sums and products of such counts stay finite
 
 
@@ -53,13 +58,13 @@ class CountTable:
 
 def read_counts(path: str | Path) -> CountTable:
     """Read a table with the column names on top and the terms down the left. Empty cells are 0."""
-    table = _with_true_header(_without_margin(read_table(file_lines(path), str(path))))
+    table = _with_true_header(read_table(table_file(path), str(path)).without_margin())
     corner, *columns = table.header.cells
     if not columns or not all(columns):
         raise table.error(table.header, "name each column of counts, after the column of terms")
     if corner.lower() in _DOCUMENT_CORNERS:
         raise table.error(table.header, "the rows are documents, not terms; transpose the table")
-    Table(table.name, [], Row(table.header.line, columns), iter(())).fields()  # refuses repeats
+    replace(table, header=Row(table.header.line, columns)).fields()  # refuses repeats
     rows = list(table.records())
     if notes := [f"{row.cells[0]} (line {row.line})" for row in rows if not any(row.cells[1:])]:
         warn(f"{table.name}: rows without counts are left out: {listing(notes)}")
@@ -68,7 +73,7 @@ def read_counts(path: str | Path) -> CountTable:
         raise table.error(table.header, "there are no counts below this header; add some")
     if corner.lower() not in _CORNERS and all(readings(row.cells[0]) for row in rows):
         raise table.error(rows[0], "the first column holds numbers; put the terms there")
-    mark = decimal_mark(cell for row in rows for cell in row.cells[1:])
+    mark = table.decimal_mark(cell for row in rows for cell in row.cells[1:])
     by_term: dict[str, tuple[Row, Array, Array]] = {}
     for row in rows:
         term, values = normalize(row.cells[0]), _values(table, row, mark)
@@ -87,13 +92,59 @@ def read_counts(path: str | Path) -> CountTable:
     return CountTable(terms, columns, cells, fingerprint(path))
 
 
-def _without_margin(table: Table) -> Table:
-    """A sheet's table may start some columns in."""
+def read_frequencies(path: str | Path) -> dict[str, float]:
+    """A list of words and their counts, in either order, with or without a header.
+
+    Words stay as they are written. One that is listed twice, as under two tags, has the sum.
+    """
+    table = read_table(table_file(path), str(path), _has_word_and_number, "\t;, ")
     rows = [table.header, *table.rows]
-    margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows)
-    header, *rows = (Row(line, cells[margin:]) for line, cells in rows)
-    above = [Row(line, cells[margin:]) for line, cells in table.above]
-    return Table(table.name, above, header, iter(rows))
+    header = table.above[-1].cells if table.above else []
+    word, count = _word_and_count_columns(table, header, [row.cells for row in rows])
+    width = max(len(header), len(rows[0].cells), word + 1, count + 1)
+    mark = table.decimal_mark(row.cells[count] for row in rows if count < len(row.cells))
+    frequencies: dict[str, float] = {}
+    for row in rows:
+        cells = row.cells + [""] * (width - len(row.cells))
+        if row.cells == header:  # where two exports were joined
+            continue
+        if len(cells) > width or not cells[word] or not cells[count]:
+            raise table.error(
+                row, f"{_PAIR}; mend this row, and quote cells that hold the separator"
+            )
+        (value,) = _values(table, Row(row.line, [cells[word], cells[count]]), mark)
+        frequencies[cells[word]] = frequencies.get(cells[word], 0) + float(value)
+    whole = sum(frequencies.values())
+    for label, total in frequencies.items():
+        if label.lower() in _TOTALS and len(frequencies) > 2 and np.isclose(2 * total, whole):
+            raise DataError(f"{table.name}: the row {label} sums the others; delete it")
+    return frequencies
+
+
+def _has_word_and_number(cells: list[str]) -> bool:
+    kinds = {bool(readings(cell)) for cell in cells if cell}
+    return len(kinds) == 2 and not re.match(r"#\w.*:", " ".join(cells))  # AntConc's #Word Types: 9
+
+
+def _word_and_count_columns(
+    table: Table, header: list[str], rows: list[list[str]]
+) -> tuple[int, int]:
+    """By their names or, failing that, the most varied text and the numbers that are no ranks."""
+    columns = list(zip_longest(*rows[:1000], fillvalue=""))[: len(rows[0])]
+    numeric = [n for n, c in enumerate(columns) if 2 * sum(bool(readings(x)) for x in c) > len(c)]
+    texts = sorted(set(range(len(columns))) - set(numeric), key=lambda n: -len(set(columns[n])))
+    names = [field_name(cell) for cell in header]
+    words = [n for name in _WORD_NAMES for n in texts if names[n : n + 1] == [name]] or texts
+    counts = [n for name in _COUNT_NAMES for n in numeric if names[n : n + 1] == [name]][:1]
+    ranks = tuple(str(n + 1) for n in range(len(columns[0])))
+    counts = counts or [n for n in numeric if len(numeric) == 1 or columns[n] != ranks]
+    if not words or not counts:
+        raise DataError(f"{table.name} is no frequency list; {_PAIR}")
+    if len(counts) > 1:
+        raise table.error(
+            table.header, "several columns hold numbers; name one of them count, in a header"
+        )
+    return words[0], counts[0]
 
 
 def _with_true_header(table: Table) -> Table:
@@ -105,7 +156,7 @@ def _with_true_header(table: Table) -> Table:
         return table
     if table.above and len(table.above[-1].cells) == len(first.cells) - 1:  # as R writes it
         line, cells = table.above[-1]
-        return Table(table.name, [], Row(line, ["", *cells]), iter([first, *table.rows]))
+        return replace(table, header=Row(line, ["", *cells]), rows=iter([first, *table.rows]))
     warn(
         f"{table.name}, line {first.line}: these numbers are read as the column names; "
         "if they are counts, put a header above them"

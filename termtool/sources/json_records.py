@@ -1,0 +1,157 @@
+"""JSON objects as records: reading them from a file, and the fields nested inside them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from termtool.errors import DataError
+from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.sources.decoding import too_large
+
+Record = dict[str, Any]
+
+# Numbers stay as they were written, so that the id 1.10 is not 1.1.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+_SPACE = re.compile(r"[\s\ufeff]*")
+_PIECE = 1 << 20
+_LONGEST_WORD = 20  # of JSON's own, such as -Infinity or \ud83d\ude00, which a piece may cut
+
+
+class BadRecord(DataError):
+    """JSON that is malformed, or is no record."""
+
+
+def records_by_line(lines: Iterable[str], name: str) -> Iterator[tuple[int, Record]]:
+    """JSON Lines: each object with the number of its line."""
+    for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        try:
+            record, cause = _DECODER.decode(line.strip().removeprefix("\ufeff")), ""
+        except (ValueError, RecursionError) as error:
+            record, cause = None, _cause(error)
+        if not isinstance(record, dict):
+            raise BadRecord(
+                f"{name}, line {number}: not a JSON object{cause}; JSON Lines holds one whole "
+                "object on each line, so name the file .json if it holds an array or longer objects"
+            )
+        yield number, record
+
+
+def records_in_stream(text: IO[str], name: str) -> Iterator[tuple[int, Record]]:
+    """The objects of a file, in arrays or one after another, each with the line of its start.
+
+    Only one is held at a time, so an array may be of any size.
+    """
+    cursor = _Cursor(text, name)
+    while cursor.peek():
+        if not cursor.take("["):
+            yield cursor.record()
+            continue
+        while not cursor.take("]"):
+            yield cursor.record()
+            if not cursor.take(",") and cursor.peek() != "]":
+                raise cursor.error(cursor.line, " (the array lacks a comma or its ])")
+
+
+class _Cursor:
+    """A place in a stream of JSON. The json module reads each object from a buffer of it."""
+
+    def __init__(self, text: IO[str], name: str) -> None:
+        self._text, self._name = text, name
+        self._buffer, self._at, self.line = "", 0, 1
+
+    def peek(self) -> str:
+        """The next character that is not a space; '' at the end."""
+        while True:
+            space = _SPACE.match(self._buffer, self._at)
+            self._move_to(space.end() if space else self._at)
+            if self._at < len(self._buffer) or not self._read_more():
+                return self._buffer[self._at : self._at + 1]
+
+    def take(self, character: str) -> bool:
+        found = self.peek() == character
+        self._at += found
+        return found
+
+    def record(self) -> tuple[int, Record]:
+        if self.peek() != "{":
+            raise self.error(self.line, "")
+        while True:
+            try:
+                record, end = _DECODER.raw_decode(self._buffer, self._at)
+            except RecursionError as error:
+                raise self.error(self.line, _cause(error)) from None
+            except json.JSONDecodeError as error:
+                near_end = error.pos > len(self._buffer) - _LONGEST_WORD
+                if (near_end or error.msg.startswith("Unterminated")) and self._read_more():
+                    continue  # the object goes on past the buffer
+                line = self.line + self._buffer.count("\n", self._at, error.pos)
+                raise self.error(line, _cause(error)) from None
+            line = self.line
+            self._move_to(end)
+            return line, record
+
+    def error(self, line: int, cause: str) -> BadRecord:
+        return BadRecord(
+            f"{self._name}, line {line}: not a JSON object{cause}; "
+            'the file needs objects such as {"text": "..."}, alone or in an array'
+        )
+
+    def _move_to(self, end: int) -> None:
+        self.line += self._buffer.count("\n", self._at, end)
+        self._at = end
+
+    def _read_more(self) -> bool:
+        """Doubles what is unread in the buffer, so that a long object is parsed few times."""
+        held = len(self._buffer) - self._at
+        if held > MAX_DOCUMENT_BYTES:
+            raise too_large(f"the record on line {self.line} of {self._name}")
+        piece = self._text.read(min(max(held, _PIECE), MAX_DOCUMENT_BYTES + 1 - held))
+        if piece:
+            self._buffer, self._at = self._buffer[self._at :] + piece, 0
+        return bool(piece)
+
+
+def _cause(error: Exception) -> str:
+    return f" ({getattr(error, 'msg', 'nested too deeply')})"
+
+
+def as_text(value: Any) -> str:
+    """A field's value as the index stores it: a list as lines, and an object as its JSON."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
+        return "\n".join(as_text(item) for item in value if item is not None)
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def parsed(stored: str) -> Any:
+    """The object or list whose JSON `as_text` has stored; None for any other value."""
+    try:
+        return _DECODER.decode(stored) if stored[:1] in "{[" else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def members(value: Any, path: str = "") -> Iterator[tuple[str, Record, str]]:
+    """Each member of the objects in a value: its dotted path, the object that has it, its key.
+
+    In {"by": [{"Name": "Poe"}, {"Name": "Roe"}]} the paths are by, by.name and by.name.
+    """
+    waiting = [(path, value)]  # a loop, since JSON may be nested deeper than Python can recurse
+    while waiting:
+        path, value = waiting.pop()
+        if isinstance(value, list):
+            waiting += [(path, item) for item in reversed(value) if isinstance(item, dict | list)]
+        elif isinstance(value, dict):
+            for key, inner in value.items():
+                name = f"{path}{'.' * bool(path)}{' '.join(key.split()).lower()}"
+                yield name, value, key
+                waiting.append((name, inner))
+
+
+def flat(values: list[Any]) -> list[Any]:
+    """The items of these values, some of which may be lists: ["a", ["b", "c"]] gives all three."""
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]

@@ -1,0 +1,72 @@
+"""The sheets of an .xlsx, .xls or .ods file, as rows of text."""
+
+import datetime
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from termtool.errors import DataError, TermtoolError, missing_extra
+from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.sources.files import check_expansion
+from termtool.sources.skips import Unusable
+
+ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
+_DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"
+
+
+class Workbook:
+    def __init__(self, data: bytes, name: str) -> None:
+        try:
+            import python_calamine as calamine
+        except ImportError:
+            reason = str(missing_extra("documents", "reading a workbook"))
+            raise Unusable(f"{name}: {reason}", reason) from None
+        self._name = name
+        with self._reading():
+            if data.startswith(ZIP_MARK):
+                members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+                check_expansion(name, len(data), sum(member.file_size for member in members))
+            self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+            self.sheets = [
+                sheet.name
+                for sheet in self._book.sheets_metadata
+                if sheet.visible == calamine.SheetVisibleEnum.Visible
+                and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            ]
+
+    def rows(self, sheet_name: str) -> Iterator[tuple[int, list[str]]]:
+        """Each row's number as the spreadsheet shows it, and its cells."""
+        with self._reading():
+            sheet = self._book.get_sheet_by_name(sheet_name)
+        size = 0
+        for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+            cells = [value if isinstance(value, str) else _as_text(value) for value in values]
+            size += sum(map(len, cells))  # many cells may share one stored string
+            if size > MAX_DOCUMENT_BYTES:
+                raise DataError(
+                    f"{self._name} is over the limit of {MAX_DOCUMENT_BYTES >> 20} MiB of text "
+                    "for a sheet; export it as CSV"
+                )
+            yield number, [cell.replace("\r\n", "\n") for cell in cells]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (TermtoolError, KeyboardInterrupt, SystemExit, MemoryError):
+            raise
+        except BaseException as error:  # a panic in the library's Rust code is no Exception
+            raise Unusable(f"{self._name} is {_DAMAGED} ({error})", _DAMAGED) from None
+
+
+def _as_text(value: Any) -> str:
+    """As a user would type it: 1900, not 1900.0; dates as YYYY-MM-DD."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):  # spreadsheets show 15 digits
+        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else f"{value:.15g}"
+    if isinstance(value, datetime.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    return str(value)
