@@ -20,20 +20,20 @@ _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 def write_rows(
     stream: TextIO, format: str, row_type: type, rows: Iterable[Any], header: bool
 ) -> None:
-    names = [field.name for field in fields(row_type)]
+    names = list(map(table.column_name, fields(row_type)))
     rows = iter(rows)
     rows = chain(list(islice(rows, 1)), rows)  # a refusal comes before any header
     if format == "table":
         write_lines(stream, table.lines(row_type, rows, header))
         return
-    values: Iterator[Any] = map(attrgetter(*names), rows)
+    values: Iterator[Any] = map(attrgetter(*(field.name for field in fields(row_type))), rows)
     if format == "jsonl":
         stream.writelines(_json_line(dict(zip(names, row, strict=True))) for row in values)
     elif format == "csv":
         import csv
 
-        cells = (map(_csv_cell, row) for row in values)
-        csv.writer(stream, lineterminator="\n").writerows(chain([names] * header, cells))
+        cells = (map(_csv_cell, row) for row in chain([names] * header, values))
+        csv.writer(stream, lineterminator="\n").writerows(cells)
     else:
         lines = ("\t".join(map(_tsv_cell, row)) + "\n" for row in chain([names] * header, values))
         stream.writelines(lines)
@@ -82,7 +82,9 @@ def write_npz(path: Path, row_type: type, rows: Iterable[Any]) -> None:
         for field in fields(row_type):
             values = [getattr(row, field.name) for row in listed]
             if table.is_text(field):
-                writer.add(field.name, pack(value or "" for value in values))
+                writer.add(table.column_name(field), pack(value or "" for value in values))
             else:
-                writer.add(field.name, np.array(values, float if None in values else None))
+                writer.add(
+                    table.column_name(field), np.array(values, float if None in values else None)
+                )
         writer.summary["rows"] = len(listed)

@@ -19,6 +19,11 @@ def is_text(field: Field[Any]) -> bool:
     return "str" in str(field.type) or "Literal" in str(field.type)
 
 
+def column_name(field: Field[Any]) -> str:
+    """A column of metadata has its field's name, which may be no Python identifier."""
+    return str(field.metadata.get("column", field.name))
+
+
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
@@ -55,7 +60,7 @@ def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
     below = [field.name for field in fields(row_type) if field.metadata.get("own_line")]
     to_right = [field.metadata.get("right", not is_text(field)) for field in columns]
     names, rows = [field.name for field in columns], iter(rows)
-    widths = [len(name) * header for name in names]
+    widths = [width_of(column_name(field)) * header for field in columns]
 
     def aligned(cells: list[str]) -> str:
         parts = []
@@ -69,7 +74,7 @@ def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
         grid = [[shown(getattr(row, name)) for name in names] for row in page]
         widths = [max([w, *(width_of(cells[n]) for cells in grid)]) for n, w in enumerate(widths)]
         if header:
-            yield aligned(names)
+            yield aligned([shown(column_name(field)) for field in columns])
             header = False
         for row, cells in zip(page, grid, strict=True):
             yield aligned(cells)
