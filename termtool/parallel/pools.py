@@ -1,5 +1,6 @@
 """The three kinds of workers. Each pool gives a way to submit a task, and its size."""
 
+import logging
 import pickle
 import sys
 import time
@@ -76,6 +77,7 @@ def cluster(address: str) -> Pool:
     """An existing Dask cluster. It runs a lost task again, so tasks must be safe to repeat."""
     try:
         import distributed
+        from distributed.comm import CommClosedError
     except ImportError:
         raise missing_extra("dask", "--scheduler") from None
     try:
@@ -86,23 +88,36 @@ def cluster(address: str) -> Pool:
             "or drop --scheduler to run on this machine"
         ) from None
 
+    @contextmanager
+    def explaining_faults() -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError as error:
+            raise DataError(
+                f"a Dask worker cannot see {error.filename}; the sources and the output "
+                "folder must have the same paths on every machine"
+            ) from None
+        except Exception as error:  # a lost scheduler shows as one of many kinds
+            if client.status != "running" or isinstance(error, CommClosedError):
+                raise DataError(
+                    f"lost the Dask scheduler at {address}; start it again, "
+                    "or drop --scheduler to run on this machine"
+                ) from None
+            if isinstance(error, distributed.KilledWorker | distributed.CancelledError):
+                raise DataError(f"the Dask cluster at {address} gave up: {error}") from None
+            raise
+
+    @explaining_faults()
     def wait(future: Any) -> Any:
         staffed = time.monotonic()
         while time.monotonic() - staffed < _NO_WORKER_SECONDS:
-            try:
+            with suppress(distributed.TimeoutError):
                 return future.result(timeout=1)
-            except distributed.TimeoutError:
-                if client.nthreads():
-                    staffed = time.monotonic()
-            except FileNotFoundError as error:
-                raise DataError(
-                    f"a Dask worker cannot see {error.filename}; the sources and the output "
-                    "folder must have the same paths on every machine"
-                ) from None
-            except (distributed.KilledWorker, distributed.CancelledError) as error:
-                raise DataError(f"the Dask cluster at {address} gave up: {error}") from None
+            if client.nthreads():
+                staffed = time.monotonic()
         raise DataError(f"the Dask scheduler has no workers; run `dask worker {address}`")
 
+    @explaining_faults()
     def submit(function: Callable[[Any], Any], task: Any) -> Callable[[], Any]:
         with warnings.catch_warnings():  # a task carries its own input, which is sent only once
             warnings.filterwarnings("ignore", "Sending large graph")
@@ -110,5 +125,17 @@ def cluster(address: str) -> Pool:
             future = client.submit(lambda: function(task), pure=False)
         return lambda: wait(future)
 
-    with client:
-        yield submit, max(2, sum(client.nthreads().values()))
+    with _silenced("distributed.client"), client:  # it logs the traceback of a lost connection
+        with explaining_faults():
+            size = max(2, sum(client.nthreads().values()))
+        yield submit, size
+
+
+@contextmanager
+def _silenced(name: str) -> Iterator[None]:
+    logger = logging.getLogger(name)
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled

@@ -9,13 +9,12 @@ from itertools import chain, islice
 from typing import Any, Literal, TypeVar
 
 from termtool.errors import UsageError
+from termtool.parallel.heap import keep_freed_memory
 
 T = TypeVar("T")
 R = TypeVar("R")
 # Starts a task, and returns the call that waits for its result.
 Submit = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
-
-_KEPT_BYTES = 16 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,12 +50,6 @@ def block_cells(runtime: Runtime, width: int, total: int) -> int:
     in_flight, bytes_a_cell = 2 * runtime.jobs + 1, 48
     wanted = max(1 << 19, total // 128)
     return max(min(runtime.memory // (in_flight * bytes_a_cell), wanted), width, 1 << 12)
-
-
-def keep_freed_memory() -> None:
-    """glibc returns freed blocks to the system, and pays for their pages again, until it has
-    once freed a larger one. This frees such a block, without touching it."""
-    bytes(_KEPT_BYTES)
 
 
 def ordered_map(

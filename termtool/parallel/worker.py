@@ -8,7 +8,7 @@ import threading
 from queue import SimpleQueue
 from typing import Any
 
-from termtool.parallel.runtime import keep_freed_memory
+from termtool.parallel.heap import keep_freed_memory
 
 
 def serve() -> None:

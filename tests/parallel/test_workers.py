@@ -5,10 +5,11 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
-from conftest import write_files, zipf_texts
+from conftest import PROGRAM, write_files, zipf_texts
 from distributed import Client, LocalCluster, WorkerPlugin
 
 from termtool.errors import DataError
@@ -133,6 +134,17 @@ def test_a_cluster_without_workers(tt, monkeypatch):
     with local_cluster(0) as cluster:
         result = tt("index", "texts", "--scheduler", cluster.scheduler_address, code=1)
     assert "dask worker" in result.err
+
+
+def test_a_lost_scheduler_gives_one_error_and_no_traceback():
+    write_files("texts", ["fool"])
+    with local_cluster(0) as cluster:
+        command = [*PROGRAM, "index", "texts", "--scheduler", cluster.scheduler_address]
+        run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        while not cluster.scheduler.tasks and run.poll() is None:
+            time.sleep(0.01)
+    (line,) = run.communicate()[1].splitlines()
+    assert run.returncode == 1 and line.startswith("error: lost the Dask scheduler")
 
 
 def test_an_unreachable_scheduler(tt, monkeypatch):

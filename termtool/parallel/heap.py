@@ -1,0 +1,9 @@
+"""A hint to the C allocator, for the main process and for its workers."""
+
+_KEPT_BYTES = 16 << 20
+
+
+def keep_freed_memory() -> None:
+    """glibc returns freed blocks to the system, and pays for their pages again, until it has
+    once freed a larger one. This frees such a block, without touching it."""
+    bytes(_KEPT_BYTES)
