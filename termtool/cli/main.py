@@ -1,9 +1,25 @@
 """The entry point, and the one place where errors become messages and exit codes."""
 
+import errno
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
+
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# How a thread or a library says that the system gave it no memory.
+_NO_MEMORY = "can't start new thread", "failed to map segment", "Cannot allocate memory"
+
+
+class _Stopped(BaseException):
+    """Like KeyboardInterrupt, it ends the workers and removes the scratch files on its way up."""
+
+
+def _stop(number: int, frame: object) -> None:
+    for each in _STOP_SIGNALS:  # `timeout` sends two, and the second must not cut that short
+        signal.signal(each, signal.SIG_IGN)
+    raise _Stopped(number)
 
 
 def main() -> None:
@@ -19,8 +35,13 @@ def main() -> None:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(100_000)  # imports and records make many objects, and no cycles to speak of
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:  # nohup has it ignored
+            signal.signal(number, _stop)
     try:
         code = execute(sys.argv[1:])
+    except _Stopped as stopped:
+        os._exit(128 + stopped.args[0])  # flushing could wait for ever on a pipe that nobody reads
     except KeyboardInterrupt:
         code = 130
     try:
@@ -48,6 +69,8 @@ def execute(arguments: Sequence[str]) -> int:
         console.tell(f"error: {explained(error)}\nSee `{command} --help`.")
         return 2
     except Exception as error:
+        if _is_closed_pipe(error):
+            return 0
         if os.environ.get("TERMTOOL_DEBUG"):
             raise
         message, code = _diagnose(error)
@@ -56,18 +79,25 @@ def execute(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _is_closed_pipe(error: Exception) -> bool:
+    """The reader has what it wanted. Windows says so with EINVAL, not with BrokenPipeError."""
+    unnamed = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return unnamed and sys.platform == "win32"
+
+
 def _diagnose(error: Exception) -> tuple[str, int]:
     from termtool.errors import DataError, TermtoolError, UsageError
-    from termtool.store.archive import verify_open_archives
 
     if isinstance(error, TermtoolError):
         return str(error), 2 if isinstance(error, UsageError) else 1
-    if isinstance(error, OSError):
+    starved = isinstance(error, MemoryError) or any(sign in str(error) for sign in _NO_MEMORY)
+    if isinstance(error, OSError) and not starved:
         return f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1
     try:
-        verify_open_archives()
+        if archive := sys.modules.get("termtool.store.archive"):  # numpy may not even load
+            archive.verify_open_archives()
     except DataError as damage:
         return str(damage), 1
-    if isinstance(error, MemoryError):
+    if starved:
         return "out of memory; lower --memory or --jobs, or work on part of the corpus", 1
     return f"termtool has a bug ({error!r}); TERMTOOL_DEBUG=1 shows where", 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -99,13 +99,18 @@ class Session:
             console.tell(message)
 
     @contextmanager
-    def stage(self, kind: str) -> Iterator[Path]:
-        """Gives the file to write, and afterwards says what it holds."""
+    def stage(self, kind: str, sources: Collection[Path] = ()) -> Iterator[Path]:
+        """Gives the file to write, and afterwards says what it holds.
+
+        The command's path arguments are noted as inputs, but for `sources`, which an index knows.
+        """
+        from termtool.index.protection import note_inputs
         from termtool.store.archive import Archive
 
         path = self.target(kind)
         before = path.stat().st_ino if path.exists() else None
         yield path
+        note_inputs(path.parent, {*self.paths, *filter(None, [self.config.path])} - {*sources})
         summary = Archive(path).meta["summary"]
         figures = ", ".join(
             f"{count:,} {name.removesuffix('s') if count == 1 else name}"
@@ -144,13 +149,12 @@ class Session:
             output.write_lines(stream, lines)
 
     def protect(self, path: Path) -> None:
-        """Refuse to write over anything that this command reads, or that its files came from."""
-        from termtool.index.protection import protect_inputs
+        """Refuse to write over anything that this command reads, or that a stage has read."""
+        from termtool.index.protection import protect_project
         from termtool.store.scratch import refuse_overwrite
 
         refuse_overwrite(path, filter(None, [*self.paths, self.input, self.config.path]))
-        for used in self._used:
-            protect_inputs(path, used)
+        protect_project(path, self._used, self.dir)
 
     @contextmanager
     def stream(self) -> Iterator[TextIO]:

@@ -11,6 +11,7 @@ from termtool.index.locator import DocumentLocator
 from termtool.index.lookup import one_term, suggestions
 from termtool.linalg.sparse import Sparse
 from termtool.store.archive import Archive
+from termtool.store.closing import Closable
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
 from termtool.weights import tfidf
@@ -19,7 +20,7 @@ _NAME_SHARE = np.float32(0.9)  # of a name's tokens start with a capital
 _BLOCK_POSTINGS = 1 << 18
 
 
-class Layer:
+class Layer(Closable):
     """A layer as the `selected` documents have it.
 
     A position counts tokens from the start of the corpus. Terms and documents go by their

@@ -1,5 +1,6 @@
 """Reading termtool's .npz files: mapped, checked, and linked to the file they were made from."""
 
+import errno
 import hashlib
 import io
 import json
@@ -18,6 +19,8 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.errors import DataError, quoted, warn
+from termtool.store.closing import Closable
+from termtool.store.scratch import relative_path
 
 PLAIN_FORMAT, COMPACT_FORMAT = 1, 2
 Meta = dict[str, Any]
@@ -34,7 +37,7 @@ def digest_of(meta: Mapping[str, Any], members: Iterable[zipfile.ZipInfo]) -> st
     return hashlib.sha256(json.dumps([record, listed], sort_keys=True).encode()).hexdigest()[:32]
 
 
-class Archive:
+class Archive(Closable):
     """An open .npz file of one of these `kinds`. Its members are read-only mapped arrays.
 
     A member's CRC is checked when it is first used, except that look-ups skip the large members
@@ -59,12 +62,16 @@ class Archive:
             makers = [kind for kind in kinds if kind == self.path.stem] or kinds
             remedy = f"make it with `termtool {makers[0]}`" if makers else "check the path"
             raise DataError(f"{path} does not exist; {remedy}, or point --dir at it") from None
-        except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
-            raise DataError(f"cannot read {path}: {error.strerror}") from None
-        except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError, KeyError, TypeError):
+        except OSError as error:
+            raise self._unreadable(error) from None
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, KeyError, TypeError):
             raise self._damaged("it does not open as one") from None
         self.thorough = len(self._map) <= _ALWAYS_CHECKED_FILE
         _open_archives.add(self)
+
+    def close(self) -> None:
+        _open_archives.discard(self)
+        super().close()
 
     def _check_meta(self, kinds: tuple[str, ...]) -> None:
         if self.meta["format"] > COMPACT_FORMAT:
@@ -79,6 +86,16 @@ class Archive:
                 f"{self.path} is of kind {self.kind}, and this needs {' or '.join(kinds)}; "
                 f"give a file made by `termtool {kinds[0]}`"
             )
+
+    def _unreadable(self, error: OSError) -> DataError:
+        if error.errno in (None, errno.EINVAL):  # zipfile has followed a bad offset
+            return self._damaged("it does not open as one")
+        if error.errno == errno.ENOMEM:
+            return DataError(
+                f"out of memory: {self.path} needs {self.path.stat().st_size >> 20:,} MiB of "
+                "address space, though little RAM; raise the limit that `ulimit -v` sets"
+            )
+        return DataError(f"cannot read {self.path}: {error.strerror}")
 
     def _damaged(self, cause: str) -> DataError:
         return DataError(f"{self.path} is damaged or not a termtool file: {cause}; rebuild it")
@@ -134,7 +151,7 @@ class Archive:
         if link is None:
             return None
         path = os.path.normpath(self.path.resolve().parent / link["path"])
-        return Path(path if self.path.is_absolute() else os.path.relpath(path))
+        return Path(path if self.path.is_absolute() else relative_path(Path(path), Path()))
 
     def open_input(self) -> "Archive":
         """The file that this one was made from, unless that has changed since."""

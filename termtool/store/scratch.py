@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -29,71 +29,120 @@ _REMEDIES = {
 @contextmanager
 def scratch_folder(output: Path) -> Iterator[Path]:
     """A folder on the output's file system. After a kill, the next run removes it."""
+    folder = None
     try:
         if output.exists() and not output.is_file():
             raise UsageError(f"{output} is not a regular file; give -o the name of one")
         parent = output.resolve().parent
         parent.mkdir(parents=True, exist_ok=True)
         clear_abandoned(parent)
-        with ExitStack() as stack:
-            while True:  # another run may clear the folder in the moment before it is locked
-                folder = parent / f"{_PREFIX}{os.urandom(6).hex()}"
-                folder.mkdir()
-                if stack.enter_context(_locked(folder)) and folder.exists():
-                    break
-            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        with _new_folder(parent) as folder:
             yield folder
     except BrokenPipeError:
         raise
     except OSError as error:
-        remedy = _REMEDIES.get(error.errno or 0, "check the path")
-        raise DataError(
-            f"cannot write {output}: {error.strerror or error}; {remedy}, "
-            "or choose another place with --dir or -o"
-        ) from None
+        raise _explained(error, output, folder) from None
+
+
+def _explained(error: OSError, output: Path, scratch: Path | None) -> Exception:
+    """Not every failure on the way to an output is the output's."""
+    if error.errno == errno.ENOMEM:
+        return MemoryError()
+    cause, culprit = error.strerror or error, error.filename
+    if scratch and isinstance(culprit, str | Path) and _PREFIX not in str(culprit):
+        return DataError(f"cannot read {culprit}: {cause}; check the path")
+    remedy = _REMEDIES.get(error.errno or 0, "check the path")
+    return DataError(
+        f"cannot write {output}: {cause}; {remedy}, or choose another place with --dir or -o"
+    )
+
+
+@contextmanager
+def _new_folder(parent: Path) -> Iterator[Path]:
+    while True:  # another run may clear the folder in the moment before it is locked
+        folder = parent / f"{_PREFIX}{os.urandom(6).hex()}"
+        folder.mkdir()
+        with _claimed(folder, without_locks=True) as ours:
+            if ours and folder.exists():
+                yield folder
+                return
 
 
 def clear_abandoned(parent: Path) -> None:
     """Remove the scratch folders of runs that were killed."""
     for folder in parent.glob(f"{_PREFIX}*"):
-        with _locked(folder) as ours:
-            if ours:
-                shutil.rmtree(folder, ignore_errors=True)
+        # Where there are no locks, an abandoned folder cannot be told from one in use.
+        with suppress(OSError), _claimed(folder, without_locks=False):
+            pass
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[bool]:
-    """Try to take the folder's lock, which the system frees however its holder ends."""
-    with ExitStack() as stack:
-        try:
-            lock = stack.enter_context(open(folder / "lock", "ab"))
-            if sys.platform == "win32":
-                import msvcrt
+def _claimed(folder: Path, *, without_locks: bool) -> Iterator[bool]:
+    """Whether the folder is ours, by a lock that the system frees however its holder ends.
 
-                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
+    If it is, it is removed afterwards. `without_locks` is the answer where there are no locks.
+    """
+    ours = False
+    try:
+        with ExitStack() as stack:
+            with suppress(BlockingIOError, FileNotFoundError):
+                ours = _lock(stack.enter_context(open(folder / "lock", "ab"))) or without_locks
+            if ours:
+                stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            yield ours
+    finally:
+        if ours and sys.platform == "win32":  # the lock's file could not go while it was open
+            shutil.rmtree(folder, ignore_errors=True)
 
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            ours = True
-        except (BlockingIOError, FileNotFoundError, PermissionError):
-            ours = False
-        yield ours
+
+def _lock(file: BinaryIO) -> bool:
+    """False if the file system has no locks, and BlockingIOError if another run has this one."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            try:
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            except PermissionError:
+                raise BlockingIOError from None
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise
+    except OSError:
+        return False
+    return True
 
 
 @contextmanager
 def replacing(output: Path, scratch: Path) -> Iterator[BinaryIO]:
     """A file that takes the output's place only once it is whole and on disk.
 
-    Readers that have the old file mapped keep it.
+    Readers that have the old file mapped keep it, except on Windows, which will not replace it.
     """
     partial = scratch / "output"
+    if sys.platform == "win32" and output.exists():
+        _rename(output, output, os.rename)  # fails if it is open: better now than after the work
     with open(partial, "wb") as file:
         with _syncing(file):
             yield file
         file.flush()
         os.fsync(file.fileno())
-    os.replace(partial, output.resolve())
+    _rename(partial, output, os.replace)
+
+
+def _rename(old: Path, output: Path, rename: Callable[[Path, Path], None]) -> None:
+    try:
+        rename(old, output.resolve())
+    except OSError as error:
+        if sys.platform == "win32" and isinstance(error, PermissionError):
+            raise DataError(
+                f"cannot replace {output}: it is open in a program, or read-only; close it "
+                "(in Python, with close() or a `with` block), or give -o another name"
+            ) from None
+        raise OSError(error.errno, error.strerror) from None  # the output's fault, by any name
 
 
 @contextmanager
@@ -111,6 +160,15 @@ def _syncing(file: BinaryIO) -> Iterator[None]:
             yield
         finally:
             done.set()
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """The way from a folder to a file, with /. On Windows none leads to another drive, so a file
+    there is named in full."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return path.resolve().as_posix()
 
 
 def refuse_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:

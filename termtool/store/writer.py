@@ -2,7 +2,6 @@
 
 import json
 import operator
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,13 @@ from termtool.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
 from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
 from termtool.store.layout import Layout
-from termtool.store.scratch import clear_abandoned, refuse_overwrite, replacing, scratch_folder
+from termtool.store.scratch import (
+    clear_abandoned,
+    refuse_overwrite,
+    relative_path,
+    replacing,
+    scratch_folder,
+)
 from termtool.store.spool import Stream
 
 
@@ -60,8 +65,8 @@ class Output:
         link = None
         if source:
             source.thorough = True
-            relative = os.path.relpath(source.path.resolve(), self.path.resolve().parent)
-            link = {"path": Path(relative).as_posix(), "kind": source.kind}
+            link = {"path": relative_path(source.path, self.path.resolve().parent)}
+            link["kind"] = source.kind
             link["digest"] = source.meta["digest"]
         # Other kinds may inherit the option with their input's record, and are plain all the same.
         compact = options.get("compact") and kind in ("index", "tfidf", "ppmi")

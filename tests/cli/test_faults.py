@@ -78,6 +78,18 @@ def test_a_run_stopped_at_any_moment(tt, earlier, sent):
     assert not scratch_folders()
 
 
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_request_to_stop_leaves_no_worker_and_no_scratch(earlier, name):
+    sent = getattr(signal, name)
+    with subprocess.Popen(RUN, stderr=subprocess.PIPE) as run:
+        children = psutil.Process(run.pid).children
+        workers = wait_for(lambda: [c for c in children() if "serve()" in str(c.cmdline())])
+        run.send_signal(sent)
+        assert run.stderr.read() == b""
+    assert run.returncode == 128 + sent and not any(each.is_running() for each in workers)
+    assert contents() == earlier and not scratch_folders()
+
+
 def test_a_killed_worker_is_an_error(earlier):
     with subprocess.Popen(RUN, stderr=subprocess.PIPE) as run:
         children = psutil.Process(run.pid).children
@@ -124,42 +136,6 @@ def test_a_rebuild_during_a_look_up(tt, earlier):
     tt("ppmi", "--window", 1, "--min-count", 500)
     assert Archive("termtool-out/ppmi.npz").size < model.archive.size / 10
     assert list(termtool.similar_words(model, "w1")) == before
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "index texts -o texts/a.txt",
-        "ppmi -o termtool-out/index.npz",
-        "tfidf -o termtool-out/ppmi.npz",
-        "tfidf --counts counts.csv -o counts.csv",
-        "svd -o termtool-out/ppmi.npz",
-        "erase E(fool,1) -o termtool-out/index.npz",
-        "terms -o termtool-out/index.npz",
-        "terms -o texts/b.csv",
-        "terms -o meta.csv",
-        "terms -o link.csv",
-        "similar fool --format tsv -o texts/a.txt",
-        "terms -c c.yaml --format tsv -o c.yaml",
-        "export ppmi --to tsv -o texts/d.tsv",
-        "report -o texts/c.html",
-    ],
-)
-def test_output_never_replaces_a_source_or_an_input(tt, command):
-    texts = {
-        "a.txt": "a fool " * 9,
-        "b.csv": "id,text\nb,a king\n",
-        "c.html": "<p>a knave</p>",
-        "d.tsv": "id\ttext\nd\ta queen\n",
-    }
-    write_files("texts", texts)
-    write_files(".", {"meta.csv": "id,year\na,1\n", "counts.csv": "term,x\na,1\n", "c.yaml": ""})
-    Path("link.csv").symlink_to("texts/b.csv")
-    tt("index", "texts", "--metadata", "meta.csv")
-    tt("ppmi", "--min-count", 1)
-    before = {path: path.read_bytes() for path in Path().rglob("*.*")}
-    assert "give -o another name" in tt(*command.split(), code=2).err
-    assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
 
 
 def test_a_write_that_fails_while_the_file_grows_keeps_the_earlier_file(tt, monkeypatch):

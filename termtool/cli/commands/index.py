@@ -42,5 +42,5 @@ def index(
     if files_from:
         piped = str(files_from) == "-"
         files = listed_paths(sys.stdin.buffer.read() if piped else files_from.read_bytes())
-    with session.stage("index") as output:
+    with session.stage("index", sources) as output:
         build_index(sources, output, options, files=files, runtime=session.runtime)

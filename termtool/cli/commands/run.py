@@ -9,7 +9,8 @@ from termtool.cli.config import Config, Section, read_config
 from termtool.cli.group import STAGES, load_command
 from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
 from termtool.cli.session import Session
-from termtool.errors import DataError, UsageError, warn
+from termtool.errors import DataError, UsageError, quoted, warn
+from termtool.options import flag
 
 _PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler")
 _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
@@ -51,10 +52,14 @@ def run(session: Session, target: Path | None, source: tuple[Path, ...], force: 
     for step, values in steps:
         # --dir goes as a flag, so that it wins over TERMTOOL_DIR here as it did above.
         arguments = ["--dir", str(values["dir"])]
+        built = Path(values["dir"], f"{step.name}.npz")
+        earlier = {} if config.path else _recorded_options(built)
         with step.make_context(
             step.name, arguments, context.parent, default_map=values, obj=shared
         ) as inner:
             step.invoke(inner)
+        if earlier:
+            _warn_of_dropped_options(step, built, earlier)
 
 
 def _config(session: Session, target: Path | None) -> Config:
@@ -69,7 +74,7 @@ def _config(session: Session, target: Path | None) -> Config:
     if session.config.sections:
         warn(
             f"a folder gets the default options, not those of {session.config.path}; "
-            f"for those, use `termtool run {session.config.path} --source {target}`"
+            f"for those, use `termtool run {quoted(session.config.path, '--source', target)}`"
         )
     return Config(sections={"index": [{"sources": [target]}], "tfidf": [{}], "ppmi": [{}]})
 
@@ -78,3 +83,28 @@ def _is_complete(step: click.Command, section: Section) -> bool:
     """A section without its arguments only holds defaults for the command line."""
     assert isinstance(step, Command)
     return not step.needs or any(section.get(name) for name in step.needs)
+
+
+def _recorded_options(path: Path) -> Section:
+    from termtool.store.archive import Archive
+
+    try:
+        return dict(Archive(path).meta["options"])
+    except DataError:
+        return {}
+
+
+def _warn_of_dropped_options(step: click.Command, path: Path, earlier: Section) -> None:
+    """A folder gets the default options, whatever the files that it replaces were made with."""
+    current = _recorded_options(path)
+    dropped = []
+    for name in (str(param.name) for param in step.params if isinstance(param, click.Option)):
+        if (value := earlier.get(name)) not in (current.get(name), None, []):
+            # A file records that there was a table, or its fingerprint, but never its path.
+            as_typed = type(value) in (str, int, float) and name != "counts"
+            dropped.append(quoted(flag(name), value) if as_typed else flag(name))
+    if dropped:
+        warn(
+            f"{path} was made with {', '.join(dropped)}, which `run FOLDER` has dropped; give "
+            f"`termtool {step.name}` the options again, or keep them in a config (`termtool init`)"
+        )

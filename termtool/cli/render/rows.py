@@ -81,10 +81,9 @@ def write_npz(path: Path, row_type: type, rows: Iterable[Any]) -> None:
     with target.writing() as writer:
         for field in fields(row_type):
             values = [getattr(row, field.name) for row in listed]
+            name = table.column_name(field)
             if table.is_text(field):
-                writer.add(table.column_name(field), pack(value or "" for value in values))
+                writer.add(name, pack(map(_plain, values)))
             else:
-                writer.add(
-                    table.column_name(field), np.array(values, float if None in values else None)
-                )
+                writer.add(name, np.array(values, float if None in values else None))
         writer.summary["rows"] = len(listed)

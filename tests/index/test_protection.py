@@ -1,0 +1,117 @@
+"""-o never replaces a file that the user wrote and a stage read, but it does replace results."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import write_files
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "index texts -o texts/a.txt",
+        "ppmi -o termtool-out/index.npz",
+        "tfidf -o termtool-out/ppmi.npz",
+        "tfidf --counts counts.csv -o counts.csv",
+        "svd -o termtool-out/ppmi.npz",
+        "erase E(fool,1) -o termtool-out/index.npz",
+        "terms -o termtool-out/index.npz",
+        "terms -o texts/b.csv",
+        "terms -o meta.csv",
+        "terms -o link.csv",
+        "similar fool --format tsv -o texts/a.txt",
+        "terms -c c.yaml --format tsv -o c.yaml",
+        "export ppmi --to tsv -o texts/d.tsv",
+        "report -o texts/c.html",
+    ],
+)
+def test_output_never_replaces_a_source_or_an_input(tt, command):
+    texts = {
+        "a.txt": "a fool " * 9,
+        "b.csv": "id,text\nb,a king\n",
+        "c.html": "<p>a knave</p>",
+        "d.tsv": "id\ttext\nd\ta queen\n",
+    }
+    write_files("texts", texts)
+    write_files(".", {"meta.csv": "id,year\na,1\n", "counts.csv": "term,x\na,1\n", "c.yaml": ""})
+    Path("link.csv").symlink_to("texts/b.csv")
+    tt("index", "texts", "--metadata", "meta.csv")
+    tt("ppmi", "--min-count", 1)
+    before = {path: path.read_bytes() for path in Path().rglob("*.*")}
+    assert "give -o another name" in tt(*command.split(), code=2).err
+    assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
+
+
+INPUTS = {
+    "texts/a.txt": "the fool and the king " * 5,
+    "texts/b.txt": "the knave and the queen " * 5,
+    "own/meta.csv": "id,year\na,1601\nb,1602\n",
+    "own/stop.txt": "# function words\nthe\nand\n",
+    "own/counts.csv": "term,hamlet,lear\nfool,1,0\nking,2,5\n",
+    "own/list.txt": "texts/a.txt\ntexts/b.txt\n",
+    "own/c.yaml": "ppmi:\n  window: 2\n",
+}
+
+
+@pytest.fixture
+def project(tt):
+    write_files(".", INPUTS)
+    tt("index", "--files-from", "own/list.txt", "--metadata", "own/meta.csv")
+    tt("ppmi", "--stop-file", "own/stop.txt", "-c", "own/c.yaml")
+    tt("tfidf", "--counts", "own/counts.csv")
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_an_input_is_spared_by_any_command_however_it_was_edited(tt, project, name):
+    Path(name).write_text("something else entirely")
+    for command in "terms", "similar fool", "info", "erase E(a,1) --text a":
+        assert "another name" in tt(*command.split(), "--format", "csv", "-o", name, code=2).err
+    assert "another name" in tt("export", "ppmi", "--to", "tsv", "-o", name, code=2).err
+    assert Path(name).read_text() == "something else entirely"
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_stage_files_alone_still_know_an_edited_input(tt, project, name):
+    """Release 1.0.0 and the Python API leave no note of the inputs."""
+    Path("termtool-out/.termtool-inputs").unlink()
+    edited = f"A title\r\n{INPUTS[name].replace(',', ';')}more\n".encode("utf-16")
+    Path(name).write_bytes(edited)
+    assert "another name" in tt("terms", "--format", "csv", "-o", name, code=2).err
+    assert Path(name).read_bytes() == edited
+
+
+def test_an_input_stays_spared_after_its_stage_is_rebuilt_and_its_project_moved(tt, project):
+    tt("run", "texts")
+    for folder in "own", "termtool-out":
+        shutil.move(folder, Path("moved", folder))
+    tt("terms", "-i", "moved/termtool-out/index.npz", "-o", "moved/own/meta.csv", code=2)
+
+
+@pytest.mark.parametrize("name", ["out.txt", "elsewhere/stop.txt"])
+def test_results_replace_results(tt, project, name):
+    write_files(".", {name: "a placeholder"})
+    for command in 2 * [
+        "terms --format csv",
+        "terms --format tsv --no-header",
+        "erase E(fool,0) --kwic --context 1 --format tsv",
+        "erase E(fool,1) --blanks --format table",
+        "similar --doc hamlet --with lear --format csv",
+        "export tfidf --to tsv",
+        "export index --to mtx",
+    ]:
+        before = Path(name).read_bytes()
+        tt(*command.split(), "-o", name)
+        assert Path(name).read_bytes() != before
+
+
+def test_a_folder_names_the_options_that_it_drops(tt, project):
+    tt("index", "texts", "--metadata", "own/meta.csv", "--stem", "english")
+    warnings = [line for line in tt("run", "texts").err.splitlines() if line.startswith("warning")]
+    made_with = [line.partition("made with ")[2].partition(", which")[0] for line in warnings]
+    assert [set(each.split(", ")) for each in made_with] == [
+        {"--metadata", "--stem english"},
+        {"--counts"},
+        {"--window 2", "--stop-words"},
+    ]
+    assert "warning" not in tt("run", "texts", "--force").err
