@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from termtool.errors import DataError, listing, warn
 from termtool.sources.delimited import Row
+from termtool.sources.fields import field_name
 from termtool.sources.numbers import number, readings
-from termtool.sources.tables import Table, field_name, read_table, table_file
+from termtool.sources.tables import Table, read_table, table_file
 
 _MEANT_AS_RATING = re.compile(r"(?i)[-+.,?\d].*|#?n/?a|#.*[!?]|nan|null|none|inf")
 _SHAPE = "each row needs two words and a rating, separated by tabs, commas, semicolons or spaces"

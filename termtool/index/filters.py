@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import UsageError, listing, warn
+from termtool.errors import UsageError, listing, quoted, warn
 from termtool.index.values import ISO_DATE, folded, numbers, value_key
+from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings
-from termtool.sources.tables import field_name
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -36,7 +36,7 @@ class Filter:
         if not match:
             raise UsageError(
                 f"{text} is not a filter; write FIELD=VALUE, or use !=, <, <=, > or >=, "
-                "in quotes for the shell: 'year<1900'"
+                f"in quotes for the shell: {quoted('year<1900')}"
             )
         value = re.sub(r"""^(["'])(.*)\1$""", r"\2", match[3].strip())
         return cls(field_name(match[1]), match[2].replace("==", "="), value)

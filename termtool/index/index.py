@@ -10,6 +10,7 @@ from termtool.errors import DataError, UsageError, did_you_mean, listing, plural
 from termtool.index import schema
 from termtool.index.layer import Layer
 from termtool.index.spans import Spans
+from termtool.sources.fields import field_name
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
@@ -63,9 +64,10 @@ class Index(Layer):
             passing = condition.test(values, self.is_id(name))[codes]
             part._select(part.selected & passing, (*part.filters, str(condition)))
             if not passing.any():
+                items = {item for value in values for item in value.split("\n")}
                 raise DataError(
                     f"no document has {condition}; the values of {condition.field} are "
-                    f"{listing(sorted(values)) or 'all empty'}"
+                    f"{listing(sorted(items)) or 'all empty'}"
                 )
         if not part.selected.any():
             raise DataError(f"no document has {' and '.join(part.filters)}; drop a filter")
@@ -129,23 +131,31 @@ class Index(Layer):
 
     def is_id(self, name: str) -> bool:
         """Whether this field is the documents' ids."""
-        name = _field_name(name)
+        name = field_name(name)
         return name in ID_FIELDS and name not in self.fields
 
     def has_field(self, name: str) -> bool:
-        return _field_name(name) in (*self.fields, *ID_FIELDS)
+        return field_name(name) in (*self.fields, *ID_FIELDS)
 
     def field(self, name: str) -> tuple[Array, list[str]]:
-        """Each document's number among a field's values (-1 if it has none), and those values."""
-        name, names = _field_name(name), self.fields
+        """Each document's number among a field's values (-1 if it has none), and those values.
+
+        A dotted name, such as author.born, reaches into a field that held JSON objects.
+        """
+        name, names = field_name(name), self.fields
         if name in names:
             codes = self.archive[schema.FIELD_CODES.format(names.index(name))]
             return codes, list(Labels(self.archive[schema.FIELD_VALUES.format(names.index(name))]))
         if name in ID_FIELDS:
             return np.arange(len(self.documents)), list(self.documents)
+        if outer := max((n for n in names if name.startswith(f"{n}.")), key=len, default=None):
+            from termtool.index.values import nested_field
+
+            return nested_field(name, outer, *self.field(outer))
         hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"
+        ids = "doc.id" if "doc" in names else "doc"
         raise UsageError(
-            f"there is no field {name}; the fields are {listing(['doc', *names], 30)}{hint}"
+            f"there is no field {name}; the fields are {listing([ids, *names], 30)}{hint}"
         )
 
     @property
@@ -185,7 +195,3 @@ class Index(Layer):
             np.maximum(starts - width, self.doc_starts[documents]),
             np.minimum(ends + width, self.doc_starts[documents + 1]),
         )
-
-
-def _field_name(name: str) -> str:
-    return " ".join(name.split()).lower()

@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 
+from termtool.errors import UsageError, quoted
 from termtool.options import option
 from termtool.sources.options import SourceOptions
 from termtool.store.options import StorageOptions
 from termtool.tokens.lemmas import checked_lemma_language
 from termtool.tokens.options import TokenOptions
+from termtool.tokens.regexes import compiled
+
+
+def _with_named_groups(pattern: str) -> str:
+    if not compiled(pattern).groupindex:
+        example = quoted(r"(?P<year>\d{4})-(?P<author>\w+)")
+        raise UsageError(f"--name-fields needs a named group for each field, as in {example}")
+    return pattern
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,5 +27,12 @@ class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
         "Add a layer of lemmas, as in english.",
         "LANGUAGE",
         parse=checked_lemma_language,
+        added=True,
+    )
+    name_fields: str | None = option(
+        None,
+        "Make fields of the named groups that match in each id.",
+        "REGEX",
+        parse=_with_named_groups,
         added=True,
     )

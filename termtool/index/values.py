@@ -4,6 +4,11 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.errors import UsageError, listing
+from termtool.sources.fields import as_text, flat, leaf_paths, members, parsed
 from termtool.sources.numbers import decimal_mark, numeral
 from termtool.tokens.rule import normalize
 
@@ -38,3 +43,22 @@ def numbers(values: Sequence[str]) -> list[Decimal | None]:
             return None
 
     return list(map(read, values))
+
+
+def nested_field(path: str, outer: str, codes: Array, stored: list[str]) -> tuple[Array, list[str]]:
+    """The codes and values of a field such as author.born, from those of its `outer` field.
+
+    The index stores an object as its JSON, so nesting makes no more fields than a record has keys.
+    """
+    code_of: dict[str, int] = {}
+    inner_codes, exists = [], False
+    for text in stored:
+        found = [holder[key] for each, holder, key in members(parsed(text), outer) if each == path]
+        exists = exists or bool(found)
+        value = as_text(found[0] if len(found) == 1 else flat(found)).strip()
+        inner_codes.append(code_of.setdefault(value, len(code_of)) if value else -1)
+    if not exists:
+        paths = leaf_paths(list(map(parsed, stored[:100])), outer)
+        choices = f"has {listing(paths, 30)}" if paths else "has no fields inside it"
+        raise UsageError(f"there is no field {path}; {outer} {choices}")
+    return np.array([*inner_codes, -1])[codes], list(code_of)

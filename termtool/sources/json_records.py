@@ -1,18 +1,15 @@
-"""JSON objects as records: reading them from a file, and the fields nested inside them."""
+"""The objects of a JSON or JSON Lines file, each with its line."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO
 
 from termtool.errors import DataError
 from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import too_large
+from termtool.sources.fields import JSON_DECODER, Record
 
-Record = dict[str, Any]
-
-# Numbers stay as they were written, so that the id 1.10 is not 1.1.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
 _SPACE = re.compile(r"[\s\ufeff]*")
 _PIECE = 1 << 20
 _LONGEST_WORD = 20  # of JSON's own, such as -Infinity or \ud83d\ude00, which a piece may cut
@@ -28,7 +25,7 @@ def records_by_line(lines: Iterable[str], name: str) -> Iterator[tuple[int, Reco
         if line.isspace():
             continue
         try:
-            record, cause = _DECODER.decode(line.strip().removeprefix("\ufeff")), ""
+            record, cause = JSON_DECODER.decode(line.strip().removeprefix("\ufeff")), ""
         except (ValueError, RecursionError) as error:
             record, cause = None, _cause(error)
         if not isinstance(record, dict):
@@ -80,7 +77,7 @@ class _Cursor:
             raise self.error(self.line, "")
         while True:
             try:
-                record, end = _DECODER.raw_decode(self._buffer, self._at)
+                record, end = JSON_DECODER.raw_decode(self._buffer, self._at)
             except RecursionError as error:
                 raise self.error(self.line, _cause(error)) from None
             except json.JSONDecodeError as error:
@@ -116,42 +113,3 @@ class _Cursor:
 
 def _cause(error: Exception) -> str:
     return f" ({getattr(error, 'msg', 'nested too deeply')})"
-
-
-def as_text(value: Any) -> str:
-    """A field's value as the index stores it: a list as lines, and an object as its JSON."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
-        return "\n".join(as_text(item) for item in value if item is not None)
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def parsed(stored: str) -> Any:
-    """The object or list whose JSON `as_text` has stored; None for any other value."""
-    try:
-        return _DECODER.decode(stored) if stored[:1] in "{[" else None
-    except (ValueError, RecursionError):
-        return None
-
-
-def members(value: Any, path: str = "") -> Iterator[tuple[str, Record, str]]:
-    """Each member of the objects in a value: its dotted path, the object that has it, its key.
-
-    In {"by": [{"Name": "Poe"}, {"Name": "Roe"}]} the paths are by, by.name and by.name.
-    """
-    waiting = [(path, value)]  # a loop, since JSON may be nested deeper than Python can recurse
-    while waiting:
-        path, value = waiting.pop()
-        if isinstance(value, list):
-            waiting += [(path, item) for item in reversed(value) if isinstance(item, dict | list)]
-        elif isinstance(value, dict):
-            for key, inner in value.items():
-                name = f"{path}{'.' * bool(path)}{' '.join(key.split()).lower()}"
-                yield name, value, key
-                waiting.append((name, inner))
-
-
-def flat(values: list[Any]) -> list[Any]:
-    """The items of these values, some of which may be lists: ["a", ["b", "c"]] gives all three."""
-    return [item for value in values for item in (value if isinstance(value, list) else [value])]

@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice, tee
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from termtool.errors import DataError, listing, warn
 from termtool.sources.decoding import file_opener, read_whole, stream_lines
 from termtool.sources.delimited import BadQuotes, Row, Splitter
+from termtool.sources.fields import field_name as field_name
 from termtool.sources.numbers import decimal_mark
 from termtool.sources.skips import NO_ROWS, Unusable
 from termtool.sources.workbooks import OLE_MARK, ZIP_MARK, Workbook
@@ -28,12 +28,6 @@ Content = Iterable[str] | Workbook  # the lines of a text file, or a workbook
 FirstRowTest = Callable[[list[str]], bool]
 _HeaderSearch = Callable[[list[list[str]]], int | None]
 _RawRows = Iterator[tuple[int, list[str]]]
-
-
-@lru_cache(maxsize=4096)  # records repeat their keys
-def field_name(header: str) -> str:
-    """'  Year ' and 'YEAR' name the same field."""
-    return " ".join(header.split()).lower()
 
 
 @dataclass(frozen=True)

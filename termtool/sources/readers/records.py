@@ -9,12 +9,13 @@ from termtool.notes import note
 from termtool.sources import json_records
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf
+from termtool.sources.fields import Record, as_text, field_name, flat, leaf_paths, members
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
-from termtool.sources.json_records import BadRecord, Record, as_text, flat, members
+from termtool.sources.json_records import BadRecord
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips, Unusable
-from termtool.sources.tables import Content, field_name, read_fields
+from termtool.sources.tables import Content, read_fields
 from termtool.sources.workbooks import Workbook
 
 _PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
@@ -110,27 +111,15 @@ class RecordReader:
                 if found:
                     values[path] = flat([holder.pop(key) for holder, key in found])
         if text_field not in values:
-            raise self._no_text(name, line, _paths(record))
+            raise self._no_text(name, line, leaf_paths(record))
         if any(isinstance(item, dict | list) for item in flat([values[text_field]])):
-            inner = [
-                path for path in _paths({text_field: values[text_field]}) if path != text_field
-            ]
+            inner = leaf_paths(values[text_field], text_field)
             choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
             raise BadRecord(
                 f"{name}, line {line}: the field {text_field} is not text, but holds objects or "
                 f"lists; make it a string or a list of strings{choice}"
             )
         return {key: as_text(value) for key, value in values.items()}
-
-
-def _paths(record: Record) -> list[str]:
-    """The dotted paths that lead to values, and not to further objects."""
-    leaves = (
-        path
-        for path, holder, key in members(record)
-        if not any(isinstance(item, dict) for item in flat([holder[key]]))
-    )
-    return list(dict.fromkeys(leaves))
 
 
 def _no_field(file: str, line: int, role: str, name: str, present: list[str]) -> str:

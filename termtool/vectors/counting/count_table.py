@@ -12,9 +12,10 @@ from termtool.arrays import Array, starts_of
 from termtool.errors import DataError, listing, warn
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.sources.delimited import Row
+from termtool.sources.fields import field_name
 from termtool.sources.files import fingerprint
 from termtool.sources.numbers import number, readings
-from termtool.sources.tables import Table, field_name, read_table, table_file
+from termtool.sources.tables import Table, read_table, table_file
 from termtool.store.labels import Labels, pack, stored
 from termtool.tokens.rule import normalize
 from termtool.vectors.counting.counts import Counts, choose

@@ -1,0 +1,173 @@
+"""The table of --metadata, and which documents each of its rows describes."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from termtool.errors import DataError, listing, plural, quoted, warn
+from termtool.index.lookup import without_extension
+from termtool.limits import MAX_FIELDS
+from termtool.notes import note
+from termtool.sources.delimited import Row
+from termtool.sources.fields import field_name
+from termtool.sources.tables import read_fields, table_file
+from termtool.tokens.rule import normalize
+
+_AMBIGUOUS = -1
+_ID_HEADER = re.compile(r"(?<![a-z])(id|doc|file|path|name|stem)|id$")
+
+
+class Subject(NamedTuple):
+    """What a row may describe: a file, a record, or a part of a file."""
+
+    id: str
+    is_file: bool = False
+    short_id: str = ""  # of a part: what follows the file's id and #
+
+
+class _Column(NamedTuple):
+    """A column of the table, tried as the one to join on."""
+
+    number: int
+    name: str
+    subjects: list[int | None]  # the one that each row's cell names
+    found: int  # how many different subjects those are
+    by_chance: bool  # the cells that fit are mere numbers, as 7 fits 7.txt
+
+    def repeats(self) -> bool:
+        return len(self.subjects) - self.subjects.count(None) > self.found
+
+    def contradicts(self, other: "_Column") -> bool:
+        pairs = zip(self.subjects, other.subjects, strict=True)
+        return any(a != b for a, b in pairs if not {a, b} & {None, _AMBIGUOUS})
+
+    def __str__(self) -> str:
+        return self.name or f"{self.number + 1}, which has no name"
+
+
+class MetadataTable:
+    """It is read before the texts, so that a fault in it costs no waiting."""
+
+    def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
+        self.name, self._id_field = str(path), field_name(id_field) or "id"
+        table = read_fields(table_file(path, encoding), self.name, self._id_field)
+        self._header, self.fields = table.header, table.fields()
+        check_field_count(len(self.fields))
+        self._rows: list[Row] = list(table.records())
+
+    def rows_of(self, subjects: Sequence[Subject]) -> dict[int, dict[str, str]]:
+        """The fields of each subject that has a row, by the subject's number."""
+        match = _Matcher(subjects)
+        columns = [self._column(number, match) for number in range(len(self.fields))]
+        if not any(column.found for column in columns):
+            raise DataError(
+                f"no column of {self.name} names a document; add one with ids, "
+                f"file names or stems, such as {listing([each.id for each in subjects[:2]])}"
+            )
+        key = self._key_column(columns)
+        rows = self._joined(key)
+        heading = self._header.cells[key.number]
+        if match(heading) not in (None, *rows) and key.name != self._id_field:
+            raise DataError(
+                f"{self.name}, line {self._header.line}: {heading} is a document, "
+                "not a column name; put a header above it that names every column"
+            )
+        note(f"{self.name} is joined on its column {key}")
+        return rows
+
+    def _column(self, number: int, match: "_Matcher") -> _Column:
+        cells = [row.cells[number] for row in self._rows]
+        subjects = list(map(match, cells))
+        fitting = (cell for cell, each in zip(cells, subjects, strict=True) if each is not None)
+        by_chance = all(cell.isdecimal() and cell not in match.ids for cell in fitting)
+        return _Column(
+            number, self.fields[number], subjects, len(set(subjects) - {None}), by_chance
+        )
+
+    def _key_column(self, columns: list[_Column]) -> _Column:
+        """The column of --id-field or else the one that names the most, unless that is a guess.
+
+        Row numbers name the files 1.txt, 2.txt and so on as well as a column of file names does,
+        so numbers give way unless their header says that they are ids.
+        """
+        chosen = next((c for c in columns if c.name == self._id_field and c.found), None)
+        if chosen and not (chosen.name == "id" and chosen.by_chance):
+            return chosen
+        most = max(column.found for column in columns)
+        fits = [c for c in columns if c.found == most or (2 * c.found > most and not c.repeats())]
+        likely = [c for c in fits if _ID_HEADER.search(c.name) or (c.name and not c.by_chance)]
+        best, *others = sorted(likely or fits, key=lambda c: (-c.found, c is not chosen))
+        for other in others:
+            if best.contradicts(other) and (other.found == best.found or best.by_chance):
+                named = [c.name for c in (best, other) if c.name not in ("", "id")]
+                remedy = " or ".join(quoted("--id-field", name) for name in named)
+                raise DataError(
+                    f"{self.name}: the column {best} and the column {other} both name documents, "
+                    f"but not the same ones; {f'pass {remedy}, or ' * bool(named)}delete one"
+                )
+        return best
+
+    def _joined(self, key: _Column) -> dict[int, dict[str, str]]:
+        lines: dict[int | str, int] = {}
+        joined, unmatched = {}, []
+        for row, subject in zip(self._rows, key.subjects, strict=True):
+            cell, place = row.cells[key.number], f"{self.name}, line {row.line}"
+            if subject == _AMBIGUOUS:
+                raise DataError(f"{place}: {cell} fits several documents; write the whole id")
+            first = lines.setdefault(cell if subject is None else subject, row.line)
+            if cell and first != row.line:
+                raise DataError(
+                    f"{place}: the id {cell} is repeated from line {first}; "
+                    "keep one row for each document"
+                )
+            if subject is None:
+                unmatched.append(f"{cell or 'no id'} (line {row.line})")
+            else:
+                joined[subject] = {f: c for f, c in zip(self.fields, row.cells, strict=True) if f}
+        if unmatched:
+            rows = plural(len(unmatched), "row")
+            warn(f"{self.name} has {rows} that no document matches: {listing(unmatched)}")
+        return joined
+
+
+def check_field_count(count: int) -> None:
+    if count > MAX_FIELDS:
+        raise DataError(f"the limit is {MAX_FIELDS:,} metadata fields; drop some columns")
+
+
+class _Matcher:
+    """The subject that a cell names: by its id or, for a file, its name or stem in any case."""
+
+    def __init__(self, subjects: Iterable[Subject]) -> None:
+        self.ids: dict[str, int] = {}
+        self._paths: dict[str, int] = {}
+        self._names: dict[str, int] = {}
+        self._short_ids: dict[str, int] = {}
+        for number, (name, is_file, short_id) in enumerate(subjects):
+            self.ids[name], key = number, _key(name)
+            paths = {key, without_extension(key), key.removesuffix(".gz")} if is_file else set()
+            names = {key, *paths, *map(posixpath.basename, paths)}
+            short = {_key(short_id)} if short_id else set()
+            for known, aliases in (
+                (self._paths, paths),
+                (self._names, names),
+                (self._short_ids, short),
+            ):
+                for alias in aliases:
+                    known[alias] = _AMBIGUOUS if alias in known else number
+
+    def __call__(self, cell: str) -> int | None:
+        if cell in self.ids:
+            return self.ids[cell]
+        key = _key(cell)
+        if (found := self._names.get(key, self._short_ids.get(key))) is not None:
+            return found
+        while "/" in key and key not in self._paths:  # a path from further up
+            key = key.partition("/")[2]
+        return self._paths.get(key)
+
+
+def _key(name: str) -> str:
+    return normalize(name).replace("\\", "/").casefold()
