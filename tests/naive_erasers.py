@@ -10,13 +10,14 @@ def keeps(eraser, tokens, surviving=None):
     """The positions that an unbound eraser keeps. A token of None is any other word."""
     alive = set(range(len(tokens)) if surviving is None else surviving)
     if isinstance(eraser, E):
-        words, w = eraser.term.lower().split(), eraser.width
+        words, left = eraser.term.lower().split(), eraser.width
+        right = left if eraser.right is None else eraser.right
         starts = [
             s
             for s in alive
             if all(s + i in alive and matches(word, tokens[s + i]) for i, word in enumerate(words))
         ]
-        return {p for p in alive if any(s - w <= p < s + len(words) + w for s in starts)}
+        return {p for p in alive if any(s - left <= p < s + len(words) + right for s in starts)}
     if isinstance(eraser, Complement):
         return alive - keeps(eraser.operand, tokens, alive)
     if isinstance(eraser, Then):
@@ -56,7 +57,17 @@ def matches(word, token):
     return token is not None and (token.startswith(word[:-1]) if word[-1] == "*" else token == word)
 
 
-def random_eraser(rng, words, depth, *, max_width=3, prefixes=False, phrases=False, sequences=True):
+def random_eraser(
+    rng,
+    words,
+    depth,
+    *,
+    max_width=3,
+    prefixes=False,
+    phrases=False,
+    sequences=True,
+    one_sided=False,
+):
     """An unbound tree at most `depth` operators deep. `rng` is a random.Random."""
 
     def tree(depth):
@@ -72,7 +83,7 @@ def random_eraser(rng, words, depth, *, max_width=3, prefixes=False, phrases=Fal
         chosen = [rng.choice(words) for _ in range(length)]
         if prefixes and rng.random() < 0.3:
             chosen[-1] = chosen[-1][: rng.randint(1, len(chosen[-1]))] + "*"
-        return E(" ".join(chosen), rng.randint(0, max_width))
+        return E(" ".join(chosen), *(rng.randint(0, max_width) for _ in range(1 + one_sided)))
 
     return tree(depth)
 

@@ -9,13 +9,16 @@ Python binds >> tighter than & and |, whereas in parsed text it binds loosest.
 from __future__ import annotations
 
 import operator
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
 
+from termtool.erasers.patterns.syntax import Pattern, Quotation, is_bare, is_wildcard, phrase_terms
 from termtool.errors import UsageError
 from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+
+if TYPE_CHECKING:
+    from termtool.erasers.patterns.matching import Segment
 
 MAX_WIDTH_DIGITS = 100  # Python refuses to print integers of a few thousand digits
 TOO_WIDE = f"a width can have at most {MAX_WIDTH_DIGITS} digits"
@@ -23,11 +26,6 @@ TOO_DEEP = f"an expression can nest at most {MAX_EXPRESSION_DEPTH} levels deep"
 TOO_LARGE = (
     f"an expression can hold at most {MAX_EXPRESSION_SIZE:,} plain erasers, with names written out"
 )
-
-SINGLE_QUOTES = "'‘’"
-DOUBLE_QUOTES = '"“”„'
-# Operators end a word, or E(king|queen,5) would silently mean the phrase "king queen".
-BARE_WORD = re.compile(rf"[^\s,(){DOUBLE_QUOTES}~¬&∧|∨<>=≥≤]+")
 
 
 class Eraser:
@@ -62,41 +60,86 @@ class Eraser:
         return f"({operand})" if operand._binding < self._binding else str(operand)
 
 
-@dataclass(frozen=True)
-class E(Eraser):
-    """Keeps the tokens at most `width` from a term as typed: `king`, `king*` or `my good lord`."""
+class Plain(Eraser):
+    """An eraser with no operands. It keeps its hits, and a window of tokens round each."""
 
-    term: str
-    width: int
+    width: int  # of the window, on each side
+    right: int | None  # the width on the right, if that is another
 
     def __post_init__(self) -> None:
-        if not isinstance(self.term, str) or not self.term.strip():
-            raise UsageError("an eraser needs a word, a prefix* or a phrase, as in E(king,5)")
-        object.__setattr__(self, "width", _checked_width(self.width))
+        width = _checked_width(self.width)
+        right = width if self.right is None else _checked_width(self.right)
+        object.__setattr__(self, "width", width)
+        object.__setattr__(self, "right", None if right == width else right)
 
-    def __str__(self) -> str:
-        if BARE_WORD.fullmatch(self.term) and self.term[0] not in SINGLE_QUOTES:
-            return f"E({self.term},{self.width})"
-        escaped = "".join(f"\\{c}" if c in f"\\{DOUBLE_QUOTES}" else c for c in self.term)
-        return f'E("{escaped}",{self.width})'
+    @property
+    def widths(self) -> tuple[int, int]:
+        """On the left and on the right."""
+        return self.width, self.width if self.right is None else self.right
 
 
 @dataclass(frozen=True)
-class Window(Eraser):
+class E(Plain):
+    """E(t,w) keeps each hit of t with w tokens on each side, and E(t,l,r) with l and r tokens.
+
+    The term is `king`, `king*`, `*ness` or the literal text `my good lord`. `parse` reads any
+    other pattern: parse("E(as * as,5)").
+    """
+
+    term: str | Pattern
+    width: int
+    right: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.term, str | Pattern) or not str(self.term).strip():
+            raise UsageError("an eraser needs a word, a prefix* or a phrase, as in E(king,5)")
+        super().__post_init__()
+
+    def __str__(self) -> str:
+        term = self.term
+        written = Quotation(term) if isinstance(term, str) and not is_bare(term) else term
+        return f"E({written},{self.width}{'' if self.right is None else f',{self.right}'})"
+
+    @property
+    def text(self) -> str | None:
+        """Its term, if that is one bare word or one quotation."""
+        match self.term:
+            case str(text) | Pattern((Quotation(text),)):
+                return text
+        return None
+
+
+@dataclass(frozen=True)
+class Window(Plain):
     """An E after `bind`: adjacent index terms, of which the last may be a prefix."""
 
     terms: tuple[str, ...]
     prefix: bool
     width: int
-    boundary: str = "document"
+    right: int | None = None
+    boundary: str = "document"  # which neither its hits nor its windows cross
 
     def __post_init__(self) -> None:
         if not self.terms:
             raise UsageError("a window needs at least one term")
-        object.__setattr__(self, "width", _checked_width(self.width))
+        super().__post_init__()
 
     def __str__(self) -> str:
-        return str(E(" ".join(self.terms) + "*" * self.prefix, self.width))
+        return str(E(" ".join(self.terms) + "*" * self.prefix, self.width, self.right))
+
+
+@dataclass(frozen=True)
+class PatternWindow(Plain):
+    """An E of any other pattern after `bound_to`, which has looked its slots up in one index."""
+
+    pattern: Pattern
+    segments: Sequence[Segment] = field(compare=False, repr=False)
+    width: int
+    right: int | None = None
+    boundary: str = "document"
+
+    def __str__(self) -> str:
+        return str(E(self.pattern, self.width, self.right))
 
 
 @dataclass(frozen=True)
@@ -168,27 +211,46 @@ class Then(Chain):
 
 
 def bind(eraser: Eraser, terms: Callable[[str], list[str]], boundary: str = "document") -> Eraser:
-    """Turn each E into a Window through an index's tokenizer. Windows stay as they are.
+    """Turn each word, prefix or phrase into a Window, through an index's tokenizer.
 
-    >>> bind(E("Well-met*", 1), lambda text: text.lower().split("-"))
-    Window(terms=('well', 'met'), prefix=True, width=1, boundary='document')
+    Other patterns need the index's vocabulary too, and stay as they are; see `bound_to`.
+
+    >>> bind(E("Well-met*", 1), lambda text: text.lower().split("-")).terms
+    ('well', 'met')
     """
+
+    def window(leaf: E) -> Eraser:
+        if leaf.text is None:
+            return leaf
+        if (
+            leaf.text == leaf.term
+            and is_wildcard(leaf.text)
+            and "*" not in "".join(terms(leaf.text))
+        ):
+            return leaf  # but to a tokenizer that keeps stars, d*mn is a word
+        return Window(*phrase_terms(leaf.text, terms), leaf.width, leaf.right, boundary)
+
+    return with_each_e(eraser, window)
+
+
+def with_each_e(eraser: Eraser, change: Callable[[E], Eraser]) -> Eraser:
+    """The same tree, with each E changed."""
     match eraser:
         case E():
-            return _window(eraser, terms, boundary)
+            return change(eraser)
         case Complement(operand):
-            return Complement(bind(operand, terms, boundary))
+            return Complement(with_each_e(operand, change))
         case Chain(operands):
-            return type(eraser)(tuple([bind(operand, terms, boundary) for operand in operands]))
+            return type(eraser)(tuple([with_each_e(operand, change) for operand in operands]))
     return eraser
 
 
-def leaves(eraser: Eraser) -> Iterator[E | Window]:
+def leaves(eraser: Eraser) -> Iterator[Plain]:
     """The plain erasers of a tree from left to right, repeats included."""
     stack = [eraser]
     while stack:
         match stack.pop():
-            case E() | Window() as leaf:
+            case Plain() as leaf:
                 yield leaf
             case Complement(operand):
                 stack.append(operand)
@@ -197,25 +259,13 @@ def leaves(eraser: Eraser) -> Iterator[E | Window]:
 
 
 def windows(bound: Eraser) -> list[Window]:
-    """The leaves of a bound tree."""
-    found = [leaf for leaf in leaves(bound) if isinstance(leaf, Window)]
-    if len(found) < bound.size:
-        raise _unbound(bound)
+    """The leaves of a bound tree that has only words, prefixes and phrases."""
+    found = []
+    for leaf in leaves(bound):
+        if not isinstance(leaf, Window):
+            raise UsageError(f"{leaf} is a pattern, which is out of place here; give a word")
+        found.append(leaf)
     return found
-
-
-def radius(bound: Eraser) -> int:
-    """A token's fate depends on nothing further away than this."""
-    match bound:
-        case Window(terms, _, width):
-            return width + len(terms) - 1
-        case Complement(operand):
-            return radius(operand)
-        case Then(operands):
-            return sum(map(radius, operands))
-        case Chain(operands):
-            return max(map(radius, operands))
-    raise _unbound(bound)
 
 
 def has_centres(eraser: Eraser) -> bool:
@@ -265,20 +315,3 @@ def _checked_width(width: int) -> int:
     if width >= 10**MAX_WIDTH_DIGITS:
         raise UsageError(TOO_WIDE)
     return width
-
-
-def _window(leaf: E, terms: Callable[[str], list[str]], boundary: str) -> Window:
-    text = leaf.term.strip()
-    prefix = text.endswith("*") and bool(text[-2:-1].strip())
-    text = text[:-1] if prefix else text
-    found = tuple(terms(text))
-    if not found:
-        raise UsageError(f"{leaf} holds no word; punctuation is not a token")
-    # A tokenizer that drops stars would silently turn k*ng into the phrase "k ng".
-    if "*" in text and not any("*" in term for term in found):
-        raise UsageError(f"{leaf} has a * out of place; it can only end the last word, as in king*")
-    return Window(found, prefix, leaf.width, boundary)
-
-
-def _unbound(eraser: Eraser) -> UsageError:
-    return UsageError(f"{eraser} has not been through a tokenizer; call bind() on it first")

@@ -7,7 +7,7 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.errors import UsageError
 from termtool.index.index import Index
-from termtool.tokens.breaks import DOCUMENT, FLAGS
+from termtool.tokens.breaks import FLAGS
 
 # Finding the units reads a byte for every token, so it is done once for each index.
 _UNIT_STARTS: WeakKeyDictionary[Index, dict[str, Array]] = WeakKeyDictionary()
@@ -28,21 +28,9 @@ def units_of(index: Index, positions: Array, boundary: str) -> tuple[Array, Arra
     return starts[units], starts[units + 1]
 
 
-def widened(
-    index: Index, starts: Array, ends: Array, left: int, right: int, boundary: str
-) -> tuple[Array, Array]:
-    """These runs with so many more tokens on the left and the right, as far as their units go."""
-    longest = int(index.doc_starts[-1])  # a width may be too large for an int64
-    firsts, lasts = units_of(index, starts, boundary)
-    return (
-        np.maximum(starts - min(left, longest), firsts),
-        np.minimum(ends + min(right, longest), lasts),
-    )
-
-
 def _unit_starts(index: Index, boundary: str) -> Array:
     known = _UNIT_STARTS.setdefault(index, {})
     if boundary not in known:
-        opens = index.breaks & (FLAGS[boundary] | DOCUMENT) != 0
+        opens = index.breaks[:] & FLAGS[boundary] != 0  # a document opens every unit
         known[boundary] = np.append(np.flatnonzero(opens), len(opens))
     return known[boundary]

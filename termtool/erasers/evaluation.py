@@ -6,18 +6,26 @@ from functools import reduce
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.erasers.algebra import Chain, Complement, E, Eraser, Join, Then, Window, bind, windows
-from termtool.erasers.boundaries import check_boundary, units_of, widened
+from termtool.erasers.algebra import (
+    Chain,
+    Complement,
+    E,
+    Eraser,
+    Join,
+    PatternWindow,
+    Then,
+    Window,
+    bind,
+    with_each_e,
+)
+from termtool.erasers.boundaries import check_boundary, units_of
 from termtool.erasers.hits import Hits
-from termtool.erasers.parser import parse
-from termtool.errors import listing, warn
+from termtool.erasers.parser import parse, parse_pattern
+from termtool.erasers.patterns.matching import shortest_matches
+from termtool.erasers.patterns.resolving import Resolver, phrase_segment
+from termtool.erasers.patterns.syntax import Choice, Pattern, is_wildcard
 from termtool.index.index import Index
-from termtool.index.lookup import suggestions
 from termtool.index.spans import Spans
-from termtool.store.labels import Labels
-
-_SUGGESTED = 5  # missing words that each get a warning of their own
 
 
 def as_eraser(eraser: Eraser | str, names: Mapping[str, str] | None = None) -> Eraser:
@@ -32,7 +40,7 @@ def share(part: int, whole: int) -> float | None:
 
 def pattern_eraser(text: str, width: int) -> Eraser:
     """E(PATTERN,width), for a pattern that was typed on its own."""
-    return E(text, width)
+    return E(parse_pattern(text), width)
 
 
 def kept(index: Index, eraser: Eraser | str, boundary: str = "document") -> Spans:
@@ -56,19 +64,29 @@ def find_hits(index: Index, pattern: str, boundary: str = "document") -> Hits:
 def bound_to(index: Index, eraser: Eraser | str, boundary: str = "document") -> Eraser:
     """The eraser in the index's own terms, with a warning for each word that is not there."""
     check_boundary(boundary)
-    bound = bind(as_eraser(eraser), index.tokenizer.terms, boundary)
-    missing = {
-        name: None
-        for window in windows(bound)
-        for name, numbers in _slots(index.terms, window)
-        if not _occurs(index, numbers)
-    }
-    for name in list(missing)[:_SUGGESTED]:
-        hint = suggestions(name.removesuffix("*"), index.terms, index.term_counts)
-        warn(f"{name} is not in the {index.scope}{hint}")
-    if rest := list(missing)[_SUGGESTED:]:
-        warn(f"also not in the {index.scope}: {listing(rest)}")
+    resolver = Resolver(index)
+    bound = with_each_e(as_eraser(eraser), lambda leaf: _bound_leaf(resolver, leaf, boundary))
+    resolver.warn_of_missing()
     return bound
+
+
+def _bound_leaf(resolver: Resolver, leaf: E, boundary: str) -> Window | PatternWindow:
+    """A Window wherever one will do, because only those can be reasoned about."""
+    index, term = resolver.index, leaf.term
+    window = bind(leaf, index.tokenizer.terms, boundary)
+    if isinstance(window, Window):
+        assert leaf.text is not None
+        if isinstance(term, str) and is_wildcard(term):
+            # This index keeps stars, so d*mn is that very word if the vocabulary has it.
+            is_literal = phrase_segment(index, window.terms, window.prefix).count > 0
+        else:
+            is_literal = index.layer == "word" or not window.prefix or not isinstance(term, str)
+        if is_literal:
+            resolver.check_phrase(leaf.text, window.terms, window.prefix)
+            return window
+    if isinstance(term, str):
+        term = Pattern(tuple(Choice((word,)) for word in term.split()))
+    return PatternWindow(term, resolver.segments(term), leaf.width, leaf.right, boundary)
 
 
 def apply(index: Index, bound: Eraser, alive: Spans) -> Spans:
@@ -80,11 +98,9 @@ def _evaluate(index: Index, bound: Eraser, alive: Spans, noting: bool) -> tuple[
     """The meaning of each kind of eraser: what it keeps of `alive` and, if `noting`, its hits."""
     hits: list[Hits] = []
     match bound:
-        case Window():
-            starts = occurrences(index, bound, alive)
-            ends = starts + len(bound.terms)
-            reach = widened(index, starts, ends, bound.width, bound.width, bound.boundary)
-            return Spans.of(*reach) & alive, [Hits(starts, ends, *reach)] if noting else []
+        case Window() | PatternWindow():
+            own = _hits_of(index, bound, alive)
+            return Spans.of(own.window_starts, own.window_ends) & alive, [own] if noting else []
         case Complement(Complement(operand)):
             return _evaluate(index, operand, alive, noting)
         case Complement(operand):
@@ -100,35 +116,17 @@ def _evaluate(index: Index, bound: Eraser, alive: Spans, noting: bool) -> tuple[
     return alive, [each.within(alive) for each in hits]
 
 
-def occurrences(index: Index, window: Window, alive: Spans) -> Array:
-    """Where a window's word or phrase starts, wholly alive and within one document; ascending."""
-    slots = [numbers for _, numbers in _slots(index.terms, window)]
-    term_starts = index.term_starts
-    counts = [term_starts[numbers.stop] - term_starts[numbers.start] for numbers in slots]
-    rarest = int(np.argmin(counts))
-    starts = index.postings(slots[rarest].start, slots[rarest].stop).astype(np.int64) - rarest
-    if len(slots[rarest]) > 1:
-        starts.sort()
-    starts = starts[alive.holds(starts, len(slots))]
-    if len(slots) == 1:
-        return starts
-    for offset, numbers in enumerate(slots):
-        found = index.tokens[starts + offset]
-        starts = starts[(found >= numbers.start) & (found < numbers.stop)]
-    whole: Array = starts + len(slots) <= units_of(index, starts, window.boundary)[1]
-    return starts[whole]
-
-
-def _slots(terms: Labels, window: Window) -> list[tuple[str, range]]:
-    """Each word of a window, with the numbers of the terms that it matches."""
-    slots = []
-    for term in window.terms[: -1 if window.prefix else None]:
-        number = terms.find(term)
-        slots.append((term, range(0) if number is None else range(number, number + 1)))
-    if window.prefix:
-        slots.append((f"{window.terms[-1]}*", terms.with_prefix(window.terms[-1])))
-    return slots
-
-
-def _occurs(index: Index, numbers: range) -> bool:
-    return len(index.postings(numbers.start, numbers.stop)) > 0
+def _hits_of(index: Index, plain: Window | PatternWindow, alive: Spans) -> Hits:
+    """E(t,w): each match of t that is wholly alive and inside one unit, and w tokens each side."""
+    if isinstance(plain, Window):
+        starts, ends = shortest_matches([phrase_segment(index, plain.terms, plain.prefix)], alive)
+    else:
+        starts, ends = shortest_matches(plain.segments, alive)
+    unit_starts, unit_ends = units_of(index, starts, plain.boundary)
+    # A width may be too large for an int64.
+    left, right = (min(width, int(index.doc_starts[-1])) for width in plain.widths)
+    hits = Hits(
+        starts, ends, np.maximum(starts - left, unit_starts), np.minimum(ends + right, unit_ends)
+    )
+    inside = ends <= unit_ends
+    return hits if inside.all() else hits.take(inside)

@@ -3,9 +3,11 @@
     sequence = join {(">>" | "then") join}
     join     = meet {("|" | "∨" | "or") meet}
     meet     = operand {("&" | "∧" | "and") operand}
-    operand  = {"~" | "¬" | "not"} ("E(" term "," width ")" | "(" sequence ")" | name)
+    operand  = {"~" | "¬" | "not"} (plain | "(" sequence ")" | name)
+    plain    = "E(" pattern "," width ["," width] ")"
 
-A term is a bare word or is quoted. Within double quotes, a backslash escapes a quote or itself.
+patterns/reading.py has the grammar of a pattern. Within double quotes, a backslash escapes a
+quote or itself.
 """
 
 import re
@@ -13,10 +15,7 @@ from collections.abc import Mapping
 
 from termtool.characters import cell_width
 from termtool.erasers.algebra import (
-    BARE_WORD,
-    DOUBLE_QUOTES,
     MAX_WIDTH_DIGITS,
-    SINGLE_QUOTES,
     TOO_DEEP,
     TOO_LARGE,
     TOO_WIDE,
@@ -27,6 +26,8 @@ from termtool.erasers.algebra import (
     Meet,
     Then,
 )
+from termtool.erasers.patterns.reading import PatternError, read_pattern, read_quoted
+from termtool.erasers.patterns.syntax import BARE_WORD, Pattern
 from termtool.errors import UsageError, did_you_mean
 from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 
@@ -39,12 +40,7 @@ _AT_MOST = ("<=", "≤")
 _CONTEXT = 40  # characters shown on each side of an error
 
 _TOKEN = re.compile(rf"\s*({BARE_WORD.pattern}|>>|[<>]=|.|\Z)", re.DOTALL)
-_DOUBLE_QUOTED = re.compile(
-    rf"[{DOUBLE_QUOTES}]((?:[^\\{DOUBLE_QUOTES}]|\\.)*)[{DOUBLE_QUOTES}](\*?)", re.DOTALL
-)
-# Single quotes are apostrophes too ('tis, o'er), so only one just before the comma closes.
-_SINGLE_QUOTED = re.compile(rf"[{SINGLE_QUOTES}]([^()]*?)[{SINGLE_QUOTES}](\*?)(?=\s*,)")
-_ESCAPE = re.compile(rf"\\([\\{DOUBLE_QUOTES}])")
+_WIDTHS = re.compile(r"\s*,\s*\d+\s*[,)]")
 
 
 def parse(text: str, names: Mapping[str, str] | None = None) -> Eraser:
@@ -54,6 +50,15 @@ def parse(text: str, names: Mapping[str, str] | None = None) -> Eraser:
     (E(king,5) | E(queen,5)) & ~E(fool,2)
     """
     return _Parser(text, names or {}, {}).whole(0)
+
+
+def parse_pattern(text: str) -> str | Pattern:
+    """Read a pattern that stands on its own, as the term of an E."""
+    try:
+        start = len(text) - len(text.lstrip())
+        return (read_quoted(text, start, r"\s*$") or read_pattern(text, start, alone=True))[0]
+    except PatternError as error:
+        raise _error_at(text, error.position, "the pattern", str(error)) from None
 
 
 def parse_relation(text: str, names: Mapping[str, str] | None = None) -> tuple[Eraser, Eraser]:
@@ -155,36 +160,34 @@ class _Parser:
             raise self.expected("'(' after E, as in E(king,5)")
         term = self.term()
         if not self.accept((",",)):
-            hint = ""
-            if self.token in _AND + _OR:
-                hint = "; each word needs its own E, as in E(king,5) | E(queen,5)"
-            elif self.token[:1].isalpha():
-                hint = '; a phrase goes in quotes, as in E("my lord",5)'
-            raise self.expected("',' and a width", hint)
+            raise self.expected("',' and a width")
+        width = self.width()
+        right = self.width() if self.accept((",",)) else None
+        if not self.accept((")",)):
+            raise self.expected("')' after the width")
+        return E(term, width, right)
+
+    def width(self) -> int:
         if not self.token.isdecimal():
-            raise self.expected("a width: a whole number, 0 or more")
+            hint = "; text with a comma goes in quotes" if self.token[:1].isalpha() else ""
+            raise self.expected("a width: a whole number, 0 or more", hint)
         if len(self.token) > MAX_WIDTH_DIGITS:
             raise self.error(TOO_WIDE)
         width = int(self.token)
         self.move_to(self.end)
-        if not self.accept((")",)):
-            raise self.expected("')' after the width")
-        return E(term, width)
+        return width
 
-    def term(self) -> str:
-        if match := _DOUBLE_QUOTED.match(self.text, self.start):
-            term = _ESCAPE.sub(r"\1", match[1]) + match[2]
-        elif match := _SINGLE_QUOTED.match(self.text, self.start):
-            term = match[1] + match[2]
-        elif match := BARE_WORD.match(self.text, self.start):
-            term = match[0]
-        elif self.token and self.token in DOUBLE_QUOTES:
-            raise self.error("expected a closing quote to match this one")
-        else:
-            raise self.expected('a word, a prefix* or a "quoted phrase"')
-        if not term.strip():
-            raise self.error("expected a word between the quotes")
-        self.move_to(match.end())
+    def term(self) -> str | Pattern:
+        """A lone word or quotation is taken as it is, whatever signs of a pattern it holds."""
+        try:
+            found = read_quoted(self.text, self.start, r"\s*,")
+            is_word = BARE_WORD.fullmatch(self.token) and not self.token.startswith("[]")
+            if not found and is_word and _WIDTHS.match(self.text, self.end):
+                found = self.token, self.end
+            term, end = found or read_pattern(self.text, self.start, alone=False)
+        except PatternError as error:
+            raise self.error(str(error), error.position) from None
+        self.move_to(end)
         return term
 
     def named(self, nesting: int) -> Eraser:
@@ -217,8 +220,12 @@ class _Parser:
     def error(self, message: str, position: int | None = None) -> UsageError:
         position = self.start if position is None else position
         place = f"the eraser {self.trail[-1]}" if self.trail else "the expression"
-        pointer = _pointer(self.text, position)
-        return UsageError(f"column {position + 1} of {place}: {message}\n{pointer}")
+        return _error_at(self.text, position, place, message)
+
+
+def _error_at(text: str, position: int, place: str, message: str) -> UsageError:
+    pointer = _pointer(text, position)
+    return UsageError(f"column {position + 1} of {place}: {_printable(message)}\n{pointer}")
 
 
 def _pointer(text: str, position: int) -> str:

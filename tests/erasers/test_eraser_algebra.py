@@ -19,8 +19,8 @@ from termtool.erasers.algebra import (
     is_idempotent,
     is_monotone,
     leaves,
-    radius,
 )
+from termtool.erasers.proof.counter_examples import radius
 from termtool.errors import UsageError
 from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 
@@ -110,7 +110,7 @@ def test_bind_tokenises_each_leaf_once():
     assert bind(bound, stems) == bound
 
 
-@pytest.mark.parametrize("term", ["...", "*", "-*", "k*ng", "*ing", "my *", "my* lord"])
+@pytest.mark.parametrize("term", ["...", "-*", "my *", "my* lord"])
 def test_bind_refuses_what_would_silently_mean_something_else(term):
     with pytest.raises(UsageError, match=r"no word|out of place"):
         bind(E(term, 1), words)
@@ -123,7 +123,7 @@ def test_a_star_is_a_letter_if_the_tokenizer_says_so():
 
 def test_radius():
     assert radius(bind(E("my good lord", 2) >> (~A | C), words)) == 4 + 2
-    with pytest.raises(UsageError, match="bind"):
+    with pytest.raises(UsageError, match="out of place"):
         radius(A)
 
 

@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from termtool.erasers.algebra import Eraser, windows
 from termtool.erasers.compare.comparison import Erasers, Names, Pair, measured, pairs
-from termtool.erasers.proof.counter_examples import atoms, implies
+from termtool.erasers.proof.atoms import atoms, implies
 from termtool.erasers.proof.prover import Verdict, commutes, includes
 from termtool.errors import check_top
 from termtool.index.index import Index

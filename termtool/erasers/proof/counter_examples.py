@@ -1,57 +1,51 @@
-"""A bounded search for a document in which one eraser keeps a token and another does not.
+"""A bounded search for a document in which B keeps a token and A does not.
 
-Start from a document of other words and watch its middle token. While that is no counter-example,
-work out which terms and phrases, written where, could change its fate, and try each. Every
-counter-example that extends the draft holds one of them, so running out of drafts is a proof.
-Drafts are tried shortest first. A set of positions is the bits of an int.
+The search watches the middle token of a draft, which at first has only words that neither eraser
+knows. If the draft is no counter-example, then A keeps that token or B erases it. So the search
+works back through that eraser, to find each term that could change this and the positions where it
+would have to stand. Each of those *moves* gives a longer draft.
+
+Take A = E(a,1) and B = E(a,2). In the empty draft B erases the middle token, and only an "a" at
+most 2 away can change that. An "a" at distance 0 or 1 makes A keep the token too, which no further
+term can undo. An "a" at distance 2 is the counter-example: "x x a".
+
+Every counter-example that extends a draft holds one of its moves, so to run out of drafts proves
+that there is none. Drafts are tried shortest first. A set of positions is the bits of an int.
 """
 
 from __future__ import annotations
 
 import heapq
 import itertools
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window, radius, windows
+from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window, windows
+from termtool.erasers.proof.atoms import Atom, atoms, implies
+from termtool.erasers.proof.budget import Budget, OutOfBudget
 
 Example = tuple[str | None, ...]  # None is any other word
 Steps = tuple[Eraser, ...]  # applied in turn; unlike a Then, free of the limits on size
-Atom = tuple[str, bool]  # a term, and whether it is a prefix
 Draft = dict[int, Atom]  # by position; the rest are other words
 Move = tuple[Window, int]  # a window's terms, and the positions where they might start
 
 HORIZON = 2_500  # positions tried on each side of the middle
 
 
-class OutOfBudget(Exception):
-    """The work allowed is used up."""
-
-
-class Budget:
-    """A count of work rather than a clock, so that verdicts are the same on every machine."""
-
-    def __init__(self, units: int) -> None:
-        self.units = units
-
-    def spend(self, units: int) -> None:
-        self.units -= units
-        if self.units < 0:
-            raise OutOfBudget
-
-
-def atoms(window: Window) -> list[Atom]:
-    *words, last = window.terms
-    return [*((word, False) for word in words), (last, window.prefix)]
-
-
-def implies(narrow: Atom, broad: Atom) -> bool:
-    """Whether every token that matches `narrow` matches `broad`."""
-    return narrow[0].startswith(broad[0]) if broad[1] else narrow == broad
+def radius(bound: Eraser) -> int:
+    """A token's fate depends on nothing further away than this."""
+    if isinstance(bound, Complement):
+        return radius(bound.operand)
+    if isinstance(bound, Chain):
+        radii = map(radius, bound.operands)
+        return sum(radii) if isinstance(bound, Then) else max(radii)
+    (window,) = windows(bound)
+    return max(window.widths) + len(window.terms) - 1
 
 
 class _Trace(NamedTuple):
-    """One node's part in erasing a draft."""
+    """What one node of an eraser was given of a draft and what it kept, with its operands'."""
 
     eraser: Eraser
     alive: int
@@ -66,10 +60,11 @@ class Search:
     def __init__(self, a: Steps, b: Steps, either: bool = False) -> None:
         self.goals = [(a, b), (b, a)] if either else [(a, b)]
         found = [window for step in a + b for window in windows(step)]
-        self.patterns = {id(window): atoms(window) for window in found}
-        self.atoms = {atom for pattern in self.patterns.values() for atom in pattern}
+        self.phrases = {id(window): atoms(window) for window in found}
+        self.atoms = {atom for phrase in self.phrases.values() for atom in phrase}
         self.prefixes = {text for text, prefix in self.atoms if prefix}
-        self.symmetric = all(len(window.terms) == 1 for window in found)
+        # If so, a draft and its mirror image fare alike, and only one need be tried.
+        self.symmetric = all(len(w.terms) == 1 and w.right is None for w in found)
         reach = max(sum(map(radius, a)), sum(map(radius, b)))
         self.middle = min(reach, HORIZON)
         self.clipped = reach > HORIZON
@@ -115,24 +110,25 @@ class Search:
                 for part, rising in ((starts ^ left ^ right, True), (right, True), (left, False)):
                     if part:
                         places = _bits(part, rising, hasty)
-                        push(goal, self.extended(draft, self.patterns[id(window)], places, budget))
+                        push(goal, self.extended(draft, self.phrases[id(window)], places, budget))
         if hasty or self.clipped:
             raise OutOfBudget
         return None
 
     def span(self, draft: Draft) -> range:
+        """From the first to the last position that matters."""
         positions = [self.middle, *draft]
         return range(min(positions), max(positions) + 1)
 
     def extended(
-        self, draft: Draft, pattern: list[Atom], starts: Iterable[int], budget: Budget
+        self, draft: Draft, phrase: list[Atom], starts: Iterable[int], budget: Budget
     ) -> Iterator[Draft]:
-        """The draft with the pattern written at each start where it agrees with what is there."""
+        """The draft with the phrase written at each start where it agrees with what is there."""
         for start in starts:
-            if start + len(pattern) > self.length:
+            if start + len(phrase) > self.length:
                 continue
             longer = draft.copy()
-            for position, atom in enumerate(pattern, start):
+            for position, atom in enumerate(phrase, start):
                 present = draft.get(position)
                 if present is None or implies(atom, present):
                     longer[position] = atom
@@ -165,7 +161,7 @@ class Search:
             traces = self.trace_steps(steps, everything)
             if traces[-1].kept & middle != wanted:
                 moves: list[Move] = []
-                self.blame_steps(traces, wanted, middle ^ wanted, moves)
+                self.causes_in_steps(traces, wanted, middle ^ wanted, moves)
                 if not moves:
                     return []
                 options.append(moves)
@@ -181,10 +177,10 @@ class Search:
     def trace(self, eraser: Eraser, alive: int) -> _Trace:
         if isinstance(eraser, Window):
             written = whole = -1
-            for offset, atom in enumerate(self.patterns[id(eraser)]):
+            for offset, atom in enumerate(self.phrases[id(eraser)]):
                 written &= self.matches.get(atom, 0) >> offset
                 whole &= alive >> offset
-            kept = self.widen(_spread(written & whole, eraser), eraser) & alive
+            kept = self.widen(_spread(written & whole, eraser), *eraser.widths) & alive
             return _Trace(eraser, alive, kept, (), written)
         if isinstance(eraser, Complement):
             part = self.trace(eraser.operand, alive)
@@ -199,17 +195,19 @@ class Search:
             kept = kept | part.kept if isinstance(eraser, Join) else kept & part.kept
         return _Trace(eraser, alive, kept, parts)
 
-    def blame_steps(
+    def causes_in_steps(
         self, traces: Sequence[_Trace], gain: int, lose: int, moves: list[Move]
     ) -> tuple[int, int]:
         for trace in reversed(traces):
-            gain, lose = self.blame(trace, gain, lose, moves)
+            gain, lose = self.causes(trace, gain, lose, moves)
         return gain, lose
 
-    def blame(self, trace: _Trace, gain: int, lose: int, moves: list[Move]) -> tuple[int, int]:
-        """What it takes for a node to keep one of `gain` or to erase one of `lose`.
+    def causes(self, trace: _Trace, gain: int, lose: int, moves: list[Move]) -> tuple[int, int]:
+        """What could make a node keep one of the positions `gain`, or erase one of `lose`.
 
-        Either one of the moves added to `moves`, or a gain or loss in its input, as returned.
+        There are two kinds of cause. A term may be written into the draft: those are added to
+        `moves`. Or an earlier step may hand the node other tokens: this returns the positions that
+        it would have to revive, and those that it would have to erase.
         """
         eraser, alive, _, parts, written = trace
         revive, erase = gain & ~alive, lose
@@ -217,6 +215,7 @@ class Search:
         if not gain | lose:
             return revive, erase
         if isinstance(eraser, Window):
+            # A window gains from a new hit nearby or a revived one, and loses if a hit is erased.
             if starts := self.starts_near(gain, eraser) & ~written:
                 moves.append((eraser, starts))
             if written:
@@ -224,13 +223,13 @@ class Search:
                 erase |= _spread(self.starts_near(lose, eraser) & written, eraser) & alive
             return revive, erase
         if isinstance(eraser, Then):
-            needs = [self.blame_steps(parts, gain, lose, moves)]
+            needs = [self.causes_in_steps(parts, gain, lose, moves)]
         elif isinstance(eraser, Complement):
-            needs = [self.blame(parts[0], lose, gain, moves)]
+            needs = [self.causes(parts[0], lose, gain, moves)]
         else:
             needs = []
             for part in parts:
-                needs.append(self.blame(part, gain & ~part.kept, lose & part.kept, moves))
+                needs.append(self.causes(part, gain & ~part.kept, lose & part.kept, moves))
                 # Where every operand has to change, it is enough to pursue one.
                 if isinstance(eraser, Join):
                     lose &= ~part.kept
@@ -240,17 +239,20 @@ class Search:
             revive, erase = revive | gained, erase | lost
         return revive, erase
 
-    def widen(self, positions: int, window: Window) -> int:
-        width, reached = min(window.width, self.length), 0
-        while positions and reached < width:
-            step = min(reached + 1, width - reached)
-            positions |= positions << step | positions >> step
-            reached += step
+    def widen(self, positions: int, left: int, right: int) -> int:
+        """The positions, with so many more on each side. The steps double: 1, 2, 4 and so on."""
+        for width, shift in (left, operator.rshift), (right, operator.lshift):
+            width, reached = min(width, self.length), 0
+            while positions and reached < width:
+                step = min(reached + 1, width - reached)
+                positions |= shift(positions, step)
+                reached += step
         return positions & (1 << self.length) - 1
 
     def starts_near(self, positions: int, window: Window) -> int:
         """Where the window's terms would have to start for it to reach one of the positions."""
-        return _spread(self.widen(positions, window), window) >> len(window.terms) - 1
+        left, right = window.widths  # a hit on the left reaches them with its right side
+        return _spread(self.widen(positions, right, left), window) >> len(window.terms) - 1
 
 
 def _spread(starts: int, window: Window) -> int:
@@ -261,6 +263,7 @@ def _spread(starts: int, window: Window) -> int:
 
 
 def _bits(positions: int, rising: bool, only_ends: bool) -> Iterator[int]:
+    """The positions one by one, from the lowest if `rising`, or only the first and the last."""
     while positions:
         position = (positions & -positions if rising else positions).bit_length() - 1
         yield position

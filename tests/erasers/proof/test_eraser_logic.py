@@ -4,11 +4,11 @@ import random
 import pytest
 from naive_erasers import keeps, random_eraser
 
-from termtool.erasers.algebra import E, Join, Meet, Then, bind, radius
+from termtool.erasers.algebra import E, Join, Meet, Then, bind
 from termtool.erasers.parser import parse
 from termtool.erasers.proof import prover
+from termtool.erasers.proof.counter_examples import radius
 from termtool.erasers.proof.prover import Verdict, commutes, includes, logical_relation
-from termtool.errors import UsageError
 
 
 def bound(*erasers):
@@ -68,17 +68,17 @@ def test_verdicts_equal_brute_force(question, words, alphabet, longest, options)
     assert verdicts.count(None) <= 4 and True in verdicts and False in verdicts
 
 
-def test_bands_and_search_agree_on_boolean_expressions():
+def test_distances_and_search_agree_on_boolean_expressions():
     rng = random.Random(2)
     for _ in range(200):
         a, b = (random_eraser(rng, "abcd", 3, max_width=4, sequences=False) for _ in "ab")
         # A step that keeps everything changes nothing but the method.
-        seated = includes(*bound(a, b))
+        by_distances = includes(*bound(a, b))
         searched = includes(*bound(a, b >> (E("a", 0) | ~E("a", 0))))
-        assert seated.holds is not None and searched.holds in (seated.holds, None)
+        assert by_distances.holds is not None and searched.holds in (by_distances.holds, None)
         if searched.holds is False:
-            assert len(seated.counter_example) == len(searched.counter_example)
-            assert breaks(includes, a, b, seated.counter_example)
+            assert len(by_distances.counter_example) == len(searched.counter_example)
+            assert breaks(includes, a, b, by_distances.counter_example)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_made_up_word_matches_only_the_prefix():
     assert verdict == Verdict(False, ("kingx",))
 
 
-def test_seats_are_shared_out_to_keep_the_example_short():
+def test_positions_are_shared_out_to_keep_the_example_short():
     ring = "E(a,50) & ~E(a,39) & E(b,50) & ~E(b,39)"
     assert len(includes(*bound("E(c,0)", ring)).counter_example) == 42
 
@@ -159,6 +159,15 @@ def test_the_largest_and_deepest_erasers_get_a_verdict():
     assert includes(*bound(a, b)).holds is not None
 
 
-def test_unbound_erasers_are_refused():
-    with pytest.raises(UsageError, match="bind"):
-        includes(E("a", 1), E("a", 0))
+@pytest.mark.parametrize("question", [includes, commutes])
+def test_verdicts_on_one_sided_windows_equal_brute_force(question):
+    rng, options = random.Random(4), {"max_width": 2, "phrases": True, "one_sided": True}
+    pairs = [[random_eraser(rng, "ab", n % 3, **options) for _ in "ab"] for n in range(90)]
+    verdicts = [check(question, a, b, "ab", 4).holds for a, b in pairs]
+    assert verdicts.count(None) <= 4 and True in verdicts and False in verdicts
+
+
+def test_different_boundaries_are_undecided():
+    wide = bind(E("a", 5), str.split, "sentence")
+    assert includes(wide, bind(E("a", 2), str.split, "sentence")).holds
+    assert includes(wide, bind(E("a", 2), str.split)).holds is None

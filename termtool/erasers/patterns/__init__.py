@@ -1,0 +1,1 @@
+"""Patterns: phrases with wildcards, alternatives, gaps and tests on layers."""

@@ -1,0 +1,65 @@
+"""The terms of a vocabulary that fit a wildcard or a regular expression."""
+
+import time
+
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.errors import UsageError
+from termtool.limits import REGEX_SECONDS
+from termtool.store.labels import Labels, stored
+from termtool.tokens.regexes import compiled
+
+_NEWLINE = 10
+
+
+def fitting_wildcard(terms: Labels, pieces: list[str]) -> Array:
+    """The numbers of the terms that fit "*".join(pieces), which has at least one star.
+
+    The terms' bytes are compared in numpy, without decoding them. Each term that is still in the
+    running has an unread part, from `starts` up to `ends`. The first and the last piece are cut
+    off its two ends, and each piece between them is found as early as it can be: for un*a*le,
+    "unbearable" goes to "bearab" and then to "rab". So nothing is ever tried twice.
+    """
+    data = terms.packed
+    first, *middle, last = map(stored, pieces)
+    newlines = np.flatnonzero(data == _NEWLINE)
+    starts, ends = np.append(0, newlines + 1), np.append(newlines, len(data))
+    numbers = np.flatnonzero(ends - starts >= max(len(first) + len(last), 1))
+    for offset, byte in enumerate(first):
+        numbers = numbers[data[starts[numbers] + offset] == byte]
+    for offset, byte in enumerate(reversed(last), 1):
+        numbers = numbers[data[ends[numbers] - offset] == byte]
+    starts, ends = starts[numbers] + len(first), ends[numbers] - len(last)
+    for piece in filter(None, middle):
+        if not len(numbers):
+            break
+        found = np.append(_offsets_of(piece, data), len(data))
+        starts = found[np.searchsorted(found, starts)] + len(piece)
+        fits = starts <= ends
+        numbers, starts, ends = numbers[fits], starts[fits], ends[fits]
+    return numbers
+
+
+def _offsets_of(piece: bytes, data: Array) -> Array:
+    found = np.flatnonzero(data[: max(len(data) - len(piece) + 1, 0)] == piece[0])
+    for offset, byte in enumerate(piece[1:], 1):
+        found = found[data[found + offset] == byte]
+    return found
+
+
+def fitting_regex(terms: Labels, regex: str, any_case: bool) -> Array:
+    """The numbers of the terms that the regular expression matches from end to end."""
+    compiled(regex)  # so that an error shows the expression as it was typed
+    matches = compiled(f"(?i){regex}" if any_case else regex).fullmatch
+    seconds = REGEX_SECONDS * (1 + len(terms.packed) / 5e6)
+    deadline = time.monotonic() + seconds
+    try:
+        # To the regex module, a negative timeout means none at all.
+        fits = [bool(matches(t, timeout=max(deadline - time.monotonic(), 0))) for t in terms]
+    except (TimeoutError, MemoryError):
+        raise UsageError(
+            f"the regular expression {regex} timed out after {seconds:.0f} s; "
+            "simplify it, above all any repeat inside a repeat"
+        ) from None
+    return np.flatnonzero(fits)
