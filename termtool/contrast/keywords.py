@@ -1,4 +1,4 @@
-"""Keywords: the terms that one part of a corpus uses more than another.
+"""Keywords: the terms or n-grams that one part of a corpus uses more than another, or a reference.
 
 With O a term's count on a side of N tokens, and E = N (O_a + O_b) / (N_a + N_b):
 
@@ -6,14 +6,20 @@ With O a term's count on a side of N tokens, and E = N (O_a + O_b) / (N_a + N_b)
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from termtool.contrast.frequencies import of_indexes, with_table
 from termtool.contrast.options import ContrastOptions
-from termtool.contrast.subcorpora import Filters, Sides
-from termtool.errors import warn
+from termtool.contrast.references import open_reference
+from termtool.contrast.subcorpora import Filters, part_of, two_parts
+from termtool.errors import DataError, UsageError, warn
 from termtool.index.index import Index
-from termtool.linalg.top import top_k
+from termtool.lexicon.ngram_counts import NgramCounts, highest
+from termtool.lexicon.screening import Screen
+from termtool.parallel.runtime import Runtime
+from termtool.vectors.model import whole
 from termtool.weights import log_likelihoods
 
 _UNSEEN = 0.5  # stands for a count of 0 in the log ratio
@@ -26,32 +32,66 @@ class Keyword:
     score: float  # log-likelihood
     log_ratio: float
     count_a: int
-    count_b: int
+    count_b: float  # whole, unless a table has fractions
     docs_a: int
-    docs_b: int
+    docs_b: int | None  # a table has no documents
 
 
 def keywords(
-    index: Index, a: Filters, b: Filters, options: ContrastOptions | None = None
+    index: Index,
+    a: Filters = (),
+    b: Filters = (),
+    options: ContrastOptions | None = None,
+    *,
+    reference: Index | str | Path | None = None,
+    runtime: Runtime | None = None,
 ) -> list[Keyword]:
-    """Both sides' keywords, by log-likelihood. Each needs its support on its own side."""
-    sides = Sides(index, a, b, options, min_count=1)
-    terms = np.flatnonzero(sides.counts.any(axis=0))
-    observed = sides.counts[:, terms]
-    scores, side = log_likelihoods(observed)
-    rates = np.maximum(observed, _UNSEEN) / observed.sum(axis=1, keepdims=True)
-    log_ratios = np.log2(rates[0] / rates[1])
-    listed = sides.supported(sides.counts, sides.docs)[side, terms] & sides.allowed(terms)
-    best = top_k(sides.terms, scores * listed, sides.options.top, terms)
-    if not best:
+    """Both sides' keywords, by log-likelihood. Each needs its support on its own side.
+
+    With no `b`, the other side is the rest of the index, or the `reference`: another index, or
+    the path of one or of a table of words and counts. With a reference, `a` may be left out too.
+    """
+    options, runtime = options or ContrastOptions(), runtime or Runtime()
+    index.expect_full_scan()
+    if reference is None:
+        ours, theirs = two_parts(index, a, b)
+        other: Index | dict[tuple[str, ...], float] = theirs
+    elif b:
+        raise UsageError("--reference takes the place of --b; keep one")
+    else:
+        ours, other = part_of(index, "--a", a), open_reference(reference, index, options.ngram)
+    if isinstance(other, Index):
+        found = of_indexes([ours, other], options.ngram, options.min_count or 1, runtime)
+    else:
+        found = with_table(ours, other, options.ngram, runtime)
+    if not found.sizes.all():
+        raise DataError(f"one side has no sentence of {options.ngram} tokens; lower --ngram")
+    screen = Screen(
+        found.terms, index.tokenizer, options, found.names if options.no_names else None
+    )
+
+    def best_of(table: NgramCounts) -> NgramCounts:
+        scores, side = log_likelihoods(table.counts, found.sizes)
+        own = side, np.arange(len(side))
+        listed = (scores > 0) & (table.counts[own] >= (options.min_count or 0))
+        listed &= (table.docs[own] >= options.min_docs) | (table.docs[own] < 0)
+        listed &= screen.passes(table.terms)
+        return table.take(np.flatnonzero(listed)[highest(scores[listed], options.top)])
+
+    leaders = NgramCounts.joined(map(best_of, found.batches))
+    best = best_of(leaders.take(np.lexsort(leaders.terms[::-1])))  # ties go by the terms
+    if not best.counts.size:
         warn("no term that reaches --min-count and --min-docs is more frequent on one side")
+    scores, sides = log_likelihoods(best.counts, found.sizes)
+    rates = np.where(best.counts > 0, best.counts, _UNSEEN) / found.sizes[:, None]
+    figures = sides, scores, np.log2(rates[0] / rates[1]), *best.counts, *best.docs
     return [
-        Keyword(
-            sides.terms[terms[n]],
-            "ab"[side[n]],
-            float(scores[n]),
-            float(log_ratios[n]),
-            *sides.support(terms[n]),
+        Keyword(term, "ab"[side], score, ratio, int(in_a), whole(in_b), docs_a, _known(docs_b))
+        for term, side, score, ratio, in_a, in_b, docs_a, docs_b in zip(
+            best.labels(found.terms), *(column.tolist() for column in figures), strict=True
         )
-        for n in best
     ]
+
+
+def _known(docs: int) -> int | None:
+    return docs if docs >= 0 else None

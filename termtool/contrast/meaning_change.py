@@ -39,7 +39,7 @@ class ChangedWord:
 def changed_words(
     index: Index,
     a: Filters,
-    b: Filters,
+    b: Filters = (),
     options: ContrastOptions | None = None,
     *,
     runtime: Runtime | None = None,

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from termtool.lexicon.options import MAX_NGRAM
 from termtool.limits import MAX_WINDOW
-from termtool.options import Options, option
+from termtool.options import option
+from termtool.vectors.options import TermOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContrastOptions(Options):
+class ContrastOptions(TermOptions):
     """The options of `termtool contrast`, under the same names."""
 
     min_count: int | None = option(
@@ -16,6 +18,7 @@ class ContrastOptions(Options):
         least=1,
     )
     min_docs: int = option(1, "The fewest documents behind a row.", least=1)
+    ngram: int = option(1, "By frequency, compare runs of N terms.", least=1, limit=MAX_NGRAM)
     window: int = option(4, "Context on each side.", least=1, limit=MAX_WINDOW)
     no_names: bool = option(False, "Drop words that are almost always capitalised.")
     top: int = option(20, "Rows to show, with a WORD in each of six lists; 0 is all.", least=0)

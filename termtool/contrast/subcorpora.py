@@ -11,6 +11,7 @@ from termtool.arrays import Array, blocks
 from termtool.contrast.options import ContrastOptions
 from termtool.errors import DataError, UsageError, listing, plural
 from termtool.index.index import Index
+from termtool.lexicon.screening import Screen
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.counting.cooccurrence import count_pairs
@@ -28,16 +29,14 @@ class Sides:
         self, index: Index, a: Filters, b: Filters, options: ContrastOptions | None, min_count: int
     ) -> None:
         self.options = options = options or ContrastOptions()
+        if options.ngram > 1:
+            raise UsageError("--ngram compares frequencies; add --by frequency, and give no WORD")
         self.min_count = min_count if options.min_count is None else options.min_count
         self.weighting = PpmiOptions(window=options.window)
         index.expect_full_scan()  # scipy checks no bounds
-        self.parts = _side(index, "--a", a), _side(index, "--b", b)
-        if len(both := np.flatnonzero(self.parts[0].selected & self.parts[1].selected)):
-            raise DataError(
-                f"--a and --b both select {plural(len(both), 'document')} "
-                f"({listing([index.documents[n] for n in both.tolist()], 3)}); "
-                "choose filters that exclude each other, such as = and !="
-            )
+        self.parts = two_parts(index, a, b)
+        names = index.is_name() if options.no_names else None
+        self._screen = Screen(index.terms, index.tokenizer, options, names)
         self.terms = index.terms
         self.counts = np.stack([part.term_counts for part in self.parts]).astype(np.int64)
         self.docs = np.stack([part.term_docs for part in self.parts])
@@ -51,8 +50,8 @@ class Sides:
         return (*self.counts[:, term].tolist(), *self.docs[:, term].tolist())
 
     def allowed(self, terms: Array) -> Array:
-        """Which of these terms --no-names lets through."""
-        return ~(self.parts[0].is_name(terms) & self.options.no_names)
+        """Which of these terms --no-names and the stop words let through."""
+        return self._screen.passes(terms[None])
 
     @contextmanager
     def ppmi(self, terms: Array, runtime: Runtime | None) -> Iterator[list["Weights"]]:
@@ -64,9 +63,27 @@ class Sides:
             ]
 
 
-def _side(index: Index, flag: str, filters: Filters) -> Index:
-    if not filters:
-        raise UsageError(f"{flag} needs a filter, as in: --a folder=comedies --b folder=tragedies")
+def two_parts(index: Index, a: Filters, b: Filters) -> tuple[Index, Index]:
+    """The documents that pass `a`, and those that pass `b` or, with no `b`, all the others."""
+    if not a:
+        raise UsageError("--a needs a filter, as in: --a folder=comedies --b folder=tragedies")
+    first = part_of(index, "--a", a)
+    if not b:
+        rest = index.without(first)
+        if not rest.doc_lengths[rest.selected].any():
+            raise DataError("--a selects all the text, so there is no rest to compare; narrow it")
+        return first, rest
+    second = part_of(index, "--b", b)
+    if len(both := np.flatnonzero(first.selected & second.selected)):
+        raise DataError(
+            f"--a and --b both select {plural(len(both), 'document')} "
+            f"({listing([index.documents[n] for n in both.tolist()], 3)}); "
+            "choose filters that exclude each other, or leave out --b to compare with the rest"
+        )
+    return first, second
+
+
+def part_of(index: Index, flag: str, filters: Filters) -> Index:
     try:
         part = index.where(*([filters] if isinstance(filters, str) else filters))
     except DataError as error:

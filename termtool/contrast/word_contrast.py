@@ -45,7 +45,7 @@ def contrast_word(
     index: Index,
     word: str,
     a: Filters,
-    b: Filters,
+    b: Filters = (),
     options: ContrastOptions | None = None,
     *,
     why: bool = False,

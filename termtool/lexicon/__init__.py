@@ -1,1 +1,1 @@
-"""Lists of terms."""
+"""Lists of terms, n-grams and collocates."""

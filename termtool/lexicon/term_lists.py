@@ -1,24 +1,27 @@
 """Lists of terms: by frequency, by tf-idf in a document, and by PPMI with a word."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.erasers.algebra import Eraser
 from termtool.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
+from termtool.lexicon.frequency_list import Term, frequency_list
+from termtool.lexicon.options import TermListOptions
+from termtool.lexicon.screening import has_stop_words, stopped
 from termtool.linalg.top import top_k
+from termtool.parallel.runtime import Runtime
 from termtool.store.labels import Labels
+from termtool.tokens.rule import Tokenizer
 from termtool.vectors.model import Matrix, Model, whole
 from termtool.vectors.neighbours.evidence import evidence
 
-
-@dataclass(frozen=True)
-class Term:
-    term: str
-    count: int
-    docs: int
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -29,50 +32,79 @@ class WeightedTerm:
     docs: int | None
 
 
-def frequent_terms(index: Index, *, top: int = 20, no_names: bool = False) -> list[Term]:
-    """The frequency list. `no_names` drops words that are almost always capitalised."""
-    counts, docs = index.term_counts, index.term_docs
-    scores = counts * ~index.is_name() if no_names else counts
-    return [
-        Term(index.terms[n], int(counts[n]), int(docs[n])) for n in top_k(index.terms, scores, top)
-    ]
+def frequent_terms(
+    index: Index,
+    options: TermListOptions | None = None,
+    *,
+    top: int = 20,
+    no_names: bool = False,
+    within: Eraser | str | None = None,
+    runtime: Runtime | None = None,
+) -> list[Term]:
+    """The frequency list, of the whole selection or `within` what an eraser keeps.
+
+    `no_names` drops words that are almost always capitalised.
+
+    >>> frequent_terms(index_text("to be or not to be"), TermListOptions(ngram=2), top=1)
+    [Term(term='to be', count=2, docs=1)]
+    """
+    options, runtime = options or TermListOptions(), runtime or Runtime()
+    return list(frequency_list(index, options, top, no_names, within, runtime))
 
 
 def distinctive_terms(
-    tfidf: Model, document: str, *, top: int = 20, no_names: bool = False
+    tfidf: Model,
+    document: str,
+    options: TermListOptions | None = None,
+    *,
+    top: int = 20,
+    no_names: bool = False,
 ) -> list[WeightedTerm]:
     """A document's terms by tf-idf, with their count in it and their df."""
-    matrix = _of_kind(tfidf, "tfidf")
+    matrix, options = _of_kind(tfidf, "tfidf"), (options or TermListOptions()).for_list("tfidf")
     column = find_document(matrix.columns, document)
-    weights = matrix.documents.vector(column)
-    counts, rows = matrix.cells("count_"), []
-    for row in _best(matrix, matrix.terms, weights, top, no_names):
+    weights, counts = matrix.documents.vector(column), matrix.cells("count_")
+
+    def described(row: int) -> WeightedTerm:
         documents, values = counts.row(row)
         count = whole(values[np.searchsorted(documents, column)])
-        rows.append(WeightedTerm(matrix.terms[row], float(weights[row]), count, len(documents)))
+        return WeightedTerm(matrix.terms[row], float(weights[row]), count, len(documents))
+
     if not weights.any():
         warn(f"{matrix.columns[column]} is empty, or its words are in every document: idf is 0")
-    return rows
+    dropped = _dropped(matrix, options, no_names)
+    rows = (r for r in _ranked(matrix.terms, weights, top) if not dropped(matrix.terms[r]))
+    return _supported(map(described, rows), options, top)
 
 
 def collocates(
-    ppmi: Model, word: str, *, top: int = 20, no_names: bool = False
+    ppmi: Model,
+    word: str,
+    options: TermListOptions | None = None,
+    *,
+    top: int = 20,
+    no_names: bool = False,
 ) -> list[WeightedTerm]:
     """A word's contexts by PPMI, with how many such pairs there are, in how many documents."""
-    matrix = _of_kind(ppmi, "ppmi")
+    matrix, options = _of_kind(ppmi, "ppmi"), (options or TermListOptions()).for_list("ppmi")
     row = matrix.find(word)
-    weights = matrix.words.vector(row)
-    columns = _best(matrix, matrix.columns, weights, top, no_names)
+    weights, dropped = matrix.words.vector(row), _dropped(matrix, options, no_names)
+    ranked = (
+        c for c in _ranked(matrix.columns, weights, top) if not dropped(matrix.context_term(c))
+    )
+    has_floor = options.min_count or options.min_docs > 1
+    columns = list(ranked) if has_floor else _first(ranked, top)
     support: list[tuple[float | None, int | None]]
     try:
         support = [(found.count, found.docs) for found in evidence(matrix, row, columns)]
     except DataError as error:
         warn(f"count and docs are left empty, for they come from the index: {error}")
         support = [(None, None)] * len(columns)
-    return [
+    rows = (
         WeightedTerm(matrix.columns[column], float(weights[column]), *found)
         for column, found in zip(columns, support, strict=True)
-    ]
+    )
+    return _supported(rows, options, top)
 
 
 def _of_kind(model: Model, kind: str) -> Matrix:
@@ -81,14 +113,45 @@ def _of_kind(model: Model, kind: str) -> Matrix:
     return model
 
 
-def _best(matrix: Matrix, labels: Labels, weights: Array, top: int, no_names: bool) -> list[int]:
-    check_top(top)
+def _ranked(labels: Labels, weights: Array, top: int) -> Iterator[int]:
+    """The positive weights from the highest. Those past the top are sorted only if wanted."""
+    yield from top_k(labels, weights, top)
+    if top:
+        yield from top_k(labels, weights, 0)[top:]
+
+
+def _dropped(matrix: Matrix, options: TermListOptions, no_names: bool) -> Callable[[str], bool]:
+    """A test for the stop words and, with `no_names`, the names."""
+    if "layer" in matrix.options and has_stop_words(options):
+        tokenizer = matrix.index.tokenizer
+    else:
+        tokenizer = Tokenizer.from_record(matrix.options.get("index", {}))
+    stops = stopped(tokenizer, options)
     if not no_names:
-        return top_k(labels, weights, top)
-    terms, names, kept = matrix.index.terms, matrix.index.is_name(), []
-    for number in top_k(labels, weights, 0):
-        if not names[terms.find(labels[number])]:
-            kept.append(number)
-            if len(kept) == top:
-                break
-    return kept
+        return stops.__contains__
+    terms, names = matrix.index.terms, matrix.index.is_name()
+    return lambda term: term in stops or bool(names[terms.find(term)])
+
+
+def _supported(
+    rows: Iterable[WeightedTerm], options: TermListOptions, top: int
+) -> list[WeightedTerm]:
+    """The first rows that reach --min-count and --min-docs."""
+
+    def reaches(figure: float | None, floor: int | None, name: str) -> bool:
+        if figure is None and (floor or 0) > 1:
+            raise DataError(f"--min-{name} needs the index that the file was made from; drop it")
+        return figure is None or floor is None or figure >= floor
+
+    passing = (
+        row
+        for row in rows
+        if reaches(row.count, options.min_count, "count")
+        and (options.min_docs <= 1 or reaches(row.docs, options.min_docs, "docs"))
+    )
+    return _first(passing, top)
+
+
+def _first(items: Iterable[T], top: int) -> list[T]:
+    check_top(top)
+    return [item for _, item in zip(range(top), items, strict=False)] if top else list(items)

@@ -162,7 +162,7 @@ def test_equal_sides_differ_in_nothing(tt):
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [
-        (["--a", "folder=war"], 2, "--b needs a filter"),
+        (["--b", "folder=war"], 2, "--a needs a filter"),
         (["--a", "folder=war", "--b", "year>1600"], 1, "both select 7 documents"),
         (["--a", "folder=wars", "--b", "folder=court"], 1, "--a is empty"),
         (["--a", "folder=war", "--b", "folder=court", "--where", "folder=war"], 1, "--b is empty"),

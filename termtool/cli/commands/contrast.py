@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import click
 
 from termtool.cli.command import command
 from termtool.cli.params import (
+    PATH,
     choice,
     index_options,
+    layer_option,
     options_of,
     rows_options,
     runtime_options,
@@ -17,12 +21,21 @@ from termtool.errors import UsageError
     "termtool contrast --a 'year<1900' --b 'year>=1900'",
     "termtool contrast --a folder=comedies --b folder=tragedies --by frequency --no-names",
     "termtool contrast love --a folder=comedies --b folder=tragedies --min-docs 3 --top 5",
-    needs=("a", "b"),
+    "termtool contrast --a folder=comedies --by frequency --ngram 3",
+    "termtool contrast --by frequency --reference counts.tsv",
+    needs=("a", "b", "reference"),
     asks=("word",),
+    rivals=("b | reference",),
 )
 @click.argument("word", required=False)
 @click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where.")
-@click.option("--b", multiple=True, metavar="FILTER", help="The other part.")
+@click.option("--b", multiple=True, metavar="FILTER", help="The other part.  [default: the rest]")
+@click.option(
+    "--reference",
+    type=PATH,
+    metavar="FILE",
+    help="By frequency, compare with another index, or a table of words and counts.",
+)
 @click.option(
     "--by",
     type=choice("meaning", "frequency"),
@@ -31,6 +44,7 @@ from termtool.errors import UsageError
 )
 @options_of(ContrastOptions)
 @click.option("--why", is_flag=True, help="With a WORD, show a source line from each part.")
+@layer_option
 @index_options
 @rows_options()
 @runtime_options
@@ -39,6 +53,7 @@ def contrast(
     word: str | None,
     a: tuple[str, ...],
     b: tuple[str, ...],
+    reference: Path | None,
     by: str,
     why: bool,
     options: ContrastOptions,
@@ -50,12 +65,15 @@ def contrast(
         raise UsageError("--why goes with a WORD; give one from the list to see its lines")
     if word is not None and by == "frequency":
         raise UsageError("--by frequency ranks every word; drop it, or the WORD")
+    if reference and by != "frequency":
+        raise UsageError("--reference compares frequencies; add --by frequency, and give no WORD")
     index, runtime = session.index(), session.runtime
     if word is not None:
         rows = word_contrast.contrast_word(index, word, a, b, options, why=why, runtime=runtime)
         session.emit(word_contrast.CitedAssociate if why else word_contrast.Associate, rows)
     elif by == "frequency":
-        session.emit(keywords.Keyword, keywords.keywords(index, a, b, options))
+        found = keywords.keywords(index, a, b, options, reference=reference, runtime=runtime)
+        session.emit(keywords.Keyword, found)
     else:
         changed = meaning_change.changed_words(index, a, b, options, runtime=runtime)
         session.emit(meaning_change.ChangedWord, changed)

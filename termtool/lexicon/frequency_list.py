@@ -1,0 +1,123 @@
+"""The frequency list of terms or n-grams, in a whole selection or in what an eraser keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from termtool.errors import check_top, warn
+from termtool.index.index import Index
+from termtool.index.spans import Spans
+from termtool.lexicon.ngram_counts import NgramCounts, highest, terms_within
+from termtool.lexicon.options import TermListOptions
+from termtool.lexicon.screening import Screen
+from termtool.parallel.runtime import Runtime
+
+if TYPE_CHECKING:
+    from termtool.erasers.algebra import Eraser
+
+_PAGE = 1 << 13  # rows that are spelt out together
+_FILED_COUNTS = 32  # n-grams with a lower count wait on disk
+
+
+@dataclass(frozen=True)
+class Term:
+    term: str
+    count: int
+    docs: int
+
+
+def frequency_list(
+    index: Index,
+    options: TermListOptions,
+    top: int,
+    no_names: bool,
+    within: Eraser | str | None,
+    runtime: Runtime,
+) -> Iterator[Term]:
+    """The rows one by one, for all the n-grams of a corpus may not fit in memory."""
+    check_top(top)
+    options.for_list("frequency")
+    screen = Screen(index.terms, index.tokenizer, options, index.is_name() if no_names else None)
+
+    spans = None
+    if within is not None:
+        from termtool.lexicon.scope import kept_spans
+
+        spans = kept_spans(index, within, options.boundary)
+    tables: Iterable[NgramCounts]
+    if options.ngram > 1:
+        tables = _ranked_ngrams(index, spans, options, screen, top, runtime)
+    else:
+        if spans is None:
+            table = NgramCounts.of_terms(index.term_counts[None], index.term_docs[None])
+        else:
+            table = terms_within(index, spans)
+        tables = [_commonest(screen.listed(table, options.min_count or 1, options.min_docs), top)]
+
+    found = False
+    for table in tables:
+        for first in range(0, table.counts.size, _PAGE):
+            page, found = table.take(slice(first, first + _PAGE)), True
+            figures = page.counts[0].tolist(), page.docs[0].tolist()
+            yield from map(Term, page.labels(index.terms), *figures)
+    if not found and options != TermListOptions():
+        warn("nothing is left to list; lower --ngram, --min-count or --min-docs, or drop a filter")
+
+
+def _commonest(table: NgramCounts, top: int) -> NgramCounts:
+    return table.take(highest(table.counts[0], top))
+
+
+def _ranked_ngrams(
+    index: Index,
+    spans: Spans | None,
+    options: TermListOptions,
+    screen: Screen,
+    top: int,
+    runtime: Runtime,
+) -> Iterable[NgramCounts]:
+    from termtool.lexicon.ngrams import Ngrams
+
+    if spans is None:
+        index.expect_full_scan()
+        spans = index.survivors()
+    floors = options.min_count or 1, options.min_docs
+    ngrams = Ngrams([(index, spans)], options.ngram, options.boundary)
+    ngrams.least = max(floors)
+    batches = (screen.listed(batch, *floors) for batch in ngrams.counted(runtime))
+    if not top:
+        return _all_by_count(batches, options.ngram)
+    best = _commonest(next(batches), top)
+    for batch in batches:
+        best = _commonest(NgramCounts.joined([best, batch]), top)
+        if best.counts.size == top:  # a rarer n-gram can no longer reach the top
+            ngrams.least = int(best.counts[0, -1])
+    return [best]
+
+
+def _all_by_count(batches: Iterable[NgramCounts], n: int) -> Iterator[NgramCounts]:
+    """Sort batches that come in term order by falling count, without holding them all.
+
+    Nearly all n-grams are rare. Each low count has a file, in which its n-grams stay in term
+    order, so only the few frequent ones need memory and a sort.
+    """
+    from tempfile import TemporaryDirectory
+
+    from termtool.store.spool import Spool
+
+    with TemporaryDirectory(prefix="termtool-") as scratch:
+        files = {count: Spool(Path(scratch), np.int32) for count in range(1, _FILED_COUNTS)}
+        frequent = []
+        for batch in batches:
+            frequent.append(batch.take(batch.counts[0] >= _FILED_COUNTS))
+            for count, file in files.items():
+                file.append(np.vstack(batch.take(batch.counts[0] == count)).T)
+        yield _commonest(NgramCounts.joined(frequent), 0)
+        for file in reversed(files.values()):
+            for piece in file.drain(_PAGE * (n + 2)):
+                yield NgramCounts(*np.split(piece.reshape(-1, n + 2).T, [n, n + 1]))

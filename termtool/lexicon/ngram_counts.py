@@ -1,0 +1,64 @@
+"""A table of counted n-grams, and the rows of it that are listed. A lone term is a 1-gram."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from termtool.arrays import Array, changes
+from termtool.index.index import Index
+from termtool.index.spans import Spans
+from termtool.store.labels import Labels
+
+_PIECE = 1 << 18  # tokens
+
+
+class NgramCounts(NamedTuple):
+    """Distinct n-grams, with their counts and documents in each part of a corpus."""
+
+    terms: Array  # n × n-grams
+    counts: Array  # parts × n-grams
+    docs: Array  # parts × n-grams
+
+    @staticmethod
+    def of_terms(counts: Array, docs: Array) -> "NgramCounts":
+        """The terms that occur, from counts and documents of parts × the whole vocabulary."""
+        terms = np.flatnonzero(counts.any(axis=0))
+        return NgramCounts(terms[None], counts.take(terms, axis=1), docs.take(terms, axis=1))
+
+    @staticmethod
+    def joined(tables: Iterable["NgramCounts"]) -> "NgramCounts":
+        return NgramCounts(*(np.concatenate(each, axis=1) for each in zip(*tables, strict=True)))
+
+    def take(self, chosen: Array | slice) -> "NgramCounts":
+        return NgramCounts(*(column[:, chosen] for column in self))
+
+    def labels(self, vocabulary: Labels) -> list[str]:
+        """Each n-gram's terms, joined by spaces."""
+        columns = self.terms.tolist()
+        words = {term: vocabulary[term] for term in set().union(*columns)}
+        spelt = (map(words.__getitem__, column) for column in columns)
+        return list(map(" ".join, zip(*spelt, strict=True)))
+
+
+def terms_within(index: Index, spans: Spans) -> NgramCounts:
+    """The single terms at these positions. No other token is read."""
+    counts, docs = np.zeros((2, len(index.terms)), np.int64)
+    met_until = np.zeros(len(index.terms), np.int64)  # a term's documents so far lie before this
+    for piece in spans.pieces(_PIECE) if spans.size else ():
+        positions = piece.positions()
+        tokens = index.tokens[positions].astype(np.int64)
+        np.add.at(counts, tokens, 1)
+        pairs = np.sort(tokens << 32 | index.document_of(positions))
+        terms, documents = np.divmod(pairs[changes(pairs)], 1 << 32)
+        np.add.at(docs, terms[documents >= met_until[terms]], 1)
+        np.maximum.at(met_until, terms, documents + 1)
+    return NgramCounts.of_terms(counts[None], docs[None])
+
+
+def highest(scores: Array, top: int) -> Array:
+    """The indices of the `top` (0 is all) highest scores, of any sign. Ties keep their order."""
+    keys, found = -np.round(scores, 12), np.arange(len(scores))
+    if 0 < top < len(keys):
+        found = np.flatnonzero(keys <= np.partition(keys, top - 1)[top - 1])
+    return found[np.argsort(keys[found], kind="stable")][: top or None]

@@ -1,0 +1,45 @@
+"""Which layer the bare words of an eraser belong to, when a list counts another than the words.
+
+With lemmas, `E(go,5)` is about the lemma. With tags, `E(ADJ,0,1)` is about the tag, but
+`E(woman,1,0)` asks for the tags before a word.
+"""
+
+import re
+from fnmatch import fnmatchcase
+
+from termtool.erasers.algebra import E, Eraser, leaves
+from termtool.erasers.evaluation import as_eraser, kept, kept_and_hits
+from termtool.erasers.hits import Hits
+from termtool.errors import warn
+from termtool.index import schema
+from termtool.index.index import Index
+from termtool.index.spans import Spans
+
+_TESTS = re.compile(r'\[(?:"[^"]*"|[^]"])*\](?:\{[^}]*\}|[?*+])?')  # [pos=ADJ], []{0,3}
+
+
+def kept_spans(index: Index, eraser: Eraser | str, boundary: str) -> Spans:
+    eraser = as_eraser(eraser)
+    return kept(_matched_on(index, eraser), eraser, boundary)
+
+
+def kept_around_hits(index: Index, eraser: Eraser | str, boundary: str) -> tuple[Spans, Hits]:
+    """What the eraser keeps but for the hits' own tokens, and the hits."""
+    eraser = as_eraser(eraser)
+    spans, hits = kept_and_hits(_matched_on(index, eraser), eraser, boundary)
+    return spans - hits.spans, hits
+
+
+def _matched_on(index: Index, eraser: Eraser) -> Index:
+    """A layer of tags if every bare word is one of its tags, and otherwise the words."""
+    if index.layer in (schema.WORD, schema.LEMMA):
+        return index
+    patterns = " ".join(leaf.term for leaf in leaves(eraser) if isinstance(leaf, E))
+    bare = re.findall(r'[^\s|"]+', _TESTS.sub(" ", patterns))
+    words, tags = index.on_layer(schema.WORD), list(index.terms)
+    if not all(any(fnmatchcase(tag.lower(), word.lower()) for tag in tags) for word in bare):
+        return words
+    for word in bare:
+        if word not in tags and words.terms.find(word) is not None:
+            warn(f"{word} is taken for a tag of {index.layer}; for the word, write [word={word}]")
+    return index
