@@ -40,21 +40,33 @@ def suggestions(term: str, terms: Labels, counts: Array) -> str:
     return did_you_mean(term, (terms[n] for n in alike if counts[n]))
 
 
+def _comparable(name: str) -> str:
+    return normalize(name).casefold().replace("\\", "/")
+
+
 def find_document(documents: Labels, name: str) -> int:
-    """The document with this id or else, in any letter case, this file name or stem."""
-    number = documents.find(name)
-    if number is not None:
-        return number
-    wanted, marked, piece = normalize(name).casefold().removeprefix("./").partition("#")
+    """The document with this id or else, in any letter case, this file name or stem.
+
+    A path may be written with backslashes. A part of a file, such as `corpus.conllu#letter-3`,
+    may be named by what follows the # alone.
+    """
+    for written in name, name.replace("\\", "/"):
+        if (number := documents.find(written)) is not None:
+            return number
+    whole = _comparable(name).removeprefix("./")
+    wanted, marked, piece = whole.partition("#")
     labels = list(documents)
     found = [
         number
         for number, label in enumerate(labels)
-        if wanted in (folded := normalize(label).casefold())
+        if wanted in (folded := _comparable(label))
         and (path := folded.partition("#"))
         and (not marked or path[2] == piece)
         and any(f"/{form}".endswith(f"/{wanted}") for form in (path[0], without_extension(path[0])))
     ]
+    if not found:
+        ending = f"#{whole.removeprefix('#')}"
+        found = [n for n, label in enumerate(labels) if _comparable(label).endswith(ending)]
     if len(found) > 1:
         raise DataError(f"{name} could be {listing([labels[n] for n in found])}; give a whole id")
     if not found:

@@ -1,5 +1,7 @@
 """Where lines, sentences and paragraphs begin, as flags on the first token of each."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from termtool.arrays import Array
@@ -14,9 +16,69 @@ _MAY_STOP = np.isin(np.arange(256), [mark.encode()[0] for mark in f"\n.!?{_WIDE_
 _IS_ALNUM = np.array([bytes([byte]).isalnum() for byte in range(256)])
 _WINDOW = 1 << 18
 
+_TITLES = """Mr Mrs Ms Messrs Dr Prof Rev Hon St Mt Jr Sr Gen Col Maj Capt Lt Lieut Sgt Gov Sen Rep
+    MM Mme Mlle Mgr Sra Srta Dra Sig Dott Hr Fr""".split()
+# After a title or an initial, these show that a sentence has ended all the same: "plan B. It".
+_OPENERS = """A An The This That These There He She It We They I You His Her Its Their Our In On At
+    As For After And But If When What""".split()
+_FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)  # masks, by their number
 
-def _code(character: str) -> int:
-    return int.from_bytes(character.encode(), "little")
+
+def _code(text: str) -> int:
+    """A few characters as one number, so that an array can hold them."""
+    return int.from_bytes(text.encode(), "little")
+
+
+def _codes(texts: Iterable[str]) -> Array:
+    return np.array(sorted(map(_code, texts)), np.uint64)
+
+
+_ABBREVIATIONS = _codes([*_TITLES, *map(str.upper, _TITLES), "vs", "cf"])
+_CAPITALS = _codes(filter(str.isupper, map(chr, range(0x590))))  # from Latin to Armenian
+_OPENINGS = _codes(word + gap for word in _OPENERS for gap in (" ", "\n", ", "))
+
+
+def _codes_between(data: Array, starts: Array, ends: Array) -> Array:
+    """The `_code` of each stretch of the text, as far as its first eight bytes."""
+    eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # one from every offset
+    inside = np.minimum(starts, len(eights) - 1)
+    codes: Array = eights[inside] >> (8 * (starts - inside)).astype(np.uint64)
+    return codes & _FIRST_BYTES.take(ends - starts, mode="clip")
+
+
+def _among(codes: Array, known: Array) -> Array:
+    return np.asarray(known.take(known.searchsorted(codes), mode="clip") == codes)
+
+
+def _abbreviates(data: Array, dots: Array, starts: Array, following: Array) -> Array:
+    """Which of these full stops only close a title or an initial, as in "Mr. J. Ford" or "e.g."."""
+    result = np.zeros(len(dots), bool)
+    if not len(starts):
+        return result
+    data = data if len(data) >= 8 else np.pad(data, (0, 8))
+    # Most dots follow a word in lower case, of three bytes or more.
+    word_starts = starts.take(following - 1, mode="clip")
+    short = dots - word_starts <= np.where(data[word_starts] - np.uint8(ord("A")) < 26, 6, 2)
+    chosen = np.flatnonzero(short & (following > 0))
+    dots, following, word_starts = dots[chosen], following[chosen], word_starts[chosen]
+    next_starts = starts.take(following, mode="clip")
+    next_ends = np.where(
+        following + 1 < len(starts), starts.take(following + 1, mode="clip"), len(data)
+    )
+
+    def byte(offsets: Array) -> Array:
+        return data.take(offsets, mode="clip")
+
+    words = _codes_between(data, word_starts, dots)
+    after_dot = byte(word_starts - 1) == ord(".")
+    initial = _among(words, _CAPITALS) | (after_dot & (words - np.uint64(ord("a")) < 26))
+    # "I" is the pronoun or the numeral, unless another initial stands beside it.
+    before = starts.take(following - 2, mode="clip")
+    beside = (byte(before + 1) == ord(".")) & (following > 1) | (byte(next_starts + 1) == ord("."))
+    initial &= (words != ord("I")) | beside
+    opens = _among(_codes_between(data, next_starts, next_ends), _OPENINGS)
+    result[chosen] = (initial | _among(words, _ABBREVIATIONS)) & ~opens
+    return result
 
 
 def _candidates(data: Array) -> Array:
@@ -43,7 +105,11 @@ def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array
     # The dot of 3.14 or example.org ends nothing.
     stops = (first == ord("!")) | (first == ord("?")) | (first == ord(".")) & ~_IS_ALNUM[second]
     stops |= np.isin(codes, [_code(mark) for mark in _WIDE_STOPS])
-    flags[following[stops & (np.frombuffer(masked, np.uint8)[marks] == first)]] = SENTENCE
+    shown = np.frombuffer(masked, np.uint8)
+    stops &= shown[marks] == first
+    dots = np.flatnonzero(stops & (first == ord(".")))
+    stops[dots] = ~_abbreviates(shown, marks[dots], starts, following[dots])
+    flags[following[stops]] = SENTENCE
 
     newlines, after = marks[first == 10], following[first == 10]
     flags[after] |= LINE

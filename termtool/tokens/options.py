@@ -1,6 +1,8 @@
 """The options that decide what a token is, and which term it stands for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from termtool.errors import UsageError
 from termtool.options import Options, option
@@ -8,6 +10,9 @@ from termtool.tokens.regexes import checked_pattern
 from termtool.tokens.stemming import checked_language
 
 BOUNDARIES = ("document", "paragraph", "line", "sentence")
+CLEANING_STEPS = ("gutenberg", "hyphens", "urls", "html")
+# The version of the token rule. Raise it when a text would give other tokens, terms or sentences.
+TOKEN_RULE = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,8 +21,8 @@ class TokenOptions(Options):
 
     tokenizer: str = option(
         "words",
-        "whitespace is for text that is already segmented.",
-        choices=("words", "whitespace"),
+        "elision cuts l'homme in two; whitespace is for text that is already segmented.",
+        choices=("words", "elision", "whitespace"),
     )
     token_pattern: str | None = option(
         None, "Each match is a token.", "REGEX", parse=checked_pattern
@@ -26,8 +31,22 @@ class TokenOptions(Options):
     stem: str | None = option(
         None, "Stem words with Snowball, as in english.", "LANGUAGE", parse=checked_language
     )
+    fold: bool = option(False, "Ignore accents and optional vowel marks.", added=True)
+    clean: Sequence[str] = option(
+        (),
+        "Remove licence text, hyphens at line ends, addresses, or tags. Repeatable.",
+        choices=CLEANING_STEPS,
+        commas=True,
+        added=True,
+    )
 
     def check(self) -> None:
         super().check()
         if self.token_pattern and self.tokenizer != "words":
             raise UsageError("--token-pattern replaces --tokenizer; give only one")
+        # In whatever order the steps were given, they run and are recorded in one way.
+        steps = tuple(step for step in CLEANING_STEPS if step in self.clean)
+        object.__setattr__(self, "clean", steps)
+
+    def record(self) -> dict[str, Any]:
+        return {**super().record(), "token_rule": TOKEN_RULE}

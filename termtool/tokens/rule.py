@@ -2,19 +2,59 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
-from termtool.tokens.options import TokenOptions
+from termtool.errors import DataError
+from termtool.tokens.cleaning import PADDING, cleaned, with_soft_hyphens_joined, without_padding
+from termtool.tokens.folding import folded
+from termtool.tokens.options import TOKEN_RULE, TokenOptions
 from termtool.tokens.regexes import compiled, match_spans
 from termtool.tokens.stemming import stemmer
 
-_ALONE = r"[[\p{Han}\p{Hiragana}]&&[\p{L}\p{N}]]"
-_START = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"
-_INSIDE = rf"[{_START}\p{{M}}]"
-_BRIDGE = rf"\xad*['’]\xad*(?={_START})|[\xad\u200c\u200d]+"
-_WORD = rf"(?V1)({_ALONE}\p{{M}}*|{_START}{_INSIDE}*(?:(?:{_BRIDGE}){_INSIDE}+)*)"
-_ASCII_WORD = r"([A-Za-z0-9]+(?:'[A-Za-z0-9]+)*)"  # the same rule, without importing `regex`
+Kind = TypeVar("Kind", bound="Tokenizer")
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # marks of footnotes, mostly
+_UNIT = r"(?:[kcdm]?m|ft|mi)[²³]"
+_ARMENIAN_TONES = "\u055b\u055c\u055e"  # a question mark, for one, stands inside its word
+# The word joiner, and the marks of writing direction.
+_INVISIBLE = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069"
+# The marks that Unicode's word breaks (UAX 29) allow between two letters, but for . and :
+_BETWEEN_LETTERS = f"·\u0387‧‘＇\u055a\u055f\u058a\u05f3\u05f4{_ARMENIAN_TONES}"
+_LETTER = r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}]"
+_HEBREW = r"\p{WB=Hebrew_Letter}"
+# The words that lose their vowel before another, in French, Catalan and Italian.
+_ELIDED = """c ç d j l m n s t v qu jusqu lorsqu puisqu quoiqu un all coll dall dell nell sull
+    quell quest nessun ciascun anch com cos dov quand quant senz tutt sant mezz""".split()
+
+# One spelling for each mark inside a word, and none for those that are no part of it.
+_RESPELT = str.maketrans("‘\u055a\u05f3\u05f4", "'''\"", f"{PADDING}{_INVISIBLE}{_ARMENIAN_TONES}‧")
+
+
+def _word_pattern(version: int) -> str:
+    """A token is a Han or Hiragana character, or runs of letters and digits with bridges between.
+
+    Version 1 is kept for the queries of the indexes that it made.
+    """
+    alone = r"[[\p{Han}\p{Hiragana}]&&[\p{L}\p{N}]]"
+    start = rf"[[\p{{L}}\p{{N}}]--[\p{{Han}}\p{{Hiragana}}{_SUPERSCRIPTS * (version > 1)}]]"
+    inside = rf"[{start}\p{{M}}]"
+    if version == 1:
+        bridge = rf"\xad*['’]\xad*(?={start})|[\xad\u200c\u200d]+"
+        return rf"{alone}\p{{M}}*|{start}{inside}*(?:(?:{bridge}){inside}+)*"
+    bridges = (
+        rf"\xad*['’][\xad{PADDING}]*(?={start})",  # won't
+        rf"[\xad\u180e\u200c\u200d{_INVISIBLE}]+",  # soft hyphens and joiners
+        rf"[{_BETWEEN_LETTERS}](?<={_LETTER}\p{{M}}*.)(?=[{PADDING}]*{_LETTER})",  # col·lecció
+        rf"\"(?<={_HEBREW}\p{{M}}*.)(?=[{PADDING}]*{_HEBREW})",  # צה"ל
+    )
+    return rf"{alone}\p{{M}}*|{_UNIT}|{start}{inside}*(?:(?:{'|'.join(bridges)}){inside}+)*"
+
+
+_WORD = {version: _word_pattern(version) for version in (1, 2)}
+_ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"  # the same rule, without importing `regex`
+_ELISION = f"(?i:{'|'.join(_ELIDED)})[{PADDING}]*['’][{PADDING}]*|"
 
 
 def normalize(token: str, keep_case: bool = False) -> str:
@@ -31,28 +71,68 @@ def normalize(token: str, keep_case: bool = False) -> str:
 class Tokenizer(TokenOptions):
     """An index's own rule."""
 
+    version: int = TOKEN_RULE
+
+    @classmethod
+    def from_record(cls: type[Kind], record: Mapping[str, Any]) -> Kind:
+        """The rule that a file was made with. A file that names no version has version 1."""
+        version = record.get("token_rule", 1)
+        if version > TOKEN_RULE:
+            raise DataError(
+                f"the file was made with token rule {version}, newer than this termtool knows "
+                f"({TOKEN_RULE}); upgrade termtool, or rebuild the index"
+            )
+        return super().from_record({**record, "version": version})
+
+    def record(self) -> dict[str, Any]:
+        record = {**super().record(), "token_rule": self.version}
+        if self.version == 1:
+            del record["token_rule"]
+        return record
+
+    @property
+    def finds_words(self) -> bool:
+        """Whether tokens are words, and not what spaces or a user's pattern make them."""
+        return self.tokenizer != "whitespace" and not self.token_pattern
+
+    def prepared(self, text: str) -> str:
+        """The text in which tokens are sought. Its UTF-8 is as long as the source's."""
+        text = cleaned(text, self.clean) if self.clean else text
+        return with_soft_hyphens_joined(text) if self.version > 1 and self.finds_words else text
+
     def rule(self, text: str) -> Any:
         """The built-in pattern that finds the tokens of this text, as its one group."""
         if self.tokenizer == "whitespace":
-            return _SPACED
-        return _ASCII if text.isascii() else compiled(_WORD)
+            return re.compile(r"(\S+)")
+        elision = _ELISION if self.tokenizer == "elision" else ""
+        if text.isascii():
+            return re.compile(f"({elision}{_ASCII_WORD})")
+        return compiled(f"(?V1)({elision}{_WORD[self.version]})")
 
     def terms_of(self, tokens: list[str]) -> list[str]:
-        terms = [normalize(token, self.keep_case) or token for token in tokens]
+        spelt = self._respelt(tokens) if self.version > 1 else tokens
+        terms = [normalize(s, self.keep_case) or t for s, t in zip(spelt, tokens, strict=True)]
+        if self.fold:
+            terms = [folded(term, self.keep_case) or term for term in terms]
         if self.stem:
             stems = stemmer(self.stem).stemWords(terms)
             return [stem or term for stem, term in zip(stems, terms, strict=True)]
         return terms
 
+    def _respelt(self, tokens: list[str]) -> list[str]:
+        if self.finds_words:
+            tokens = [token if token.isascii() else token.translate(_RESPELT) for token in tokens]
+        elif self.clean:
+            tokens = list(map(without_padding, tokens))
+        if (self.stem or "").lower() in ("turkish", "tr", "tur") and not self.keep_case:
+            # In Turkish, I is the capital of ı, and İ that of i.
+            return [unicodedata.normalize("NFC", token).replace("I", "ı") for token in tokens]
+        return tokens
+
     def terms(self, text: str) -> list[str]:
         """'Well-met, fool!' gives ['well', 'met', 'fool']."""
-        data = text.encode(errors="replace")
-        text = data.decode()
+        text = self.prepared(text.encode(errors="replace").decode())
         if self.token_pattern:
-            spans = match_spans(self.token_pattern, text, "the query").tolist()
+            data, spans = text.encode(), match_spans(self.token_pattern, text, "the query").tolist()
             return self.terms_of([data[start:end].decode() for start, end in spans])
         return self.terms_of(self.rule(text).findall(text))
-
-
-_ASCII = re.compile(_ASCII_WORD)
-_SPACED = re.compile(r"(\S+)")

@@ -25,10 +25,10 @@ _WINDOW = 1 << 18  # bytes at a time, so that the temporaries stay in cache
 _FORM_BYTES = 250  # a form as a string, and later as a term that is being sorted
 _IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])  # 0 ends a chunk
 # Tables for bytes.translate: 1 for a byte that may be part of a token, and 0 for any other.
-_IN_CHUNK = {
-    "words": bytes(b > 127 or chr(b).isalnum() or chr(b) == "'" for b in range(256)),
-    "whitespace": bytes(b > 127 or not chr(b).isspace() for b in range(256)),
-}
+_IN_WORD = bytes(b > 127 or chr(b).isalnum() or chr(b) == "'" for b in range(256))
+_IN_HEBREW_WORD = bytes(_IN_WORD[b] or chr(b) == '"' for b in range(256))  # as in צה"ל
+_NOT_SPACE = bytes(b > 127 or not chr(b).isspace() for b in range(256))
+_HEBREW_BYTE = "א".encode()[:1]  # every Hebrew letter starts with it
 _FORM, _OFFSET, _LENGTH, _COUNT = range(4)  # the columns of the scanner's two tables
 
 
@@ -62,7 +62,8 @@ class Scanner:
 
     def scan(self, text: bytes) -> Tokens:
         """The tokens of UTF-8 text that ends in a newline, by a built-in rule."""
-        table = _IN_CHUNK[self._tokenizer.tokenizer]
+        table = _IN_HEBREW_WORD if _HEBREW_BYTE in text else _IN_WORD
+        table = _NOT_SPACE if self._tokenizer.tokenizer == "whitespace" else table
         parts, start, size = [], 0, _WINDOW
         while start < len(text):
             # After the space in front, the 1s and 0s change at each chunk's start and end in turn.

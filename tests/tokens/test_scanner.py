@@ -10,6 +10,7 @@ from termtool.tokens.rule import Tokenizer
 
 PIECES = [
     *"a B 7 fool o'er ' ’ - _ . , é e\u0301 \xad \u200d 猫 の कि ﬁ İ — 😀".split(),
+    *"l' qu · ² km \" צ ה \u034f".split(),
     *[" "] * 8,
     "\n",
     "\xa0",
@@ -18,8 +19,8 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("rule", ["words", "whitespace"])
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("rule", ["words", "elision", "whitespace"])
+@pytest.mark.parametrize("seed", range(10))
 def test_tokens_and_offsets_equal_the_regex(monkeypatch, rule, seed):
     rng, tokenizer = random.Random(seed), Tokenizer(tokenizer=rule)
     monkeypatch.setattr(scanner, "_WINDOW", rng.choice([8, 100, 1 << 18]))

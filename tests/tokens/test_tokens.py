@@ -1,12 +1,19 @@
+import re
 from pathlib import Path
 
 import pytest
 from conftest import write_files
 from indexed import lines, texts
 
+from termtool.errors import DataError
 from termtool.index.index import Index
+from termtool.options import Options
+from termtool.tokens.breaks import SENTENCE
+from termtool.tokens.options import TokenOptions
+from termtool.tokens.rule import Tokenizer
 
 SPACED = "--tokenizer", "whitespace"
+ELISION = "--tokenizer", "elision"
 
 
 @pytest.mark.parametrize(
@@ -30,6 +37,18 @@ SPACED = "--tokenizer", "whitespace"
         ("Häuser", ["--stem", "german"], "haus"),
         ("é #Tag well-met", ["--token-pattern", r"#?\w+(-\w+)*"], "é #tag well-met"),
         ("one twö three", ["--token-pattern", r"(?r)\w+"], "one twö three"),
+        ("La col·lecció de la noveŀla · 3·5 a·", [], "la col·lecció de la novel·la 3 5 a"),
+        ('צה"ל צה״ל ג׳ירפה "שלום" a"b', [], 'צה"ל צה"ל ג\'ירפה שלום a b'),
+        ("ինչո՞ւ Hawai‘i ‘so’ wo\u2060rd a.b c:d", [], "ինչու hawai'i so word a b c d"),
+        ("treaty¹² and.³ ⁴Notes km² H₂O", [], "treaty and notes km2 h2o"),
+        ("coun\xad\n  cil coun-\ncil", [], "council coun cil"),
+        ("IŞIKLAR ışıklar İzmir", ["--stem", "turkish"], "ışık ışık izmir"),
+        ("كَتَبَ كتب كـتـب Straße STRASSE", ["--fold"], "كتب كتب كتب strasse strasse"),
+        ("Łódź Việt ὁδός ΟΔΟΣ שָׁלוֹם", ["--fold"], "lodz viet οδοσ οδοσ שלום"),
+        ("किताब ガス мой سأل 한국", ["--fold"], "किताब ガス мой سأل 한국"),
+        ("École Straße", ["--fold", "--keep-case"], "Ecole Straße"),
+        ("L'homme qu’il d'aujourd'hui l'", ELISION, "l' homme qu' il d' aujourd'hui l'"),
+        ("dell'arte quelqu'un prud'homme", ELISION, "dell' arte quelqu'un prud'homme"),
     ],
 )
 def test_a_text_and_a_query_give_these_terms(tt, text, options, expected):
@@ -90,7 +109,7 @@ def test_split_keeps_a_file_without_tokens_as_an_empty_document(tt):
     [
         (["--stem", "englsh"], "did you mean english"),
         (["--exclude", "("], "not a regular expression"),
-        (["--split", "0"], "paragraph, line or a number"),
+        (["--split", "0"], "paragraph, line, a number"),
         (["--token-pattern", "a", *SPACED], "give only one"),
     ],
 )
@@ -108,3 +127,56 @@ def test_an_index_from_another_stemmer_warns_and_run_rebuilds_it(tt, monkeypatch
     assert "stemmed by PyStemmer 0.1" in tt("terms").err
     assert "warning" not in tt("run", "termtool.yaml").err
     assert tt("terms").err == ""
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        "Mr. Ford sang.|MRS. Ford left.",
+        "So do I.|He met J. R. Ford and É. Zola.",
+        "So do I.|Tom read V. I. Lenin and I. A. Richards.",
+        "Try plan B.|It is in the U.S. Senate, e.g. here.",
+        "They live in Baker St.|The end.|No.|Go",
+        "A. B",
+    ],
+)
+def test_titles_and_initials_end_no_sentence(tt, sentences):
+    tt.index([sentences.replace("|", " ")])
+    flags = Index("termtool-out/index.npz").breaks
+    lengths = [len(re.findall(r"\w+", sentence)) for sentence in sentences.split("|")]
+    expected = [n == 0 for length in lengths for n in range(length)]
+    assert (flags & SENTENCE > 0).tolist() == expected
+
+
+def test_files_of_the_first_rule_keep_it_until_run_rebuilds_them(tt, monkeypatch):
+    Path("termtool.yaml").write_text("index: {sources: [texts]}\nppmi: {min-count: 1}")
+    write_files("texts", ["a col·lecció of treaty¹ and novel·la"])
+    with monkeypatch.context() as patch:  # as release 1.0.0 recorded them
+        patch.setattr(TokenOptions, "record", Options.record)
+        tt("index", "texts")
+    tt("ppmi", "--min-count", 1)
+    assert texts() == {"0.txt": "a col lecció of treaty1 and novel la"}
+    assert len(tt.rows("erase", "E(novel·la,0)")) == len(tt.rows("erase", "E(treaty¹,0)")) == 1
+    assert "is 2 tokens" in tt("similar", "novel·la", code=2).err
+    tt("run", "termtool.yaml")
+    assert texts() == {"0.txt": "a col·lecció of treaty and novel·la"}
+    assert tt.rows("similar", "novel·la")
+
+
+def test_a_later_rule_is_refused():
+    with pytest.raises(DataError, match="upgrade termtool"):
+        Tokenizer.from_record({"token_rule": 99})
+
+
+@pytest.mark.parametrize("name", ["war\\a.txt", ".\\WAR\\a", "war/a.txt"])
+def test_a_document_may_be_named_with_backslashes(tt, name):
+    tt.index({"war/a.txt": "sword", "peace/a.txt": "dove"})
+    tt("tfidf")
+    assert [row["term"] for row in tt.rows("terms", "--doc", name)] == ["sword"]
+
+
+def test_a_part_may_be_named_without_its_file(tt):
+    tt.index({"a.txt": "sword\ndove", "b.txt": "lamb"}, "--split", "line")
+    tt("tfidf")
+    assert [row["term"] for row in tt.rows("terms", "--doc", "2")] == ["dove"]
+    assert "could be a.txt#1, b.txt#1" in tt("terms", "--doc", "#1", code=1).err

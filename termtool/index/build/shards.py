@@ -13,11 +13,11 @@ from termtool.limits import MAX_TOKEN_BYTES
 from termtool.sources.readers.document import Document
 from termtool.store.spool import Spool
 from termtool.tokens import breaks
+from termtool.tokens.cleaning import BLANKING_STEPS, cleaned, excluded, without_padding
 from termtool.tokens.regexes import match_spans
 from termtool.tokens.rule import Tokenizer
 from termtool.tokens.scanner import Scanner, Tokens
 
-_BLANKED = bytes(10 if byte == 10 else 32 for byte in range(256))
 _DTYPES = {
     "text": "u1",
     "newlines": "<i8",  # offsets into this shard's text
@@ -39,6 +39,7 @@ class Shard(dict[str, Spool]):
         super().__init__({name: Spool(scratch, dtype) for name, dtype in _DTYPES.items()})
         self.layers: dict[str, FormTable] = {}
         self.is_annotated = False
+        self.matched_patterns: set[str] = set()  # those of --exclude
 
     def table_of(self, layer: str) -> FormTable:
         """Where only other shards have the layer, a word is its own lemma, and has no tag."""
@@ -66,11 +67,9 @@ class ShardBuilder:
         encoded = [document.text.encode(errors="replace") for document in documents]
         sources = starts_of(np.array([len(data) + 1 for data in encoded])).astype(np.int32)
         text = b"\n".join([*encoded, b""])
-        masked = text
-        if self._options.exclude:
-            encoded = list(map(self._without_excluded, documents, encoded))
-            masked = b"\n".join([*encoded, b""])
-        del encoded
+        shown = list(map(self._masked, documents, encoded))
+        masked = text if shown == encoded else b"\n".join([*shown, b""])
+        del encoded, shown
         tokens = self._tokens(masked, documents, sources)
         flags, newlines = breaks.find_breaks(text, masked, tokens.starts)
 
@@ -102,13 +101,18 @@ class ShardBuilder:
         for name, values in arrays.items():
             self._shard[name].append(values)
 
-    def _without_excluded(self, document: Document, data: bytes) -> bytes:
-        """Excluded text turns into spaces, so that every offset and line stays as it was."""
-        masked = bytearray(data)
-        for pattern in self._options.exclude:
-            for start, end in match_spans(pattern, document.text, document.name).tolist():
-                masked[start:end] = data[start:end].translate(_BLANKED)
-        return bytes(masked)
+    def _masked(self, document: Document, data: bytes) -> bytes:
+        """The text without what --exclude and --clean remove. Every offset stays as it was."""
+        text = document.text
+        if patterns := self._options.exclude:
+            data, matched = excluded(data, text, patterns, document.name)
+            self._shard.matched_patterns |= matched
+            text = data.decode()
+        if document.annotation:  # the file has said where its words start and end
+            prepared = cleaned(text, BLANKING_STEPS.intersection(self._options.clean))
+        else:
+            prepared = self._tokenizer.prepared(text)
+        return data if prepared is text else prepared.encode(errors="replace")
 
     def _tokens(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
         """The tokens that the files mark, and between them those that the rule finds."""
@@ -196,6 +200,8 @@ class ShardBuilder:
         for piece in self._shard["forms"].pieces(max(1 << 20, len(forms))):
             capitals += np.bincount(piece, minlength=len(forms))
         capitals *= np.frombuffer(bytes([form[0].istitle() for form in forms]), bool)
+        if self._options.lemma:
+            forms = [without_padding(form) or form for form in forms]
         for name, terms in terms_by_layer(
             forms, labels, self._tokenizer, self._options.lemma
         ).items():

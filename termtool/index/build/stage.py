@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.errors import DataError, plural, warn
+from termtool.errors import DataError
 from termtool.index import schema
+from termtool.index.build.advice import advise, warn_of_idle_patterns
 from termtool.index.build.batches import Batch, Task, index_batch
 from termtool.index.build.catalogue import Catalogue, MetadataTable
 from termtool.index.build.joining import join_shards
@@ -19,6 +20,7 @@ from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.progress import track
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder
+from termtool.sources.memory import Paths, Sources, paths_or_records, written
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.records import RecordReader
 from termtool.sources.skips import Skips
@@ -32,21 +34,23 @@ _WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs 
 _WORKER_BYTES = 96 << 20  # a worker's interpreter and buffers
 _LARGEST_BATCH = 64 << 20
 _FILE_COST, _RECORD_COST = 2_000, 200  # the work on an item besides its text, as bytes of text
-_UNSPACED = "ก", "ກ", "က", "ក"  # where the letters of Thai, Lao, Myanmar and Khmer begin
-Paths = str | Path | Iterable[str | Path]
 
 
 def build_index(
-    sources: Paths,
+    sources: Sources,
     output: str | Path,
     options: IndexOptions | None = None,
     *,
     files: Paths = (),
     runtime: Runtime | None = None,
 ) -> Index:
-    """Index folders, files and archives ('-' is stdin), and the `files` that `find` would list."""
+    """Index folders, files and archives ('-' is stdin), and the `files` that `find` would list.
+
+    `sources` may also be texts in memory: a mapping of ids to texts, an iterable of records
+    (dicts), or a DataFrame. A record's other fields become metadata.
+    """
     options, runtime, output = options or IndexOptions(), runtime or Runtime(), Path(output)
-    paths = _paths(sources)
+    paths, records = paths_or_records(sources, options)
     tables = [options.metadata] if options.metadata else []
     refuse_overwrite(output, [*paths, *tables])
     metadata = MetadataTable(tables[0], options.id_field, options.encoding) if tables else None
@@ -55,6 +59,8 @@ def build_index(
         ignored = frozenset(map(os.path.realpath, tables))
         finder = Finder(skips, scratch, options, ignored)
         found = finder.find(paths, _paths(files))
+        if records is not None:
+            found.insert(0, written(records, scratch))
         marks = dict.fromkeys([*(file.path for file in found), *map(str, tables)], 0)
         # A fingerprint is taken before its file is read, so that a later change is noticed.
         # Workers take those of their own files, unless they are needed to skip the work.
@@ -72,7 +78,8 @@ def build_index(
         skips.report()
         shards = [shard for batch in batches for shard in batch.shards]
         if not any(shard["forms"].length for shard in shards):
-            raise _nothing_found(paths, bool(shards))
+            raise _nothing_found(paths if records is None else ["the texts"], bool(shards))
+        warn_of_idle_patterns(options, {p for shard in shards for p in shard.matched_patterns})
         documents = np.concatenate([batch.documents for batch in batches])
         if metadata:
             catalogue.join(metadata, documents)
@@ -86,7 +93,7 @@ def build_index(
             join_shards(writer, shards, runtime)
             writer.summary["skipped"] = skips.count
     index = Index(output)
-    _warn_if_unspaced(index, options)
+    advise(index, options, any(shard.is_annotated for shard in shards))
     return index
 
 
@@ -109,7 +116,7 @@ def _record(options: IndexOptions, files: list[SourceFile], marks: dict[str, int
     return record
 
 
-def _nothing_found(sources: Sequence[Path], any_document: bool) -> DataError:
+def _nothing_found(sources: Sequence[Path | str], any_document: bool) -> DataError:
     where = ", ".join(map(str, sources)) or "the listed files"
     if any_document:
         return DataError(f"no tokens in {where}; check the texts, --exclude and --token-pattern")
@@ -176,21 +183,3 @@ def _batches(
             batch, cost, held = [], 0, 0
     if batch:
         yield batch
-
-
-def _warn_if_unspaced(index: Index, options: IndexOptions) -> None:
-    """Long runs of a script that is written without spaces are phrases, not words."""
-    if options.token_pattern:
-        return
-    runs = []
-    for first in _UNSPACED:
-        start = index.terms.with_prefix(first).start
-        end = index.terms.with_prefix(chr(ord(first) + 0x7F)).stop
-        runs += [n for n in range(start, min(end, start + 1000)) if len(index.terms[n]) > 20]
-    if len(runs) >= 3 or (runs and len(index.terms) < 100):
-        documents = np.unique(index.document_of(np.concatenate(list(map(index.postings, runs)))))
-        warn(
-            f"words are not spaced in {plural(len(documents), 'document')} (such as "
-            f"{index.documents[documents[0]]}), so whole phrases of Thai, Lao, Khmer or Burmese "
-            "count as tokens; segment the text first, and pass --tokenizer whitespace"
-        )

@@ -1,17 +1,24 @@
 """An index of one text that is not a file, for trying things out."""
 
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from termtool.errors import DataError, warn
+from termtool.errors import DataError, TermtoolWarning, UsageError, warn
 from termtool.index.build.stage import build_index
 from termtool.index.index import Index
 from termtool.sources.decoding import decode
+from termtool.sources.memory import HOW_TO_PASS_TEXTS
 from termtool.tokens.rule import Tokenizer
 
 
 def index_text(text: str | bytes) -> Index:
     """One document, with the id `text`. Bytes are decoded as a file's are."""
+    if not isinstance(text, str | bytes):
+        raise UsageError(
+            f"index_text takes one string, not a value of type {type(text).__name__}; "
+            f"{HOW_TO_PASS_TEXTS}"
+        )
     if isinstance(text, bytes):
         text, doubt = decode(text)
         if doubt:
@@ -21,7 +28,9 @@ def index_text(text: str | bytes) -> Index:
     if not Tokenizer().rule(text).search(text):
         raise DataError("the text has no tokens; give --text some words")
     # The index is mapped, so it outlives its file.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, warnings.catch_warnings():
+        # These name options of `index`, which cannot be given here.
+        warnings.filterwarnings("ignore", ".*pass --(clean|tokenizer elision)", TermtoolWarning)
         source = Path(folder, "text", "text")
         source.parent.mkdir()
         source.write_bytes(text.encode(errors="replace"))

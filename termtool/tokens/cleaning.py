@@ -1,0 +1,177 @@
+"""What the tokenizer is shown of a text: --clean and --exclude.
+
+An index stores the source's text and the byte offsets of its tokens. So every step here replaces
+a stretch of text by another of the same length in UTF-8. What is to go turns into spaces. What
+is to vanish from inside a word turns into padding: invisible marks, which a token runs through
+and a term leaves out. With ~ for a byte of padding:
+
+    source    The coun-⏎cil's caf&eacute; <br>
+    cleaned   The coun~~cil's café~~~~~~
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+
+from termtool.tokens.regexes import match_spans
+
+PADDING = "\u034f\ufe00"  # combining marks of two bytes and of three
+BLANKING_STEPS = frozenset(["gutenberg", "urls"])  # they remove words, and join none
+
+_BLANKS = bytes(10 if byte == 10 else 32 for byte in range(256))
+_LETTER = r"[^\W\d_]"
+
+# Patterns are compiled when they are first used, so that a look-up does not wait for them.
+GUTENBERG_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+GUTENBERG_END = r"(?:\*\*\* ?|^[ \t]*)END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+_GUTENBERG_LINE = (
+    rf"(?im)(?P<start>{GUTENBERG_START}(?:[^*]{{0,300}}\*\*\*|.*))"  # a title may take two lines
+    rf"|(?P<small_print>^\*END\*? ?THE SMALL PRINT.*)|{GUTENBERG_END}"
+)
+_LONGEST_HEADER = 30_000  # characters; the "small print" of the 1990s may also close a file
+
+ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
+_ATTRIBUTES = r"(?:\s[^<>]*|/)?>"
+_TAG = rf"</?[A-Za-z][A-Za-z0-9:-]*{_ATTRIBUTES}|<[!?][A-Za-z][^<>]*>"
+_HIDDEN = rf"(?is)<!--.*?(?:-->|\Z)|<(script|style){_ATTRIBUTES}.*?(?:</\1\s*>|\Z)"
+_TAGS_IN_WORD = rf"(?i)(?<=\w)(?:</?(?:b|i|u|em|strong|span|font|mark|wbr){_ATTRIBUTES})+(?=\w)"
+
+# An address may hold a pair of brackets, and does not take in the punctuation that follows it.
+_IN_URL = r"[^\s<>\"“”«»()\[\]\u3000-\u303f\uff00-\uffef]"
+_URL = rf"(?i)\b(?:(?:https?|ftp)://|www\.|mailto:)(?:{_IN_URL}|\({_IN_URL}*\))+(?<![.,;:!?'’])"
+_EMAIL = r"(?a)(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b"
+_LINK_TARGET = r"(?<=\])\((?:[^\s()]|\([^\s()]*\)){1,2000}(?: \"[^\"\n]*\")?\)"
+
+_LINE_END = r"[ \t]*\n[ \t\n\f]{0,200}"  # a page may end there too
+_CUT_WORD = rf"(?<!{_LETTER})({_LETTER}+)([-‐¬⸗]{_LINE_END})(?=({_LETTER}+))"
+_AFTER_OPEN_COMPOUND = ("and", "und", "oder")  # as in "pre- and post-war"
+
+
+def excluded(data: bytes, text: str, patterns: Sequence[str], name: str) -> tuple[bytes, set[str]]:
+    """The text's UTF-8 with spaces for every match of the patterns, and those that matched."""
+    masked, matched = bytearray(data), set()
+    for pattern in patterns:
+        for start, end in match_spans(pattern, text, name).tolist():
+            masked[start:end] = data[start:end].translate(_BLANKS)
+            matched.add(pattern)
+    return bytes(masked), matched
+
+
+def cleaned(text: str, steps: Collection[str]) -> str:
+    """The text after these steps of --clean."""
+    for name, step in _STEPS.items():
+        if name in steps:
+            text = step(text)
+    return text
+
+
+def with_soft_hyphens_joined(text: str) -> str:
+    """A soft hyphen at a line end is never the end of a word."""
+    if "\xad" not in text:
+        return text
+    return re.sub(rf"\xad(?<=\S\xad){_LINE_END}(?=\w)", lambda match: _padding(match[0]), text)
+
+
+def without_padding(token: str) -> str:
+    return token.replace(PADDING[0], "").replace(PADDING[1], "")
+
+
+def _blank(text: str) -> str:
+    return text.encode(errors="replace").translate(_BLANKS).decode()
+
+
+def _blanked(pattern: str, text: str) -> str:
+    return re.sub(pattern, lambda match: _blank(match[0]), text)
+
+
+def _padding(replaced: str, kept: str = "") -> str:
+    """What makes `kept` as long as `replaced`. A single byte cannot be padded, and is a space."""
+    size = len(replaced.encode(errors="replace")) - len(kept.encode())
+    two, three = PADDING
+    if size == 1:
+        return " "
+    return two * (size // 2) if size % 2 == 0 else three + two * ((size - 3) // 2)
+
+
+def _without_licence(text: str) -> str:
+    """What stands between Project Gutenberg's START and END lines. Either may be missing."""
+    parts, done, in_book = [], 0, True
+    for line in re.finditer(_GUTENBERG_LINE, text):
+        if line["start"] or (line["small_print"] and line.start() < _LONGEST_HEADER):
+            # In a file of several books, one that lacks its END line is kept whole.
+            unended = parts and in_book and line.start() - done > _LONGEST_HEADER
+            header = line.start() if unended else done
+            parts += [text[done:header], _blank(text[header : line.end()])]
+            done, in_book = line.end(), True
+        elif in_book and not line["small_print"]:
+            parts.append(text[done : line.start()])
+            done, in_book = line.start(), False
+    return "".join([*parts, text[done:] if in_book else _blank(text[done:])])
+
+
+def _without_html(text: str) -> str:
+    if "<" in text:
+        text = _blanked(_HIDDEN, text)
+        text = re.sub(_TAGS_IN_WORD, lambda match: _padding(match[0]), text)
+        text = _blanked(_TAG, text)
+    return re.sub(ENTITY, _decoded, text)
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """The character that an entity stands for, as long as the entity."""
+    character = character_of(entity[1])
+    if character is None:  # as in "R&D;", which may itself be written "R&amp;D;"
+        return entity[0].replace("&amp;", "&    ")
+    if character.isspace() or len(character.encode()) > len(entity[0]):
+        return _blank(entity[0])
+    return character + _padding(entity[0], character)
+
+
+@lru_cache(maxsize=1024)
+def character_of(name: str) -> str | None:
+    """'eacute' and '#233' give 'é'. A name that HTML does not know gives None."""
+    import html.entities
+
+    if name.startswith("#"):
+        return html.unescape(f"&{name};") or " "
+    return html.entities.html5.get(f"{name};")
+
+
+def _without_urls(text: str) -> str:
+    if "](" in text:
+        text = _blanked(_LINK_TARGET, text)
+    text = _blanked(_URL, text)
+    return _blanked(_EMAIL, text) if "@" in text else text
+
+
+def _with_hyphens_joined(text: str) -> str:
+    """Join each word that is cut at a line end, unless the text shows that the hyphen is its own.
+
+    "well-⏎known" stays two words if "well-known" is commoner in this text than "wellknown".
+    """
+    if not re.search(rf"[-‐¬⸗]{_LINE_END}", text):
+        return text
+    lower = text.lower().replace("‐", "-")
+    words = Counter(re.findall(f"{_LETTER}+", lower))
+    compounds = Counter(re.findall(rf"(?<!{_LETTER})({_LETTER}+)-(?=({_LETTER}+))", lower))
+
+    def joined(match: re.Match[str]) -> str:
+        left, cut, right = match.groups()
+        whole, halves = words[(left + right).lower()], (left.lower(), right.lower())
+        is_name = right[0].isupper() and not (left + right).isupper()  # Anglo-⏎Saxon
+        is_open = right in _AFTER_OPEN_COMPOUND
+        if compounds[halves] > whole or ((is_name or is_open) and not whole):
+            return match[0]
+        return left + _padding(cut)
+
+    return re.sub(_CUT_WORD, joined, text)
+
+
+# In the order in which they run. Addresses go before entities, since &amp; would cut one in two.
+_STEPS: dict[str, Callable[[str], str]] = {
+    "gutenberg": _without_licence,
+    "urls": _without_urls,
+    "html": _without_html,
+    "hyphens": _with_hyphens_joined,
+}

@@ -1,0 +1,39 @@
+"""Clear signs that a text needs a step of --clean, or --tokenizer elision."""
+
+import re
+
+from termtool.tokens.cleaning import ENTITY, GUTENBERG_END, GUTENBERG_START, character_of
+
+LICENCE_LINE = rf"(?im){GUTENBERG_START}|{GUTENBERG_END}"
+_COMMON_TAG = (
+    r"<(?:/?(?:a|b|i|p|br|div|em|li|span|strong|td)|(?:a|div|img|p|span) [^<>]*=[^<>]*) ?/?>"
+)
+# For each sign: its patterns, and the most characters that the text may have for each match. A
+# stray address or French phrase is no sign. Each pattern opens with a literal, which is quick.
+_SIGNS = {
+    "hyphens": ([r"-(?<=[^\W\d_]{2}-)[ \t]*\n[ \t]*[a-zß-ÿа-я]{2}", r"¬[ \t]*\n"], 3_000),
+    "urls": ([r"://(?:(?<=http://)|(?<=https://))\w", r"www\.(?<!/www\.)\w"], 3_000),
+    "html": ([ENTITY, _COMMON_TAG], 5_000),
+    "elision": ([r"'(?i:(?<=\b[cdjlns]')|(?<=\bqu')|(?<=[dn]ell'))[aehiouàâéèêîô]"], 1_000),
+}
+
+
+def signs_of(text: str) -> set[str]:
+    """Those of gutenberg, hyphens, urls, html and elision that this text plainly needs."""
+    licensed = "gutenberg" in text.lower() and re.search(LICENCE_LINE, text)
+    return {*frequent_signs(text), *["gutenberg"] * bool(licensed)}
+
+
+def frequent_signs(text: str) -> dict[str, int]:
+    """The signs that are told by how often they occur, each with the offset of one example."""
+    text, found = text.replace("’", "'"), {}
+    for sign, (patterns, spacing) in _SIGNS.items():
+        offsets = [
+            match.start()
+            for pattern in patterns
+            for match in re.finditer(pattern, text)
+            if pattern != ENTITY or character_of(match[1])
+        ]
+        if offsets and len(offsets) * spacing >= len(text):
+            found[sign] = offsets[len(offsets) // 2]
+    return found
