@@ -16,7 +16,6 @@ REGEX_SECONDS = 5.0  # for one document, and as much again for each 5 MB of it
 MAX_DENSITY_TERMS = 1_000  # in one query of search --model density: the time grows with their cube
 MAX_DENSITY_ERASERS = 5  # 512 dimensions; six would need 1,504
 MAX_RHO_BYTES = 100_000_000  # past this, density.npz holds only the mixtures
-MAX_UTF16_TABLE_BYTES = 16 << 20  # tables and record files are decoded in blocks of this size
 MAX_DIMS = 2_000  # of SVD vectors, and of word2vec text
 MAX_COMPARED_ERASERS = 30  # 435 pairs
 MAX_RELATIONS = 100  # that `cluster` groups documents by

@@ -14,6 +14,7 @@ from termtool.cli.group import KINDS
 from termtool.cli.render import console
 from termtool.cli.render import rows as output
 from termtool.errors import DataError, UsageError
+from termtool.notes import collected_notes
 
 if TYPE_CHECKING:
     from termtool.index.index import Index
@@ -109,7 +110,12 @@ class Session:
 
         path = self.target(kind)
         before = path.stat().st_ino if path.exists() else None
-        yield path
+        with collected_notes() as notes:
+            try:
+                yield path
+            finally:  # a file that was passed over may be why there are no documents
+                for each in notes:
+                    self.say(f"note: {each}")
         note_inputs(path.parent, {*self.paths, *filter(None, [self.config.path])} - {*sources})
         summary = Archive(path).meta["summary"]
         figures = ", ".join(

@@ -45,13 +45,6 @@ def test_line_size(refusal):
     assert "a line of a.jsonl is over the limit of 256 MiB" in refusal("index", name)
 
 
-def test_utf16_table_size(refusal):
-    row = "fool " * 1000 + "\n"
-    rows = limits.MAX_UTF16_TABLE_BYTES // (2 * len(row)) + 1
-    Path("a.csv").write_text("text\n" + row * rows, "utf-16")
-    assert "over the limit of 16 MiB" in refusal("index", "a.csv")
-
-
 def test_token_length(tt, refusal):
     longest = "a" * limits.MAX_TOKEN_BYTES
     tt.index([longest])
