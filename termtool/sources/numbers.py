@@ -19,7 +19,7 @@ def readings(cell: str) -> dict[str, str]:
 
     '7' gives the same under both, '7,5' has one reading, and '1,234' has two: 1234 and 1.234.
     """
-    text = _SPACED.sub("", cell.strip()).replace("−", "-")
+    text = _SPACED.sub("", cell.strip()).replace("−", "-").replace("．", ".")
     values = {
         mark: text.replace("," if mark == "." else ".", "").replace(",", ".")
         for mark, form in _FORMS.items()

@@ -111,12 +111,12 @@ def read_table(
     return _read(content, name, find, separators, comments)
 
 
-def read_fields(content: Content, name: str, field: str) -> Table:
-    """A table of records, whose header is likely to name this field."""
+def read_fields(content: Content, name: str, *fields: str) -> Table:
+    """A table of records, whose header is likely to name one of these fields."""
 
     def find(sample: list[list[str]]) -> int | None:
         for number, cells in enumerate(sample[:_MOST_TITLES]):
-            if field in map(field_name, cells):
+            if not set(fields).isdisjoint(map(field_name, cells)):
                 # Below several rows as wide as itself, it is a value: ID for Idaho.
                 wide = sum(len(above) >= max(len(cells), 2) for above in sample[:number])
                 return number if wide < 2 else None

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from termtool.errors import DataError, TermtoolError, missing_extra
+from termtool.errors import DataError, TermtoolError, missing_extra, warn
 from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.files import check_expansion
 from termtool.sources.skips import Unusable
 
 ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
+_MIDNIGHT = datetime.time()  # what the library makes of the day numbers below 1
 _DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"
 
 
@@ -24,6 +25,7 @@ class Workbook:
             reason = str(missing_extra("documents", "reading a workbook"))
             raise Unusable(f"{name}: {reason}", reason) from None
         self._name = name
+        self._warned = False
         with self._reading():
             if data.startswith(ZIP_MARK):
                 members = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -43,6 +45,12 @@ class Workbook:
         size = 0
         for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
             cells = [value if isinstance(value, str) else _as_text(value) for value in values]
+            if _MIDNIGHT in values and not self._warned:
+                self._warned = True
+                warn(
+                    f"{self._name}, line {number}: a cell reads as 00:00:00, as dates before 1900 "
+                    "do; if it is one, export the sheet as CSV, with dates as YYYY-MM-DD"
+                )
             size += sum(map(len, cells))  # many cells may share one stored string
             if size > MAX_DOCUMENT_BYTES:
                 raise DataError(

@@ -1,10 +1,14 @@
+import json
 from pathlib import Path
 
 import pytest
 from conftest import write_files
 from indexed import PATH, field
 
+from termtool.index.build.stage import build_index
 from termtool.index.index import Index
+from termtool.index.options import IndexOptions
+from termtool.notes import collected_notes
 
 TEXTS = {"x/a.txt": "one", "x/b.txt": "two", "y/café.md": "three"}
 
@@ -32,6 +36,11 @@ def test_rows_join_on_the_id_the_name_or_the_stem(tt, table):
     assert field("year") == ["1", "2", "3"]
 
 
+def test_a_row_of_group_names_is_not_the_header(tt):
+    assert "line 1: read as a title" in join(tt, "Source,Facts\nFile,Year\na,1\nb,2\ncafé,3\n")
+    assert field("year") == ["1", "2", "3"]
+
+
 def test_what_is_unmatched_is_reported(tt):
     err = join(tt, "id,year\na,1\nz,2\ny/b.txt,3\n")
     assert "2 rows that no document matches: z (line 3), y/b.txt (line 4)" in err
@@ -47,7 +56,7 @@ def test_what_is_unmatched_is_reported(tt):
         ("id,year,Year\na,1,2\n", "line 1: the column year is repeated"),
         ("id,year\nz,1\n", "no column of texts/meta.csv names a document"),
         ("a,1\nb,2\n", "line 1: a is a document, not a column name"),
-        ("file,name\na,Poe, E\nb,Roe, J\n", "line 2: a is a document, not a column name"),
+        ("file,name\na,Poe, E\nb,Roe, J\n", "line 2: 3 cells under a header of 2"),
     ],
 )
 def test_a_faulty_table(tt, table, message):
@@ -96,6 +105,9 @@ def test_filters_select(described):
         "date=1900": "bc",
         "date<=1900-01": "ab",
         "date>1900-01-15": "c",
+        "date=1900-01-15": "b",
+        "date!=1900-01": "ac",
+        "date=1900-01-15 10": "b",
         "full name=o'neil": "a",
         "full name='anne brontë'": "b",
         "full name<m": "b",
@@ -126,3 +138,113 @@ def test_filters_select(described):
 )
 def test_a_doubtful_filter_is_explained(tt, described, condition, code, message):
     assert message in tt("terms", "--where", condition, code=code).err
+
+
+NUMBERED = {"1.txt": "one", "2.txt": "two", "3.txt": "three"}
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ('"","file","by"\n"1","3.txt","C"\n"2","1.txt","A"\n"3","2.txt","B"\n', "file"),
+        (",file,by\n1,3,C\n2,1,A\n3,2,B\n", "file"),
+        ("by,rank,title\nC,1,3.txt\nA,2,1.txt\nB,3,2.txt\n", "title"),
+        ("rank,id,by\n1,3,C\n2,1,A\n3,2,B\n", "id"),
+        ("month,nr,by\n1,3,C\n1,1,A\n2,2,B\n", "nr"),
+        ("next,id,by\n1.txt,3.txt,C\n2.txt,1.txt,A\n3.txt,2.txt,B\n", "id"),
+        (",by\n3,C\n1,A\n2,B\n", "1, which has no name"),
+    ],
+)
+def test_row_numbers_do_not_pass_for_file_names(table, column):
+    Path("meta.csv").write_text(table)
+    with collected_notes() as notes:
+        build_index(write_files("texts", NUMBERED), PATH, IndexOptions(metadata="meta.csv"))
+    assert field("by") == ["A", "B", "C"]
+    assert notes == [f"meta.csv is joined on its column {column}"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,file,by\n1,3.txt,C\n2,1.txt,A\n3,2.txt,B\n",
+        "next,file,by\n1.txt,3.txt,C\n2.txt,1.txt,A\n3.txt,2.txt,B\n",
+    ],
+)
+def test_two_columns_that_disagree_are_a_question(tt, table):
+    assert "--id-field file" in join(tt, table, tree=NUMBERED, code=1)
+    join(tt, table, "--id-field", "file", tree=NUMBERED)
+    assert field("by") == ["A", "B", "C"]
+
+
+PLAYS = dict.fromkeys(("a-1600.xml", "b-1601.xml"), "<TEI><sp>one</sp><sp>two</sp></TEI>")
+
+
+def test_a_row_may_name_a_file_or_one_of_its_parts(tt):
+    err = join(tt, "id,by\na-1600,A\nb-1601.xml#2,B\n", "--split", "element:sp", tree=PLAYS)
+    assert field("by") == ["A", "A", None, "B"]
+    assert "no row for 1 document: b-1601.xml#1" in err
+
+
+def test_name_fields(tt):
+    pattern = r"-(?P<Year>\d{4})(.xml#(?P<speech>\d))?"
+    tree = {**PLAYS, "c-1602.txt": "three", "d.txt": "four"}
+    err = tt.index(tree, "--split", "element:sp", "--name-fields", pattern).err
+    assert field("year") == ["1600", "1600", "1601", "1601", "1602", None]
+    assert field("speech") == ["1", "2", "1", "2", None, None]
+    assert "does not match the id of 1 document" in err and "d.txt" in err
+    assert "needs a named group" in tt("index", "texts", "--name-fields", r"(\d+)", code=2).err
+
+
+def chosen(*filters):
+    index = Index(PATH).where(*filters)
+    return [name for name, on in zip(index.documents, index.selected, strict=True) if on]
+
+
+def records(tt, **fields_by_id):
+    rows = [{"id": name, "text": "x", **fields} for name, fields in fields_by_id.items()]
+    tt.index({"a.jsonl": "\n".join(map(json.dumps, rows))})
+
+
+def test_a_list_matches_by_any_of_its_items(tt):
+    records(
+        tt,
+        a={"tags": ["storm", "coast"], "years": [1600, 1700]},
+        b={"tags": ["storm"], "years": [1650]},
+        c={"tags": []},
+    )
+    assert chosen("tags=storm") == ["a", "b"]
+    assert chosen("tags=storm", "tags=COAST") == chosen("years>1690") == ["a"]
+    assert chosen("tags!=coast") == ["b", "c"]
+    assert chosen("tags=") == ["c"]
+
+
+def test_a_cell_of_several_lines_matches_whole(tt):
+    tt.index({"a.csv": 'id,text,at\na,x,"High St\nLondon"\nb,x,York\n'})
+    assert chosen("at=High St\nLondon") == chosen("at=high st london") == ["a"]
+
+
+def test_dotted_paths_reach_into_objects(tt):
+    records(
+        tt,
+        a={"by": {"Name": "Poe", "born": {"year": 1809}}},
+        b={"by": [{"name": "Roe"}, {"name": "Poe"}]},
+        c={"by": "anon"},
+    )
+    assert chosen("by.name=poe") == ["a", "b"]
+    assert chosen("by.born.year<1900") == ["a"]
+    assert chosen("by.name=") == ["c"]
+    assert "by has by.name, by.born.year" in tt("terms", "--where", "by.nmae=x", code=2).err
+
+
+def test_ids_are_compared_exactly(tt):
+    records(tt, **{name: {} for name in ("1234567890123456789", "1234567890123456790", "a", "A")})
+    assert "no document has" in tt("terms", "--where", "doc=1234567890123456788", code=1).err
+    with pytest.warns(match="leaves out a, A"):
+        assert chosen("doc>1234567890123456789") == ["1234567890123456790"]
+    assert chosen("doc=A") == ["A"]
+
+
+def test_a_field_named_doc_does_not_hide_the_ids(tt):
+    records(tt, a={"doc": "letter"}, b={"doc": "a"})
+    assert chosen("doc=letter") == chosen("doc.id=a") == chosen("doc!=b") == ["a"]
+    assert chosen("doc=b") == chosen("doc=a") == ["b"]

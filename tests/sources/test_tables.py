@@ -4,11 +4,17 @@ import random
 from pathlib import Path
 
 import pytest
-from indexed import field, texts
+from conftest import write_files
+from indexed import PATH, field, texts
 
 from termtool.errors import DataError, TermtoolWarning
-from termtool.sources.tables import read_table
-from termtool.vectors.counting.count_table import read_counts
+from termtool.evaluation.word_pairs import read_pairs
+from termtool.index.build.metadata import MetadataTable
+from termtool.index.build.stage import build_index
+from termtool.notes import collected_notes
+from termtool.retrieval.query_files import read_queries
+from termtool.sources.tables import read_fields, read_table
+from termtool.vectors.counting.count_table import read_counts, read_frequencies
 
 
 def counts(data):
@@ -115,3 +121,137 @@ def test_doubtful_rows_of_a_corpus_are_named(tt):
     err = tt.index({"a.csv": "Tales, 1600\nid,text\na,fool\nExported today\n"}).err
     assert "line 1: read as a title" in err and "empty documents: line 4" in err
     assert texts() == {"a": "fool", "Exported today": ""}
+
+
+def rows_of(text, name="t"):
+    return [row.cells for row in read_fields(io.StringIO(text), name, "text").records()]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("opens", "closes"), [(0, 1), (100, 2_100), (5_500, 5_503), (5_999, 0)])
+def test_a_tsv_row_is_read_the_same_wherever_it_stands(opens, closes):
+    rows = [[str(n), "plain"] for n in range(6_000)]
+    rows[opens][1], rows[closes][1] = '"so it begins', 'a nail of 9"'
+    lines = ["\t".join(row) for row in rows]
+    for place in 50, 5_800:  # as a spreadsheet writes them
+        rows[place][1], lines[place] = 'two\n"lines"', f'{place}\t"two\n""lines"""'
+    assert rows_of("id\ttext\n" + "\n".join(lines)) == rows
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ('id,text,year\n1 , "a , b" , 1900\n', [["1", "a , b", "1900"]]),
+        ('id\ttext\tsize\n1\t"a\t9"\n', [["1", '"a', '9"']]),
+        ('id\ttext\n1\t"a\n\tb\n\tc"\n', [["1", "a\n\tb\n\tc"]]),
+        ('id\ttext\tby\n1\t"a\nb"\tc\n', [["1", "a\nb", "c"]]),
+        ('text\n"a\nb"\n"Hi" he said\n', [["a\nb"], ['"Hi" he said']]),
+        ("id,text\n1,a\n\ufeffid,text\n2,b\n", [["1", "a"], ["2", "b"]]),
+    ],
+)
+def test_quotes_and_padding(text, rows):
+    assert rows_of(text) == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id\ttext\tby\n1\t"a\tx\n2\tragged\n3\t9"\ty\n',
+        'id,text\n1,"a\n' + "2,b\n" * 20 + '3,9"\n',
+    ],
+)
+def test_a_quote_that_may_have_swallowed_rows_is_named(text):
+    with pytest.warns(TermtoolWarning, match="quotes make one row of lines 2 to"):
+        assert len(rows_of(text)) == 1
+
+
+def test_a_text_may_be_the_word_text():
+    with pytest.warns(TermtoolWarning, match="line 3 repeats the header"):
+        assert rows_of("text\nhello\ntext\nbye\n") == [["hello"], ["text"], ["bye"]]
+
+
+def test_a_table_with_the_columns_of_passages_is_named():
+    table = "doc,file,line,start,end,text\na,a,1,0,1,mine\n"
+    with collected_notes() as notes:
+        build_index(write_files("texts", {"a.txt": "one", "my.csv": table}), PATH)
+    assert list(texts()) == ["a.txt"] and notes[0].startswith("passed over my.csv")
+
+
+def frequencies(text):
+    Path("f").write_text(text, "utf-8")
+    return read_frequencies("f")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        'the\t1200\n"\t30\n1900\t4\ncafé\t2\n',
+        '   1200 the\n     30 "\n      4 1900\n      2 café\n',
+        'My list\n\nFreq;Word\n1 200;the\n30;""""\n4;1900\n2;café\n',
+        'term,count,docs\nthe,1200,9\n"""",30,8\n1900,4,1\ncafé,2,1\n',
+        '#Word Types: 4\n#Word Tokens: 1236\n1\t1200\tthe\n2\t30\t"\n3\t4\t1900\n4\t2\tcafé\n',
+        'pos\tword\tn\nX\tthe\t1000\nY\tthe\t200\nZ\t"\t30\nN\t1900\t4\nM\tcafé\t2\n',
+    ],
+    ids="plain uniq titled ours antconc tagged".split(),
+)
+def test_frequency_lists(text):
+    assert frequencies(text) == {"the": 1200, '"': 30, "1900": 4, "café": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word,count\nthe,n/a\nof,2\na,1\n", "line 2: 'n/a' is not a number"),
+        ("the,3\nof,\na,1\n", "line 2: each row needs a word and its count"),
+        ("the,3\nof,-2\n", "line 2: the count -2 is negative"),
+        ("the,3,9\nof,2,8\n", "name one of them count"),
+        ("the,3\nof,2\nTotal,5\n", "the row Total sums the others"),
+        ("the\nof\n", "no frequency list"),
+    ],
+)
+def test_a_faulty_frequency_list(text, message):
+    with pytest.raises(DataError, match=message):
+        frequencies(text)
+
+
+def test_a_first_word_without_a_count_is_not_dropped_silently():
+    with pytest.warns(TermtoolWarning, match="line 1 is skipped"):
+        assert frequencies("the,n/a\nof,2\n") == {"of": 2}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "read",
+    [read_counts, read_frequencies, read_pairs, read_queries, lambda p: MetadataTable(p, "id")],
+)
+def test_any_table_is_read_or_refused_with_a_message(read):
+    chance, outcomes = random.Random(0), set()
+    cells = [
+        "id",
+        "text",
+        "word",
+        "a",
+        "b",
+        "1",
+        "2",
+        "1,5",
+        "²",
+        "",
+        "",
+        '"',
+        '"x"',
+        "#",
+        "\ufeff",
+    ]
+    for _ in range(300):
+        separator, width = chance.choice(",;\t "), chance.randint(1, 4)
+        sizes = [width + (chance.random() < 0.1) for _ in range(chance.randint(1, 4))]
+        rows = [separator.join(chance.choices(cells, k=size)) for size in sizes]
+        Path("t").write_text("\n".join(rows), "utf-8")
+        try:
+            outcomes.add(bool(read("t")))
+        except DataError:
+            outcomes.add(False)
+    assert outcomes == {True, False}

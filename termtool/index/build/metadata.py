@@ -16,6 +16,7 @@ from termtool.sources.tables import read_fields, table_file
 from termtool.tokens.rule import normalize
 
 _AMBIGUOUS = -1
+_FILE_HEADERS = ("file", "filename", "file name", "file_name")
 _ID_HEADER = re.compile(r"(?<![a-z])(id|doc|file|path|name|stem)|id$")
 
 
@@ -52,7 +53,7 @@ class MetadataTable:
 
     def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
         self.name, self._id_field = str(path), field_name(id_field) or "id"
-        table = read_fields(table_file(path, encoding), self.name, self._id_field)
+        table = read_fields(table_file(path, encoding), self.name, self._id_field, *_FILE_HEADERS)
         self._header, self.fields = table.header, table.fields()
         check_field_count(len(self.fields))
         self._rows: list[Row] = list(table.records())

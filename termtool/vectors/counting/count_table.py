@@ -99,10 +99,9 @@ def read_frequencies(path: str | Path) -> dict[str, float]:
     Words stay as they are written. One that is listed twice, as under two tags, has the sum.
     """
     table = read_table(table_file(path), str(path), _has_word_and_number, "\t;, ")
-    rows = [table.header, *table.rows]
-    header = table.above[-1].cells if table.above else []
+    header, rows = _header_and_rows(table)
     word, count = _word_and_count_columns(table, header, [row.cells for row in rows])
-    width = max(len(header), len(rows[0].cells), word + 1, count + 1)
+    width = max(len(header), len(table.header.cells), word + 1, count + 1)
     mark = table.decimal_mark(row.cells[count] for row in rows if count < len(row.cells))
     frequencies: dict[str, float] = {}
     for row in rows:
@@ -127,11 +126,25 @@ def _has_word_and_number(cells: list[str]) -> bool:
     return len(kinds) == 2 and not re.match(r"#\w.*:", " ".join(cells))  # AntConc's #Word Types: 9
 
 
+def _header_and_rows(table: Table) -> tuple[list[str], list[Row]]:
+    """A header in unknown words could be a first row whose count is mistyped, so it is named."""
+    rows = table.all_rows()
+    for n, row in enumerate(table.above):
+        if len(row.cells) > 1 and set(map(field_name, row.cells)) & {*_WORD_NAMES, *_COUNT_NAMES}:
+            return row.cells, rows[n + 1 :]
+    for line, cells in table.above:
+        if not cells[0].startswith("#"):
+            warn(f"{table.name}, line {line} is skipped as a title or a header: {' '.join(cells)}")
+    return [], rows[len(table.above) :]
+
+
 def _word_and_count_columns(
     table: Table, header: list[str], rows: list[list[str]]
 ) -> tuple[int, int]:
     """By their names or, failing that, the most varied text and the numbers that are no ranks."""
-    columns = list(zip_longest(*rows[:1000], fillvalue=""))[: len(rows[0])]
+    columns = list(zip_longest(*rows[:1000], fillvalue=""))[
+        : max(len(header), len(table.header.cells))
+    ]
     numeric = [n for n, c in enumerate(columns) if 2 * sum(bool(readings(x)) for x in c) > len(c)]
     texts = sorted(set(range(len(columns))) - set(numeric), key=lambda n: -len(set(columns[n])))
     names = [field_name(cell) for cell in header]

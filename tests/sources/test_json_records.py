@@ -1,0 +1,79 @@
+import gzip
+import io
+import json
+import random
+
+import pytest
+from conftest import write_files
+from indexed import field, lines, texts
+
+from termtool.errors import DataError
+from termtool.sources import json_records
+
+A, B = '{"id": 1.10, "text": "red fox", "n": NaN}', '{"id": "b",\n "text": ["blue", "jay"]}'
+LINES = A + "\n" + B.replace("\n", "")
+
+
+@pytest.mark.parametrize("data", [f"[{A},\n{B}]", f"{A}\n{B}\n", LINES, f"[{A}]\n[{B}]"])
+def test_every_layout_gives_the_same_records(tt, data):
+    for files in {"a.json": data.encode("utf-16")}, {"b.json.gz": gzip.compress(data.encode())}:
+        tt("index", write_files(".", files) / next(iter(files)))
+        assert texts() == {"1.10": "red fox", "b": "blue jay"}
+        assert lines() == "red:1 fox:1 blue:2 jay:2"
+
+
+def test_an_array_on_stdin(tt):
+    tt("index", "-", stdin=f"[\n{A},\n{B}\n]")
+    assert texts() == {"1.10": "red fox", "b": "blue jay"}
+
+
+def test_the_text_and_the_id_may_be_nested(tt):
+    record = {"meta": {"Key": "k"}, "body": {"lang": "en", "parts": [{"p": "red"}, {"p": "fox"}]}}
+    tt.index(
+        {"a.json": json.dumps(record)}, "--text-field", "body.parts.p", "--id-field", "meta.key"
+    )
+    assert texts() == {"k": "red fox"}
+    assert field("body.lang") == ["en"] and "fox" not in field("body")[0]
+    assert "body.parts.p" in tt("index", "texts/a.json", code=1).err
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ('{"text": ["Bring ", {"type": "bold", "text": "rope"}]}', "the field text is not text"),
+        (f'[{A},\n{{"text":\n oops}}]', "line 3: not a JSON object (Expecting value)"),
+        (f"[{A}\n", "line 2: not a JSON object (the array lacks"),
+        ('["red", "fox"]', "line 1: not a JSON object"),
+        ('{"a":' * 100_000, "nested too deeply"),
+    ],
+    ids=range(5),
+)
+def test_a_fault_names_its_line(tt, data, message):
+    assert message in tt("index", write_files(".", {"a.json": data}) / "a.json", code=1).err
+
+
+def test_other_json_in_a_folder_is_skipped_aloud(tt):
+    err = tt.index({"a.txt": "x", "b.json": '{"name": "tool"}', "c.json": "// no JSON"}).err
+    assert list(texts()) == ["a.txt"] and "b.json" in err and "c.json" in err
+
+
+def random_value(chance, depth):
+    if depth and chance.random() < 0.5:
+        items = [random_value(chance, depth - 1) for _ in range(chance.randint(0, 3))]
+        return chance.choice([items, dict(zip("abc", items, strict=False))])
+    return chance.choice([None, True, float("-inf"), "", '"}],\n', "é😀\\" * 9])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_stream_gives_what_the_json_module_does(monkeypatch, seed):
+    chance = random.Random(seed)
+    monkeypatch.setattr(json_records, "_PIECE", chance.randint(1, 30))
+    records = [{"v": random_value(chance, 3)} for _ in range(5)]
+    text = json.dumps(records, indent=1, ensure_ascii=seed % 2)
+    starts = [n for n, line in enumerate(text.split("\n"), 1) if line == " {"]
+    found = list(json_records.records_in_stream(io.StringIO(text), "a"))
+    assert found == list(zip(starts, records, strict=True))
+    with pytest.raises(DataError):
+        list(
+            json_records.records_in_stream(io.StringIO(text[: chance.randrange(1, len(text))]), "a")
+        )
