@@ -13,8 +13,9 @@ The left is two rows, and the right is one.
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from termtool.errors import DataError, listing, warn
@@ -22,6 +23,7 @@ from termtool.limits import MAX_DOCUMENT_BYTES
 
 _QUOTED = '"[^"]*(?:""[^"]*)*"'
 _WHOLE_CELL = re.compile(_QUOTED)
+_CSV = (",", ";")  # between these, a quote is never just a character
 _MOST = 0.9  # of a cell's lines; if so many are rows, its quotes are stray
 _ENOUGH_LINES = 100  # to judge by, so that a stray quote does not draw the file into memory
 _MANY_LINES = 10  # fewer could all hold one comma by chance
@@ -41,7 +43,6 @@ class Splitter:
     name: str
     separator: str  # a space stands for any run of spaces and tabs
     width: int = 0  # of the header, once that is known
-    _doubtful: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         csv.field_size_limit(MAX_DOCUMENT_BYTES)
@@ -51,28 +52,34 @@ class Splitter:
 
     def rows(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         """The number of each row's first line, and its cells as they stand."""
-        source = (
-            (each.replace("\t", " ") for each in lines) if self.separator == " " else iter(lines)
-        )
-        put_back: deque[str] = deque()
-
-        def next_line() -> str:
-            return put_back.popleft() if put_back else next(source, "")
-
-        number = 1
-        while line := next_line():
-            taken, cells = [line], None
-            if '"' in line:
-                cells = self._quoted_cells(taken, iter(next_line, ""), number)
-            if cells is None:
-                put_back.extendleft(reversed(taken[1:]))
-                taken, cells = [line], self._plain_cells(line)
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").lstrip(" ") for line in lines)
+        feed, number = _Feed(iter(lines), self._has_run_away), 1
+        strict = csv.reader(feed, delimiter=self.separator, skipinitialspace=True, strict=True)
+        doubts = []
+        while True:
+            feed.taken = []
+            try:
+                cells: list[str] | None = next(strict)
+            except StopIteration:
+                break
+            except csv.Error:
+                cells = self._padded_cells(feed, number)
+            if cells and len(feed.taken) > 1 and self._is_doubtful(feed.taken, cells):
+                doubts.append(f"{number} to {number + len(feed.taken) - 1}")
+            if cells is None or self._are_stray(feed.taken, cells):
+                feed.rewind()
+                cells = self._plain_cells(next(feed))
             yield number, cells
-            number += len(taken)
-        if self._doubtful:
+            number += len(feed.taken)
+        if doubts:
+            reading = (
+                "a row each; if they are one cell, name the file .csv"
+                if self.width == 1
+                else "one row; if they are several, delete the stray quote"
+            )
             warn(
-                f"{self.name}: quotes make one row of lines {listing(self._doubtful, 3)}, which "
-                "look like several; if a quote is stray, delete it"
+                f"{self.name}: lines {listing(doubts, 3)} are in quotes, and are read as {reading}"
             )
 
     def _plain_cells(self, line: str) -> list[str]:
@@ -81,64 +88,74 @@ class Splitter:
             cells = list(filter(None, cells))
         return [_unquoted(cell.strip()) for cell in cells] if '"' in line else cells
 
-    def _quoted_cells(self, taken: list[str], more: Iterator[str], number: int) -> list[str] | None:
-        """The row that starts with `taken[0]`, read as CSV; None if its quotes are characters.
-
-        The further lines that it takes are added to `taken`.
-        """
-        is_csv = self.separator in ",;"
-
-        def feed() -> Iterator[str]:
-            yield taken[0].lstrip(" ")
-            for line in more:
-                taken.append(line)
-                yield line
-                if not is_csv and len(taken) == _ENOUGH_LINES and self._are_rows(taken):
-                    return
-
-        try:
-            cells = next(csv.reader(feed(), delimiter=self.separator, skipinitialspace=True))
-        except csv.Error:  # the cell has outgrown the limit
-            cells = []
-        text = "".join(taken)
-        if not cells or not self._well_quoted.fullmatch(text):
-            if not is_csv:
-                return None
-            cause = "a quote is never closed" if text.count('"') % 2 else "text follows a quote"
-            raise BadQuotes(
-                f"{self.name}, line {number}: {cause}; "
-                "put that cell in quotes, and double those inside it"
-            )
-        if len(taken) == 1:
-            return (
-                cells if is_csv or len(cells) >= self.width or not self._are_rows(taken) else None
-            )
-        if not is_csv and self._are_rows(taken):
+    def _padded_cells(self, feed: "_Feed", number: int) -> list[str] | None:
+        """A row that strict CSV refuses may only have spaces after a quote: 1 , "a, b" , 1900."""
+        feed.rewind()
+        with suppress(csv.Error):  # the cell has outgrown the limit
+            cells = next(csv.reader(feed, delimiter=self.separator, skipinitialspace=True))
+            if self._well_quoted.fullmatch("".join(feed.taken)):
+                return cells
+        if self.separator not in _CSV:
             return None
-        if self._is_doubtful(taken, cells):
-            self._doubtful.append(f"{number} to {number + len(taken) - 1}")
-        return cells
+        is_open = sum(line.count('"') for line in feed.taken) % 2
+        raise BadQuotes(
+            f"{self.name}, line {number}: "
+            f"{'a quote is never closed' if is_open else 'text follows a closing quote'}; "
+            "put that cell in quotes, and double those inside it"
+        )
+
+    def _are_stray(self, lines: list[str], cells: list[str]) -> bool:
+        """Whether the quotes that gave these cells have swallowed rows, or the row's own tabs."""
+        if self.width == 1:  # the lines cannot show it, so the file's name has to
+            return len(lines) > 1 and self.name.lower().removesuffix(".gz").endswith(".tsv")
+        return (len(lines) > 1 or len(cells) < self.width) and self._has_run_away(lines)
+
+    def _has_run_away(self, lines: list[str]) -> bool:
+        return self.separator not in _CSV and self._are_rows(lines)
 
     def _are_rows(self, lines: list[str]) -> bool:
         """Whether nearly all of these lines are as wide as the header."""
-        if self.width == 1:  # the lines cannot show it, so the file's name has to
-            return self.name.lower().removesuffix(".gz").endswith(".tsv")
         filled = [line for line in lines if not line.isspace()]
         whole = sum(
             self.separator in line.lstrip()
             and len(self._plain_cells(line.rstrip())) <= self.width <= len(self._plain_cells(line))
             for line in filled
         )
-        return whole >= _MOST * len(filled)
+        return whole >= _MOST * len(filled) > 0
 
     def _is_doubtful(self, lines: list[str], cells: list[str]) -> bool:
-        """A row of several lines may still have swallowed others: ragged ones, or those of CSV."""
-        if self.width < 2:
-            return False
+        """Whether lines in quotes could be one row or several: in CSV, or if they are ragged."""
+        stray = self._are_stray(lines, cells)
+        if self.width < 2 or stray:
+            return stray and self.width == 1
         if self.separator != "\t":
             return len(lines) >= _MANY_LINES and self._are_rows(lines)
+        if any(line.rstrip().count("\t") >= self.width for line in lines):
+            return False
         inner = [part for cell in cells if "\n" in cell for part in cell.split("\n") if part]
         return 2 * sum("\t" in part.lstrip() for part in inner) >= len(inner) > 0
+
+
+class _Feed:
+    """Lines for the csv module, which remembers those of the current row so as to go back."""
+
+    def __init__(self, lines: Iterator[str], has_run_away: Callable[[list[str]], bool]) -> None:
+        self._lines, self._has_run_away = lines, has_run_away
+        self._waiting: deque[str] = deque()
+        self.taken: list[str] = []
+
+    def rewind(self) -> None:
+        self._waiting.extendleft(reversed(self.taken))
+        self.taken = []
+
+    def __iter__(self) -> "_Feed":
+        return self
+
+    def __next__(self) -> str:
+        if len(self.taken) == _ENOUGH_LINES and self._has_run_away(self.taken):
+            raise StopIteration
+        self.taken.append(self._waiting.popleft() if self._waiting else next(self._lines))
+        return self.taken[-1]
 
 
 def _unquoted(cell: str) -> str:

@@ -162,8 +162,13 @@ def test_quotes_and_padding(text, rows):
     ],
 )
 def test_a_quote_that_may_have_swallowed_rows_is_named(text):
-    with pytest.warns(TermtoolWarning, match="quotes make one row of lines 2 to"):
+    with pytest.warns(TermtoolWarning, match="lines 2 to .* are read as one row"):
         assert len(rows_of(text)) == 1
+
+
+def test_in_one_column_the_extension_decides():
+    with pytest.warns(TermtoolWarning, match="lines 2 to 3 .* a row each"):
+        assert rows_of('text\n"a\n9"\n', "t.tsv") == [['"a'], ['9"']]
 
 
 def test_a_text_may_be_the_word_text():
