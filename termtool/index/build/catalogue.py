@@ -123,7 +123,8 @@ class Catalogue:
             for entry, code in zip(field.entries, field.codes, strict=True):
                 inherited[entry][name] = values[code]
         self._entries, self._fields = {}, {}
-        self._file_numbers, self._lines, counts = array("i"), array("q"), []
+        self._file_numbers, self._lines = array("i"), array("q")
+        counts: list[int] = []
         for entry, name in enumerate(names):
             if parts.get(name):
                 self._divided[name] = range(len(counts), len(counts) + len(parts[name]))
