@@ -3,10 +3,11 @@
 import gzip
 import io
 import os
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import IO, Any, NamedTuple
 
@@ -14,7 +15,13 @@ from termtool.errors import DataError
 from termtool.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
 
 # What opening and unpacking can raise. zipfile uses RuntimeError for a password.
+READ_ERRORS: tuple[type[Exception], ...]
 READ_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
+with suppress(ImportError):  # Python can be built without it
+    from lzma import LZMAError
+
+    READ_ERRORS += (LZMAError,)
+ARCHIVE_ERRORS = (*READ_ERRORS, ValueError, OverflowError, struct.error)  # a damaged directory
 RECORD_KINDS = ("jsonl", "json", "table", "workbook")
 
 

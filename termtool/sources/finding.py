@@ -1,12 +1,15 @@
 """Finding the files to index, and the id of each."""
 
 import errno
+import glob
 import os
 import posixpath
 import re
 import stat
+import struct
 import sys
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -16,10 +19,10 @@ from pathlib import Path
 from termtool.errors import DataError, UsageError
 from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
-from termtool.sources.decoding import decode, too_large
-from termtool.sources.files import READ_ERRORS, RECORD_KINDS, SourceFile, check_expansion
+from termtool.sources.decoding import decode, marked_encoding, too_large
+from termtool.sources.files import ARCHIVE_ERRORS, RECORD_KINDS, SourceFile, check_expansion
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.formats import NEVER_TEXT, extension_of, kind_of
+from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, kind_of
 from termtool.sources.skips import Skips
 from termtool.sources.tables import field_name
 
@@ -31,15 +34,31 @@ def _readable(name: str) -> str:
 
 def _is_hidden_or_ours(name: str) -> bool:
     ours = name in ("termtool-out", "termtool.yaml") or name.endswith(".npz")
-    return ours or name.startswith(".") or name == "__MACOSX"
+    # Word keeps ~$name.docx beside a file that is open.
+    return ours or name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _expanded(source: Path) -> list[Path]:
+    """The shells of Windows leave wildcards to the program."""
+    if source == Path("/dev/stdin"):
+        return [Path("-")]
+    if re.search(r"[*?]", str(source)) and not os.path.lexists(source):
+        return list(map(Path, sorted(glob.glob(str(source), recursive=True)))) or [source]
+    return [source]
+
+
+def _location(file: SourceFile) -> str:
+    return os.path.join(file.path, file.member) if file.member else file.path
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(path[:-3] if path.lower().endswith(".gz") else path)[0]
 
 
 def listed_paths(data: bytes) -> list[Path]:
     """The paths in the output of `find`, with or without -print0."""
-    from bs4.dammit import EncodingDetector
-
     # File names are bytes, in no encoding, unless an editor has saved the list with a mark.
-    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    marked = marked_encoding(data)
     text = data.decode(marked, "replace") if marked else os.fsdecode(data)
     names = text.split("\0") if "\0" in text else map(str.strip, re.split("[\r\n]", text))
     return [Path(name) for name in names if name]
@@ -55,7 +74,7 @@ class Finder:
     ignored: frozenset[str] = frozenset()  # real paths: the metadata table
 
     def find(self, sources: Iterable[Path], listed: Iterable[Path] = ()) -> list[SourceFile]:
-        sources = list(dict.fromkeys(Path("-") if s == Path("/dev/stdin") else s for s in sources))
+        sources = list(dict.fromkeys(chain.from_iterable(map(_expanded, sources))))
         if len(sources) > 1:  # the shell's * has picked up the metadata table too
             sources = [source for source in sources if os.path.realpath(source) not in self.ignored]
         by_name: dict[str, SourceFile] = {}
@@ -70,7 +89,21 @@ class Finder:
                     f"{first.path} and {file.path} would both have the id {file.name}; "
                     "pass --root DIR to take ids from a folder above both"
                 )
-        return list(by_name.values())
+        return self._unconverted(list(by_name.values()))
+
+    def _unconverted(self, files: list[SourceFile]) -> list[SourceFile]:
+        """Leave out a.pdf if a.txt or a.pdf.txt beside it is read, or its words count twice."""
+        if not any(FORMATS[file.kind].often_converted for file in files):
+            return files
+        texts = {_stem(_location(file)) for file in files if extension_of(file.name) == ".txt"}
+        kept = []
+        for file in files:
+            location = _location(file)
+            if FORMATS[file.kind].often_converted and texts & {location, _stem(location)}:
+                self.skips.skip(file.name, reasons.CONVERTED)
+            else:
+                kept.append(file)
+        return kept
 
     def _listed(self, listed: Path) -> Iterator[SourceFile]:
         path, here = Path(os.path.abspath(listed)), Path.cwd()
@@ -141,6 +174,7 @@ class Finder:
         """A pattern matches the id or the file name, in any letter case; * also matches /."""
         names = name.lower(), posixpath.basename(name).lower()
         patterns = [pattern.lower().replace("**/", "*") for pattern in self.options.glob]
+        patterns += [p.replace("\\", "/").replace("**/", "*") for p in patterns if "\\" in p]
         return not patterns or any(fnmatchcase(n, p) for n in names for p in patterns)
 
     def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
@@ -163,7 +197,7 @@ class Finder:
         try:
             with zipfile.ZipFile(path) as archive:
                 members = [member for member in archive.infolist() if not member.is_dir()]
-        except (*READ_ERRORS, ValueError) as error:
+        except ARCHIVE_ERRORS as error:
             self.skips.skip(prefix or _readable(os.path.basename(path)), reasons.unreadable(error))
             return
         check_expansion(path, os.path.getsize(path), sum(member.file_size for member in members))
@@ -202,4 +236,17 @@ def _member_parts(member: zipfile.ZipInfo) -> list[str]:
     name = member.orig_filename
     if not (name.isascii() or member.flag_bits & 0x800):  # macOS writes UTF-8 without saying so
         name = decode(name.encode("cp437"), "cp437").text
+    name = _unicode_path(member) or name
     return [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
+
+
+def _unicode_path(member: zipfile.ZipInfo) -> str | None:
+    """The name in Info-ZIP's extra field, which holds while its CRC is that of the plain name."""
+    plain = member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437")
+    extra = member.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        value, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == 0x7075 and value.startswith(struct.pack("<BL", 1, zlib.crc32(plain))):
+            return value[5:].decode(errors="replace")
+    return None

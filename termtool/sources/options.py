@@ -58,7 +58,12 @@ class SourceOptions(Options):
         added=True,
     )
     drop: Sequence[str] = option(
-        (), "Leave out these elements, as note,speaker. Repeatable.", "NAME", added=True
+        (),
+        "Leave out these elements, as note,speaker. Repeatable.",
+        "NAME",
+        commas=True,
+        parse=_local_name,
+        added=True,
     )
     encoding: str | None = option(
         None, "The encoding of files that are not Unicode.", "NAME", parse=_encoding
@@ -81,11 +86,6 @@ class SourceOptions(Options):
         named = [column for column in self.columns if column != "_"]
         if self.columns and ("word" not in named or len(set(named)) < len(named)):
             raise UsageError("--columns needs word, and no name twice, as in word,pos,lemma")
-
-    @property
-    def dropped_elements(self) -> frozenset[str]:
-        names = (name for names in self.drop for name in names.replace(",", " ").split())
-        return frozenset(map(_local_name, names))
 
     @property
     def split_element(self) -> str | None:

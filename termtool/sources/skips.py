@@ -1,22 +1,37 @@
 """The account of what was not read, and of what was read with doubt."""
 
+import os
+from collections import Counter
 from dataclasses import dataclass, field
 
 from termtool.errors import DataError, listing, plural, warn
 from termtool.sources.options import SourceOptions
 
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
-PDF = "PDF; convert it first, with pdftotext"
-OFFICE = "a word processor's or spreadsheet's format; convert it first, to text or CSV"
+PDF = "a PDF under another name; rename it to .pdf"
+OFFICE = "an office format that is not read; save it as .docx, .odt or text"
+PARQUET = (
+    """Parquet; convert it first, with: duckdb -c "COPY (FROM 'IN.parquet') TO 'OUT.jsonl'\""""
+)
+CONVERTED = "converted already, to the .txt file of the same name, which is read instead"
 ARCHIVE = "an archive that cannot be read in place; unpack it first"
 UNSUPPORTED = "unsupported type; if it is plain text, select it with --glob"
 BINARY = "binary (it holds NUL bytes); if it is UTF-16 with no mark, pass --encoding utf-16-le"
 MISSING = "no such file; check the list, and the working folder"
+VANISHED = "it was deleted or moved before its turn came; restore it, and index again"
 BROKEN_LINK = "broken link; mend or remove it"
 LINK_LOOP = "link loop; remove the link"
 SPECIAL = "not a regular file; pipe it into `termtool index -`"
 NO_TEXT_FIELD = "records with no text field; name it with --text-field, or pass --metadata"
 NO_ROWS = "a table with no rows; fill or remove it"
+# Each of these cautions follows the names of files that were read.
+ILL_FORMED = "not well-formed XML, so its tags were read as leniently as a browser's"
+UNKNOWN_ENTITY = (
+    "entities that are defined in other files are left out; "
+    "write them in first, as `xmllint --noent --loaddtd` does"
+)
+# Elements that stay in the text unless they are dropped, though they are not its own words.
+ASIDES = {"note": "note", "speaker": "speaker label"}
 
 
 class Unusable(DataError):
@@ -37,7 +52,11 @@ class Skips:
 
     options: SourceOptions
     skipped: dict[str, list[str]] = field(default_factory=dict)
-    doubted: dict[str, list[str]] = field(default_factory=dict)
+    doubted: dict[str, list[str]] = field(default_factory=dict)  # for their encoding
+    cautioned: dict[str, dict[str, str]] = field(default_factory=dict)  # each name with a detail
+    asides: Counter[str] = field(default_factory=Counter)  # those left in, by their key in ASIDES
+    matched: set[str] = field(default_factory=set)  # the elements of --drop and --split that occur
+    vanished: list[str] = field(default_factory=list)  # paths
 
     def skip(self, name: str, reason: str) -> None:
         if self.options.strict:
@@ -47,7 +66,20 @@ class Skips:
     def doubt(self, name: str, reason: str) -> None:
         self.doubted.setdefault(reason, []).append(name)
 
+    def caution(self, name: str, reason: str, detail: str = "") -> None:
+        self.cautioned.setdefault(reason, {}).setdefault(name, detail)
+
     def add(self, other: "Skips") -> None:
+        for path in filter(os.path.exists, other.vanished):  # so it is the worker that is blind
+            raise DataError(
+                f"a worker cannot see {path}; with --scheduler, the sources and the output "
+                "folder must have the same paths on every machine"
+            )
+        self.asides += other.asides
+        self.matched |= other.matched
+        for reason, details in other.cautioned.items():
+            for name, detail in details.items():
+                self.caution(name, reason, detail)
         for ours, theirs in (self.skipped, other.skipped), (self.doubted, other.doubted):
             for reason, names in theirs.items():
                 ours.setdefault(reason, []).extend(names)
@@ -62,3 +94,18 @@ class Skips:
         for reason, names in sorted(self.doubted.items()):
             # Every one is named, because any of them may have been misread.
             warn(f"{', '.join(names)}: {reason}; if that is wrong, pass --encoding")
+        for reason, details in sorted(self.cautioned.items()):
+            names = [f"{name} ({detail})" if detail else name for name, detail in details.items()]
+            warn(f"{listing(names)}: {reason}")
+        self._report_elements()
+
+    def _report_elements(self) -> None:
+        dropped, unit = set(self.options.drop), self.options.split_element
+        if left := sorted(self.asides):
+            counts = " and ".join(plural(self.asides[name], ASIDES[name]) for name in left)
+            drop = ",".join(sorted({*dropped, *left}))
+            warn(f"the text includes {counts}; for the text alone, pass --drop {drop}")
+        for name in sorted(dropped - self.matched):
+            warn(f"--drop {name} matched nothing; it takes the name of an HTML or XML element")
+        if unit and unit not in self.matched:
+            warn(f"--split element:{unit} matched nothing; it takes an HTML or XML element's name")

@@ -1,21 +1,27 @@
 import gzip
 import io
 import os
+import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
 from conftest import write_files
 from indexed import field, lines, texts
 
+from termtool.errors import DataError
 from termtool.sources import files
+from termtool.sources.finding import Finder
+from termtool.sources.options import SourceOptions
+from termtool.sources.skips import Skips
 
 RECORDS = '{"id": "a", "text": "red fox"}\n{"id": "b", "text": "blue jay"}\n'
 
 
-def zipped(members):
+def zipped(members, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
     return buffer.getvalue()
@@ -78,9 +84,12 @@ def test_markup_splits_at_its_paragraph_tags(tt):
 @pytest.mark.parametrize(
     ("name", "data", "remedy"),
     [
-        ("b.pdf", b"%PDF-1.4", "convert it first"),
-        ("b.txt", b"%PDF-1.4 words", "convert it first"),
-        ("b.docx", b"PK", "convert it first"),
+        ("b.pdf", b"%PDF-1.4", "damaged"),
+        ("b.txt", b"%PDF-1.4 words", "rename it to .pdf"),
+        ("b.docx", b"PK", "damaged"),
+        ("b.rtf", b"{\\rtf1}", "save it as .docx"),
+        ("b.parquet", b"PAR1\0PAR1", "duckdb"),
+        ("b.txt", b"PAR1\0PAR1", "duckdb"),
         ("b.tar.gz", b"", "unpack it first"),
         ("b.rst", b"words", "--glob"),
         ("b.txt", b"\x7fELF\0\0", "binary"),
@@ -244,3 +253,48 @@ def test_names_in_any_script_under_an_ascii_locale(tt):
     assert tt.spawn("terms", "--no-header", *filters, env=ascii_only).out == "पानी\t1\t1\n"
     tt("tfidf")
     assert tt.rows("terms", "--doc", "caf\xe9")[0]["term"] == "x"
+
+
+def test_a_zip_name_in_the_unicode_path_field(tt):
+    def member(plain, crc):
+        info = zipfile.ZipInfo(plain)
+        value = struct.pack("<BL", 1, crc) + "мир.txt".encode()
+        info.extra = struct.pack("<HH", 0x7075, len(value)) + value
+        return info
+
+    right, stale = member("XXX.txt", zlib.crc32("мир.txt".encode("cp866"))), member("b.txt", 0)
+    data = zipped({right: "one", stale: "two"}).replace(b"XXX", "мир".encode("cp866"))
+    tt.index({"a.zip": data})
+    assert texts() == {"a.zip/b.txt": "two", "a.zip/мир.txt": "one"}
+
+
+def test_a_damaged_lzma_member_is_skipped(tt):
+    data = bytearray(zipped({"b.txt": "red fox " * 99}, zipfile.ZIP_LZMA))
+    data[44:52] = b"\xff" * 8
+    assert "(a.zip/b.txt): unreadable" in tt.index({"a.txt": "fool", "a.zip": bytes(data)}).err
+
+
+def test_a_source_deleted_during_the_run_is_skipped(tt, monkeypatch):
+    def find_then_delete(*arguments, find=Finder.find):
+        found = find(*arguments)
+        os.remove("texts/1.txt")
+        return found
+
+    monkeypatch.setattr(Finder, "find", find_then_delete)
+    assert "(1.txt): it was deleted" in tt.index(["fool", "king"]).err
+    assert texts() == {"0.txt": "fool"}
+
+
+def test_a_worker_that_cannot_see_a_source_stops_the_run():
+    write_files(".", ["fool"])
+    with pytest.raises(DataError, match=r"cannot see 0\.txt"):
+        Skips(SourceOptions()).add(Skips(SourceOptions(), vanished=["0.txt"]))
+
+
+def test_wildcards_and_backslashes_as_windows_passes_them(tt):
+    write_files("c", {"war/a.txt": "one", "war/b.md": "x", "peace/c.txt": "x"})
+    tt("index", os.path.join("c", "war", "*.txt"))
+    assert texts() == {"a.txt": "one"}
+    tt("index", "c", "--glob", "war\\*.txt")
+    assert texts() == {"war/a.txt": "one"}
+    assert "does not exist" in tt("index", "c/*.none", code=1).err

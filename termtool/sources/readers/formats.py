@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import read_whole
-from termtool.sources.files import READ_ERRORS, SourceFile, opened
+from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips, Unusable
@@ -22,12 +22,18 @@ class Format(NamedTuple):
 
     reader: str
     extensions: str
+    often_converted: bool = False  # if so, a .txt file of the same name is read in its place
 
 
 FORMATS = {
     "text": Format("plain", ".txt .text .md .markdown"),
     "html": Format("markup.html", ".html .htm .xhtml"),
-    "xml": Format("markup.xml", ".xml .tei"),
+    "xml": Format("markup.xml", ".xml .tei .alto"),
+    "pdf": Format("publications.pdf", ".pdf", often_converted=True),
+    "docx": Format("publications.docx", ".docx", often_converted=True),
+    "odt": Format("publications.odt", ".odt", often_converted=True),
+    "epub": Format("publications.epub", ".epub", often_converted=True),
+    "subtitles": Format("subtitles", ".srt .vtt", often_converted=True),
     "conllu": Format("annotated.conllu", ".conllu .conllup"),
     "vertical": Format("annotated.vertical", ".vrt .vert"),
     "tagged": Format("annotated.tagged", ""),  # plain text, with --tagged
@@ -39,8 +45,8 @@ FORMATS = {
 KINDS = {extension: kind for kind, row in FORMATS.items() for extension in row.extensions.split()}
 # Why files of these types are skipped, even if the user names them.
 NEVER_TEXT = {
-    ".pdf": reasons.PDF,
-    **dict.fromkeys(".doc .docx .odt .rtf .epub".split(), reasons.OFFICE),
+    ".parquet": reasons.PARQUET,
+    **dict.fromkeys(".doc .rtf .pages .wpd .ppt .pptx .odp".split(), reasons.OFFICE),
     **dict.fromkeys(".zip .tar .tgz .bz2 .xz .7z .rar .zst".split(), reasons.ARCHIVE),
 }
 REPORT_MARK = b'<meta name="generator" content="termtool">'
@@ -64,9 +70,11 @@ def read_documents(source: SourceFile, options: SourceOptions, skips: Skips) -> 
     try:
         with opened(source) as file:
             data = read_whole(file, source.name)
-    except READ_ERRORS as error:
-        if isinstance(error, FileNotFoundError):  # a Dask worker that cannot see the sources
-            raise
+    except FileNotFoundError:
+        skips.vanished.append(source.path)
+        skips.skip(source.name, reasons.VANISHED)
+        return []
+    except (*ARCHIVE_ERRORS, KeyError) as error:  # KeyError: its archive has been replaced
         skips.skip(source.name, reasons.unreadable(error))
         return []
     if source.kind == "html" and REPORT_MARK in data[:1024] and not source.named:

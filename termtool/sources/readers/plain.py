@@ -17,6 +17,8 @@ def text_of(
     """The characters of a file, whose markup may have `declared` an encoding."""
     if data.startswith(b"%PDF-"):
         raise Unusable(reasons.PDF)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        raise Unusable(reasons.PARQUET)
     text, doubt = decode(data, options.encoding, declared)
     # Bytes are searched far faster. Only a stated encoding can spell NUL with no zero byte.
     if (b"\0" in data or options.encoding or declared) and "\0" in text:

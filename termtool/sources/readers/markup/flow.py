@@ -1,98 +1,160 @@
-"""HTML and XML as their text, on the lines where it stands in the file."""
+"""A document's text as it is put together from markup, with the line of the file for each part."""
 
 import re
-from html.parser import HTMLParser
+from bisect import bisect_left
+from collections.abc import Mapping
 
 from termtool.characters import PARAGRAPH_SEPARATOR
-from termtool.sources.options import SourceOptions
-from termtool.sources.readers.plain import text_of
-from termtool.sources.skips import Skips, Unusable
+from termtool.sources.readers.document import Annotation, Document
+from termtool.sources.readers.markup.events import Role
 
-_HIDDEN = {"script", "style", "template", "teiheader"}
-# Tags that may stand inside a word. Any other tag ends one.
-_INLINE = {
-    "html": {
-        *"a abbr b bdi bdo big cite code del dfn em font i ins kbd mark s samp small span".split(),
-        *"strike strong sub sup time tt u var wbr".split(),
-    },
-    "xml": set("add am c damage del em emph ex g hi i span supplied unclear".split()),
-}
-_PARAGRAPHS = {
-    *"p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote pre section article title".split(),
-    *"head lg sp ab item".split(),
-}
+_HYPHENS = tuple("-\u00ad\u2010\u2011¬⸗=")
+_WORD_END = re.compile(r"([^\W\d_])[\u0300-\u036f]*['’]?\Z")
+_WORD_START = re.compile(r"['’]?([^\W\d_])")
 
 
-class _Text(HTMLParser):
-    """Beautiful Soup drives this same parser, but forgets the line of each string."""
+class TextFlow:
+    """As a rule the text has the file's line ends, so counting them gives a word's line.
 
-    def __init__(self, inline: set[str]) -> None:
-        super().__init__()
-        self._inline = inline
-        self.parts: list[str] = []
-        self._line = 1
-        self._hidden_by: str | None = None
+    That fails where lines are taken out of a sentence, as with a dropped note: empty lines in
+    their place would end the paragraph. There a jump says on which line the text goes on.
+    """
+
+    def __init__(self, first_line: int = 1, keeps_lines: bool = True) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+        self._first_line = self._line = first_line
+        self._keeps_lines = keeps_lines
+        self._jumps: list[tuple[int, int]] = []  # (character, line)
+        self._after_cut = False  # something was taken out since the last text
         self._joining = False
+        self._phrase_tags = 0  # met since the last text; each is a space unless a word goes on
+        self._after_phrase = False
+        self._tokens: list[tuple[int, int, Mapping[str, str]]] = []
+        self._token_start: int | None = None
+        self._sentences: list[int] = []
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        tag = tag.rpartition(":")[2]
-        if tag in _HIDDEN and not self._hidden_by:
-            self._hidden_by = tag
-        if ("break", "no") in attrs:  # TEI's line or page break inside a word
-            self._joining = True
-            before = ""
-            while self.parts and not before.strip():
-                before = self.parts.pop() + before
-            self.parts.append(before.rstrip().removesuffix("-"))
-            self._line -= before.count("\n") - self.parts[-1].count("\n")
-        else:
-            self._separate(tag)
+    def add(self, text: str, line: int) -> None:
+        if self._joining:
+            kept = text.lstrip()
+            if not kept:
+                return
+            text, line = kept, line + text.count("\n", 0, len(text) - len(kept))
+            self._joining, self._after_cut = False, True
+        in_word = (self._phrase_tags or line != self._line) and self._continues_word(text)
+        if self._phrase_tags and not in_word:
+            self._append(" " * self._phrase_tags)
+        if line > self._line and self._keeps_lines and not (in_word or self._after_cut):
+            self._append("\n" * (line - self._line))
+        elif line != self._line:
+            self._jumps.append((self._length, line))
+        if self._token_start is None and not text.isspace():
+            self._token_start = self._length + len(text) - len(text.lstrip())
+        self._append(text)
+        self._line = line + text.count("\n")
+        self._phrase_tags, self._after_cut, self._after_phrase = 0, False, False
 
-    def handle_endtag(self, tag: str) -> None:
-        tag = tag.rpartition(":")[2]
-        if tag == self._hidden_by:
-            self._hidden_by = None
-        if not self._joining:
-            self._separate(tag)
-
-    def _separate(self, tag: str) -> None:
-        if tag not in self._inline:
-            self.parts.append(PARAGRAPH_SEPARATOR if tag in _PARAGRAPHS else " ")
-
-    def handle_data(self, data: str) -> None:
-        if self._hidden_by:
+    def tag(self, role: Role, opens: bool) -> None:
+        if role is Role.INLINE:
             return
-        line = self.getpos()[0]
-        if self._joining:  # the word stays on the line where it began; the next one catches up
-            head = re.split(r"(?<=\S)(?=\s)", data, maxsplit=1)[0]
-            self.parts.append(head.strip())
-            self._joining = head.isspace()
-            data, line = data[len(head) :], line + head.count("\n")
-        if data and line > self._line:
-            self.parts.append("\n" * (line - self._line))
-            self._line = line
-        self.parts.append(data)
-        self._line += data.count("\n")
+        if role is Role.JOIN:
+            if opens:
+                self._trim()
+                if self._parts and self._parts[-1].endswith(_HYPHENS):
+                    self._shorten(1)
+                self._joining, self._phrase_tags = True, 0
+        elif role is Role.PHRASE and not (opens and self._after_phrase):
+            # Two phrases side by side are two words: <forename>Ann</forename><surname>...
+            self._phrase_tags += not self._joining
+            self._after_phrase = not opens
+        elif opens or not self._joining:
+            mark = {Role.PARAGRAPH: PARAGRAPH_SEPARATOR, Role.LINE: "\n"}.get(role, " ")
+            if role is Role.LINE:
+                self._trim(" \t\n")
+                self._line, self._after_cut = 0, True
+            self._append(" " * self._phrase_tags + mark)
+            self._phrase_tags, self._joining, self._after_phrase = 0, False, False
 
-    def unknown_decl(self, data: str) -> None:
-        if data.startswith("CDATA["):
-            self.handle_data(data.removeprefix("CDATA["))
+    @property
+    def is_joining(self) -> bool:
+        return self._joining
 
+    @property
+    def ends_in_a_cut_word(self) -> bool:
+        """Unlike a plain hyphen, these two marks never end a whole word."""
+        return "".join(self._parts[-3:]).rstrip().endswith(("¬", "\u00ad"))
 
-def markup_text(data: bytes, kind: str, name: str, options: SourceOptions, skips: Skips) -> str:
-    """The text of an "html" or "xml" file."""
-    from bs4.dammit import EncodingDetector
+    def cut(self) -> None:
+        """Note that an element is left out here. If it opens a line, that line goes with it."""
+        self._after_cut = True
+        if "".join(self._parts[-3:]).rstrip(" \t").endswith("\n"):
+            self._trim(" \t\n")
+            self._append(" ")
 
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    # As in a browser, Latin-1 means Windows-1252, whose curly quotes such pages hold.
-    text = text_of(
-        data, name, options, skips, "windows-1252" if declared == "iso-8859-1" else declared
-    )
-    parser = _Text(_INLINE[kind])
-    try:
-        parser.feed(text)
-        parser.close()
-    except AssertionError:  # how html.parser gives up
-        reason = f"markup that cannot be parsed; mend the <![ on line {parser.getpos()[0]}"
-        raise Unusable(reason, reason) from None
-    return "".join(parser.parts)
+    def start_token(self) -> None:
+        self._token_start = None
+
+    def end_token(self, labels: Mapping[str, str]) -> None:
+        if self._token_start is not None:
+            self._tokens.append((self._token_start, self._length, labels))
+
+    def start_sentence(self) -> None:
+        self._sentences.append(self._length)
+
+    def _continues_word(self, text: str) -> bool:
+        """Whether letters meet, and not as a small letter and a capital."""
+        before = _WORD_END.search("".join(part[-3:] for part in self._parts[-2:]))
+        after = _WORD_START.match(text)
+        return bool(before and after and not (before[0][-1].islower() and after[0][0].isupper()))
+
+    def _append(self, text: str) -> None:
+        if text:
+            self._parts.append(text)
+            self._length += len(text)
+
+    def _trim(self, spaces: str | None = None) -> None:
+        while self._parts and (extra := len(self._parts[-1]) - len(self._parts[-1].rstrip(spaces))):
+            self._shorten(extra)
+
+    def _shorten(self, count: int) -> None:
+        """Take characters off the end of the last part."""
+        last = self._parts.pop()
+        self._length -= len(last)
+        self._append(last[:-count])
+        if "\n" in last[-count:]:
+            self._line, self._after_cut = 0, True  # on no line, so the next text is a jump
+        while self._jumps and self._jumps[-1][0] > self._length:
+            self._jumps.pop()
+            self._line, self._after_cut = 0, True
+        if self._tokens and self._tokens[-1][1] > self._length:
+            start, _, labels = self._tokens.pop()
+            if start < self._length:
+                self._tokens.append((start, self._length, labels))
+
+    def document(self, name: str, fields: Mapping[str, str] | None = None) -> Document:
+        text = "".join(self._parts) + " " * self._phrase_tags
+        return Document(
+            name,
+            text,
+            first_line=self._first_line,
+            fields=fields,
+            line_marks=self._line_marks(text) if self._jumps else (),
+            annotation=self._annotation(text) if self._tokens else None,
+        )
+
+    def _line_marks(self, text: str) -> list[tuple[int, int]]:
+        """A mark for each jump, and for each line end between the jumps."""
+        jumps = {0: self._first_line, **dict(self._jumps)}
+        marks, line = [], 0
+        for start in sorted({*jumps, *(end.end() for end in re.finditer("\n", text))}):
+            line = jumps.get(start, line + 1)
+            marks.append((start, line))
+        return marks
+
+    def _annotation(self, text: str) -> Annotation:
+        spans = [(start, start + len(text[start:end].rstrip())) for start, end, _ in self._tokens]
+        names = dict.fromkeys(name for _, _, labels in self._tokens for name in labels)
+        layers = {name: [labels.get(name, "") for _, _, labels in self._tokens] for name in names}
+        starts = [start for start, _ in spans]
+        firsts = {bisect_left(starts, start) for start in self._sentences} - {len(spans)}
+        return Annotation(spans, layers, sorted(firsts) or None)

@@ -1,0 +1,58 @@
+"""What the parsers give: a stream of start tags, text and end tags, which always nest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+
+class Role(Enum):
+    """What an element's tags do to the text around them."""
+
+    INLINE = auto()  # nothing, as <b>
+    PHRASE = auto()  # they end a word, unless they stand inside one, as in <seg>W</seg>inter
+    SPACE = auto()  # they end a word
+    LINE = auto()  # they end a line
+    PARAGRAPH = auto()
+    JOIN = auto()  # the word before goes on after them, as with <lb break="no"/>
+
+
+@dataclass(slots=True)
+class StartTag:
+    """The parser gives the first three fields, and a format such as TEI decides the others."""
+
+    name: str  # in lower case, with no prefix
+    attributes: Mapping[str, str]
+    line: int
+    role: Role = Role.SPACE
+    hidden: bool = False  # whether what it holds is no part of the text
+    raised: bool = False  # whether it is a superscript
+    labels: Mapping[str, str] | None = None  # by layer, if the element is one token
+
+
+@dataclass(slots=True)
+class EndTag:
+    """The end of the innermost open element."""
+
+    written: bool = True  # False for an end that is only implied, as that of <br>
+
+
+@dataclass(slots=True)
+class Characters:
+    text: str
+    line: int
+
+
+Event = StartTag | EndTag | Characters
+END, IMPLIED_END = EndTag(), EndTag(written=False)
+
+
+@lru_cache(maxsize=1024)
+def local_name(name: str) -> str:
+    """'tei:teiHeader' gives 'teiheader'."""
+    return name.rpartition(":")[2].lower()
+
+
+def roles(**names: str) -> dict[str, Role]:
+    """roles(inline="b i") gives {"b": Role.INLINE, "i": Role.INLINE}."""
+    return {name: Role[role.upper()] for role, listed in names.items() for name in listed.split()}

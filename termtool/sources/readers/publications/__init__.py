@@ -1,0 +1,1 @@
+"""Files that are made for reading and printing: PDF, DOCX, ODT and EPUB."""

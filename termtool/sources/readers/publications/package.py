@@ -1,0 +1,87 @@
+"""What DOCX, ODT and EPUB share: each is a zip archive of XML parts, and has no lines."""
+
+import io
+import posixpath
+import zipfile
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from termtool.characters import PARAGRAPH_SEPARATOR
+from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.sources.decoding import decode, too_large
+from termtool.sources.files import ARCHIVE_ERRORS, check_expansion
+from termtool.sources.options import SourceOptions
+from termtool.sources.readers.document import Document
+from termtool.sources.readers.markup.elements import documents_of
+from termtool.sources.readers.markup.events import Event, StartTag
+from termtool.sources.readers.markup.xml_parser import XmlSource
+from termtool.sources.skips import Skips, Unusable
+
+DAMAGED = "damaged, or not what its extension says; open it, and save it again"
+LOCKED = "encrypted; save a copy with no password or DRM"
+_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # holds a .doc file, or a .docx file with a password
+
+
+class Package:
+    def __init__(self, data: bytes, name: str, skips: Skips) -> None:
+        if data.startswith(_OFFICE_CONTAINER):
+            raise Unusable("encrypted, or a renamed .doc; save it as .docx, with no password")
+        try:
+            self._archive = zipfile.ZipFile(io.BytesIO(data))
+        except ARCHIVE_ERRORS:
+            raise Unusable(DAMAGED) from None
+        self._name, self._skips = name, skips
+        self._packed, self._unpacked = len(data), 0
+
+    def __contains__(self, part: str) -> bool:
+        return part in self._archive.NameToInfo
+
+    def read(self, part: str) -> bytes:
+        """The limits count only the parts that are read, and so no picture."""
+        try:
+            member = self._archive.getinfo(part)
+            self._unpacked += member.file_size
+            check_expansion(self._name, self._packed, self._unpacked)
+            if self._unpacked > MAX_DOCUMENT_BYTES:
+                raise too_large(self._name)
+            with self._archive.open(member) as file:
+                return file.read(member.file_size)
+        except (*ARCHIVE_ERRORS, KeyError):
+            raise Unusable(DAMAGED) from None
+
+    def events(self, part: str) -> Iterator[Event]:
+        source = XmlSource(decode(self.read(part)).text, self._name, self._skips)
+        if source.fault:
+            raise Unusable(DAMAGED)
+        return source.events()
+
+    def tags(self, part: str, name: str) -> list[StartTag]:
+        """The elements of one name, in a part that may be absent."""
+        events = self.events(part) if part in self else ()
+        return [event for event in events if isinstance(event, StartTag) and event.name == name]
+
+
+def linked_part(folder: str, link: str) -> str:
+    """The link '../Text/a%20b.html' in the folder 'OEBPS/Misc' gives 'OEBPS/Text/a b.html'."""
+    return posixpath.normpath(posixpath.join("/", folder, unquote(link))).lstrip("/")
+
+
+def by_paragraph(
+    events: Iterable[Event], name: str, options: SourceOptions, skips: Skips
+) -> list[Document]:
+    """Documents in which a word's `line` is the number of its paragraph."""
+    documents, number = [], 0
+    for document in documents_of(events, name, options, skips):
+        paragraphs, marks, length = [], [], 0
+        for paragraph in document.text.split(PARAGRAPH_SEPARATOR):
+            lines = (" ".join(line.split()) for line in paragraph.split("\n"))
+            if text := "\n".join(filter(None, lines)):
+                number += 1
+                marks.append((length, number))
+                paragraphs.append(text)
+                length += len(text) + len("\n\n")
+        text = "\n\n".join(paragraphs)
+        documents.append(Document(document.name, text, fields=document.fields, line_marks=marks))
+    if not number:
+        raise Unusable("no text in it; if it holds pictures of pages, they need OCR")
+    return documents

@@ -1,0 +1,97 @@
+"""The text layer of a PDF, by PDFium. A word's `line` is its page."""
+
+import re
+import threading
+import unicodedata
+from collections import Counter
+from contextlib import closing
+
+from termtool.errors import missing_extra
+from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.sources.decoding import too_large, with_lf
+from termtool.sources.files import check_expansion
+from termtool.sources.options import SourceOptions
+from termtool.sources.readers.document import Document
+from termtool.sources.skips import Skips, Unusable
+
+_OCR = "add a text layer with OCR, as `ocrmypdf --skip-text IN.pdf OUT.pdf` does"
+_PDFIUM = threading.Lock()  # it is not safe in threads, and a Dask worker has several
+_CUT = "\ufffe"  # PDFium's mark for a hyphen at a line end
+_CUT_WORD = re.compile(rf"\b(\w+){_CUT}\n?(\w+)")
+_FEWEST_HEADS = 4
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f]")
+
+
+def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
+    with _PDFIUM:
+        pages = list(map(_plain, _pages(data, name)))
+    pages = _with_words_joined(_without_running_heads(pages))
+    blank = sum(not page for page in pages)
+    if blank == len(pages):
+        raise Unusable(f"a PDF with no text, such as a scan; {_OCR}")
+    if blank > len(pages) / 2:
+        skips.caution(name, f"most pages have no text; if they are scans, {_OCR}")
+    marks, length = [], 0
+    for number, page in enumerate(pages, 1):
+        if page:
+            marks.append((length, number))
+            length += len(page) + len("\n")
+    return [Document(name, "\n".join(filter(None, pages)), line_marks=marks)]
+
+
+def _pages(data: bytes, name: str) -> list[str]:
+    try:
+        import pypdfium2
+    except ImportError:
+        raise Unusable(str(missing_extra("documents", "PDF"))) from None
+    pages, size = [], 0
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
+            for page in pdf:
+                with closing(page), closing(page.get_textpage()) as text:
+                    pages.append(text.get_text_range())
+                size += len(pages[-1])
+                check_expansion(name, len(data), size)
+                if size > MAX_DOCUMENT_BYTES:
+                    raise too_large(name)
+    except pypdfium2.PdfiumError as error:
+        if re.search("password|security", str(error), re.I):
+            raise Unusable(
+                "encrypted; make a copy with `qpdf --decrypt --password=WORD IN.pdf OUT.pdf`"
+            ) from None
+        raise Unusable("damaged, or not a PDF; replace it, or print it to a new PDF") from None
+    return pages
+
+
+def _plain(page: str) -> str:
+    """No control characters, and 'ﬁ' as two letters."""
+    page = _CONTROL.sub(" ", with_lf(page).replace("\x02", _CUT))
+    return _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), page).strip()
+
+
+def _without_running_heads(pages: list[str]) -> list[str]:
+    """Take off each first or last line that, but for its digits, is that of a third of the pages.
+
+    A third, because left and right pages may differ. Pages of a line or two are left alone.
+    """
+    texts = [page.split("\n") for page in pages]
+    for edge in (0, -1, 0, -1):  # a head and a page number may have a line each
+        full = [lines for lines in texts if len(lines) > 3]
+        shapes = [re.sub(r"\d+", "0", lines[edge].strip()) for lines in full]
+        counts = Counter(shapes)
+        for lines, shape in zip(full, shapes, strict=True):
+            if counts[shape] >= max(_FEWEST_HEADS, len(pages) / 3):
+                del lines[edge]
+    return ["\n".join(lines) for lines in texts]
+
+
+def _with_words_joined(pages: list[str]) -> list[str]:
+    """A word that is cut at a line end keeps its hyphen only if it has one elsewhere too."""
+    compounds = set(re.findall(r"\b(?=(\w+-\w+))", "\n".join(pages).lower()))
+
+    def joined(word: re.Match[str]) -> str:
+        compound = f"{word[1]}-{word[2]}"
+        return compound if compound.lower() in compounds else word[1] + word[2]
+
+    return [_CUT_WORD.sub(joined, page).replace(_CUT, "") for page in pages]

@@ -1,0 +1,66 @@
+"""A mangled file gives documents, a skip or a refusal, and never a traceback."""
+
+import io
+import random
+import re
+import zipfile
+
+import pytest
+from made_files import docx, epub, odt, paragraph, pdf, read, zipped
+from test_markup import ALTO, PLAY
+from test_publications import SRT, VTT
+
+from termtool.errors import DataError
+
+ROUNDS = 150
+WORDS = '<TEI><s><w lemma="a" pos="b">x-</w><lb break="no"/><w pos="c">y</w><c> </c></s></TEI>'
+SEEDS = {
+    "play.xml": '<!DOCTYPE TEI [<!ENTITY e "<hi>y</hi>">]>' + PLAY.replace("gate", "&e;"),
+    "words.xml": WORDS,
+    "alto.xml": ALTO,
+    "a.html": "<meta charset=latin1><title>a</title><ul><li>b<sup>1</sup><li><ruby>c<rt>d</ul>",
+    "a.srt": SRT,
+    "a.vtt": VTT,
+    "a.pdf": pdf("one coun-\ncil", "two"),
+    "a.docx": docx(paragraph("one"), f"<w:footnote>{paragraph('two')}</w:footnote>"),
+    "a.odt": odt("<text:p>a<text:note><text:p>b</text:p></text:note></text:p>"),
+    "a.epub": epub("<p>one</p>", "<p>two"),
+}
+INSERTS = b"""< > & " \0 \xff \n <![CDATA[ ]]> <!-- &e; &#0; &#xD800; <choice> </choice> <sic> <app>
+<sp> </sp> <li> <note> </note> <w\tpos="x"> </w> <w\tpos="x"/> <lb\tbreak="no"/> <fw/> <l/> -->"""
+SETTINGS = [{}, {"reading": "original", "drop": "note"}, {"split": "element:sp"}]
+
+
+def mangled(data, rng):
+    if data.startswith(b"PK") and rng.random() < 0.6:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        parts = {name: archive.read(name) for name in archive.namelist()}
+        name = rng.choice(list(parts))
+        return zipped({**parts, name: mangled(parts[name], rng)})
+    pieces = re.findall(rb"<[^<>]*>|.", data, re.S)
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(pieces) + 1)
+        new = rng.choice([rng.choice(INSERTS.split(b" ")), rng.choice(pieces), rng.randbytes(1)])
+        pieces[at : at + rng.choice([0, 0, 1, 3])] = [new]
+    return b"".join(pieces)
+
+
+@pytest.mark.parametrize("name", SEEDS)
+def test_mangled_files(name):
+    rng, seed, readable = random.Random(name), SEEDS[name], 0
+    for _ in range(ROUNDS):
+        data = mangled(seed.encode() if isinstance(seed, str) else seed, rng)
+        try:
+            documents, skips = read(name, data, **rng.choice(SETTINGS))
+        except DataError as error:
+            assert name in str(error)
+            continue
+        assert bool(documents) != bool(skips.count), data
+        readable += bool(documents)
+        for document in documents:
+            places = [place for place, _ in document.line_marks]
+            assert places == sorted(places) and all(line > 0 for _, line in document.line_marks)
+            spans = document.annotation.spans if document.annotation else []
+            edges = [0, *(edge for span in spans for edge in span), len(document.text)]
+            assert edges == sorted(edges), data
+    assert readable
