@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from statistics import mean, stdev
 
 import numpy as np
 import scipy.sparse
@@ -83,6 +84,34 @@ def ppmi(counts, alpha=0.75, add_k=0, shift=1, discount=0):
 
 def cosine(u, v):
     return u @ v / math.sqrt((u @ u) * (v @ v)) if u @ v else 0.0
+
+
+def adjusted_scores(weights, counts, docs, anchors=400):
+    """(scores with the query by row, the same without g)."""
+    size = len(weights)
+    cosines = np.array([[cosine(u, v) for v in weights] for u in weights])
+    frequent = sorted((n for n in range(size) if counts[n] >= 20), key=lambda n: -counts[n])
+    chosen = frequent[:: max(1, len(frequent) // anchors)]
+    nearest = [sorted(cosines[y, a] for a in chosen if a != y)[-10:] for y in range(size)]
+    r = [max(sum(highest) / 10, 0.01) for highest in nearest]
+    g = [seen / (seen + 5) for seen in (docs if max(docs) >= 5 else counts)]
+    mutual = cosines / np.sqrt(np.outer(r, r))
+    return mutual * [[min(1, g[y] / g[q]) for y in range(size)] for q in range(size)], mutual
+
+
+def z_scorer(documents, features):
+    """From lists of words: the commonest, and a function that gives any text's z-scores."""
+    counts = Counter(word for words in documents for word in words)
+    terms = sorted(counts, key=lambda term: (-counts[term], term))[:features]
+    rates = {t: [words.count(t) / len(words) for words in documents if words] for t in terms}
+    return terms, lambda words: [
+        (words.count(t) / len(words) - mean(rates[t])) / stdev(rates[t]) for t in terms
+    ]
+
+
+def delta(z, others):
+    """Burrows' Delta from z-scores to the mean of several other texts' z-scores."""
+    return mean(abs(own - mean(theirs)) for own, *theirs in zip(z, *others, strict=True))
 
 
 def load(path):

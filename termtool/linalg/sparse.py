@@ -53,6 +53,13 @@ class Sparse:
         row[columns] = values
         return row
 
+    def at(self, rows: Array, columns: Array) -> Array:
+        """The values in these cells, 0 where none is stored. Each row's columns must ascend."""
+        stored = self.by_cell(np.arange(self.height, dtype=np.int64) * self.width) + self.indices
+        wanted = rows.astype(np.int64) * self.width + columns
+        found = np.searchsorted(stored, wanted)
+        return np.where(np.append(stored, -1)[found] == wanted, np.append(self.data, 0)[found], 0)
+
     def take(self, rows: Array) -> "Sparse":
         lengths = self.indptr[rows + 1] - self.indptr[rows]
         cells = ranges(self.indptr[rows], lengths)

@@ -27,7 +27,8 @@ _ANCHOR_COUNT = 20  # the tokens that an anchor needs
 _NEAREST = 10  # anchors, whose mean cosine with a word is its hubness
 _LEAST_HUBNESS = 0.01
 _HALF_SPREAD = 5  # documents
-_FEW_DOCUMENTS = 10  # under this, df says too little, and the count stands in for it
+_FEW_DOCUMENTS = 5  # under this, df says too little, and the count stands in for it
+_DENSE_SHARE = 1 / 16  # of the anchors; a context that more of them have is multiplied densely
 _BLOCK_CELLS = 1 << 19
 
 
@@ -81,15 +82,20 @@ def _anchors(counts: Array) -> Array:
 
 def _hubness(weights: SpooledRows, norms: Array, anchors: Array, runtime: Runtime) -> Array:
     """r: the mean of each word's ten highest cosines with the anchors other than itself."""
-    from scipy.sparse import vstack
+    from scipy.sparse import diags, vstack
 
     if not len(anchors):
         return np.full(len(norms), _LEAST_HUBNESS)
     norms = np.where(norms > 0, norms, 1)
     by_context = vstack([weights.block(n, n + 1).to_scipy() for n in anchors]).T.tocsr()
+    # A few common contexts cause most of the multiplications, and dense rows do those faster.
+    is_common = np.diff(by_context.indptr) > _DENSE_SHARE * len(anchors)
+    common = np.flatnonzero(is_common)
+    dense, sparse = by_context[common].toarray(), diags(~is_common, dtype=np.float32) @ by_context
 
     def of_block(span: tuple[int, int]) -> Array:
-        products = (weights.block(*span).to_scipy() @ by_context).toarray()  # words × anchors
+        block = weights.block(*span).to_scipy()
+        products = block[:, common] @ dense + (block @ sparse).toarray()  # words × anchors
         cosines = products / norms[anchors]
         inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
         cosines[anchors[inside] - span[0], inside] = 0
@@ -98,4 +104,5 @@ def _hubness(weights: SpooledRows, norms: Array, anchors: Array, runtime: Runtim
 
     spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), _BLOCK_CELLS)
     parts = ordered_map(of_block, spans, affordable_jobs(runtime, 32 * _BLOCK_CELLS))
-    return np.maximum(np.concatenate(list(track(parts, "Adjusting", len(spans)))), _LEAST_HUBNESS)
+    means = np.concatenate(list(track(parts, "Adjusting", len(spans))))
+    return np.asarray(np.maximum(means, _LEAST_HUBNESS))

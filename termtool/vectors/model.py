@@ -11,6 +11,7 @@ from termtool.index.index import Index
 from termtool.index.lookup import one_term, suggestions
 from termtool.linalg.sparse import Sparse, Transpose
 from termtool.store.archive import Archive
+from termtool.store.closing import Closable
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer, normalize
 from termtool.vectors.adjustment import Adjustment
@@ -18,7 +19,7 @@ from termtool.vectors.options import TermOptions
 from termtool.vectors.spaces import DenseSpace, Space, SparseSpace
 
 
-class Model:
+class Model(Closable):
     """A vector for each of `terms`."""
 
     def __init__(self, archive: Archive) -> None:

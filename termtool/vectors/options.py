@@ -13,6 +13,11 @@ from termtool.tokens.stop_lists import language_name
 RECIPE = "--window 5 --decay harmonic --boundary sentence --direction split --discount 1 --adjust"
 
 
+def _stop_language(name: str) -> str:
+    """`none` lets a command line switch off the list of a config."""
+    return "none" if name.lower() == "none" else language_name(name)
+
+
 @dataclass(frozen=True, kw_only=True)
 class TermOptions(Options):
     """Which terms a matrix keeps. The others leave gaps, so distances never change."""
@@ -24,12 +29,16 @@ class TermOptions(Options):
     stop_file: str | Path | None = option(None, "A file of words to drop.")
     stop_list: Sequence[str] = option(
         (),
-        "Drop the function words of a language, as in english.",
+        "Drop the function words of a language, as in english; none is no list.",
         "LANGUAGE",
-        parse=language_name,
+        parse=_stop_language,
         commas=True,
         added=True,
     )
+
+    def check(self) -> None:
+        super().check()
+        object.__setattr__(self, "stop_list", tuple(n for n in self.stop_list if n != "none"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,3 +106,11 @@ class SvdOptions(Options):
     power: float = option(0.5, "Weight dimensions by singular value to this.", least=0, most=2)
     add_contexts: bool = option(False, "Add each word's vector as a context.")
     seed: int = option(0, "The random start.", least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeltaOptions(Options):
+    """The options of `termtool similar --method delta`, under the same names."""
+
+    by: str | None = option(None, "With delta, compare with the mean of each group.", "FIELD")
+    features: int = option(100, "With delta, how many of the commonest terms count.", least=1)

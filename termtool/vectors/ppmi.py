@@ -27,6 +27,7 @@ from termtool.vectors.counting.counts import (
 from termtool.vectors.model import Matrix
 from termtool.vectors.options import PpmiOptions, WindowOptions
 from termtool.vectors.weighting import Association, Weighted, matrix_output, weigh, write_matrix
+from termtool.weights import pmi
 
 
 class Ppmi(Association):
@@ -39,7 +40,7 @@ class Ppmi(Association):
         self._discount = options.discount
 
     def score(self, observed: Array, expected: Array) -> Array:
-        weights = np.log2(observed / expected)
+        weights = pmi(observed, expected)
         if self._discount:
             weights *= observed / (observed + self._discount)
         return weights

@@ -65,9 +65,9 @@ class SparseSpace:
         return normalized(products, self.norms, float(np.linalg.norm(vector)))
 
     def _few_products(self, numbers: Array) -> Iterator[tuple[Array, Array]]:
-        queries = self.vectors.with_rows(np.sort(numbers))
         for number in numbers:
-            yield np.arange(len(self.norms)), self._products(*queries.row(number))
+            query = self.vectors.with_rows(np.array([number])).row(number)
+            yield np.arange(len(self.norms)), self._products(*query)
 
     def _products(self, contexts: Array, weights: Array) -> Array:
         weights, transpose = weights.astype(np.float64), self.transpose.with_rows(contexts)

@@ -1,22 +1,35 @@
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from termtool.cli.command import command
-from termtool.cli.params import choice, input_option, rows_options, top_option
+from termtool.cli.params import PATH, choice, index_options, options_of, rows_options, top_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
+from termtool.vectors.options import RECIPE, DeltaOptions
 
 
 @command(
     "termtool similar fool --top 10",
     "termtool similar fool --with knave --why",
     "termtool similar --doc hamlet",
-    needs=("words", "doc"),
+    "termtool similar --file letter.txt --method delta --by author",
+    needs=("words", "doc", "file"),
 )
 @click.argument("words", nargs=-1)
 @click.option(
-    "--doc", multiple=True, metavar="ID", help="Compare documents; '*' is all. Repeatable."
+    "--doc",
+    multiple=True,
+    metavar="ID",
+    help="Compare documents; '*' is all, and FIELD=VALUE all such. Repeatable.",
+)
+@click.option(
+    "--file",
+    multiple=True,
+    type=PATH,
+    help="Compare a file that is not in the index; - is stdin. Repeatable.",
 )
 @click.option("--with", "other", metavar="WORD|ID", help="Score this one pair.")
 @click.option("--why", is_flag=True, help="Show the contexts and source lines behind each score.")
@@ -27,47 +40,86 @@ from termtool.errors import UsageError
 )
 @click.option(
     "--method",
-    type=choice("cosine", "centroid"),
+    type=choice("cosine", "centroid", "delta"),
     default="cosine",
-    help="A document is its tf-idf column, or the mean of its words' vectors.",
+    help="A document is its tf-idf column, the mean of its words' vectors, or its style.",
 )
+@options_of(DeltaOptions)
 @top_option(10, "Neighbours for each query")
-@input_option
+@index_options
 @rows_options()
 def similar(
     session: Session,
     words: tuple[str, ...],
     doc: tuple[str, ...],
+    file: tuple[Path, ...],
     other: str | None,
     why: bool,
     model: str | None,
     method: str,
+    options: DeltaOptions,
     top: int,
 ) -> None:
-    """List the nearest words or documents by cosine; - reads words from stdin."""
+    """List the nearest words or documents; - reads words from stdin."""
+    if bool(words) == bool(doc or file):
+        raise UsageError("give either words, or --doc or --file, as in: termtool similar fool")
+    if words and method != "cosine":
+        raise UsageError(f"--method {method} compares documents; give --doc or --file, not words")
+    if words and session.where:
+        raise UsageError("--where narrows documents; for words, give it to `termtool ppmi`")
+    if why and method == "centroid":
+        raise UsageError("--method centroid has no --why; leave one of them out")
+    if method != "delta" and (misplaced := sorted(session.typed & {"by", "features"})):
+        raise UsageError(f"--{misplaced[0]} goes with --method delta")
+    if words:
+        _words(session, model, words, top, other, why)
+    elif method == "delta":
+        from termtool.vectors.neighbours import delta as styles
+
+        if "model" in session.typed:
+            raise UsageError("--method delta reads the index, so it takes no --model")
+        rows = styles.delta(
+            session.index(), doc, options, top=top, other=other, files=file, why=why
+        )
+        distance = styles.GroupDistance if options.by else styles.DocumentDistance
+        session.emit(styles.DeltaReason if why else distance, rows)
+    elif why:
+        from termtool.vectors.neighbours.explain import DocumentReason, explain_documents
+
+        matrix, where = session.model(model, "tfidf"), session.where
+        reasons = explain_documents(matrix, doc, top=top, other=other, files=file, where=where)
+        session.emit(DocumentReason, reasons)
+    else:
+        from termtool.vectors.neighbours.documents import DocumentNeighbour, similar_documents
+
+        vectors, where = session.model(model, "tfidf"), session.where
+        nearest = similar_documents(
+            vectors, doc, top=top, other=other, method=method, files=file, where=where
+        )
+        session.emit(DocumentNeighbour, nearest)
+
+
+def _words(
+    session: Session, kind: str | None, words: Sequence[str], top: int, other: str | None, why: bool
+) -> None:
     from termtool.vectors.neighbours import similar as nearest
 
-    if bool(words) == bool(doc):
-        raise UsageError("give either words or --doc, as in: termtool similar fool")
-    if method == "centroid" and (words or why):
-        raise UsageError("--method centroid goes with --doc, and without --why")
-    vectors = session.model(model, "tfidf" if doc else "ppmi")
+    model = session.model(kind, "ppmi")
     queries = [each for word in words for each in (_piped_words() if word == "-" else [word])]
     if why:
         from termtool.vectors.neighbours import explain
 
-        of_words = explain.AdjustedReason if vectors.adjustment else explain.WordReason
-        row_type = explain.DocumentReason if doc else of_words
-        explained = explain.explain_documents if doc else explain.explain_words
-        session.emit(row_type, explained(vectors, doc or queries, top=top, other=other))
-    elif doc:
-        documents = nearest.similar_documents(vectors, doc, top=top, other=other, method=method)
-        session.emit(nearest.DocumentNeighbour, documents)
-    else:
-        neighbours = nearest.similar_words(vectors, queries, top=top, other=other)
-        session.emit(
-            nearest.AdjustedNeighbour if vectors.adjustment else nearest.WordNeighbour, neighbours
-        )
+        reason = explain.AdjustedReason if model.adjustment else explain.WordReason
+        session.emit(reason, explain.explain_words(model, queries, top=top, other=other))
+        return
+    row_type = nearest.AdjustedNeighbour if model.adjustment else nearest.WordNeighbour
+    rows = nearest.similar_words(model, queries, top=top, other=other)
+    if not (session.on_screen and len(queries) == 1):
+        session.emit(row_type, rows)
+        return
+    session.emit(row_type, shown := list(rows))
+    if nearest.is_crowded(model, shown):
+        session.say(f"hint: common words crowd this list; try `termtool ppmi {RECIPE}`")
 
 
 def _piped_words() -> list[str]:

@@ -9,6 +9,8 @@ import numpy as np
 from termtool.arrays import Array, blocks
 from termtool.errors import DataError, warn
 from termtool.index.index import Index
+from termtool.index.layer_rule import LayerTokenizer
+from termtool.index.schema import LEMMA, WORD
 from termtool.linalg.sparse import SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.sources.decoding import file_lines
@@ -53,11 +55,6 @@ Settled = TypeVar("Settled", bound=TermOptions)
 
 def settled(options: Settled, min_count: int) -> Settled:
     """The options as a file records them: with their defaults, and the stop file's words."""
-    if len(options.stop_words) == 1 and (name := options.stop_words[0].lower()) in LANGUAGES:
-        warn(
-            f"--stop-words {name} drops only the word {name}; "
-            f"for the function words of that language, use --stop-list {name}"
-        )
     return replace(
         options,
         min_count=min_count if options.min_count is None else options.min_count,
@@ -76,6 +73,11 @@ def _own_stop_words(options: TermOptions) -> tuple[str, ...]:
 
 def spelt_out(options: TermOptions) -> TermOptions:
     """The same choice of terms, with every word of the stop file and lists among `stop_words`."""
+    if len(options.stop_words) == 1 and (name := options.stop_words[0].lower()) in LANGUAGES:
+        warn(
+            f"--stop-words {name} drops only the word {name}; "
+            f"for the function words of that language, use --stop-list {name}"
+        )
     listed = [word for language in options.stop_list for word in stop_list(language)]
     capitalised = [word.capitalize() for word in listed]  # for an index that keeps case
     words = *_own_stop_words(options), *listed, *capitalised
@@ -84,7 +86,12 @@ def spelt_out(options: TermOptions) -> TermOptions:
 
 def stop_terms(tokenizer: Tokenizer, options: TermOptions) -> set[str]:
     """The terms that --stop-words, --stop-file and --stop-list drop."""
-    return set(tokenizer.terms("\n".join(spelt_out(options).stop_words)))
+    terms = set(tokenizer.terms("\n".join(spelt_out(options).stop_words)))
+    if isinstance(tokenizer, LayerTokenizer) and tokenizer.name not in (WORD, LEMMA):
+        # The word "more" stands for its tag, but must not drop every ADJ: only a named tag goes.
+        named = {word.casefold() for line in _own_stop_words(options) for word in line.split()}
+        return {term for term in terms if term.casefold() in named}
+    return terms
 
 
 def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int | None) -> Array:

@@ -15,6 +15,9 @@ from termtool.store.labels import Labels
 from termtool.vectors.model import Matrix, Model, Vectors
 from termtool.vectors.spaces import DenseSpace, Space, normalized
 
+_BLOCK_CELLS = 1 << 20
+_PAIR_COST = 5  # a pair of terms takes about as long as this many multiplications
+
 
 def centroids(model: Model) -> tuple[Labels, Space]:
     """The documents and their centroids. A cosine ignores scale, so sums stand in for means."""
@@ -25,6 +28,15 @@ def centroids(model: Model) -> tuple[Labels, Space]:
         return labels, DenseSpace(sums, np.linalg.norm(sums, axis=1))
     assert isinstance(model, Matrix)
     return labels, _SparseCentroids(counts, model.cells().to_scipy().astype(np.float64))
+
+
+def centroid_of(model: Model, counts: Array) -> Array:
+    """The same for one text, from its count of each of the model's terms."""
+    terms = np.flatnonzero(counts)
+    if isinstance(model, Matrix):
+        return np.asarray(counts[terms].astype(np.float64) @ model.cells().take(terms).to_scipy())
+    assert isinstance(model, Vectors)
+    return np.asarray(counts[terms] @ model.vectors[terms].astype(np.float64))
 
 
 def _document_counts(model: Model) -> tuple[Labels, Any]:
@@ -53,14 +65,16 @@ class _SparseCentroids:
 
     @cached_property
     def norms(self) -> Array:
-        def of_block(span: tuple[int, int]) -> Array:
-            return Sparse.from_scipy(self._counts[slice(*span)] @ self._words).row_norms()
+        """By whichever way takes fewer multiplications.
 
-        counts = Sparse.from_scipy(self._counts)
-        work = counts.with_data(np.diff(self._words.indptr)[counts.indices]).row_sums(np.int64)
-        spans = blocks(starts_of(np.minimum(work, self._words.shape[1]) + 1), 1 << 20)
-        parts = track(ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans))
-        return np.concatenate(list(parts))
+        Making every centroid costs each token the length of its word's vector. With tf-idf that
+        grows with the documents, so many short ones are better served by pairs of terms.
+        """
+        counts, words = self._counts, self._words
+        direct = np.diff(words.indptr)[counts.indices].sum(dtype=np.float64)
+        lengths = np.append(np.diff(counts.indptr), np.bincount(words.indices))
+        by_pairs = _PAIR_COST * np.square(lengths, dtype=np.float64).sum()
+        return (_norms_by_pairs if by_pairs < direct else _norms_directly)(counts, words)
 
     def cosines_with(self, vector: Array) -> Array:
         products = self._counts @ (self._words @ vector)
@@ -70,3 +84,45 @@ class _SparseCentroids:
         for number in numbers:
             products = self._counts @ (self._words @ self.vector(number))
             yield np.arange(len(products)), normalized(products, self.norms, self.norms[number])
+
+
+def _norms_directly(counts: Any, words: Any) -> Array:
+    def of_block(span: tuple[int, int]) -> Array:
+        return Sparse.from_scipy(counts[slice(*span)] @ words).row_norms()
+
+    spans = blocks(starts_of(_product_lengths(counts, words) + 1), _BLOCK_CELLS)
+    parts = track(ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans))
+    return np.concatenate(list(parts))
+
+
+def _norms_by_pairs(counts: Any, words: Any) -> Array:
+    """|Σ c(s) v(s)|² = Σ c(s) c(t) v(s)·v(t), over the pairs of a document's terms s and t."""
+    by_term, contexts = counts.T.tocsr(), words.T.tocsr()
+    documents = Sparse.from_scipy(counts)
+
+    def of_block(span: tuple[int, int]) -> tuple[Array, Array]:
+        dots = Sparse.from_scipy((words[slice(*span)] @ contexts).sorted_indices())  # v(s)·v(t)
+        uses = Sparse.from_scipy(by_term[slice(*span)])  # a cell for each s and document with it
+        pairs = documents.take(uses.indices)  # a row for each of those, with its document's t
+        s = pairs.by_cell(uses.by_cell(np.arange(uses.height)))
+        products = dots.at(s, pairs.indices) * pairs.data
+        return uses.indices, uses.data * pairs.with_data(products).row_sums()
+
+    work = _product_lengths(words, contexts) + _work(by_term, counts) + 1
+    spans, squares = blocks(starts_of(work), _BLOCK_CELLS), np.zeros(counts.shape[0])
+    for owners, parts in track(
+        ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans)
+    ):
+        np.add.at(squares, owners, parts)
+    return np.sqrt(squares)
+
+
+def _work(left: Any, right: Any) -> Array:
+    """The multiplications for each row of left @ right."""
+    rows = Sparse.from_scipy(left)
+    return rows.with_data(np.diff(right.indptr)[rows.indices]).row_sums(np.int64)
+
+
+def _product_lengths(left: Any, right: Any) -> Array:
+    """The most cells that each row of left @ right can have."""
+    return np.asarray(np.minimum(_work(left, right), right.shape[1]))

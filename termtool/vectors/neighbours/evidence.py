@@ -7,6 +7,7 @@ import numpy as np
 
 from termtool.arrays import Array, changes
 from termtool.errors import DataError, warn
+from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.vectors.counting.cooccurrence import pairs_with
 from termtool.vectors.model import Matrix, whole
@@ -69,10 +70,14 @@ def _sample(values: Array) -> Array:
 
 
 def citation(matrix: Matrix, found: Evidence) -> str | None:
-    """A typical example: on a recurring line if there is one, and then the closest pair."""
     if found.examples is None or not len(found.examples):  # a table, or a weight from add-k
         return None
-    passages, examples = Passages(matrix.index), _sample(found.examples)
+    return typical_line(matrix.index, found.examples)
+
+
+def typical_line(index: Index, examples: Array) -> str:
+    """One of the examples: on a recurring line if there is one, and then the closest pair."""
+    passages, examples = Passages(index), _sample(examples)
     best = np.lexsort((np.ptp(examples, axis=1), ~passages.on_repeated_line(examples[:, 0])))[0]
     return passages.citation(examples[best].tolist())
 

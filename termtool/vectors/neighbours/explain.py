@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from termtool.errors import UsageError, warn
-from termtool.index.lookup import find_document
 from termtool.linalg.top import top_k
 from termtool.vectors.model import Matrix, Model
-from termtool.vectors.neighbours.evidence import citation, evidence, warn_if_label
-from termtool.vectors.neighbours.similar import AdjustedNeighbour, similar_documents, similar_words
+from termtool.vectors.neighbours.documents import document_pairs, outside_vector
+from termtool.vectors.neighbours.evidence import citation, evidence, typical_line, warn_if_label
+from termtool.vectors.neighbours.queries import Names, OutsideDocument, Paths
+from termtool.vectors.neighbours.similar import AdjustedNeighbour, similar_words
 
 _CONTEXTS_IN_A_RANKING = 3
 
@@ -78,21 +79,40 @@ def explain_words(
 
 
 def explain_documents(
-    model: Model, documents: str | Iterable[str], *, top: int = 10, other: str | None = None
+    model: Model,
+    documents: Names = (),
+    *,
+    top: int = 10,
+    other: str | None = None,
+    files: Paths = (),
+    where: Names = (),
 ) -> Iterator[DocumentReason]:
     """The same for the tf-idf cosine of documents, whose contexts are terms."""
     matrix = _explicable(model)
-    for pair in similar_documents(matrix, documents, top=top, other=other):
-        a, b = (find_document(matrix.columns, name) for name in (pair.query, pair.doc))
-        products = matrix.documents.vector(a) * matrix.documents.vector(b)
+    for a, b, pair in document_pairs(matrix, documents, files, where, top, other, "cosine"):
+        own = (
+            matrix.documents.vector(a)
+            if isinstance(a, int)
+            else outside_vector(matrix, a, "cosine")
+        )
+        products = own * matrix.documents.vector(b)
         terms = top_k(matrix.terms, products, top if other else _CONTEXTS_IN_A_RANKING)
         if not terms:
             warn(f"{pair.query} and {pair.doc} share no weighted term, so they score 0")
         for term in terms:
-            x, y = evidence(matrix, term, [a, b])
+            (count_a, source_a), (count_b, source_b) = (_use(matrix, term, d) for d in (a, b))
             share = float(products[term] / products.sum())
             cell = pair.query, pair.doc, pair.score, matrix.terms[term], share
-            yield DocumentReason(*cell, x.count, y.count, citation(matrix, x), citation(matrix, y))
+            yield DocumentReason(*cell, count_a, count_b, source_a, source_b)
+
+
+def _use(matrix: Matrix, term: int, document: int | OutsideDocument) -> tuple[float, str | None]:
+    """How often a document has a term, and a line with it."""
+    if isinstance(document, OutsideDocument):
+        positions = document.positions(term)
+        return len(positions), typical_line(document.index, positions[:, None])
+    (found,) = evidence(matrix, term, [document])
+    return found.count, citation(matrix, found)
 
 
 def _explicable(model: Model) -> Matrix:
