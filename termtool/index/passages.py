@@ -32,8 +32,8 @@ class Passages:
         self._files = Labels(index.archive[schema.FILE_LABELS])
 
     @cached_property
-    def _text(self) -> memoryview:
-        return self._archive[schema.TEXT].data
+    def _text(self) -> Array:
+        return self._archive[schema.TEXT]
 
     def byte_spans(self, positions: Array) -> tuple[Array, Array]:
         """Where these tokens start and end in the stored text."""
@@ -48,11 +48,11 @@ class Passages:
 
     def raw(self, start: int, end: int) -> bytes:
         """The stored UTF-8 between two byte offsets."""
-        return bytes(self._text[start:end])
+        return self._text[start:end].tobytes()
 
     def between(self, start: int, end: int) -> str:
         """The stored text between two byte offsets."""
-        return str(self._text[start:end], "utf-8", "replace")
+        return self.raw(start, end).decode("utf-8", "replace")
 
     def file(self, document: int) -> str:
         return self._files[int(self._archive[schema.DOC_FILES][document])]

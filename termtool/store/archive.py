@@ -12,7 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from weakref import WeakSet
 
 import numpy as np
@@ -20,6 +20,8 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.errors import DataError, quoted, warn
 from termtool.store.closing import Closable
+from termtool.store.packed_array import BlockCache, PackedArray, PackedBlocks
+from termtool.store.packing import BLOCKS, TABLE
 from termtool.store.scratch import relative_path
 
 PLAIN_FORMAT, COMPACT_FORMAT = 1, 2
@@ -27,6 +29,7 @@ Meta = dict[str, Any]
 
 _ALWAYS_CHECKED_FILE = 32 << 20
 _ALWAYS_CHECKED_MEMBER = 8 << 20
+_UNPACKED_WHOLE = 4 << 20  # bytes; so small a member is quicker to use as a real array
 _open_archives: "WeakSet[Archive]" = WeakSet()
 
 
@@ -42,12 +45,15 @@ class Archive(Closable):
 
     A member's CRC is checked when it is first used, except that look-ups skip the large members
     of large files. Set `thorough` before handing members to scipy, which checks no bounds.
+    A compressed member is a PackedArray, whose blocks are each checked as they are unpacked.
     """
 
     def __init__(self, path: str | Path, *kinds: str) -> None:
         self.path = Path(path)
         self._arrays: dict[str, Array] = {}
         self._checked: set[str] = set()
+        self._packed: Meta = {}  # a description of each compressed member
+        self._cache = BlockCache()
         self.thorough = True
         try:
             with open(path, "rb") as file:
@@ -66,6 +72,7 @@ class Archive(Closable):
             raise self._unreadable(error) from None
         except (zipfile.BadZipFile, NotImplementedError, ValueError, KeyError, TypeError):
             raise self._damaged("it does not open as one") from None
+        self._packed = self.meta.get("packed", {})
         self.thorough = len(self._map) <= _ALWAYS_CHECKED_FILE
         _open_archives.add(self)
 
@@ -101,17 +108,27 @@ class Archive(Closable):
         return DataError(f"{self.path} is damaged or not a termtool file: {cause}; rebuild it")
 
     @property
-    def names(self) -> list[str]:
+    def _stored_names(self) -> list[str]:
         return [name.removesuffix(".npy") for name in self._members]
+
+    @property
+    def names(self) -> list[str]:
+        """The members, with a compressed one under its own name and not those of its two parts."""
+        stored = self._stored_names
+        return [name.removesuffix(BLOCKS) for name in stored if not name.endswith(TABLE)]
 
     @property
     def size(self) -> int:
         return len(self._map)
 
     def __contains__(self, name: str) -> bool:
-        return f"{name}.npy" in self._members
+        return f"{name}.npy" in self._members or name in self._packed
 
     def __getitem__(self, name: str) -> Array:
+        if name in self._packed:
+            if name not in self._arrays:
+                self._arrays[name] = self._unpacking(name)
+            return self._arrays[name]
         if name not in self._checked and (
             self.thorough or self._members[f"{name}.npy"].file_size <= _ALWAYS_CHECKED_MEMBER
         ):
@@ -119,6 +136,20 @@ class Archive(Closable):
         if name not in self._arrays:
             self._arrays[name] = self._parse(name)
         return self._arrays[name]
+
+    def _unpacking(self, name: str) -> Array:
+        about = self._packed[name]
+        self._check(name + TABLE)
+        blocks = PackedBlocks(
+            self[name + BLOCKS],
+            self[name + TABLE],
+            np.dtype(about["dtype"]),
+            about["length"],
+            about["block"],
+            damage=str(self._damaged(f"a block of member {name} fails its checksum")),
+        )
+        array = cast(Array, PackedArray(blocks, self._cache))
+        return array[:] if blocks.length * array.dtype.itemsize <= _UNPACKED_WHOLE else array
 
     def _content(self, name: str) -> memoryview:
         member = self._members[f"{name}.npy"]
@@ -141,7 +172,7 @@ class Archive(Closable):
         return np.frombuffer(content[header.tell() :], dtype, math.prod(shape)).reshape(shape)
 
     def verify(self) -> None:
-        for name in self.names:
+        for name in self._stored_names:
             if name not in self._checked:
                 self._check(name)
 

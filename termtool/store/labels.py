@@ -34,7 +34,7 @@ class Labels(Sequence[str]):
     """A read-only list of strings. Terms are `ordered`: sorted by their stored bytes."""
 
     def __init__(self, packed: Array, *, ordered: bool = False) -> None:
-        self.packed = packed
+        self.packed = np.asarray(packed)  # a compressed member is unpacked
         self.ordered = ordered
 
     @cached_property

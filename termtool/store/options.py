@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from termtool.options import Options
+from termtool.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class StorageOptions(Options):
     """How an index is stored."""
+
+    compact: bool = option(False, "Compress the index to about a third of its size.", added=True)

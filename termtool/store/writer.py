@@ -2,7 +2,7 @@
 
 import json
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from termtool.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
 from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
 from termtool.store.layout import Layout
+from termtool.store.packing import BLOCKS, TABLE, Packer
 from termtool.store.scratch import (
     clear_abandoned,
     refuse_overwrite,
@@ -25,25 +26,45 @@ from termtool.store.spool import Stream
 
 
 class Writer:
-    """Adds members to an .npz file that is being written."""
+    """Adds members to an .npz file that is being written.
 
-    def __init__(self, layout: Layout, scratch: Path, later: Later) -> None:
+    If it `packs`, it compresses the streams of integers, which are the members that grow with the
+    text. Arrays that fit in memory are stored as they are.
+    """
+
+    def __init__(self, layout: Layout, scratch: Path, later: Later, packs: bool) -> None:
         self.scratch = scratch
         self.summary: dict[str, int] = {}  # the figures that `info` shows
         self.reserve = layout.reserve
-        self._later = later
+        self._later, self._packs = later, packs
+        self._packers: dict[str, Packer] = {}
 
     def add(self, name: str, values: Array | Stream) -> None:
         if isinstance(values, Stream):
-            member = self.reserve(name, values.dtype, values.length)
-            for piece in values.pieces:
-                member.append(piece)
+            append, pieces = self._open(name, values)
+            for piece in pieces:
+                append(piece)
         else:
             self.reserve(name, values.dtype, *values.shape).append(values)
 
     def add_meanwhile(self, name: str, values: Stream) -> None:
         """Like `add`, but in the background, for a copy that nothing else waits for."""
-        self._later(self.reserve(name, values.dtype, values.length).append, values.pieces)
+        self._later(*self._open(name, values))
+
+    def _open(self, name: str, values: Stream) -> tuple[Callable[[Array], None], Iterable[Array]]:
+        """A function that stores the next piece of a member, and the pieces to call it with."""
+        if self._packs and np.dtype(values.dtype).kind in "iu":
+            packer = self._packers[name] = Packer(values, self.scratch)
+            return packer.add, packer.blocks()
+        return self.reserve(name, values.dtype, values.length).append, values.pieces
+
+    def finish_packing(self) -> Meta:
+        """Copy in the compressed members, now that their sizes are known, and describe them."""
+        self._packs = False
+        for name, packer in self._packers.items():
+            self.add(name + TABLE, packer.table())
+            self.add(name + BLOCKS, packer.packed.stream())
+        return {name: packer.description() for name, packer in self._packers.items()}
 
 
 class Output:
@@ -70,6 +91,7 @@ class Output:
             link["digest"] = source.meta["digest"]
         # Other kinds may inherit the option with their input's record, and are plain all the same.
         compact = options.get("compact") and kind in ("index", "tfidf", "ppmi")
+        self._packs = bool(compact) and kind == "index"  # a matrix has to stay one that scipy opens
         version = COMPACT_FORMAT if compact else PLAIN_FORMAT
         record = {"kind": kind, "format": version, "options": options, "input": link}
         text = json.dumps({**record, "command": command}, default=operator.index)  # numpy's ints
@@ -110,9 +132,11 @@ class Output:
         with scratch_folder(self.path) as scratch, replacing(self.path, scratch) as file:
             layout = Layout(file)
             with background() as later:
-                writer = Writer(layout, scratch, later)
+                writer = Writer(layout, scratch, later, self._packs)
                 yield writer
             meta = {**self._record, "summary": writer.summary}
+            if self._packs:
+                meta["packed"] = writer.finish_packing()
             meta["digest"] = digest_of(meta, layout.entries)
             writer.add("meta", np.frombuffer(json.dumps(meta).encode(), np.uint8))
             layout.finish()

@@ -3,14 +3,16 @@
 import random
 import shutil
 import warnings
+import zipfile
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
 import termtool
+from termtool.store import archive
 
-FIXTURES = ROOT / "tests/fixtures/v1"
+FIXTURES = ROOT / "tests/fixtures"
 
 
 def from_index(path):
@@ -32,22 +34,47 @@ def stage_from_index(path):
 
 
 READERS = [
-    ("index", from_index),
-    ("erased", from_index),
-    ("index", stage_from_index),
-    ("tfidf", from_tfidf),
-    ("ppmi", from_words),
-    ("svd", from_words),
-    ("density", termtool.describe),
-    ("rows", termtool.describe),
+    ("v1/index", from_index),
+    ("v1/erased", from_index),
+    ("v1/index", stage_from_index),
+    ("v1/tfidf", from_tfidf),
+    ("v1/ppmi", from_words),
+    ("v1/svd", from_words),
+    ("v1/density", termtool.describe),
+    ("v1/rows", termtool.describe),
+    ("v2/index", from_index),
+    ("v2/ppmi", from_words),
 ]
 
 
-@pytest.mark.parametrize(("kind", "read"), READERS)
-def test_truncations_and_bit_flips(kind, read):
-    shutil.copytree(FIXTURES, "v1")
-    path = Path(f"v1/{kind}.npz")
-    whole, right, rng = path.read_bytes(), read(path), random.Random(kind)
+def regions(path):
+    """Spans of bytes that play one part each. Random bits of the whole file would mostly hit
+    padding, and miss the short members; one bit of each span leaves no part untried."""
+    whole = path.read_bytes()
+    with zipfile.ZipFile(path) as file:
+        members, entry = file.infolist(), file.start_dir
+    for number, member in enumerate(members):
+        local = member.header_offset
+        header = whole.index(b"\x93NUMPY", local)
+        data, end = whole.index(b"\n", header + 10) + 1, header + member.file_size
+        yield local + 26, local + 30  # the lengths that say where the member starts
+        yield header, whole.index(b"}", header)
+        if data < end:
+            yield data, end
+        # The members share out the 46 fixed bytes of an entry of the zip directory.
+        yield from ((entry + n, entry + n + 1) for n in range(number, 46, len(members)))
+        yield entry + 46, entry + 46 + len(member.filename)
+        entry += 46 + len(member.filename) + len(member.extra)
+    yield from ((n, n + 1) for n in range(entry, len(whole)))  # the directory's end record
+
+
+@pytest.mark.parametrize(("name", "read"), READERS)
+def test_truncations_and_bit_flips(name, read, monkeypatch):
+    monkeypatch.setattr(archive, "_UNPACKED_WHOLE", 0)
+    path = Path(f"{name}.npz")
+    shutil.copytree(FIXTURES / path.parent, path.parent)
+    whole, right, rng = path.read_bytes(), read(path), random.Random(f"{name} {read.__name__}")
+    spans = list(regions(path))
     warnings.simplefilter("ignore", termtool.TermtoolWarning)
 
     def is_refused(data):
@@ -56,14 +83,15 @@ def test_truncations_and_bit_flips(kind, read):
         try:
             assert read(path) == right
         except termtool.DataError as error:
-            assert f"{kind}.npz" in str(error)
+            assert path.name in str(error)
             return True
         return False
 
-    assert all(is_refused(whole[:size]) for size in range(len(whole)))
+    cuts = [start for start, _ in [*spans[:-22:8], *spans[-22:]]]  # and all through the end record
+    assert all(is_refused(whole[:size]) for size in [*range(5), *cuts])
     refusals = 0
-    for bit in rng.sample(range(8 * len(whole)), 1000):
+    for span in [*spans, *[(0, len(whole))] * 30]:
         flipped = bytearray(whole)
-        flipped[bit // 8] ^= 1 << bit % 8
+        flipped[rng.randrange(*span)] ^= 1 << rng.randrange(8)
         refusals += is_refused(flipped)
-    assert refusals > 100
+    assert refusals > len(spans) / 4

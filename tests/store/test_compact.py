@@ -1,0 +1,191 @@
+"""Format 2: a packed array does what a plain one does, and every command gives the same rows."""
+
+import json
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+import release
+import zstandard
+from conftest import ROOT, write_files, zipf_texts
+
+from termtool.cli.main import execute
+from termtool.index.build import stage
+from termtool.store import archive, packed_array, packing
+from termtool.store.archive import Archive
+from termtool.store.packed_array import PackedArray
+from termtool.store.spool import Stream
+from termtool.store.writer import Output
+
+FIXTURES = ROOT / "tests/fixtures"
+BLOCK = 97
+
+
+def make_tiny(patch):
+    patch.setattr(packing, "BLOCK_ITEMS", BLOCK)
+    patch.setattr(archive, "_UNPACKED_WHOLE", -1)
+
+
+@pytest.fixture(autouse=True)
+def tiny_blocks(monkeypatch):
+    make_tiny(monkeypatch)
+
+
+@pytest.fixture
+def unpacked(monkeypatch):
+    """Grows by one for each block that is unpacked."""
+    calls = []
+    monkeypatch.setattr(packed_array, "unpack", lambda *a: calls.append(packing.unpack(*a)))
+    return calls
+
+
+def packed(values, cuts=7):
+    with Output("packed.npz", "index", {"compact": True}).writing() as writer:
+        writer.add("values", Stream(values.dtype, len(values), np.array_split(values, cuts)))
+    array = Archive("packed.npz")["values"]
+    assert isinstance(array, PackedArray)
+    return array
+
+
+def same(found, expected):
+    np.testing.assert_array_equal(found, expected, strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "<u2", "<i4", "<u4", "<i8"])
+@pytest.mark.parametrize("length", [1, BLOCK, 10 * BLOCK + 5])
+def test_a_packed_array_answers_as_numpy_does(dtype, length):
+    rng, limits = np.random.default_rng(length), np.iinfo(dtype)
+    values = rng.integers(limits.min, limits.max, length, dtype, endpoint=True)
+    values[: length // 2].sort()  # so both kinds of block occur, and differences overflow
+    array = packed(values)
+    assert (len(array), array.dtype, array.shape) == (length, values.dtype, values.shape)
+    anywhere = rng.integers(-length, length, (3, 40))
+    keys = [0, -1, np.int32(length // 2), [], [0, 0], np.array(0), values % 2 == 0, ...]
+    keys += [anywhere, np.sort(anywhere[0]), anywhere.astype(np.int16), np.zeros((0, 2), int)]
+    keys += [slice(None), slice(None, None, -3), (slice(3), None)]
+    keys += [slice(*ends) for ends in rng.integers(-length - 9, length + 9, (50, 2))]
+    for key in keys:
+        same(array[key], values[key])
+    for mode in "clip", "wrap":
+        same(np.take(array, 3 * anywhere, mode=mode), values.take(3 * anywhere, mode=mode))
+    for key in length, -length - 1, [length], [-length - 1], np.ones(length + 1, bool):
+        with pytest.raises(IndexError):
+            array[key]
+    for whole in np.asarray, np.diff, list, lambda a: a & 1 == 0, lambda a: a.astype(float):
+        same(whole(array), whole(values))
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("length", [0, 1, 10 * BLOCK])
+def test_searching_with_repeats_that_span_blocks(side, length):
+    values = np.sort(np.random.default_rng(0).zipf(1.5, length) % 50)
+    array = packed(values)
+    for wanted in 1, np.arange(-2, 52), np.arange(52, -2, -1).reshape(2, -1), np.zeros(0, int):
+        same(np.searchsorted(array, wanted, side), np.searchsorted(values, wanted, side))
+
+
+def test_only_the_blocks_touched_are_unpacked_and_few_are_kept(unpacked, monkeypatch):
+    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 4 * 8 * BLOCK)
+    array, blocks = packed(np.arange(100 * BLOCK)), np.array([7, 3, 7, 50])
+    for use, count in [
+        (lambda: array[BLOCK - 1 : 2 * BLOCK + 1], 3),
+        (lambda: array[blocks * BLOCK], 3),
+        (lambda: array.searchsorted(blocks * BLOCK + 1), 0),
+        (lambda: array[7 * BLOCK : 7 * BLOCK + 3], 0),
+        (lambda: array[np.arange(60, 70) * BLOCK], 10),
+    ]:
+        unpacked.clear()
+        use()
+        assert len(unpacked) == count
+    array[np.arange(60, 70) * BLOCK]
+    assert len(unpacked) >= 10 + 6
+
+
+def test_threads_share_an_array(monkeypatch):
+    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 4 * 8 * BLOCK)
+    values = np.random.default_rng(0).integers(0, 1000, 20 * BLOCK)
+    array, wanted = packed(values), np.random.default_rng(1).integers(0, len(values), (100, 30))
+    with ThreadPoolExecutor(4) as pool:
+        same(list(pool.map(array.take, wanted)), values[wanted])
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    """The stages of the sample tales, from a plain index and from a compact one."""
+    folders = tmp_path_factory.mktemp("plain"), tmp_path_factory.mktemp("compact")
+    with pytest.MonkeyPatch.context() as patch:
+        make_tiny(patch)
+        for folder, flags in zip(folders, ([], ["--compact"]), strict=True):
+            for command in [*release.STAGES[0], *flags], *release.STAGES[1:]:
+                assert execute([*map(str, command), "-q", "-d", str(folder)]) == 0
+    return folders
+
+
+@pytest.mark.parametrize("line", release.LINES)
+def test_both_formats_give_the_same_rows(tt, both, line):
+    plain, compact = (tt.rows(*shlex.split(line), "-d", folder) for folder in both)
+    assert plain and compact == plain
+
+
+def read_as_documented(path):
+    """The reader of docs/formats.md, which shares no code with termtool's."""
+    with np.load(path) as file:
+        members = dict(file)
+    for name, about in json.loads(members.pop("meta").tobytes()).get("packed", {}).items():
+        data, table = members.pop(f"{name}.blocks"), members.pop(f"{name}.table")
+        dtype, blocks = np.dtype(about["dtype"]), []
+        for (start, first, differences), (end, _, _) in zip(table, table[1:], strict=False):
+            planes = np.frombuffer(zstandard.decompress(data[start:end].tobytes()), "u1")
+            block = np.frombuffer(planes.reshape(dtype.itemsize, -1).T.tobytes(), dtype)
+            blocks.append(block.cumsum(dtype=dtype) if differences else block)
+            assert blocks[-1][0] == first
+        assert {len(block) for block in blocks[:-1]} <= {about["block"]}
+        members[name] = np.concatenate(blocks)
+        assert len(members[name]) == about["length"]
+    return members
+
+
+def assert_same_members(compact, plain):
+    found, expected = read_as_documented(compact), read_as_documented(plain)
+    assert (Archive(compact).meta["format"], Archive(plain).meta["format"]) == (2, 1)
+    assert set(found) == set(expected) == set(Archive(compact).names) - {"meta"}
+    for name, values in expected.items():
+        same(found[name], values)
+
+
+def test_a_compact_index_and_its_erased_one_hold_the_plain_members(tt, both):
+    assert_same_members(both[1] / "index.npz", both[0] / "index.npz")
+    for folder, name in zip(both, ("plain.npz", "compact.npz"), strict=True):
+        tt("erase", "E(king,3)", "--where", "folder!=voyage", "-d", folder, "-o", name)
+    assert_same_members("compact.npz", "plain.npz")
+    assert "tokens" in Archive("compact.npz").meta["packed"]
+    assert Archive(both[1] / "ppmi.npz").meta["format"] == 1
+
+
+def test_workers_and_memory_change_no_byte(tt, monkeypatch):
+    monkeypatch.setattr(stage, "_WORTH_WORKERS", 0)
+    write_files("texts", zipf_texts(12, 2_000))
+    tt("index", "texts", "--compact", "--jobs", 2, "-o", "a.npz")
+    tt("index", "texts", "--compact", "--jobs", 1, "--memory", "1M", "-o", "b.npz")
+    assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes()
+
+
+def test_a_look_up_that_checks_no_crc_still_refuses_a_damaged_block(tt, monkeypatch):
+    monkeypatch.setattr(archive, "_ALWAYS_CHECKED_FILE", 0)
+    monkeypatch.setattr(archive, "_ALWAYS_CHECKED_MEMBER", 0)
+    tt.index(["the fool and the king"], "--compact")
+    path = Path("termtool-out/index.npz")
+    path.write_bytes(path.read_bytes().replace(b"fool and the", b"tool and the"))
+    assert "a block of member text fails" in tt("erase", "E(fool,1)", code=1).err
+
+
+def test_the_fixtures_of_format_2_hold_what_those_of_format_1_hold(tt):
+    assert tt("info", "--verify", "-d", FIXTURES / "v2").out.count("\tformat\t2") == 4
+    for line in "erase E(and,2)", "terms -i {}/erased.npz", "similar fool --why", "similar --doc a":
+        one, two = (
+            tt.rows(*(part.format(folder) for part in line.split()), "-d", folder)
+            for folder in (FIXTURES / "v1", FIXTURES / "v2")
+        )
+        assert one and two == [pytest.approx(row) for row in one]
