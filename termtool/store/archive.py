@@ -53,7 +53,7 @@ class Archive(Closable):
         self._arrays: dict[str, Array] = {}
         self._checked: set[str] = set()
         self._packed: Meta = {}  # a description of each compressed member
-        self._cache = BlockCache()
+        self.cache = BlockCache()
         self.thorough = True
         try:
             with open(path, "rb") as file:
@@ -148,7 +148,7 @@ class Archive(Closable):
             about["block"],
             damage=str(self._damaged(f"a block of member {name} fails its checksum")),
         )
-        array = cast(Array, PackedArray(blocks, self._cache))
+        array = cast(Array, PackedArray(blocks, self.cache))
         return array[:] if blocks.length * array.dtype.itemsize <= _UNPACKED_WHOLE else array
 
     def _content(self, name: str) -> memoryview:

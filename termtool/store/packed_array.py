@@ -3,7 +3,8 @@
 import operator
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
@@ -17,6 +18,7 @@ from termtool.errors import DataError
 from termtool.store.packing import DIFFERENCES, FIRST, START, unpack
 
 _CACHE_BYTES = 256 << 20  # of unpacked blocks, for each open file
+_STAGE_CACHE_BYTES = 16 << 20  # while a stage reads it, which has a budget and goes in order
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,15 @@ class BlockCache:
     def __init__(self) -> None:
         self._blocks: dict[tuple[PackedBlocks, int], Array] = {}
         self._bytes, self._lock, self._random = 0, threading.Lock(), random.Random(0)
+        self._limit = _CACHE_BYTES
+
+    @contextmanager
+    def for_a_stage(self) -> Iterator[None]:
+        self._limit = _STAGE_CACHE_BYTES
+        try:
+            yield
+        finally:
+            self._limit = _CACHE_BYTES
 
     def get(self, member: PackedBlocks, number: int) -> Array:
         with self._lock:
@@ -60,7 +71,7 @@ class BlockCache:
             if block is None:
                 block = self._blocks[member, number] = member.block(number)
                 self._bytes += block.nbytes
-                while self._bytes > _CACHE_BYTES:
+                while self._bytes > self._limit:
                     self._bytes -= self._blocks.pop(self._random.choice([*self._blocks])).nbytes
             return block
 

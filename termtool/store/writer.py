@@ -3,7 +3,7 @@
 import json
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +82,7 @@ class Output:
         source: Archive | None = None,
         command: Sequence[str] = (),
     ) -> None:
-        self.path = Path(path)
+        self.path, self._source = Path(path), source
         link = None
         if source:
             source.thorough = True
@@ -131,7 +131,8 @@ class Output:
     def writing(self) -> Iterator[Writer]:
         with scratch_folder(self.path) as scratch, replacing(self.path, scratch) as file:
             layout = Layout(file)
-            with background() as later:
+            sparing = self._source.cache.for_a_stage() if self._source else nullcontext()
+            with sparing, background() as later:
                 writer = Writer(layout, scratch, later, self._packs)
                 yield writer
             meta = {**self._record, "summary": writer.summary}

@@ -3,6 +3,7 @@
 import json
 import shlex
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -103,6 +104,15 @@ def test_only_the_blocks_touched_are_unpacked_and_few_are_kept(unpacked, monkeyp
     assert len(unpacked) >= 10 + 6
 
 
+def test_a_stage_keeps_fewer_blocks_of_its_input(unpacked, monkeypatch):
+    monkeypatch.setattr(packed_array, "_STAGE_CACHE_BYTES", 0)
+    packed(np.arange(BLOCK))
+    source = Archive("packed.npz")
+    with Output("out.npz", "ppmi", {}, source).writing():
+        assert source["values"][0] == source["values"][0] and len(unpacked) == 2
+    assert source["values"][0] == source["values"][0] and len(unpacked) == 3
+
+
 def test_threads_share_an_array(monkeypatch):
     monkeypatch.setattr(packed_array, "_CACHE_BYTES", 4 * 8 * BLOCK)
     values = np.random.default_rng(0).integers(0, 1000, 20 * BLOCK)
@@ -136,7 +146,7 @@ def read_as_documented(path):
     for name, about in json.loads(members.pop("meta").tobytes()).get("packed", {}).items():
         data, table = members.pop(f"{name}.blocks"), members.pop(f"{name}.table")
         dtype, blocks = np.dtype(about["dtype"]), []
-        for (start, first, differences), (end, _, _) in zip(table, table[1:], strict=False):
+        for (start, first, differences), (end, _, _) in pairwise(table):
             planes = np.frombuffer(zstandard.decompress(data[start:end].tobytes()), "u1")
             block = np.frombuffer(planes.reshape(dtype.itemsize, -1).T.tobytes(), dtype)
             blocks.append(block.cumsum(dtype=dtype) if differences else block)
