@@ -86,7 +86,7 @@ def _of_mapping(texts: Mapping[Any, Any], options: SourceOptions) -> Iterator[Ma
 def _of_frame(frame: Any, options: SourceOptions) -> Records:
     """The rows of a pandas or Polars DataFrame. With no column of ids, its index gives them."""
     if not hasattr(frame, "index"):
-        return iter(frame.iter_rows(named=True))
+        return list(frame.to_dicts())
     rows: Records = frame.to_dict("records")
     labels, wanted = list(frame.index), field_name(options.id_field)
     is_ids = wanted in ("id", field_name(str(getattr(frame.index, "name", None))))

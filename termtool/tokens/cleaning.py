@@ -88,7 +88,7 @@ def _blanked(pattern: str, text: str) -> str:
 def _padding(replaced: str, kept: str = "") -> str:
     """What makes `kept` as long as `replaced`. A single byte cannot be padded, and is a space."""
     size = len(replaced.encode(errors="replace")) - len(kept.encode())
-    two, three = PADDING
+    two, three = PADDING[0], PADDING[1]
     if size == 1:
         return " "
     return two * (size // 2) if size % 2 == 0 else three + two * ((size - 3) // 2)
@@ -96,7 +96,8 @@ def _padding(replaced: str, kept: str = "") -> str:
 
 def _without_licence(text: str) -> str:
     """What stands between Project Gutenberg's START and END lines. Either may be missing."""
-    parts, done, in_book = [], 0, True
+    parts: list[str] = []
+    done, in_book = 0, True
     for line in re.finditer(_GUTENBERG_LINE, text):
         if line["start"] or (line["small_print"] and line.start() < _LONGEST_HEADER):
             # In a file of several books, one that lacks its END line is kept whole.

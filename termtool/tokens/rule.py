@@ -110,8 +110,10 @@ class Tokenizer(TokenOptions):
         return compiled(f"(?V1)({elision}{_WORD[self.version]})")
 
     def terms_of(self, tokens: list[str]) -> list[str]:
-        spelt = self._respelt(tokens) if self.version > 1 else tokens
-        terms = [normalize(s, self.keep_case) or t for s, t in zip(spelt, tokens, strict=True)]
+        if self.version > 1 and self._is_turkish and not self.keep_case:
+            tokens = [unicodedata.normalize("NFC", token).replace("I", "ı") for token in tokens]
+        cased = str if self.keep_case else str.lower
+        terms = [cased(token) if token.isascii() else self._normalized(token) for token in tokens]
         if self.fold:
             terms = [folded(term, self.keep_case) or term for term in terms]
         if self.stem:
@@ -119,15 +121,17 @@ class Tokenizer(TokenOptions):
             return [stem or term for stem, term in zip(stems, terms, strict=True)]
         return terms
 
-    def _respelt(self, tokens: list[str]) -> list[str]:
-        if self.finds_words:
-            tokens = [token if token.isascii() else token.translate(_RESPELT) for token in tokens]
-        elif self.clean:
-            tokens = list(map(without_padding, tokens))
-        if (self.stem or "").lower() in ("turkish", "tr", "tur") and not self.keep_case:
-            # In Turkish, I is the capital of ı, and İ that of i.
-            return [unicodedata.normalize("NFC", token).replace("I", "ı") for token in tokens]
-        return tokens
+    @property
+    def _is_turkish(self) -> bool:
+        """In Turkish, I is the capital of ı, and İ that of i."""
+        return (self.stem or "").lower() in ("turkish", "tr", "tur")
+
+    def _normalized(self, token: str) -> str:
+        if self.version > 1 and self.finds_words:
+            spelt = token.translate(_RESPELT)
+        else:
+            spelt = without_padding(token) if self.clean else token
+        return normalize(spelt, self.keep_case) or token
 
     def terms(self, text: str) -> list[str]:
         """'Well-met, fool!' gives ['well', 'met', 'fool']."""

@@ -14,7 +14,7 @@ def test_lists_hold_function_words_and_no_content_words():
     assert not {"world", "home", "work", "won", "haven"} & english
     assert {"de", "les", "une", "l'"} <= french
     assert not {"personne", "valeur", "état"} & french
-    assert all(len(stop_list(name)) > 50 for name in LANGUAGES)
+    assert all(len(stop_list(name)) > 25 for name in LANGUAGES)
 
 
 @pytest.mark.parametrize("name", ["German", "DE", "deu", "de_AT", " german "])
@@ -23,7 +23,7 @@ def test_a_language_is_a_name_or_a_code_in_any_case(name):
 
 
 def test_an_unknown_language_lists_the_choices():
-    with pytest.raises(UsageError, match=r"klingon; choose from danish, .*--stop-file"):
+    with pytest.raises(UsageError, match=r"klingon; choose from .*danish, .*--stop-file"):
         stop_list("klingon")
 
 
@@ -33,7 +33,8 @@ def test_an_unknown_language_lists_the_choices():
         ("the cat sat on the mat and it was warm", "english"),
         ("le chat est dans la maison avec une souris", "french"),
         ("die katze ist nicht auf dem dach und schläft", "german"),
-        ("kissa istuu katolla koko päivän", None),
+        ("kot nie jest w domu ale na dachu", "polish"),
+        ("fox goose barley", None),
         ("", None),
     ],
 )

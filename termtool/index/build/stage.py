@@ -12,8 +12,9 @@ from termtool.errors import DataError
 from termtool.index import schema
 from termtool.index.build.advice import advise, warn_of_idle_patterns
 from termtool.index.build.batches import Batch, Task, index_batch
-from termtool.index.build.catalogue import Catalogue, MetadataTable
+from termtool.index.build.catalogue import Catalogue
 from termtool.index.build.joining import join_shards
+from termtool.index.build.metadata import MetadataTable
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
@@ -81,9 +82,10 @@ def build_index(
             raise _nothing_found(paths if records is None else ["the texts"], bool(shards))
         warn_of_idle_patterns(options, {p for shard in shards for p in shard.matched_patterns})
         documents = np.concatenate([batch.documents for batch in batches])
+        documents = catalogue.divide({k: v for b in batches for k, v in b.parts.items()}, documents)
+        catalogue.name_fields(options.name_fields, documents)
         if metadata:
             catalogue.join(metadata, documents)
-        documents = catalogue.divide({k: v for b in batches for k, v in b.parts.items()}, documents)
         with target.writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(
