@@ -1,11 +1,12 @@
 """What an eraser keeps, as the source has it: passage by passage, or with blanks for the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array, ranges
+from termtool.arrays import Array, blocks, ranges
+from termtool.concordance.field_columns import with_fields
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept_and_hits
@@ -13,6 +14,8 @@ from termtool.index.index import Index
 from termtool.index.passages import PAGE, Passages
 from termtool.index.spans import Spans
 from termtool.marked import Marked
+
+_BLOCK_TOKENS = 1 << 16  # of the documents that are blanked together
 
 
 @dataclass(frozen=True)
@@ -32,17 +35,24 @@ class Blanked:
 
 
 def erase(
-    index: Index, eraser: Eraser | str, *, sample: int | None = None, seed: int = 0
+    index: Index,
+    eraser: Eraser | str,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    boundary: str = "document",
+    fields: str | Sequence[str] = (),
 ) -> Iterator[Passage]:
     """Each run of tokens that the eraser keeps, or a random `sample` of them. Centres are marked.
 
     >>> [p.text for p in erase(index_text("to be or not to be, that is it"), "E(is,2)")]
     ['be, that is it']
     """
-    spans, hits = kept_and_hits(index, eraser)
+    spans, hits = kept_and_hits(index, eraser, boundary)
     starts, ends = spans.cut(index.doc_starts)
     chosen = thinned(len(starts), KwicOptions(sample=sample, seed=seed))
-    return _passages(index, starts[chosen], ends[chosen], hits.spans.positions())
+    rows = _passages(index, starts[chosen], ends[chosen], hits.spans.positions())
+    return with_fields(index, rows, fields)
 
 
 def thinned(count: int, options: KwicOptions) -> Array | slice:
@@ -70,7 +80,12 @@ def _passages(index: Index, starts: Array, ends: Array, centres: Array) -> Itera
             inside = [
                 (a - start, b - start) for _, (a, b) in zip(range(count), marks, strict=False)
             ]
-            yield Passage(*place, _decoded(passages.raw(start, end), inside))
+            yield Passage(*place, _decoded(passages.raw(start, end), _once(inside)))
+
+
+def _once(marks: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Two tokens can share their letters, as de and le do in the French du."""
+    return list(dict.fromkeys(marks))
 
 
 def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
@@ -85,27 +100,44 @@ def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
     return Marked(data.decode(errors="replace"), found)
 
 
-def blanks(index: Index, eraser: Eraser | str) -> Iterator[Blanked]:
+def blanks(index: Index, eraser: Eraser | str, *, boundary: str = "document") -> Iterator[Blanked]:
     """Each document whole, with _ for every character of an erased token."""
-    spans, hits = kept_and_hits(index, eraser)
-    passages, centres = Passages(index), hits.spans
+    spans, hits = kept_and_hits(index, eraser, boundary)
+    erased, centres = index.extent() - spans, hits.spans
+    return (
+        row
+        for first, end in blocks(index.doc_starts, _BLOCK_TOKENS)
+        if index.selected[first:end].any()
+        for row in _blanked(index, first, end, erased, centres)
+    )
 
-    def blanked(document: int) -> Blanked:
-        whole = Spans.of(index.doc_starts[[document]], index.doc_starts[[document + 1]])
-        origin, end = passages.document_span(document)
-        data = np.frombuffer(passages.raw(origin, end), np.uint8)
-        continuations = np.flatnonzero(data & 0xC0 == 0x80)
 
-        def characters(tokens: Spans) -> Array:
-            """2 × tokens: where each starts and ends."""
-            offsets = np.array(passages.byte_spans(tokens.positions())) - origin
-            return np.asarray(offsets - np.searchsorted(continuations, offsets))
+def _blanked(
+    index: Index, first: int, end: int, erased: Spans, centres: Spans
+) -> Iterator[Blanked]:
+    """The selected documents from `first` up to `end`, which are blanked as one text."""
+    passages, documents = Passages(index), first + np.flatnonzero(index.selected[first:end])
+    edges = np.array(list(map(passages.document_span, documents.tolist())))
+    origin, whole = int(edges[0, 0]), Spans.of(index.doc_starts[[first]], index.doc_starts[[end]])
+    data = passages.raw(origin, int(edges[-1, 1]))
+    continuations = np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 == 0x80)
 
-        codes = np.array([passages.between(origin, end)]).view("<u4")
-        starts, ends = characters(whole - (whole & spans))
-        codes[ranges(starts, ends - starts)] = ord("_")
-        text = codes.tobytes().decode("utf-32-le").rstrip()
-        marks = list(map(tuple, characters(whole & centres).T.tolist()))
-        return Blanked(index.documents[document], Marked(text, marks))
+    def in_characters(offsets: Array | tuple[Array, Array]) -> Array:
+        within = np.asarray(offsets) - origin
+        return np.asarray(within - np.searchsorted(continuations, within))
 
-    return map(blanked, np.flatnonzero(index.selected).tolist())
+    codes = np.array([data.decode(errors="replace")]).view("<u4")
+    starts, ends = in_characters(passages.byte_spans((whole & erased).positions()))
+    codes[ranges(starts, ends - starts)] = ord("_")
+    text, edges = codes.tobytes().decode("utf-32-le"), in_characters(edges)
+
+    marked = (whole & centres).positions()
+    owners = np.searchsorted(documents, index.document_of(marked))
+    offsets = in_characters(passages.byte_spans(marked)) - edges[owners, 0]
+    marks = list(zip(*offsets.tolist(), strict=True))
+    firsts = np.searchsorted(owners, np.arange(len(documents) + 1)).tolist()
+    for n, (document, (start, stop)) in enumerate(
+        zip(documents.tolist(), edges.tolist(), strict=True)
+    ):
+        own = _once(marks[firsts[n] : firsts[n + 1]])
+        yield Blanked(index.documents[document], Marked(text[start:stop].rstrip(), own))

@@ -48,26 +48,34 @@ class Dispersion(DocumentCount):
     strip: str
 
 
-def count_kept(index: Index, eraser: Eraser | str) -> Iterator[DocumentCount]:
+def count_kept(
+    index: Index, eraser: Eraser | str, *, boundary: str = "document"
+) -> Iterator[DocumentCount]:
     """A row for each document."""
-    return (DocumentCount(*row) for row in _by_document(index, kept(index, eraser)))
+    return (DocumentCount(*row) for row in _by_document(index, kept(index, eraser, boundary)))
 
 
-def count_total(index: Index, eraser: Eraser | str) -> TotalCount:
+def count_total(index: Index, eraser: Eraser | str, *, boundary: str = "document") -> TotalCount:
     """The documents' tokens, pooled."""
-    return TotalCount(*_with_share(*_figures(index, kept(index, eraser)).sum(axis=1).tolist()))
+    return TotalCount(
+        *_with_share(*_figures(index, kept(index, eraser, boundary)).sum(axis=1).tolist())
+    )
 
 
-def count_by(index: Index, eraser: Eraser | str, field: str) -> list[GroupCount]:
+def count_by(
+    index: Index, eraser: Eraser | str, field: str, *, boundary: str = "document"
+) -> list[GroupCount]:
     """A row for each value of a metadata field, in natural order: 9 comes before 10."""
     names, places = grouped(index, field)
-    sums = pooled(_figures(index, kept(index, eraser)), places).T.tolist()
+    sums = pooled(_figures(index, kept(index, eraser, boundary)), places).T.tolist()
     return [GroupCount(name, *_with_share(*row)) for name, row in zip(names, sums, strict=True)]
 
 
-def dispersion(index: Index, eraser: Eraser | str, *, width: int = CELLS) -> Iterator[Dispersion]:
+def dispersion(
+    index: Index, eraser: Eraser | str, *, width: int = CELLS, boundary: str = "document"
+) -> Iterator[Dispersion]:
     """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
-    spans, documents = kept(index, eraser), np.flatnonzero(index.selected)
+    spans, documents = kept(index, eraser, boundary), np.flatnonzero(index.selected)
     pages = np.split(documents, range(_PAGE, len(documents), _PAGE))
     peak = max(coverage(index, spans, page, width).max() for page in pages)
     drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, width), peak))

@@ -9,6 +9,7 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.concordance.excerpts import thinned
+from termtool.concordance.field_columns import with_fields
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser, has_centres
 from termtool.erasers.evaluation import as_eraser, kept_and_hits
@@ -40,7 +41,7 @@ def kwic(
     keys, eraser = _sort_keys(options), as_eraser(eraser)
     if not has_centres(eraser):
         raise UsageError("a complement has no centre to align on; drop --kwic to see its passages")
-    spans, hits = kept_and_hits(index, eraser)
+    spans, hits = kept_and_hits(index, eraser, options.boundary)
     if spans.size and not len(hits.starts):
         warn("the eraser keeps tokens but none of its centres; drop --kwic to see them")
     hits = hits.take(thinned(len(hits.starts), options))
@@ -55,7 +56,8 @@ def kwic(
     if keys and len(hits.starts):
         hits = hits.take(_order(index, hits, keys, options.frequent_first))
     lines = Passages(index).in_context(*hits)
-    return (KwicLine(*location, left, centre, right) for location, left, centre, right in lines)
+    rows = (KwicLine(*location, left, centre, right) for location, left, centre, right in lines)
+    return with_fields(index, rows, options.fields)
 
 
 def _sort_keys(options: KwicOptions) -> list[tuple[str, int]]:

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from termtool.options import Options, option
+from termtool.tokens.options import BOUNDARIES
+
+BOUNDARY_HELP = "What a match or a window never crosses."
 
 
 @dataclass(frozen=True, kw_only=True)
 class KwicOptions(Options):
-    """The options of `termtool erase --kwic`, under the same names."""
+    """The options of `termtool kwic` and `termtool erase --kwic`, under the same names."""
 
     sort: str | Sequence[str] = option(
         (), "Sort the lines by left, right, centre or single words: R1,L2.", "KEYS"
@@ -19,3 +22,7 @@ class KwicOptions(Options):
     )
     sample: int | None = option(None, "Only N passages or lines, at random.", least=1)
     seed: int = option(0, "For --sample.", least=0)
+    fields: str | Sequence[str] = option(
+        (), "Add these metadata fields as columns: year,genre.", "NAMES"
+    )
+    boundary: str = option("document", BOUNDARY_HELP, choices=BOUNDARIES)

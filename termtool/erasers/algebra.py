@@ -263,7 +263,10 @@ def windows(bound: Eraser) -> list[Window]:
     found = []
     for leaf in leaves(bound):
         if not isinstance(leaf, Window):
-            raise UsageError(f"{leaf} is a pattern, which is out of place here; give a word")
+            fault = "has a * out of place" if "*" in str(leaf) else "is out of place"
+            raise UsageError(
+                f"{leaf} {fault}: a pattern will not do here; give a word or a prefix*"
+            )
         found.append(leaf)
     return found
 

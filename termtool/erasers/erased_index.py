@@ -12,7 +12,12 @@ from termtool.store.writer import Output
 
 
 def build_erased(
-    index: Index, eraser: Eraser | str, output: str | Path, *, runtime: Runtime | None = None
+    index: Index,
+    eraser: Eraser | str,
+    output: str | Path,
+    *,
+    boundary: str = "document",
+    runtime: Runtime | None = None,
 ) -> Index:
     """Write what the eraser keeps. A document that it empties stays; an unselected one goes."""
     eraser, runtime, source = as_eraser(eraser), runtime or Runtime(), index.archive
@@ -20,11 +25,17 @@ def build_erased(
         name: [*source.meta["options"].get(name, []), *added]
         for name, added in (("erasers", [str(eraser)]), ("where", index.filters))
     }
-    where = [part for condition in index.filters for part in ("--where", condition)]
-    target = Output(output, "index", options, source, ["erase", str(eraser), *where])
+    # Each eraser's boundary is recorded only once one of them is not the default.
+    earlier = source.meta["options"].get("eraser_boundaries", [])
+    if earlier or boundary != "document":
+        defaults = ["document"] * (len(options["erasers"]) - 1)
+        options["eraser_boundaries"] = [*(earlier or defaults), boundary]
+    flags = [part for condition in index.filters for part in ("--where", condition)]
+    flags += [] if boundary == "document" else ["--boundary", boundary]
+    target = Output(output, "index", options, source, ["erase", str(eraser), *flags])
     if runtime.reuse and target.is_current():
         return Index(output)
-    spans = kept(index, eraser)
+    spans = kept(index, eraser, boundary)
     if not spans.size:
         raise DataError(f"the eraser keeps nothing, so {output} was not written; widen it")
     with target.writing() as writer:

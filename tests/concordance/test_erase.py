@@ -11,7 +11,7 @@ import pytest
 from conftest import PROGRAM, write_files
 from naive_erasers import centres, keeps, random_corpus, random_eraser
 
-from termtool.cli.render.fitting import fitted
+from termtool.cli.render.fitting import fitted, narrowed
 from termtool.cli.render.table import width_of
 from termtool.concordance import excerpts, kept_counts, kwic
 from termtool.erasers.algebra import has_centres
@@ -178,7 +178,8 @@ def test_context_stops_at_an_erased_token_unless_it_is_asked_for(tt):
 def test_lines_fit_the_terminal(monkeypatch):
     monkeypatch.setenv("COLUMNS", "70")
     index = index_text("猫 " * 40 + "near fool next " + "word " * 40)
-    (line,) = fitted(kwic.kwic(index, "E(fool,40)"), ["doc", "line"])
+    shown = narrowed(kwic.KwicLine, ["doc", "line", "left", "centre", "right"])
+    (line,) = fitted(kwic.kwic(index, "E(fool,40)"), shown)
     assert re.fullmatch("…[猫 ]+near", line.left) and re.fullmatch("next word.*…", line.right)
     assert 66 <= width_of(f"text  line  {line.left}  centre  {line.right}") <= 70
 

@@ -4,7 +4,7 @@ import click
 
 from termtool.cli.command import command
 from termtool.cli.params import index_options, rows_options, top_option
-from termtool.cli.render.fitting import corpus, emit_narrow, text_option
+from termtool.cli.render.fitting import boundary_option, corpus, emit_narrow, text_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
 
@@ -21,6 +21,7 @@ from termtool.errors import UsageError
     "--why", is_flag=True, help="The lines that break each order, or a made-up text that would."
 )
 @top_option(5, "With --why, passages for each claim")
+@boundary_option
 @text_option
 @index_options
 @rows_options("dot")
@@ -30,6 +31,7 @@ def compare_erasers(
     per_doc: bool,
     why: bool,
     top: int,
+    boundary: str,
     text: str | None,
 ) -> None:
     """Tell whether erasers are ordered and commute, here and in every possible document."""
@@ -41,24 +43,27 @@ def compare_erasers(
     count = len(comparison.parsed(expressions, names))  # their mistakes come before the corpus's
     index = corpus(session, text)
     if per_doc:
-        rows = comparison.compare_by_document(index, expressions, names=names)
+        rows = comparison.compare_by_document(index, expressions, names=names, boundary=boundary)
         wide = {f.name for f in fields(comparison.Comparison) if f.name.startswith(("p_", "eq1_"))}
         hidden = wide | {"relation"} | ({"a", "b"} if count == 2 else set())
         emit_narrow(session, comparison.DocumentComparison, rows, hidden)
     elif format == "dot":
         from termtool.erasers.compare.hasse import hasse_diagram
 
-        session.emit_lines(hasse_diagram(index, expressions, names=names).dot())
+        session.emit_lines(hasse_diagram(index, expressions, names=names, boundary=boundary).dot())
     elif session.row_format == "table":
         from termtool.cli.render.eraser_comparison import in_words
 
-        erasers = comparison.measured(index, expressions, names)
+        erasers = comparison.measured(index, expressions, names, boundary)
         session.emit_lines(in_words(index, erasers, top if why else None, not session.no_header))
     elif why:
         from termtool.erasers.compare.violations import Breach, explain_erasers
 
-        session.emit(Breach, explain_erasers(index, expressions, top=top, names=names))
+        session.emit(
+            Breach, explain_erasers(index, expressions, top=top, names=names, boundary=boundary)
+        )
     else:
         session.emit(
-            comparison.Comparison, comparison.compare_erasers(index, expressions, names=names)
+            comparison.Comparison,
+            comparison.compare_erasers(index, expressions, names=names, boundary=boundary),
         )

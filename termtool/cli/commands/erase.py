@@ -1,15 +1,17 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from termtool.cli.command import command, is_given
 from termtool.cli.params import index_options, options_of, rows_options, runtime_options
-from termtool.cli.render.fitting import corpus, emit_narrow, fitted, strip_room, text_option
+from termtool.cli.render.concordances import located_type, show_kwic
+from termtool.cli.render.fitting import corpus, strip_room, text_option
 from termtool.cli.session import Session
 from termtool.concordance.options import KwicOptions
-from termtool.errors import UsageError
+from termtool.errors import UsageError, quoted
 from termtool.marked import Marked
 
 if TYPE_CHECKING:
@@ -50,17 +52,20 @@ def erase(
 ) -> None:
     """Keep only the tokens near a word: a concordance, counts or, with -o FILE.npz, an index.
 
-    E(word,w) keeps w tokens on each side of a word, a prefix* or a "quoted phrase".
+    E(word,w) keeps w tokens on each side of a word, a phrase or any pattern that `kwic` takes,
+    and E(word,l,r) keeps l on the left and r on the right.
     Combine erasers with ~ (not), & (and), | (or) and >> (then), or name them in a config.
     """
-    from termtool.erasers.parser import parse
-
-    eraser = parse(expression, session.config.erasers)
+    eraser = _parsed(session, expression)
     given = {name for name, value in (vars(lines) | options).items() if is_given(value)}
     views = (view for view, names in _VIEWS.items() if given & set(names.split()))
     view = next(views, None) or ("index" if session.row_format == "npz" else "passages")
     if lines.sample and view not in ("passages", "kwic"):
         raise UsageError("--sample thins out passages or --kwic lines; drop it here")
+    if lines.fields and (view == "index" or given & {"by", "total"}):
+        if "fields" in session.typed:
+            raise UsageError("--fields adds columns to rows that name a document; drop it here")
+        lines = replace(lines, fields=())
     if view == "index" and text is not None:
         raise UsageError("an erased index needs an index to come from; run `termtool index` first")
     index = corpus(session, text)
@@ -68,62 +73,107 @@ def erase(
         from termtool.erasers.erased_index import build_erased
 
         with session.stage("index") as output:
-            build_erased(index, eraser, output, runtime=session.runtime)
+            build_erased(index, eraser, output, boundary=lines.boundary, runtime=session.runtime)
     elif view in ("count", "plot"):
-        _show_figures(session, index, eraser, view, options)
+        _show_figures(session, index, eraser, view, lines, options)
     elif view == "blanks":
-        _show_blanks(session, index, eraser, titled=text is None)
+        _show_blanks(session, index, eraser, lines, titled=text is None)
+    elif view == "kwic":
+        show_kwic(session, index, eraser, lines)
     else:
-        _show_lines(session, index, eraser, view, lines, bare=text is not None)
+        _show_passages(session, index, eraser, lines, bare=text is not None)
+
+
+def _parsed(session: Session, expression: str) -> Eraser:
+    """Whoever gives a bare word or pattern most likely wants its concordance."""
+    from termtool.erasers.parser import parse
+
+    try:
+        return parse(expression, session.config.erasers)
+    except UsageError as error:
+        if "(" in expression or not expression.strip():
+            raise
+        command = f"termtool kwic {quoted(expression)}"
+        raise UsageError(f"{error}\nfor the lines of a word or a pattern, use: {command}") from None
 
 
 def _show_figures(
-    session: Session, index: Index, eraser: Eraser, view: str, options: dict[str, Any]
+    session: Session,
+    index: Index,
+    eraser: Eraser,
+    view: str,
+    lines: KwicOptions,
+    options: dict[str, Any],
 ) -> None:
-    from termtool.concordance import kept_counts
+    from termtool.concordance import kept_counts as counts
     from termtool.erasers.strips import CELLS
 
+    boundary = lines.boundary
     if view == "plot":
-        width = strip_room(index) if session.on_screen else CELLS
-        rows = kept_counts.dispersion(index, eraser, width=min(width, CELLS))
-        session.emit(kept_counts.Dispersion, rows)
-    elif options["by"] is not None:
-        session.emit(kept_counts.GroupCount, kept_counts.count_by(index, eraser, options["by"]))
+        width = min(strip_room(index) if session.on_screen else CELLS, CELLS)
+        strips = counts.dispersion(index, eraser, width=width, boundary=boundary)
+        _emit(session, index, counts.Dispersion, strips, lines)
+        return
+    if options["by"] is not None:
+        groups = counts.count_by(index, eraser, options["by"], boundary=boundary)
+        session.emit(counts.GroupCount, groups)
     elif options["total"]:
-        session.emit(kept_counts.TotalCount, [kept_counts.count_total(index, eraser)])
+        session.emit(counts.TotalCount, [counts.count_total(index, eraser, boundary=boundary)])
     else:
-        session.emit(kept_counts.DocumentCount, kept_counts.count_kept(index, eraser))
+        rows = counts.count_kept(index, eraser, boundary=boundary)
+        _emit(session, index, counts.DocumentCount, rows, lines)
+    if session.on_screen and (phrase := _first_phrase(index, eraser)):
+        session.say(
+            f"These are tokens, not hits; to count hits, use: termtool freq {quoted(phrase)}"
+        )
 
 
-def _show_blanks(session: Session, index: Index, eraser: Eraser, titled: bool) -> None:
+def _first_phrase(index: Index, eraser: Eraser) -> str | None:
+    """The first of the eraser's patterns whose hits are several tokens long."""
+    from termtool.erasers.algebra import E, leaves
+    from termtool.erasers.patterns.syntax import is_wildcard
+
+    for leaf in leaves(eraser):
+        assert isinstance(leaf, E)
+        if not isinstance(leaf.term, str):
+            if len(leaf.term.items) > 1:
+                return str(leaf.term)
+        elif not is_wildcard(leaf.term) and len(index.tokenizer.terms(leaf.term)) > 1:
+            return leaf.term
+    return None
+
+
+def _emit(session: Session, index: Index, row_type: type, rows: Any, lines: KwicOptions) -> None:
+    """Rows of one document each, with the columns of --fields."""
+    from termtool.concordance.field_columns import with_fields
+
+    row_type = located_type(session, index, row_type, lines.fields)
+    session.emit(row_type, with_fields(index, rows, lines.fields))
+
+
+def _show_blanks(
+    session: Session, index: Index, eraser: Eraser, lines: KwicOptions, titled: bool
+) -> None:
     from termtool.cli.render.table import shown
     from termtool.concordance.excerpts import Blanked, blanks
 
-    rows = blanks(index, eraser)
-    if (session.format or session.output) and session.row_format != "table":
-        session.emit(Blanked, rows)
+    rows = blanks(index, eraser, boundary=lines.boundary)
+    if lines.fields or ((session.format or session.output) and session.row_format != "table"):
+        _emit(session, index, Blanked, rows, lines)
     elif titled and not session.no_header:
         session.emit_lines(x for row in rows for x in (f"==> {shown(row.doc)} <==", row.text, ""))
     else:
         session.emit_lines(row.text for row in rows)
 
 
-def _show_lines(
-    session: Session, index: Index, eraser: Eraser, view: str, options: KwicOptions, bare: bool
+def _show_passages(
+    session: Session, index: Index, eraser: Eraser, lines: KwicOptions, bare: bool
 ) -> None:
-    from termtool.concordance import excerpts
+    from termtool.concordance.excerpts import Passage, erase
 
-    place = ["doc", "file", "line"] if index.has_records else ["doc", "line"]
-    hidden = {"file", "start", "end"} - set(place)
-    if view == "kwic":
-        from termtool.concordance.kwic import KwicLine, kwic
-
-        lines = kwic(index, eraser, options)
-        emit_narrow(session, KwicLine, fitted(lines, place) if session.on_screen else lines, hidden)
-        return
-    rows = excerpts.erase(index, eraser, sample=options.sample, seed=options.seed)
+    rows = erase(index, eraser, sample=lines.sample, seed=lines.seed, boundary=lines.boundary)
     if bare and not session.output and session.format in (None, "table"):
         texts = (row.text for row in rows)
         session.emit_lines(Marked(t.replace("\n", " "), getattr(t, "marks", ())) for t in texts)
     else:
-        emit_narrow(session, excerpts.Passage, rows, hidden & {"file"})
+        _emit(session, index, Passage, rows, lines)

@@ -1,11 +1,11 @@
-"""What `erase` and `compare-erasers` share: their corpus, and rows that fit a terminal."""
+"""What the commands for erasers and patterns share: their corpus, and rows that fit a terminal."""
 
 from __future__ import annotations
 
 import os
 import shutil
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import field, fields, make_dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from termtool.cli.params import choice
-from termtool.cli.render.table import width_of
+from termtool.cli.render.table import column_name, shown, width_of
 from termtool.cli.session import Session
+from termtool.concordance.options import BOUNDARY_HELP
 from termtool.errors import UsageError
 from termtool.tokens.options import BOUNDARIES
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from termtool.index.index import Index
 
 _LEAST_CONTEXT = 15  # cells on each side, however narrow the terminal
+_LEAST_NAME = 12  # cells of a document's id
 _LEAST_STRIP = 20
 
 text_option = click.option(
@@ -32,7 +34,7 @@ boundary_option = click.option(
     "--boundary",
     type=choice(*BOUNDARIES),
     default="document",
-    help="What a match or a window never crosses.",
+    help=BOUNDARY_HELP,
 )
 
 
@@ -40,8 +42,8 @@ def corpus(session: Session, text: str | None) -> Index:
     """The index, or the one document of --text."""
     if text is None:
         return session.index()
-    if session.input or session.where:
-        raise UsageError("--text replaces the index, so it takes no --input or --where")
+    if session.input or session.where or session.layer:
+        raise UsageError("--text replaces the index, so it takes no --input, --where or --layer")
     from termtool.index.build.transient import index_text
     from termtool.sources.decoding import read_whole
 
@@ -57,22 +59,38 @@ def emit_narrow(
     session.emit(row_type, rows)
 
 
-def narrowed(row_type: type, names: Collection[str]) -> type:
-    """A row type that shows only these columns of another."""
-    shown = [column for column in fields(row_type) if column.name in names]
-    return make_dataclass("Row", [(c.name, c.type, field(metadata=c.metadata)) for c in shown])
+def narrowed(row_type: type, names: Collection[str], headings: Mapping[str, str] = {}) -> type:
+    """A row type that shows only these columns of another, some of them under other headings."""
+    columns = [
+        (
+            c.name,
+            c.type,
+            field(metadata={**c.metadata, "column": headings.get(c.name, column_name(c))}),
+        )
+        for c in fields(row_type)
+        if c.name in names
+    ]
+    return make_dataclass("Row", columns)
 
 
-def fitted(lines: Iterator[KwicLine], place: Collection[str]) -> Iterator[KwicLine]:
-    """Contexts cut at their far ends, so that no line wraps. `place` names the other columns."""
-    first = list(islice(lines, 500))
-    taken = sum(
-        2 + max([len(name), *(width_of(str(getattr(line, name))) for line in first)])
-        for name in (*place, "centre")
-    )
-    room = max((shutil.get_terminal_size().columns - taken - 2) // 2, _LEAST_CONTEXT)
+def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
+    """Contexts cut at their far ends, and long ids at their starts, so that no line wraps."""
+    first, columns = list(islice(lines, 500)), shutil.get_terminal_size().columns
+    widths = {
+        c.name: max(map(width_of, [column_name(c), *(shown(getattr(x, c.name)) for x in first)]))
+        for c in fields(row_type)
+        if c.name not in ("left", "right")
+    }
+    free = columns - sum(widths.values()) - 2 * (len(widths) + 1)
+    # The context matters more than the folders of an id, which gets a quarter of the line at most.
+    wanted = 2 * max(_LEAST_CONTEXT, columns // 3)
+    doc_room = min(max(widths["doc"] + free - wanted, columns // 4, _LEAST_NAME), widths["doc"])
+    room = max((free + widths["doc"] - doc_room) // 2, _LEAST_CONTEXT)
     for line in chain(first, lines):
-        yield replace(line, left=cut(line.left[::-1], room)[::-1], right=cut(line.right, room))
+        doc, left = (
+            cut(text[::-1], n)[::-1] for text, n in ((line.doc, doc_room), (line.left, room))
+        )
+        yield replace(line, doc=doc, left=left, right=cut(line.right, room))
 
 
 def strip_room(index: Index) -> int:

@@ -18,6 +18,7 @@ from termtool.errors import UsageError
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.limits import MAX_COMPARED_ERASERS
+from termtool.progress import track
 
 Erasers = Iterable[Eraser | str]
 Names = Mapping[str, str] | None
@@ -148,16 +149,18 @@ class Pair:
             )
 
 
-def compare_erasers(index: Index, erasers: Erasers, *, names: Names = None) -> list[Comparison]:
+def compare_erasers(
+    index: Index, erasers: Erasers, *, names: Names = None, boundary: str = "document"
+) -> list[Comparison]:
     """A row for each pair. `names` are the named erasers that the texts may use."""
-    return [pair.summary() for pair in pairs(index, measured(index, erasers, names))]
+    return [pair.summary() for pair in pairs(index, measured(index, erasers, names, boundary))]
 
 
 def compare_by_document(
-    index: Index, erasers: Erasers, *, names: Names = None
+    index: Index, erasers: Erasers, *, names: Names = None, boundary: str = "document"
 ) -> Iterator[DocumentComparison]:
     """A row for each pair in each document."""
-    found = pairs(index, measured(index, erasers, names))
+    found = pairs(index, measured(index, erasers, names, boundary))
     return (row for pair in found for row in pair.by_document())
 
 
@@ -174,14 +177,18 @@ def parsed(erasers: Erasers, names: Names) -> list[tuple[str, Eraser]]:
     return [(" ".join(str(eraser).split()), as_eraser(eraser, names)) for eraser in given]
 
 
-def measured(index: Index, erasers: Erasers, names: Names) -> list[Measured]:
+def measured(index: Index, erasers: Erasers, names: Names, boundary: str) -> list[Measured]:
     alive = index.survivors()
-    trees = [(label, bound_to(index, eraser)) for label, eraser in parsed(erasers, names)]
-    return [Measured(label, bound, apply(index, bound, alive)) for label, bound in trees]
+    trees = [(label, bound_to(index, eraser, boundary)) for label, eraser in parsed(erasers, names)]
+    return [
+        Measured(label, bound, apply(index, bound, alive))
+        for label, bound in track(trees, "Erasing", len(trees))
+    ]
 
 
 def pairs(index: Index, erasers: list[Measured]) -> Iterator[Pair]:
-    return (Pair(index, a, b) for a, b in combinations(erasers, 2))
+    chosen = list(combinations(erasers, 2))
+    return (Pair(index, a, b) for a, b in track(chosen, "Comparing", len(chosen)))
 
 
 def _measures(

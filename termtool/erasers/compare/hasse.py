@@ -7,6 +7,7 @@ from itertools import permutations, product
 from termtool.erasers.compare.comparison import Erasers, Measured, Names, measured
 from termtool.erasers.proof.prover import includes
 from termtool.index.index import Index
+from termtool.progress import track
 
 _STYLES = {"logical": "solid", "contingent": "dashed", "undecided": "dotted"}
 
@@ -41,9 +42,11 @@ class Diagram:
         yield "}"
 
 
-def hasse_diagram(index: Index, erasers: Erasers, *, names: Names = None) -> Diagram:
+def hasse_diagram(
+    index: Index, erasers: Erasers, *, names: Names = None, boundary: str = "document"
+) -> Diagram:
     """How these erasers are ordered by inclusion in the corpus."""
-    return diagram_of(measured(index, erasers, names))
+    return diagram_of(measured(index, erasers, names, boundary))
 
 
 def diagram_of(erasers: list[Measured]) -> Diagram:
@@ -65,7 +68,7 @@ def diagram_of(erasers: list[Measured]) -> Diagram:
         [Node(" = ".join(each.label for each in group), group[0].spans.size) for group in groups],
         [
             Edge(a, b, _basis(groups[a], groups[b]))
-            for a, b in sorted(above)
+            for a, b in track(sorted(above), "Ordering", len(above))
             if not any((a, c) in above and (c, b) in above for c in range(len(sets)))
         ],
     )

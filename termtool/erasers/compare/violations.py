@@ -42,13 +42,13 @@ class Claim:
 
 
 def explain_erasers(
-    index: Index, erasers: Erasers, *, top: int = 5, names: Names = None
+    index: Index, erasers: Erasers, *, top: int = 5, names: Names = None, boundary: str = "document"
 ) -> Iterator[Breach]:
     """The first `top` (0 is all) passages that break each claim about each pair.
 
     A claim that holds here, but not in every document, gets a made-up counter-example.
     """
-    found = pairs(index, measured(index, erasers, names))
+    found = pairs(index, measured(index, erasers, names, boundary))
     return (row for pair in found for claim in claims(pair) for row in breaches(pair, claim, top))
 
 

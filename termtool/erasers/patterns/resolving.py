@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.erasers.patterns.advice import REGEX_SIGNS, SPELT_LAYERS, hint_for_missing, warn_of_misreading, warn_of_stems
 from termtool.erasers.patterns.matching import Segment, Slot, TermSet
 from termtool.erasers.patterns.syntax import (
     Bracket,
@@ -21,17 +22,13 @@ from termtool.erasers.patterns.syntax import (
 from termtool.erasers.patterns.wildcards import fitting_regex, fitting_wildcard
 from termtool.errors import UsageError, listing, warn
 from termtool.index.index import Index
-from termtool.index.lookup import suggestions
 from termtool.store.labels import Labels, pack
 from termtool.tokens.rule import Tokenizer
 
-_SPELT_LAYERS = ("word", "lemma")  # any other layer holds tags
 # What CQP and Sketch Engine call a layer, with the layers that may stand for it here.
 _OTHER_NAMES = {"tag": ("xpos", "pos"), "upos": ("pos",), "lc": ("word",), "form": ("word",)}
 _SUGGESTED = 5  # missing words that each get a warning of their own
 _PLAIN_REGEX = re.compile(r"(?:[\w'|-]|\.\*)+")  # these can be matched as wildcards, far faster
-_CLITIC = re.compile(r"(?i)['’](s|d|m|ll|re|ve)|n['’]t")
-_REGEX_SIGNS = re.compile(r"[][{}?+^$\\]|\.\*")
 
 
 def phrase_segment(index: Index, terms: tuple[str, ...], prefix: bool) -> Segment:
@@ -81,37 +78,16 @@ class Resolver:
         for offset, term in enumerate(terms):
             name = term + "*" * (prefix and offset == len(terms) - 1)
             self._note(name, self.index, term, segment.slots[offset].branches[0][0].numbers)
-        read = " ".join(terms) + "*" * prefix
-        if "|" in text and "|" not in read:
-            warn(f'"{text}" is literal text, read as "{read}"; for alternatives, drop the quotes')
-        elif any(sign not in read for sign in _REGEX_SIGNS.findall(text)):
-            warn(
-                f'"{text}" is literal text, read as "{read}"; '
-                'a regular expression goes in brackets, as in [word="colou?r"]'
-            )
-        for word in filter(_CLITIC.fullmatch, text.split()):
-            if not len(_numbers(self.index.terms, self._spelling(word))):
-                warn(f"{word} is no token of its own in this index; for words that end so, *{word}")
+        warn_of_misreading(self.index, text, terms, prefix)
         return segment
 
     def warn_of_missing(self) -> None:
         names = list(self._missing)
         for name in names[:_SUGGESTED]:
             layer, word = self._missing[name]
-            warn(f"{name} is not in the {layer.scope}{self._hint(layer, word)}")
+            warn(f"{name} is not in the {layer.scope}{hint_for_missing(layer, word)}")
         if rest := names[_SUGGESTED:]:
             warn(f"also not in the {self.index.scope}: {listing(rest)}")
-
-    def _hint(self, layer: Index, word: str) -> str:
-        if _REGEX_SIGNS.search(word):
-            return '; a regular expression goes in quotes, as in [pos="N.*"]'
-        if layer.layer not in _SPELT_LAYERS:
-            return f"; the values of {layer.layer} are {listing(list(layer.terms), 20)}"
-        if "*" in word or not word:
-            return ""
-        if len(parts := self._rule.terms(word)) != 1:
-            return f"; write it as {' '.join(parts)}" if parts else "; punctuation is not a token"
-        return suggestions(word, layer.terms, layer.term_counts)
 
     def _note(self, name: str, layer: Index, word: str, numbers: Array) -> Array:
         if len(numbers) == 1:
@@ -140,8 +116,15 @@ class Resolver:
         return self.check_phrase(text, *phrase_terms(text, self.index.tokenizer.terms))
 
     def _is_wildcard(self, word: str) -> bool:
-        """A word's prefix passes through the tokenizer. That of a lemma or a tag must not."""
-        return word == "*" or "*" in (word[:-1] if self.index.layer == "word" else word)
+        return word == "*" or "*" in word[:-1] or (word[-1] == "*" and self.spells_prefix(word))
+
+    def spells_prefix(self, text: str) -> bool:
+        """Whether a prefix* is matched as it is spelt, and not passed through the tokenizer.
+
+        The tokenizer would make go* of the lemma went*, and e* of e-* where e-mail is one token.
+        """
+        has_own_tokens = len(self.index.layers) > 1
+        return self.index.layer != "word" or (has_own_tokens and not text[-2].isalnum())
 
     def _alternative(self, word: str) -> Array:
         """The terms that one bare word stands for, where it has to be a single token."""
@@ -173,7 +156,7 @@ class Resolver:
             numbers = np.unique(np.concatenate(parts))
         else:
             name = f"[{replace(test, negated=False)}]"
-            word = "" if _REGEX_SIGNS.search(value) or "|" in value else value
+            word = "" if REGEX_SIGNS.search(value) or "|" in value else value
             numbers = self._note(name, layer, word, self._by_regex(layer, value, test.any_case))
         if test.negated:
             numbers = np.delete(np.arange(len(layer.terms)), numbers)
@@ -190,18 +173,18 @@ class Resolver:
         if _PLAIN_REGEX.fullmatch(regex):
             words = regex.replace(".*", "*").split("|")
             return np.unique(np.concatenate([self._fitting(layer, w, any_case) for w in words]))
-        self._warn_of_stems(layer)
-        if layer.layer in _SPELT_LAYERS:
+        warn_of_stems(layer)
+        if layer.layer in SPELT_LAYERS:
             # The terms are normalised and perhaps folded. Only ASCII can be regex syntax.
             regex = re.sub(r"[^\x00-\x7f]+", lambda m: self._spelling(f"a{m[0]}a")[1:-1], regex)
             any_case = any_case or not self._rule.keep_case
-        return fitting_regex(layer.terms, regex, any_case or layer.layer not in _SPELT_LAYERS)
+        return fitting_regex(layer.terms, regex, any_case or layer.layer not in SPELT_LAYERS)
 
     def _fitting(self, layer: Index, word: str, any_case: bool = False) -> Array:
         """The terms of a layer that fit one word, which may hold stars."""
-        is_spelt = layer.layer in _SPELT_LAYERS
+        is_spelt = layer.layer in SPELT_LAYERS
         if "*" in word:
-            self._warn_of_stems(layer)
+            warn_of_stems(layer)
         if layer.layer == "word" and "*" not in word:
             pieces = layer.tokenizer.terms_of([word])
         else:
@@ -215,13 +198,6 @@ class Resolver:
         if len(pieces) == 1:
             return _numbers(layer.terms, pieces[0])
         return fitting_wildcard(layer.terms, pieces)
-
-    def _warn_of_stems(self, layer: Index) -> None:
-        if layer.layer == "word" and layer.tokenizer.stem:
-            warn(
-                "this index holds stems, so wildcards and regular expressions match stems, "
-                "not whole words; to search endings, index without --stem"
-            )
 
     @cached_property
     def _rule(self) -> Tokenizer:

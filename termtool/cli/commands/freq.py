@@ -1,0 +1,75 @@
+from importlib.util import find_spec
+
+import click
+
+from termtool.cli.command import command
+from termtool.cli.params import index_options, layer_option, rows_options, top_option
+from termtool.cli.render.fitting import boundary_option, corpus, text_option
+from termtool.cli.session import Session
+from termtool.errors import UsageError, missing_extra, plural
+
+
+@command(
+    "termtool freq 'united states' '*ness'",
+    "termtool freq war peace --by year:10",
+    "termtool freq '[lemma=go]' --by match",
+    "termtool freq 'slave*' --by year:10 -o slavery.svg",
+    needs=("patterns",),
+)
+@click.argument("patterns", metavar="PATTERN...", nargs=-1)
+@click.option(
+    "--by",
+    metavar="FIELD[:BIN]",
+    help="Count by a field, by bins such as year:10 or date:month, or with `match` by what "
+    "matched. -o FILE.svg or .png then draws a chart.",
+)
+@top_option(0, "With --by match, rows for each pattern")
+@boundary_option
+@layer_option
+@text_option
+@index_options
+@rows_options()
+def freq(
+    session: Session,
+    patterns: tuple[str, ...],
+    by: str | None,
+    top: int,
+    boundary: str,
+    text: str | None,
+) -> None:
+    """Count the hits of words or patterns, with their rates, spread and trends.
+
+    A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
+    [lemma=go & pos!=NOUN] or [word="colou?r"]. Quote each pattern of several words.
+    """
+    from termtool.concordance import frequencies
+
+    output = session.output
+    chart = output if output and output.suffix.lower() in (".svg", ".png") else None
+    if chart and (by is None or "format" in session.typed):
+        raise UsageError(
+            f"{chart} would be a chart, which needs --by, as in --by year:10, and takes no --format"
+        )
+    if chart and not find_spec("matplotlib"):
+        raise missing_extra("report", "a chart")
+    by_match = by is not None and frequencies.is_by_match(by)
+    if top and not by_match and "top" in session.typed:
+        raise UsageError("--top goes with --by match; drop it here")
+    index = corpus(session, text)
+    if by is None:
+        totals = frequencies.count_hits(index, patterns, boundary=boundary)
+        session.emit(frequencies.HitCount, totals)
+        return
+    rows = frequencies.count_hits_by(index, patterns, by, top=top * by_match, boundary=boundary)
+    if chart:
+        from termtool.concordance.charts import write_chart
+
+        session.protect(chart)
+        write_chart(rows, by, chart)
+        session.say(f"{chart}: {plural(sum(row.hits for row in rows), 'hit')}")
+    elif session.row_format == "table":
+        from termtool.cli.render.frequency_bars import with_bars
+
+        session.emit_lines(with_bars(rows, by_match, not session.no_header))
+    else:
+        session.emit(frequencies.GroupHitCount, rows)

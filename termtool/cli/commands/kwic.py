@@ -1,0 +1,33 @@
+import click
+
+from termtool.cli.command import command
+from termtool.cli.params import index_options, options_of, rows_options
+from termtool.cli.render.concordances import show_kwic
+from termtool.cli.render.fitting import corpus, text_option
+from termtool.cli.session import Session
+from termtool.concordance.options import KwicOptions
+
+_WIDTH = 7
+
+
+@command(
+    "termtool kwic 'on the other hand' --sort right",
+    "termtool kwic '[pos=ADJ] [lemma=woman]' --boundary sentence",
+    "termtool kwic 'free*|libert*' --sample 100 --fields year,party -o lines.csv",
+    needs=("pattern",),
+)
+@click.argument("pattern")
+@options_of(KwicOptions)
+@text_option
+@index_options
+@rows_options()
+def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions) -> None:
+    """Show each hit of a word or pattern in its context: a concordance.
+
+    A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
+    [lemma=go & pos!=NOUN] or [word="colou?r"]. A line has 7 tokens on each side.
+    """
+    from termtool.erasers.evaluation import pattern_eraser
+
+    eraser = pattern_eraser(pattern, _WIDTH)
+    show_kwic(session, corpus(session, text), eraser, options)

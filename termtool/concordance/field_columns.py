@@ -1,0 +1,57 @@
+"""Rows that name a document, with some of its metadata as further columns."""
+
+import dataclasses
+import keyword
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from termtool.index.index import Index
+
+Row = TypeVar("Row")
+
+
+def field_names(given: str | Sequence[str]) -> tuple[str, ...]:
+    """["year,Genre", "first name"] gives ("year", "genre", "first name")."""
+    names = ",".join([given] if isinstance(given, str) else given).lower().split(",")
+    return tuple(dict.fromkeys(filter(None, (" ".join(name.split()) for name in names))))
+
+
+@lru_cache
+def widened_type(row_type: type, names: tuple[str, ...]) -> type:
+    """The row type with a column more for each field.
+
+    A field that is named like one of the row's own columns, as `line`, becomes `doc.line`. Its
+    attribute is that name as an identifier: `doc_line`.
+    """
+    own = {column.name for column in dataclasses.fields(row_type)}
+    added: dict[str, Any] = {}
+    for name in names:
+        column = f"doc.{name}" if name in own else name
+        attribute = re.sub(r"\W", "_", column)
+        if not attribute.isidentifier() or keyword.iskeyword(attribute) or attribute[0] == "_":
+            attribute = f"field_{len(added) + 1}"
+        while attribute in own or attribute in added:
+            attribute += "_"
+        added[attribute] = dataclasses.field(metadata={"column": column})
+    columns = [(attribute, str | None, column) for attribute, column in added.items()]
+    if not columns:
+        return row_type
+    return dataclasses.make_dataclass(row_type.__name__, columns, bases=(row_type,), frozen=True)
+
+
+def with_fields(index: Index, rows: Iterable[Row], fields: str | Sequence[str]) -> Iterator[Row]:
+    """Each row, with the values that its `doc` has in these fields, or None where it has none."""
+    names = field_names(fields)
+    if not names:
+        return iter(rows)
+    columns = [(codes, [*values, None]) for codes, values in map(index.field, names)]
+    number_of = {label: number for number, label in enumerate(index.documents)}
+
+    def widened(row: Any) -> Any:
+        cells = (values[codes[number_of[row.doc]]] for codes, values in columns)
+        kind: type = type(row)
+        return widened_type(kind, names)(*vars(row).values(), *cells)
+
+    return map(widened, rows)
