@@ -50,7 +50,9 @@ def _token(rng):
         return f'"{word}"', lambda token: token["word"] == word
     if kind < 0.6:
         return _wildcards(rng, "word")
-    branches = [[_test(rng) for _ in range(rng.randint(1, 2))] for _ in range(rng.choice([1, 1, 2]))]
+    branches = [
+        [_test(rng) for _ in range(rng.randint(1, 2))] for _ in range(rng.choice([1, 1, 2]))
+    ]
     text = " | ".join(" & ".join(text for text, _ in tests) for tests in branches)
     return f"[{text}]", lambda token: any(all(t(token) for _, t in tests) for tests in branches)
 

@@ -71,7 +71,11 @@ def draw_frequencies(axes: Axes, rows: Sequence[GroupHitCount], field: str) -> N
 def _lines(
     axes: Axes, rates: Rates, groups: list[str], positions: list[float], kind: str
 ) -> list[Any]:
-    style: dict[str, Any] = {"marker": "o", "markersize": 4 if len(groups) <= 60 else 1.5, "clip_on": False}
+    style: dict[str, Any] = {
+        "marker": "o",
+        "markersize": 4 if len(groups) <= 60 else 1.5,
+        "clip_on": False,
+    }
     drawn = [
         axes.plot(positions, np.array([own[group] for group in groups], float), **style)[0]
         for own in rates.values()

@@ -80,7 +80,9 @@ def _bound_leaf(resolver: Resolver, leaf: E, boundary: str) -> Window | PatternW
             # This index keeps stars, so d*mn is that very word if the vocabulary has it.
             is_literal = phrase_segment(index, window.terms, window.prefix).count > 0
         else:
-            is_literal = not (window.prefix and isinstance(term, str) and resolver.spells_prefix(term))
+            is_literal = not (
+                window.prefix and isinstance(term, str) and resolver.spells_prefix(term)
+            )
         if is_literal:
             resolver.check_phrase(leaf.text, window.terms, window.prefix)
             return window

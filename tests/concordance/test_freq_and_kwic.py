@@ -120,7 +120,9 @@ def test_fields_are_the_last_columns(wars, view):
 
 
 def test_fields_in_python(wars):
-    (line,) = kwic(Index("termtool-out/index.npz"), "E(no,1)", KwicOptions(fields="year,first name"))
+    (line,) = kwic(
+        Index("termtool-out/index.npz"), "E(no,1)", KwicOptions(fields="year,first name")
+    )
     assert (line.centre, line.year, line.first_name) == ("no", "1909", "=1")
 
 

@@ -137,7 +137,7 @@ class _PatternReader:
 
     def at_end(self) -> bool:
         """CQP ends a query with a semicolon."""
-        return bool(self.take(r"\s*;?\s*(?=$)" if self.alone else r"\s*;?\s*(?=[,)]|$)"))
+        return bool(self.take(r"[\s;]*$" if self.alone else r"[\s;]*(?=[,)]|$)"))
 
     def items(self) -> list[Item]:
         items: list[Item] = []
@@ -255,7 +255,8 @@ class _PatternReader:
             value = Choice(tuple(word.strip() for word in match[0].split("|")))
         else:
             raise self.error('expected a value, as in pos=NOUN or word="colou?r"')
-        return LayerTest(head[1].lower(), value, bool(head[2]), self.flag())
+        layer = head[1].lower() if head[1].isascii() else head[1]
+        return LayerTest(layer, value, bool(head[2]), self.flag())
 
     def flag(self) -> bool:
         """Whether %c follows, which ignores letter case."""

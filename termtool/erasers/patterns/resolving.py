@@ -8,7 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.erasers.patterns.advice import REGEX_SIGNS, SPELT_LAYERS, hint_for_missing, warn_of_misreading, warn_of_stems
+from termtool.erasers.patterns.advice import (
+    REGEX_SIGNS,
+    SPELT_LAYERS,
+    hint_for_missing,
+    warn_of_misreading,
+    warn_of_stems,
+)
 from termtool.erasers.patterns.matching import Segment, Slot, TermSet
 from termtool.erasers.patterns.syntax import (
     Bracket,

@@ -61,7 +61,9 @@ def test_wildcards_equal_fnmatch():
     rng = random.Random(1)
     terms = sorted({"".join(rng.choices("abé", k=rng.randint(1, 6))) for _ in range(200)})
     for _ in range(300):
-        pieces = ["".join(rng.choices("abé", k=rng.randint(0, 2))) for _ in range(rng.randint(2, 4))]
+        pieces = [
+            "".join(rng.choices("abé", k=rng.randint(0, 2))) for _ in range(rng.randint(2, 4))
+        ]
         found = wildcards.fitting_wildcard(Labels(pack(terms)), pieces).tolist()
         assert found == [n for n, term in enumerate(terms) if fnmatchcase(term, "*".join(pieces))]
 
