@@ -43,10 +43,11 @@ def test_the_text_and_the_id_may_be_nested(tt):
         ('{"text": ["Bring ", {"type": "bold", "text": "rope"}]}', "the field text is not text"),
         (f'[{A},\n{{"text":\n oops}}]', "line 3: not a JSON object (Expecting value)"),
         (f"[{A}\n", "line 2: not a JSON object (the array lacks"),
+        (f'{{"data": [{A}]}}', "jq .data FILE"),
         ('["red", "fox"]', "line 1: not a JSON object"),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_fault_names_its_line(tt, data, message):
     assert message in tt("index", write_files(".", {"a.json": data}) / "a.json", code=1).err

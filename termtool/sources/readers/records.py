@@ -82,8 +82,8 @@ class RecordReader:
         fields.pop(text_field, None)
         return Document(name or f"{file}#{count}", text, line)
 
-    def _no_text(self, file: str, line: int, present: list[str]) -> Unusable:
-        message = _no_field(file, line, "text", self.options.text_field, present)
+    def _no_text(self, file: str, line: int, present: list[str], hint: str = "") -> Unusable:
+        message = _no_field(file, line, "text", self.options.text_field, present) + hint
         return Unusable(message, reasons.NO_TEXT_FIELD)
 
     def _table_fields(self, content: Content, name: str) -> Iterator[tuple[int, _Fields]]:
@@ -111,7 +111,7 @@ class RecordReader:
                 if found:
                     values[path] = flat([holder.pop(key) for holder, key in found])
         if text_field not in values:
-            raise self._no_text(name, line, leaf_paths(record))
+            raise self._no_text(name, line, leaf_paths(record), _unwrapping(record, text_field))
         if any(isinstance(item, dict | list) for item in flat([values[text_field]])):
             inner = leaf_paths(values[text_field], text_field)
             choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
@@ -120,6 +120,14 @@ class RecordReader:
                 f"lists; make it a string or a list of strings{choice}"
             )
         return {key: as_text(value) for key, value in values.items()}
+
+
+def _unwrapping(record: Record, text_field: str) -> str:
+    """The remedy for records that lie inside one object, as in {"data": [{"text": ...}, ...]}."""
+    for key, value in record.items():
+        if isinstance(value, list) and key.isidentifier() and text_field in leaf_paths(value[:9]):
+            return f"; or, for a document of each item, run: jq .{key} FILE | termtool index -"
+    return ""
 
 
 def _no_field(file: str, line: int, role: str, name: str, present: list[str]) -> str:
