@@ -44,8 +44,13 @@ class SourceFile(NamedTuple):
         return self.member is None and not self.holds_records
 
 
+def most_unpacked(packed: int) -> int:
+    """The bytes to which a file of this size may unpack."""
+    return max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed)
+
+
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed):
+    if unpacked > most_unpacked(packed):
         raise DataError(
             f"{name} unpacks to over {MAX_EXPANSION} times its size, past the limit for "
             "archives; if you trust it, unpack it first"

@@ -146,7 +146,7 @@ class Finder:
             with open(copy, "ab") as out:
                 while piece:
                     out.write(piece)
-                    if kind == "text" and out.tell() > MAX_DOCUMENT_BYTES:
+                    if kind not in RECORD_KINDS and out.tell() > MAX_DOCUMENT_BYTES:
                         raise too_large(name)
                     piece = pipe.read(1 << 20)
         return SourceFile(name, "", kind, str(copy), None, copy.stat().st_size, named=True)
@@ -217,11 +217,16 @@ class Finder:
         if kind is None:
             self.skips.skip(name, NEVER_TEXT.get(extension_of(name), reasons.UNSUPPORTED))
         elif kind not in RECORD_KINDS and size > MAX_DOCUMENT_BYTES:
-            raise too_large(name)
+            if not FORMATS[kind].often_converted:
+                raise too_large(name)
+            self.skips.skip(name, reasons.OVERSIZED)
+            return None
         return kind
 
 
 def _kind_by_first_line(head: bytes, text_field: str) -> str:
+    if head.startswith(b"%PDF-"):
+        return "pdf"
     text = decode(head).text.lstrip()
     line = text.partition("\n")[0]
     if re.match(r'\{\s*"[^"]*"\s*:', line):

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from termtool.errors import DataError, listing, plural, warn
+from termtool.limits import MAX_DOCUMENT_BYTES, MAX_EXPANSION
 from termtool.sources.options import SourceOptions
 
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
@@ -14,6 +15,10 @@ PARQUET = (
     """Parquet; convert it first, with: duckdb -c "COPY (FROM 'IN.parquet') TO 'OUT.jsonl'\""""
 )
 CONVERTED = "converted already, to the .txt file of the same name, which is read instead"
+OVERSIZED = (
+    f"it is, or unpacks to, more than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB or of "
+    f"{MAX_EXPANSION} times its size; if you trust it, save it as text"
+)
 ARCHIVE = "an archive that cannot be read in place; unpack it first"
 UNSUPPORTED = "unsupported type; if it is plain text, select it with --glob"
 BINARY = "binary (it holds NUL bytes); if it is UTF-16 with no mark, pass --encoding utf-16-le"

@@ -1,11 +1,13 @@
 import gzip
 import sys
+import zlib
 
 import pytest
 from indexed import lines, texts
 from made_files import docx, epub, odt, paragraph, pdf, read, run, words, zipped
 
 from termtool.errors import DataError
+from termtool.sources.skips import OVERSIZED
 
 SRT = """1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}<i>Who's</i> there?\r\n1984\r\n\r\n2\r
 00:00:03,000 --> 00:00:04,000 X1:10\r\n<font color="red">Me</font>\r\n3\r
@@ -29,6 +31,15 @@ def test_a_pdf_loses_its_running_heads_and_page_numbers():
 
 def test_a_pdf_that_is_mostly_pictures_is_read_with_a_warning(tt):
     assert "a.pdf: most pages have no text" in tt.index({"a.pdf": pdf("cover", "", "")}).err
+
+
+def test_a_pdf_whose_fonts_name_no_letters_is_read_with_a_warning(tt):
+    assert "a.pdf: its fonts" in tt.index({"a.pdf": pdf("a \3\4\5\6 b")}).err
+
+
+def test_a_pdf_on_stdin(tt):
+    tt("index", "-", stdin=pdf("red fox"))
+    assert texts() == {"stdin": "red fox"}
 
 
 def test_a_docx_gives_its_words_by_paragraph(tt):
@@ -106,8 +117,12 @@ def test_without_the_extra_a_pdf_is_skipped(tt, monkeypatch):
 
 
 def test_the_limits_cover_the_parts_of_a_document():
-    with pytest.raises(DataError, match="unpacks to over"):
-        read("a.docx", docx(" " * (33 << 20)))
+    spaces = " " * (33 << 20)
+    stream = b"\n9 0 obj<<%s/Filter/FlateDecode>>stream\n%s\nendstream endobj"
+    packed = zlib.compress(spaces.encode())
+    for name, data in {"a.docx": docx(spaces), "a.pdf": pdf("x") + stream % (b"", packed)}.items():
+        assert read(name, data)[1].skipped == {OVERSIZED: [name]}
+    assert words("a.pdf", pdf("x") + stream % (b"/Subtype /Image", packed)) == "x"
     with pytest.raises(DataError, match="nest past"):
         read("a.odt", odt("<a>" * 2_000 + "</a>" * 2_000))
 

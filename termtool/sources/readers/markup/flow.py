@@ -18,6 +18,7 @@ class TextFlow:
 
     That fails where lines are taken out of a sentence, as with a dropped note: empty lines in
     their place would end the paragraph. There a jump says on which line the text goes on.
+    A file that gives each word a line of its own is read without `keeps_lines`, all by jumps.
     """
 
     def __init__(self, first_line: int = 1, keeps_lines: bool = True) -> None:
@@ -35,6 +36,7 @@ class TextFlow:
         self._sentences: list[int] = []
 
     def add(self, text: str, line: int) -> None:
+        """Text that starts on this line of the file."""
         if self._joining:
             kept = text.lstrip()
             if not kept:
@@ -55,6 +57,7 @@ class TextFlow:
         self._phrase_tags, self._after_cut, self._after_phrase = 0, False, False
 
     def tag(self, role: Role, opens: bool) -> None:
+        """A start tag or an end tag."""
         if role is Role.INLINE:
             return
         if role is Role.JOIN:
@@ -82,12 +85,12 @@ class TextFlow:
     @property
     def ends_in_a_cut_word(self) -> bool:
         """Unlike a plain hyphen, these two marks never end a whole word."""
-        return "".join(self._parts[-3:]).rstrip().endswith(("¬", "\u00ad"))
+        return self._tail().rstrip().endswith(("¬", "\u00ad"))
 
     def cut(self) -> None:
         """Note that an element is left out here. If it opens a line, that line goes with it."""
         self._after_cut = True
-        if "".join(self._parts[-3:]).rstrip(" \t").endswith("\n"):
+        if self._tail().rstrip(" \t").endswith("\n"):
             self._trim(" \t\n")
             self._append(" ")
 
@@ -103,9 +106,12 @@ class TextFlow:
 
     def _continues_word(self, text: str) -> bool:
         """Whether letters meet, and not as a small letter and a capital."""
-        before = _WORD_END.search("".join(part[-3:] for part in self._parts[-2:]))
+        before = _WORD_END.search(self._tail()[-4:])
         after = _WORD_START.match(text)
         return bool(before and after and not (before[0][-1].islower() and after[0][0].isupper()))
+
+    def _tail(self) -> str:
+        return "".join(part[-200:] for part in self._parts[-3:])
 
     def _append(self, text: str) -> None:
         if text:

@@ -8,14 +8,14 @@ from urllib.parse import unquote
 
 from termtool.characters import PARAGRAPH_SEPARATOR
 from termtool.limits import MAX_DOCUMENT_BYTES
-from termtool.sources.decoding import decode, too_large
-from termtool.sources.files import ARCHIVE_ERRORS, check_expansion
+from termtool.sources.decoding import decode
+from termtool.sources.files import ARCHIVE_ERRORS, most_unpacked
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.markup.elements import documents_of
 from termtool.sources.readers.markup.events import Event, StartTag
 from termtool.sources.readers.markup.xml_parser import XmlSource
-from termtool.sources.skips import Skips, Unusable
+from termtool.sources.skips import OVERSIZED, Skips, Unusable
 
 DAMAGED = "damaged, or not what its extension says; open it, and save it again"
 LOCKED = "encrypted; save a copy with no password or DRM"
@@ -31,7 +31,7 @@ class Package:
         except ARCHIVE_ERRORS:
             raise Unusable(DAMAGED) from None
         self._name, self._skips = name, skips
-        self._packed, self._unpacked = len(data), 0
+        self._allowance = min(most_unpacked(len(data)), MAX_DOCUMENT_BYTES)
 
     def __contains__(self, part: str) -> bool:
         return part in self._archive.NameToInfo
@@ -40,10 +40,9 @@ class Package:
         """The limits count only the parts that are read, and so no picture."""
         try:
             member = self._archive.getinfo(part)
-            self._unpacked += member.file_size
-            check_expansion(self._name, self._packed, self._unpacked)
-            if self._unpacked > MAX_DOCUMENT_BYTES:
-                raise too_large(self._name)
+            self._allowance -= member.file_size
+            if self._allowance < 0:
+                raise Unusable(OVERSIZED)
             with self._archive.open(member) as file:
                 return file.read(member.file_size)
         except (*ARCHIVE_ERRORS, KeyError):

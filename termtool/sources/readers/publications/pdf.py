@@ -3,30 +3,36 @@
 import re
 import threading
 import unicodedata
+import zlib
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 
 from termtool.errors import missing_extra
 from termtool.limits import MAX_DOCUMENT_BYTES
-from termtool.sources.decoding import too_large, with_lf
-from termtool.sources.files import check_expansion
+from termtool.sources.decoding import with_lf
+from termtool.sources.files import most_unpacked
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
-from termtool.sources.skips import Skips, Unusable
+from termtool.sources.skips import OVERSIZED, Skips, Unusable
 
-_OCR = "add a text layer with OCR, as `ocrmypdf --skip-text IN.pdf OUT.pdf` does"
+_OCR = "add a text layer with OCR, as `ocrmypdf --force-ocr IN.pdf OUT.pdf` does"
 _PDFIUM = threading.Lock()  # it is not safe in threads, and a Dask worker has several
 _CUT = "\ufffe"  # PDFium's mark for a hyphen at a line end
 _CUT_WORD = re.compile(rf"\b(\w+){_CUT}\n?(\w+)")
 _FEWEST_HEADS = 4
+_PICTURE = re.compile(rb"/Subtype\s*/Image")
+_NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f]")
 
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
+    _check_streams(data)
     with _PDFIUM:
-        pages = list(map(_plain, _pages(data, name)))
-    pages = _with_words_joined(_without_running_heads(pages))
+        pages = _pages(data)
+    if sum(len(_NO_LETTER.findall(page)) for page in pages) > sum(map(len, pages)) / 4:
+        skips.caution(name, f"its fonts do not say which letters they draw; {_OCR}")
+    pages = _with_words_joined(_without_running_heads(list(map(_plain, pages))))
     blank = sum(not page for page in pages)
     if blank == len(pages):
         raise Unusable(f"a PDF with no text, such as a scan; {_OCR}")
@@ -40,7 +46,21 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
     return [Document(name, "\n".join(filter(None, pages)), line_marks=marks)]
 
 
-def _pages(data: bytes, name: str) -> list[str]:
+def _check_streams(data: bytes) -> None:
+    """PDFium has no limit to set, so the deflated streams are measured before it unpacks them."""
+    allowance = most_unpacked(len(data))
+    for piece in data.split(b"endstream"):
+        dictionary, *stream = re.split(rb">>\s*stream\r?\n", piece, maxsplit=1)
+        if stream and not _PICTURE.search(dictionary):  # pictures are never unpacked
+            inflater, packed = zlib.decompressobj(), stream[0]
+            with suppress(zlib.error):
+                while allowance >= 0 and (unpacked := inflater.decompress(packed, 1 << 22)):
+                    allowance, packed = allowance - len(unpacked), inflater.unconsumed_tail
+    if allowance < 0:
+        raise Unusable(OVERSIZED)
+
+
+def _pages(data: bytes) -> list[str]:
     try:
         import pypdfium2
     except ImportError:
@@ -52,9 +72,8 @@ def _pages(data: bytes, name: str) -> list[str]:
                 with closing(page), closing(page.get_textpage()) as text:
                     pages.append(text.get_text_range())
                 size += len(pages[-1])
-                check_expansion(name, len(data), size)
-                if size > MAX_DOCUMENT_BYTES:
-                    raise too_large(name)
+                if size > min(most_unpacked(len(data)), MAX_DOCUMENT_BYTES):
+                    raise Unusable(OVERSIZED)
     except pypdfium2.PdfiumError as error:
         if re.search("password|security", str(error), re.I):
             raise Unusable(
