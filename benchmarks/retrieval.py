@@ -61,16 +61,17 @@ def compared(precisions: Array, baseline: Array) -> str:
 
 def main() -> None:
     folder = data_folder(__doc__)
-    print("collection\tqueries\tmodel\tmap\tover_bm25\tp")
+    print("collection\tqueries\tmodel\tmap\tover_bm25\tp\tqueries_worse")
     with tempfile.TemporaryDirectory() as scratch:
         for name in COLLECTIONS:
             search = ["search", "-i", make_index(folder / name, scratch), "--top", DEPTH]
             search += ["--queries", folder / name / "queries.tsv", "--format", "trec"]
             results = {}
-            for model in "bm25", "tfidf", "density", "density --gamma 0":
+            for model in "bm25", "tfidf", "density", "density --gamma 0", "bm25 --feedback":
                 run = ir_measures.read_trec_run(termtool(*search, "--model", *model.split()))
                 found = results[model] = average_precisions(folder / name, run)
-                print(name, len(found), model, compared(found, results["bm25"]), sep="\t")
+                worse = np.count_nonzero(found < results["bm25"])
+                print(name, len(found), model, compared(found, results["bm25"]), worse, sep="\t")
 
 
 if __name__ == "__main__":

@@ -12,13 +12,14 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.limits import MAX_DENSITY_TERMS
 from termtool.linalg.top import top_k
+from termtool.progress import track
 from termtool.retrieval.query import ERASED, OTHER, Query, QueryError
 from termtool.retrieval.ranking import Bm25
 
 WIDTH = 2
 RERANKED = 100
 _BLOCK = 1 << 16  # positions
-_JUST_BELOW = 1 - 1e-6  # trec_eval compares scores in single precision
+_JUST_BELOW = 1 - 1e-6  # far enough to differ in single precision too
 
 
 class DensityRanking:
@@ -38,7 +39,8 @@ class DensityRanking:
             )
         asked = self._operator(query.slots, query.counts * query.bm25_idf)
         best = top_k(query.index.documents, scores, RERANKED)
-        traces = np.array([self._trace(asked, query, document) for document in best])
+        reranked = track(best, "Ranking again", len(best))
+        traces = np.array([self._trace(asked, query, document) for document in reranked])
         scores[best] = 0
         if scores.max() > (ceiling := traces.min() * _JUST_BELOW):
             scores *= ceiling / scores.max()
@@ -46,7 +48,8 @@ class DensityRanking:
         return scores
 
     def _trace(self, asked: Array, query: Query, document: int) -> float:
-        slots = query.slots_in(document)
+        start, end = query.index.doc_starts[document : document + 2].tolist()
+        slots = query.slots_of(query.index.tokens[start:end])
         hits = np.flatnonzero(slots >= 0)
         # M is 0 but on the terms that the document has, so they get slots of their own.
         present, slots[hits], tf = np.unique(slots[hits], return_inverse=True, return_counts=True)

@@ -1,8 +1,11 @@
 """The options of ranked retrieval."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from termtool.errors import UsageError
 from termtool.options import Options, option
+from termtool.tokens.options import BOUNDARIES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,4 +22,15 @@ class SearchOptions(Options):
     gamma: float = option(
         0.3, "With --model density, the weight of nearness; 0 is BM25.", least=0, most=1
     )
+    feedback: bool = option(False, "Add terms from the best documents, and search again.")
+    require: Sequence[str] = option(
+        (), "Only documents that hold this phrase or pattern. Repeatable.", "PATTERN"
+    )
+    boundary: str = option(
+        "document", "What a match of --require never crosses.", choices=BOUNDARIES
+    )
     top: int = option(10, "Documents for each query; 0 is all.", least=0)
+
+    def check(self) -> None:
+        if self.feedback and self.model != "bm25":
+            raise UsageError("--feedback reweighs BM25's query; drop it, or choose --model bm25")

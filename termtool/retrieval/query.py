@@ -1,5 +1,7 @@
 """A query in the terms of one index."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,12 +22,13 @@ class QueryError(DataError):
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """The query's terms that occur in the selected documents. A term's slot is its place here."""
+    """The query's terms that occur in the selected documents. A term's slot is its index here."""
 
     index: Index
     terms: Array  # their numbers in the index, ascending
+    counts: Array  # qtf: how often the query says each; feedback makes these fractions
     matches: Sparse  # slots × documents: counts
-    slots: Array  # of the query's own tokens
+    slots: Array  # of the tokens that were typed
     unknown: list[str]  # the other words, unstemmed
 
     @classmethod
@@ -34,37 +37,39 @@ class Query:
         if not words:
             raise QueryError("the query holds no word; punctuation is not a token")
         numbers = [index.terms.find(term) for term in index.tokenizer.terms(text)]
-        rows = {n: index.term_documents(n, n + 1) for n in set(numbers) if n is not None}
-        terms = sorted(number for number, row in rows.items() if len(row.data))
-        slot_of: dict[int | None, int] = {number: slot for slot, number in enumerate(terms)}
+        query = cls.weighted(index, Counter(n for n in numbers if n is not None))
+        slot_of = {number: slot for slot, number in enumerate(query.terms.tolist())}
         slots = [slot_of.get(number, OTHER) for number in numbers]
         unknown = list(dict.fromkeys(w for w, s in zip(words, slots, strict=True) if s == OTHER))
-        if not terms:
+        if not slot_of:
             raise QueryError(_absence(index, unknown, remedy="; `termtool terms` lists its words"))
+        return replace(query, slots=np.array(slots), unknown=unknown)
+
+    @classmethod
+    def weighted(cls, index: Index, weights: Mapping[int, float]) -> "Query":
+        """A query that has no text, from the weights of some terms by their numbers."""
+        every = {number: index.term_documents(number, number + 1) for number in sorted(weights)}
+        rows = {number: row for number, row in every.items() if len(row.data)}
+        nothing = np.zeros(0, np.int32)
         matches = Sparse(
-            starts_of(np.array([len(rows[number].data) for number in terms])),
-            np.concatenate([rows[number].indices for number in terms]),
-            np.concatenate([rows[number].data for number in terms]),
+            starts_of(np.array([len(row.data) for row in rows.values()])),
+            np.concatenate([nothing, *(row.indices for row in rows.values())]),
+            np.concatenate([nothing, *(row.data for row in rows.values())]),
             len(index.selected),
         )
-        return cls(index, np.array(terms), matches, np.array(slots), unknown)
+        terms, qtf = np.array(list(rows)), np.array([weights[number] for number in rows])
+        return cls(index, terms, qtf, matches, nothing, [])
 
     def warn_of_unknown_words(self) -> None:
         if self.unknown:
             warn(_absence(self.index, self.unknown))
 
     @property
-    def counts(self) -> Array:
-        """How often the query says each term."""
-        return np.bincount(self.slots[self.slots >= 0])
-
-    @property
     def bm25_idf(self) -> Array:
         return bm25_idf(self.matches.row_lengths, int(self.index.selected.sum()))
 
-    def slots_in(self, document: int) -> Array:
-        """The slot of each token of a document."""
-        tokens = self.index.tokens[slice(*self.index.doc_starts[document : document + 2])]
+    def slots_of(self, tokens: Array) -> Array:
+        """The slot of each of these tokens of the index."""
         slots = np.where(tokens < 0, np.int32(ERASED), np.int32(OTHER))
         hits = np.flatnonzero(np.isin(tokens, self.terms))
         slots[hits] = np.searchsorted(self.terms, tokens[hits])

@@ -1,20 +1,23 @@
 """Ranked retrieval from the index alone."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from itertools import repeat
 
-from termtool.errors import DataError, warn
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.errors import DataError, quoted, warn
 from termtool.index.index import Index
-from termtool.index.passages import Passages
 from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.retrieval.density_ranking import DensityRanking
+from termtool.retrieval.feedback import expanded
 from termtool.retrieval.options import SearchOptions
 from termtool.retrieval.query import Query, QueryError
 from termtool.retrieval.ranking import Bm25, Cosine
-from termtool.retrieval.snippets import best_passage
+from termtool.retrieval.snippets import best_passages
 
 _OPERATOR = re.compile(r'\b(?:AND|OR|NOT)\b|\b\w+\*|"\w+ [\w ]+"|(?<= )-[^\W\d]\w*')
 
@@ -35,37 +38,72 @@ def search(
     options: SearchOptions | None = None,
     *,
     snippets: bool = True,
+    on_feedback: Callable[[str, list[str]], None] | None = None,
 ) -> Iterator[Hit]:
     """The best documents for a query, or for each of several queries by their ids.
 
     Among several queries, one that cannot be ranked gets a warning, and the rest their answers.
+    `on_feedback` is called with each query's id and the terms that feedback has added to it.
     """
     options = options or SearchOptions()
-    ranking, passages = _ranking(index, options), Passages(index)
+    ranking, allowed = _ranking(index, options), _allowed(index, options)
     batch = {queries: queries} if isinstance(queries, str) else queries
-    label, answered = cache(index.documents.__getitem__), False
+    # To decode every id is quicker than to look up very many.
+    ids = index.documents if len(batch) == 1 and options.top else list(index.documents)
+    answered = False
     for name, text in track(batch.items(), "Searching", len(batch)):
         try:
             query = Query.of(index, text)
-            scores = ranking.scores(query)
+            scores = ranking.scores(query) * allowed
         except QueryError as error:
             if len(batch) == 1:
                 raise
             warn(f"query {name} is skipped: {error}")
             continue
+        answered, worth = True, query.bm25_idf
         if len(batch) == 1:
             query.warn_of_unknown_words()
-            if operator := _OPERATOR.search(text):
-                warn(
-                    f"a query is plain words, so {operator[0]} is no operator here; "
-                    "`termtool erase` finds phrases, prefixes and combinations"
-                )
-        answered = True
-        for rank, document in enumerate(top_k(index.documents, scores, options.top), 1):
-            passage = best_passage(passages, query, document) if snippets else (None, None)
-            yield Hit(name, rank, label(document), float(scores[document]), *passage)
+            _warn_of_operators(text)
+        if not scores.any():
+            warn(f"no document has both what --require asks for and a word of the query {name}")
+            continue
+        if options.feedback:
+            query, added = expanded(query, scores)
+            scores, worth = ranking.scores(query) * allowed, query.bm25_idf * query.counts
+            if on_feedback:
+                on_feedback(name, added)
+        best = top_k(index.documents, scores, options.top)
+        passages: Iterator[tuple[int | None, str | None]] = (
+            best_passages(query, np.array(best), worth) if snippets else repeat((None, None))
+        )
+        rows = zip(best, scores[best].tolist(), passages, strict=False)
+        for rank, (document, score, passage) in enumerate(rows, 1):
+            yield Hit(name, rank, ids[document], score, *passage)
     if not answered:
         raise DataError("no query could be ranked; check that they are meant for this index")
+
+
+def _allowed(index: Index, options: SearchOptions) -> Array:
+    """Which documents hold every pattern of --require."""
+    allowed = index.selected.copy()
+    for pattern in options.require:
+        from termtool.erasers.evaluation import find_hits  # a plain search starts sooner without
+
+        holders = index.document_of(find_hits(index, pattern, options.boundary).starts)
+        allowed &= np.bincount(holders, minlength=len(allowed)) > 0
+    return allowed
+
+
+def _warn_of_operators(text: str) -> None:
+    if not (found := _OPERATOR.search(text)):
+        return
+    operator = found[0]
+    if operator == "NOT" or operator.startswith("-"):
+        remedy = "--require asks for words, and `termtool erase` can leave some out"
+    else:
+        pattern = {"AND": "WORD", "OR": "WORD|WORD"}.get(operator, operator.strip('"'))
+        remedy = f"for only the documents that match, add {quoted('--require', pattern)}"
+    warn(f"a query is plain words, so {operator} is no operator here; {remedy}")
 
 
 def _ranking(index: Index, options: SearchOptions) -> Bm25 | Cosine | DensityRanking:

@@ -1,32 +1,63 @@
-"""The passage of a document that best shows why it matches a query."""
+"""The passage of a document that best shows why it matches a query.
+
+The work is done on a page of documents at a time, since a call to numpy for each short document
+would cost far more than the document does.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.index.passages import Passages
+from termtool.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.index.passages import Passages, one_line
 from termtool.marked import Marked
+from termtool.progress import track
 from termtool.retrieval.query import Query
 
 _WINDOW = 12  # tokens within which query terms count together
 _SHOWN = 16  # tokens
+_PAGE_TOKENS = 1 << 18
 
 
-def best_passage(passages: Passages, query: Query, document: int) -> tuple[int, Marked]:
-    """The line on which the best window starts, and its text with the query's words marked."""
-    slots, origin = query.slots_in(document), int(query.index.doc_starts[document])
-    hits = np.flatnonzero(slots >= 0)
-    first = int(hits[np.argmax(_window_weights(hits, slots[hits], query.bm25_idf))])
-    last = int(hits[np.searchsorted(hits, first + _WINDOW) - 1])
-    start = max(min((first + last + 1 - _SHOWN) // 2, len(slots) - _SHOWN), 0)
-    end = min(start + _SHOWN, len(slots))
-    marks = origin + start + np.flatnonzero(slots[start:end] >= 0)
-    text = passages.text(origin + start, origin + end, marks.tolist(), flat=True)
-    return passages.line(origin + first), text
+def best_passages(query: Query, documents: Array, worth: Array) -> Iterator[tuple[int, Marked]]:
+    """For each document, the line on which its best window starts, and the text around that.
+
+    Every document must hold a term of the query, and `worth` is what each term adds to a window.
+    """
+    passages, lengths = Passages(query.index), np.diff(query.index.doc_starts)[documents]
+    pages = blocks(starts_of(lengths), _PAGE_TOKENS)
+    for first, end in track(pages, "Finding passages", len(pages)):
+        page = np.sort(documents[first:end])  # the file is then read from front to back
+        found = dict(zip(page.tolist(), _page(passages, query, page, worth), strict=True))
+        yield from map(found.__getitem__, documents[first:end].tolist())
 
 
-def _window_weights(hits: Array, slots: Array, idf: Array) -> Array:
-    """For the window that starts at each hit: its distinct terms' idf, then their closeness."""
-    weights = np.ceil(idf * 1e6).astype(np.int64)[slots]  # whole numbers, so equal sums tie
+def _page(
+    passages: Passages, query: Query, documents: Array, worth: Array
+) -> Iterator[tuple[int, Marked]]:
+    doc_starts, doc_ends = query.index.doc_starts[documents], query.index.doc_starts[documents + 1]
+    positions = ranges(doc_starts, doc_ends - doc_starts)
+    slots = query.slots_of(query.index.tokens[positions])
+    hits, slots = positions[slots >= 0], slots[slots >= 0]
+    rows = np.searchsorted(doc_ends, hits, "right")  # which of these documents each hit is in
+    apart = hits + rows * _WINDOW  # so that no window reaches into the next document
+
+    scores = _window_scores(apart, slots, worth)
+    highest = np.maximum.reduceat(scores, np.flatnonzero(changes(rows)))
+    best = np.flatnonzero(scores == highest[rows])
+    best = best[changes(rows[best])]  # the earliest in each document
+    first, last = hits[best], hits[np.searchsorted(apart, apart[best] + _WINDOW) - 1]
+
+    starts = np.minimum((first + last + 1 - _SHOWN) // 2, doc_ends - _SHOWN).clip(min=doc_starts)
+    ends = np.minimum(starts + _SHOWN, doc_ends)
+    marks = hits[(hits >= starts[rows]) & (hits < ends[rows])]
+    return zip(passages.lines(first).tolist(), _texts(passages, starts, ends, marks), strict=True)
+
+
+def _window_scores(hits: Array, slots: Array, worth: Array) -> Array:
+    """For the window that starts at each hit: its distinct terms' worth, then their closeness."""
+    weights = np.ceil(worth * 1e6).astype(np.int64)[slots]  # whole numbers, so equal sums tie
     order = np.argsort(slots, kind="stable")
     again = slots[order[1:]] == slots[order[:-1]]
     previous = np.full(len(hits), -1)  # the last hit of the same term
@@ -38,3 +69,38 @@ def _window_weights(hits: Array, slots: Array, idf: Array) -> Array:
         totals[new] += weights[new + step]
         extents[new] = distances[new]
     return totals * _WINDOW - extents
+
+
+def _texts(passages: Passages, starts: Array, ends: Array, marks: Array) -> Iterator[Marked]:
+    """Each run of tokens on one line, with the tokens at `marks` marked. All three ascend."""
+    opens, closes = passages.byte_spans(starts)[0], passages.byte_spans(ends - 1)[1]
+    edges = np.column_stack(passages.byte_spans(marks)).astype(np.int64)
+    # Two tokens may share their letters, as de and le do in a treebank's du.
+    edges = edges[changes(edges[:, 0])]
+    runs = np.searchsorted(opens, edges[:, 0], "right") - 1  # which run each mark is in
+
+    # Lay the runs end to end, and cut them into parts wherever a run or a mark starts or ends.
+    stored = b"".join(map(passages.raw, opens.tolist(), closes.tolist()))
+    run_edges = starts_of(closes - opens)
+    edges += (run_edges[:-1] - opens)[runs, None]
+    cuts = np.sort(np.append(run_edges, edges))
+    parts = _on_one_line(stored, cuts.tolist())
+
+    # The same edges in characters of the tidied text.
+    text, offsets = "".join(parts), starts_of(np.array(list(map(len, parts))))
+    run_edges, edges = (offsets[np.searchsorted(cuts, each)] for each in (run_edges, edges))
+    marked = list(zip(*(edges - run_edges[runs, None]).T.tolist(), strict=True))
+    firsts = np.searchsorted(runs, np.arange(len(opens) + 1)).tolist()
+    for (start, end), (low, high) in zip(
+        pairwise(run_edges.tolist()), pairwise(firsts), strict=True
+    ):
+        yield Marked(text[start:end], marked[low:high])
+
+
+def _on_one_line(stored: bytes, cuts: list[int]) -> list[str]:
+    """`one_line` of the text between each two cuts, from a single call on all of it."""
+    separator = b"\0"
+    while separator in stored:
+        separator += b"\1"
+    joined = separator.join([stored[start:end] for start, end in pairwise(cuts)])
+    return one_line(joined.decode("utf-8", "replace")).split(separator.decode())

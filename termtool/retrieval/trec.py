@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from urllib.parse import quote
 
+import numpy as np
+
 from termtool.errors import DataError
 from termtool.retrieval.search import Hit
 
@@ -22,6 +24,19 @@ def trec_run(hits: Iterable[Hit], tag: str = "termtool") -> Iterator[str]:
             )
         return written
 
+    for hit, score in _falling_scores(hits):
+        yield f"{column(hit.query)} Q0 {column(hit.doc)} {hit.rank} {score} {column(tag)}"
+
+
+def _falling_scores(hits: Iterable[Hit]) -> Iterator[tuple[Hit, str]]:
+    """Each hit with its score as text, lowered by the least step where it would tie.
+
+    Evaluators ignore the ranks. They sort by score in single precision, and break ties their way.
+    """
+    above = np.float32(np.inf)
     for hit in hits:
-        # Evaluators sort by score again, so it has every digit that the ranking used.
-        yield f"{column(hit.query)} Q0 {column(hit.doc)} {hit.rank} {hit.score:.12f} {column(tag)}"
+        text = f"{hit.score:.12f}"
+        if hit.rank > 1 and np.float32(float(text)) >= above:
+            text = f"{float(np.nextafter(above, np.float32(-np.inf))):.12g}"
+        above = np.float32(float(text))
+        yield hit, text

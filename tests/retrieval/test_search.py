@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from pathlib import Path
 
 import ir_measures
@@ -10,9 +11,10 @@ from naive_erasers import keeps
 from termtool.erasers.algebra import E
 from termtool.errors import UsageError
 from termtool.index.index import Index
-from termtool.retrieval import density_ranking
+from termtool.retrieval import density_ranking, snippets
 from termtool.retrieval.options import SearchOptions
-from termtool.retrieval.search import search
+from termtool.retrieval.search import Hit, search
+from termtool.retrieval.trec import trec_run
 
 WORDS = "a b c d e f g h i j k l".split()
 MODELS = {"bm25": naive.bm25, "tfidf": naive.cosine, "density": naive.density}
@@ -99,6 +101,82 @@ def test_the_snippet_is_where_the_words_meet_and_they_are_marked(tt):
     assert [hit.snippet[start:end] for start, end in hit.snippet.marks] == ["Old", "Kings"]
 
 
+@pytest.mark.parametrize("page", [1, 100, 10_000])
+def test_pages_of_snippets_equal_those_found_one_by_one(tt, monkeypatch, page):
+    monkeypatch.setattr(snippets, "_PAGE_TOKENS", page)
+    rng, query = random.Random(page), ["c", "éé", "h", "l"]
+    docs = [[w.replace("e", "éé") for w in words(rng, rng.randrange(60))] for _ in range(30)]
+    gaps = [rng.choices([" ", ", ", "\n", " \n\n", "\t – "], k=len(doc)) for doc in docs]
+    parts = [list(map(str.__add__, *pair)) for pair in zip(gaps, docs, strict=True)]
+    Path("d.jsonl").write_text("\n".join(json.dumps({"text": "".join(p)}) for p in parts))
+    tt("index", "d.jsonl")
+    index = Index("termtool-out/index.npz")
+    hits = list(search(index, " ".join(query), SearchOptions(top=0)))
+    assert len(hits) == sum(bool(set(query) & set(doc)) for doc in docs)
+    for hit in hits:
+        n = index.documents.find(hit.doc)
+        _, shown = naive.snippet(query, docs[n], docs)
+        text = "".join([docs[n][shown][0], *parts[n][shown][1:]])
+        assert hit.snippet == re.sub(r"\s+", " ", re.sub(r"\s*\n\s*", " / ", text))
+        marked = [hit.snippet[start:end] for start, end in hit.snippet.marks]
+        assert marked == [word for word in docs[n][shown] if word in query]
+
+
+def test_no_character_of_the_text_is_taken_for_a_cut():
+    assert snippets._on_one_line(b"a\0\1\n\nb\0", [0, 2, 4, 7]) == ["a\0", "\1 / ", " / b\0"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_feedback_follows_the_formula_and_says_what_it_added(tt, monkeypatch, seed):
+    monkeypatch.setitem(globals(), "WORDS", [*WORDS, *(f"w{n}" for n in range(60))])
+    docs, query = random_corpus(tt, random.Random(seed), 60), ["a", "d", "unseen", "a"]
+    command = "search", *query, "--feedback", "--top", 0
+    scores, added = naive.feedback(query, docs)
+    assert_ranked(tt.rows(*command), scores, range(60))
+    assert len(added) >= 28 and f"feedback added: {', '.join(added)}\n" in tt(*command).err
+    selected = tt.rows(*command, "--where", "half=0")
+    assert_ranked(selected, naive.feedback(query, docs[::2])[0], range(0, 60, 2))
+    required = tt.rows(*command, "--require", "b")
+    assert_ranked(required, naive.feedback(query, docs, lambda doc: "b" in doc)[0], range(60))
+
+
+def test_feedback_finds_a_document_with_none_of_the_words_and_may_add_nothing(tt):
+    tt.index(["fool jester", "a jester", "king"])
+    assert [row["snippet"] for row in tt.rows("search", "fool", "--feedback")][1] == "a jester"
+    batch = tt("search", "--queries", "-", "--feedback", stdin="7\tking\n8\tfool\n")
+    assert "added to query 7: nothing\nfeedback added to query 8: jester\n" in batch.err
+    tt.index({"0.txt": "fool", "1.txt": "fool", "2.txt": "fool"})  # every idf is 0
+    assert len(tt.rows("search", "fool", "--feedback")) == 3
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_require_drops_documents_and_changes_no_score(tt, model):
+    docs, query = random_corpus(tt, random.Random(4), 30), list("bcd")
+    holds = [" a b " in f" {' '.join(doc)} " and "c" in doc for doc in docs]
+    scores = [score * held for score, held in zip(MODELS[model](query, docs), holds, strict=True)]
+    options = "--model", model, "--top", 0, "--require", "a b", "--require", "c"
+    assert 0 < sum(holds) < 20
+    assert_ranked(tt.rows("search", *query, *options), scores, range(30))
+
+
+def test_a_required_phrase_keeps_inside_its_boundary(tt):
+    tt.index(["We saw nothing new. York was cold.", "New York was warm."])
+    command = "search", "york", "--require", "new york"
+    assert len(tt.rows(*command)) == 2
+    assert [row["doc"] for row in tt.rows(*command, "--boundary", "sentence")] == ["1.txt"]
+    result = tt("search", "cold", "--require", "was warm", "--no-header")
+    assert not result.out and "no document has both" in result.err
+
+
+def test_a_query_passes_through_the_layer(tt):
+    lines = "# newdoc id = {0}\n1\t{0}\t{1}\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    pairs = ("went", "go"), ("goes", "go"), ("sang", "sing")
+    tt.index({"a.conllu": "".join(lines.format(*pair) for pair in pairs)})
+    assert [row["snippet"] for row in tt.rows("search", "went")] == ["went"]
+    found = tt.rows("search", "went", "--layer", "lemma")
+    assert sorted(row["snippet"] for row in found) == ["goes", "went"]
+
+
 def test_a_keep_case_index_tells_cases_apart(tt):
     tt.index(["bush", "Bush"], "--keep-case")
     assert [row["doc"] for row in tt.rows("search", "Bush")] == ["1.txt"]
@@ -112,6 +190,19 @@ def test_ir_measures_reads_the_run(tt):
     qrels = {"q1": {"a%20tale.txt": 1}, "q2": {"b.txt": 1, "d.txt": 1}}
     found = ir_measures.iter_calc([ir_measures.AP], qrels, ir_measures.read_trec_run("bm25.run"))
     assert {metric.query_id: metric.value for metric in found} == {"q1": 1, "q2": (1 / 2) / 2}
+
+
+@pytest.mark.parametrize("size", [1e-7, 1, 40])
+def test_evaluators_keep_our_order_where_scores_tie_or_nearly_do(size):
+    scores = [2 * size, size + 2e-12, size + 1e-12, size, size, size / 2]
+    hits = [Hit(q, n, f"d{n}", s, None, None) for q in "ab" for n, s in enumerate(scores, 1)]
+    lines = list(trec_run(hits))
+    assert [float(line.split()[4]) for line in lines] == pytest.approx(scores * 2, 1e-6, 3e-12)
+    for rank in range(1, 7):
+        run = ir_measures.read_trec_run("\n".join(lines))
+        qrels = {query: {f"d{rank}": 1} for query in "ab"}
+        found = ir_measures.calc_aggregate([ir_measures.AP], qrels, run)
+        assert found[ir_measures.AP] == pytest.approx(1 / rank)
 
 
 def test_ids_that_a_run_would_confuse_are_refused(tt):
@@ -133,6 +224,9 @@ def test_ids_that_a_run_would_confuse_are_refused(tt):
         (["fool", "--gamma", "0.5"], 2, "choose --model density"),
         (["fool", "--model", "tfidf", "--b", "0"], 2, "choose --model bm25"),
         (["fool", "--k1", "nan"], 2, "--k1"),
+        (["fool", "--feedback", "--model", "tfidf"], 2, "choose --model bm25"),
+        (["fool", "--boundary", "line"], 2, "nothing without --require"),
+        (['"good fool"'], 0, "add --require "),
         (["fool kng"], 0, "kng is not in the corpus; did you mean king?"),
         (["fool AND king"], 0, "AND is no operator"),
         (["fool*"], 0, "fool* is no operator"),

@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 
 from termtool.cli.command import command
-from termtool.cli.params import PATH, index_options, options_of, rows_options
+from termtool.cli.params import PATH, index_options, layer_option, options_of, rows_options
 from termtool.cli.session import Session
-from termtool.errors import UsageError
+from termtool.errors import UsageError, quoted
 from termtool.retrieval.options import SearchOptions
 
 _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
@@ -14,6 +14,7 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 
 @command(
     "termtool search 'the old king' --where folder=war",
+    "termtool search watch --require 'gold watch' --feedback",
     "termtool search --queries queries.tsv --top 1000 --format trec > bm25.run",
     needs=("query", "queries"),
 )
@@ -22,6 +23,7 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
     "--queries", type=PATH, metavar="TSV", help="Run each line: id, tab, text. - is stdin."
 )
 @options_of(SearchOptions)
+@layer_option
 @index_options
 @rows_options("trec")
 def search(
@@ -33,17 +35,26 @@ def search(
     if idle := next(filter(session.typed.__contains__, _UNUSED.get(options.model, [])), None):
         remedy = f"drop it, or choose --model {'density' if idle == 'gamma' else 'bm25'}"
         raise UsageError(f"--{idle} does nothing with --model {options.model}; {remedy}")
+    if "boundary" in session.typed and not options.require:
+        raise UsageError("--boundary does nothing without --require; drop it, or add a pattern")
     if bool(query) == bool(queries):
-        raise UsageError("give either a query or --queries, as in: termtool search 'old king'")
+        example = quoted("termtool", "search", "old king")
+        raise UsageError(f"give either a query or --queries, as in: {example}")
     index, text = session.index(), " ".join(query)
     batch = _read(queries) if queries else None
+
+    def tell_added(name: str, terms: list[str]) -> None:
+        whose = f" to query {name}" if batch else ""
+        session.say(f"feedback added{whose}: {', '.join(terms) or 'nothing'}")
+
     if session.row_format == "trec":
         from termtool.retrieval.trec import trec_run
 
-        hits = search(index, batch or {"1": text}, options, snippets=False)
-        session.emit_lines(trec_run(hits, f"termtool-{options.model}"))
+        hits = search(index, batch or {"1": text}, options, snippets=False, on_feedback=tell_added)
+        tag = f"termtool-{options.model}{'-feedback' * options.feedback}"
+        session.emit_lines(trec_run(hits, tag))
     else:
-        session.emit(Hit, search(index, batch or text, options))
+        session.emit(Hit, search(index, batch or text, options, on_feedback=tell_added))
 
 
 def _read(path: Path) -> dict[str, str]:
