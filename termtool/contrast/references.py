@@ -1,9 +1,10 @@
 """The reference that keywords are found against: another index, or a table of words and counts."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
-from termtool.errors import DataError, UsageError, plural, warn
+from termtool.errors import DataError, UsageError, plural, quoted, warn
 from termtool.index.index import Index
 from termtool.tokens.options import TokenOptions
 
@@ -15,12 +16,11 @@ def open_reference(
     if not isinstance(reference, Index):
         path = Path(reference)
         if path.is_dir():
-            path /= "index.npz"
-            if not path.exists():
-                raise DataError(
-                    f"{reference} is a folder with no index.npz; index it first, with "
-                    f"`termtool index {reference} -o reference.npz`, and give that file"
-                )
+            command = quoted("termtool", "index", path, "-o", "reference.npz")
+            raise DataError(
+                f"{path} is a folder; give its index.npz or, if it holds texts, index it first "
+                f"with `{command}`"
+            )
         if path.suffix.lower() != ".npz":
             return _table(path, index, n)
         reference = Index(path)
@@ -29,12 +29,10 @@ def open_reference(
 
 def _matching(reference: Index, index: Index) -> Index:
     path = reference.archive.path
-    ours, theirs = (TokenOptions.from_record(i.archive.meta["options"]) for i in (index, reference))
-    if ours.flags() != theirs.flags():
-        ours_has, theirs_has = (" ".join(o.flags()) or "no token option" for o in (ours, theirs))
+    if (ours := _token_flags(index)) != (theirs := _token_flags(reference)):
         raise DataError(
-            f"the terms of {path} cannot be compared with ours: it was indexed with {theirs_has}, "
-            f"and {index.archive.path} with {ours_has}; index both alike"
+            f"the terms of {path} cannot be compared with ours: it was indexed with {theirs}, "
+            f"and {index.archive.path} with {ours}; index both alike"
         )
     if index.layer not in reference.layers:
         raise DataError(f"{path} has no layer {index.layer}; index it with one, or drop --layer")
@@ -42,6 +40,12 @@ def _matching(reference: Index, index: Index) -> Index:
         raise DataError(f"{path} holds no tokens; give another reference")
     reference.expect_full_scan()
     return reference.on_layer(index.layer)
+
+
+def _token_flags(index: Index) -> str:
+    """The options that decide how terms are spelt. Cleaning only takes text away."""
+    options = replace(TokenOptions.from_record(index.archive.meta["options"]), clean=())
+    return " ".join(options.flags()) or "no token option"
 
 
 def _table(path: Path, index: Index, n: int) -> dict[tuple[str, ...], float]:

@@ -97,7 +97,7 @@ def _explain_absence(span: Spans, hits: Hits, min_count: int) -> None:
             f"lower --min-count ({min_count}) or --min-docs"
         )
     elif len(hits.starts):
-        warn("the eraser keeps only its own hits; give it a width, as in E(king,5)")
+        warn("the eraser keeps nothing but its hits; give it a width, or drop --measure")
     else:
         warn("the eraser keeps nothing, so there are no collocates")
 

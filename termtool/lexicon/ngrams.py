@@ -24,8 +24,8 @@ from termtool.store.spool import Spool
 from termtool.tokens.breaks import FLAGS, SENTENCE
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 1 << 13, 1 << 19  # starts; a larger one falls out of the cache
-_BYTES_A_START = 160  # while it is counted, and while its count waits to be read
-_MOST_PILES = 128  # of one deal, or each would get only a few starts at a time
+_BYTES_A_START = 240  # while it is counted, and while its count waits to be read
+_SHARE = 1 << 10  # starts that a pile gets at a time; more piles would mean many small writes
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,8 @@ class Ngrams:
         for piece in pile.read():
             starts.append(piece)
             np.add.at(tally, self._terms_at(piece + pile.shared), 1)
-        spans = blocks(starts_of(tally), max(size, starts.length // _MOST_PILES))
+        most_piles = max(size // _SHARE, 2)
+        spans = blocks(starts_of(tally), max(size, starts.length // most_piles))
         pile_of = np.repeat(np.arange(len(spans), dtype=np.uint16), [b - a for a, b in spans])
         spools = [Spool(scratch, starts.dtype) for _ in spans]
         for piece in starts.drain(size):

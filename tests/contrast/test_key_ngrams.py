@@ -33,13 +33,13 @@ def assert_lists(tt, options, expected):
 
 @pytest.mark.parametrize("n", [1, 2, 3])
 def test_the_rest_another_index_and_a_table_all_equal_the_naive_twin(tt, monkeypatch, n):
-    monkeypatch.setattr(ngrams, "_SMALLEST_BATCH", 30)
-    monkeypatch.setattr(ngrams, "_LARGEST_BATCH", 30)
+    monkeypatch.setattr(ngrams, "_SMALLEST_BATCH", 100)
+    monkeypatch.setattr(ngrams, "_LARGEST_BATCH", 100)
     a, b = random_documents(n, 4), random_documents(n + 9, 5, kinds=12)
     a.append([["only", "here", "w0"]])
     for side, documents in ("a", a), ("b", b):
         write_files(f"texts/{side}", list(map(as_text, documents)))
-        tt("index", f"texts/{side}", "-o", f"{side}.npz")
+        tt("index", f"texts/{side}", "-o", f"{side}.npz", *["--clean", "urls"] * (side == "b"))
     tt("index", "texts")
     expected, every = naive_keywords(a, b, n), ("--ngram", n, "--top", 0)
     assert_lists(tt, ["--a", "folder=a", *every], expected)
@@ -79,7 +79,7 @@ def test_a_config_keeps_its_b_unless_a_reference_is_typed(tt, tales):
     rest = tt.rows(*line)
     Path("termtool.yaml").write_text("contrast:\n  b: folder=war\n")
     assert tt.rows(*line) == war != rest
-    assert tt.rows(*line, "--reference", tales) == whole
+    assert tt.rows(*line, "--reference", tales / "index.npz") == whole
     Path("termtool.yaml").write_text("contrast:\n  a: folder=court\n  by: frequency\n")
     assert tt.rows("run", "-d", tales) == rest
 

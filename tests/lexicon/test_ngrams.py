@@ -19,7 +19,6 @@ def tiny_batches(monkeypatch):
     """Piles are then dealt again and again, and one n-gram can overflow a batch."""
     monkeypatch.setattr(ngrams, "_SMALLEST_BATCH", 12)
     monkeypatch.setattr(ngrams, "_LARGEST_BATCH", 12)
-    monkeypatch.setattr(ngrams, "_MOST_PILES", 3)
     monkeypatch.setattr(frequency_list, "_FILED_COUNTS", 3)
     monkeypatch.setattr(frequency_list, "_PAGE", 5)
     monkeypatch.setattr(ngram_counts, "_PIECE", 7)
@@ -62,6 +61,11 @@ def test_a_stop_word_may_stand_inside_an_ngram_and_a_name_may_not(tt):
     terms = [row[0] for row in listed(tt, "--ngram", 3, "--stop-list", "english")]
     assert terms == ["secretary of state", "state of ohio"]
     assert "ohio" not in tt("terms", "--ngram", 3, "--no-names").out
+
+
+def test_one_ngram_may_be_too_frequent_for_a_batch(tt, tiny_batches):
+    tt.index(["no " * 30 + "yes", "yes", "no " * 20])
+    assert listed(tt, "--ngram", 2) == [("no no", 48, 2), ("no yes", 1, 1)]
 
 
 def test_a_boundary_holds_ngrams_to_a_line(tt):

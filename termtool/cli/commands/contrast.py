@@ -67,6 +67,8 @@ def contrast(
         raise UsageError("--by frequency ranks every word; drop it, or the WORD")
     if reference and by != "frequency":
         raise UsageError("--reference compares frequencies; add --by frequency, and give no WORD")
+    if reference and reference.suffix.lower() == ".npz":
+        session.uses(reference)
     index, runtime = session.index(), session.runtime
     if word is not None:
         rows = word_contrast.contrast_word(index, word, a, b, options, why=why, runtime=runtime)

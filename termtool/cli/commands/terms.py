@@ -57,10 +57,7 @@ def terms(
     """List the commonest terms or n-grams, a document's distinctive terms, or collocates."""
     asked = {name: text for name, text in questions.items() if text is not None}
     kind = _kind_of_list(session, asked, options)
-    if not asked or session.typed & set(asked):  # the config's options may be meant for other lists
-        unused = set(UNUSED[kind]) - session.typed
-        options = replace(options, **{name: getattr(TermListOptions, name) for name in unused})
-    options.for_list(kind)
+    options = _in_force(session, options, kind, asked).for_list(kind)
     if "why" in session.typed and kind != "collocates":
         raise UsageError("--why cites collocates; add --measure logdice to --near or --in")
     if kind in ("tfidf", "ppmi"):
@@ -99,6 +96,23 @@ def _kind_of_list(session: Session, asked: dict[str, str], options: TermListOpti
     if asked and options.measure and not outranked:
         return "collocates"
     return "ppmi" if "near" in asked else "frequency"
+
+
+def _in_force(
+    session: Session, options: TermListOptions, kind: str, asked: dict[str, str]
+) -> TermListOptions:
+    """The options, less those of the config that are meant for another kind of list."""
+    typed = session.typed
+    unused = set(UNUSED[kind]) if not asked or typed & set(asked) else set()
+    # A stop list would take "on the other hand" from the n-grams, and "is" from the forms of BE.
+    is_of_phrases = "ngram" in typed and options.ngram > 1
+    is_of_tags = (session.layer or "word").strip().lower() not in ("word", "lemma")
+    if is_of_tags or is_of_phrases or (kind == "frequency" and "within" in typed):
+        unused.add("stop_list")
+    options = replace(options, **{name: getattr(TermListOptions, name) for name in unused - typed})
+    if options.stop_list and "stop_list" not in typed and session.on_screen:
+        session.say("the config's stop list hides function words; --stop-list none shows them")
+    return options
 
 
 def _from_matrix(
