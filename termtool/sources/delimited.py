@@ -108,7 +108,10 @@ class Splitter:
         """Whether the quotes that gave these cells have swallowed rows, or the row's own tabs."""
         if self.width == 1:  # the lines cannot show it, so the file's name has to
             return len(lines) > 1 and self.name.lower().removesuffix(".gz").endswith(".tsv")
-        return (len(lines) > 1 or len(cells) < self.width) and self._has_run_away(lines)
+        is_short = len(cells) < self.width  # a program that quotes would have written every cell
+        if is_short and self._may_be_ragged_rows(lines, cells):
+            return True
+        return (is_short or len(lines) > 1) and self._has_run_away(lines)
 
     def _has_run_away(self, lines: list[str]) -> bool:
         return self.separator not in _CSV and self._are_rows(lines)
@@ -128,9 +131,13 @@ class Splitter:
         stray = self._are_stray(lines, cells)
         if self.width < 2 or stray:
             return stray and self.width == 1
-        if self.separator != "\t":
+        if self.separator in _CSV:
             return len(lines) >= _MANY_LINES and self._are_rows(lines)
-        if any(line.rstrip().count("\t") >= self.width for line in lines):
+        return self._may_be_ragged_rows(lines, cells)
+
+    def _may_be_ragged_rows(self, lines: list[str], cells: list[str]) -> bool:
+        """Whether no line is too wide for a row of TSV, and half of those in quotes hold a tab."""
+        if self.separator != "\t" or any(line.rstrip().count("\t") >= self.width for line in lines):
             return False
         inner = [part for cell in cells if "\n" in cell for part in cell.split("\n") if part]
         return 2 * sum("\t" in part.lstrip() for part in inner) >= len(inner) > 0

@@ -176,6 +176,25 @@ def test_two_columns_that_disagree_are_a_question(tt, table):
     assert field("by") == ["A", "B", "C"]
 
 
+PLAYS = dict.fromkeys(("a-1600.xml", "b-1601.xml"), "<TEI><sp>one</sp><sp>two</sp></TEI>")
+
+
+def test_a_row_may_name_a_file_or_one_of_its_parts(tt):
+    err = join(tt, "id,by\na-1600,A\nb-1601.xml#2,B\n", "--split", "element:sp", tree=PLAYS)
+    assert field("by") == ["A", "A", None, "B"]
+    assert "no row for 1 document: b-1601.xml#1" in err
+
+
+def test_name_fields(tt):
+    pattern = r"-(?P<Year>\d{4})(.xml#(?P<speech>\d))?"
+    tree = {**PLAYS, "c-1602.txt": "three", "d.txt": "four"}
+    err = tt.index(tree, "--split", "element:sp", "--name-fields", pattern).err
+    assert field("year") == ["1600", "1600", "1601", "1601", "1602", None]
+    assert field("speech") == ["1", "2", "1", "2", None, None]
+    assert "does not match the id of 1 document" in err and "d.txt" in err
+    assert "needs a named group" in tt("index", "texts", "--name-fields", r"(\d+)", code=2).err
+
+
 def chosen(*filters):
     index = Index(PATH).where(*filters)
     return [name for name, on in zip(index.documents, index.selected, strict=True) if on]

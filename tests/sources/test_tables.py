@@ -144,6 +144,7 @@ def test_a_tsv_row_is_read_the_same_wherever_it_stands(opens, closes):
     [
         ('id,text,year\n1 , "a , b" , 1900\n', [["1", "a , b", "1900"]]),
         ('id\ttext\tsize\n1\t"a\t9"\n', [["1", '"a', '9"']]),
+        ('id\ttext\tby\n1\t"a\n2\t9"\n', [["1", '"a', ""], ["2", '9"', ""]]),
         ('id\ttext\n1\t"a\n\tb\n\tc"\n', [["1", "a\n\tb\n\tc"]]),
         ('id\ttext\tby\n1\t"a\nb"\tc\n', [["1", "a\nb", "c"]]),
         ('text\n"a\nb"\n"Hi" he said\n', [["a\nb"], ['"Hi" he said']]),

@@ -9,8 +9,7 @@ from termtool.arrays import Array
 from termtool.errors import DataError, UsageError, listing, plural, quoted, warn
 from termtool.index import schema
 from termtool.index.build.batches import Part
-from termtool.index.build.metadata import MetadataTable as MetadataTable
-from termtool.index.build.metadata import Subject, check_field_count
+from termtool.index.build.metadata import MetadataTable, Subject, check_field_count
 from termtool.index.build.vocabulary import check_label_count
 from termtool.limits import REGEX_SECONDS
 from termtool.notes import note
