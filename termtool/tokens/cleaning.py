@@ -100,9 +100,9 @@ def _without_licence(text: str) -> str:
     done, in_book = 0, True
     for line in re.finditer(_GUTENBERG_LINE, text):
         if line["start"] or (line["small_print"] and line.start() < _LONGEST_HEADER):
-            # In a file of several books, one that lacks its END line is kept whole.
-            unended = parts and in_book and line.start() - done > _LONGEST_HEADER
-            header = line.start() if unended else done
+            # What is too long for a header is kept: it may be a book that lacks its END line.
+            is_text = in_book and line.start() - done > _LONGEST_HEADER
+            header = line.start() if is_text else done
             parts += [text[done:header], _blank(text[header : line.end()])]
             done, in_book = line.end(), True
         elif in_book and not line["small_print"]:

@@ -59,6 +59,10 @@ def test_passages_keep_the_spelling_and_the_line_of_the_source(tt):
     assert [text.split() for text in found] == [["coun-", "cil"], ["caf&eacute;"]]
 
 
+def test_a_long_text_before_a_start_line_is_no_header():
+    assert cleaned("word " * 7_000 + BOOK, ["gutenberg"]).count("word ") == 7_000
+
+
 def test_a_word_is_joined_across_an_excluded_page_number(tt):
     tt.index(["coun-\n[12]\ncil"], "--exclude", r"\[\d+\]", "--clean", "hyphens")
     assert texts() == {"0.txt": "council"}
