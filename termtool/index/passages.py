@@ -21,7 +21,7 @@ Location = tuple[str, str, int, int, int]  # doc, file, line, and start and end 
 
 def one_line(text: str) -> str:
     """Line ends as ' / ', the way verse is quoted, and other runs of space as one."""
-    return re.sub(r"\s+", lambda match: " / " if "\n" in match[0] else " ", text)
+    return re.sub(r"\s{2,}|[^\S ]", lambda match: " / " if "\n" in match[0] else " ", text)
 
 
 class Passages:

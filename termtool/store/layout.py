@@ -22,7 +22,7 @@ _PADDING_FIELD = 0xD935  # the zip extra field that Android's zipalign uses for 
 _LOCAL_HEADER = 30 + 20 + 4  # the fixed part, the zip64 field, and the padding field's own header
 
 
-class Layout:
+class ZipLayout:
     """The members of a file that is being written."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -70,7 +70,7 @@ class Member:
     """One array's place. One thread fills it, from start to end."""
 
     def __init__(
-        self, layout: Layout, entry: zipfile.ZipInfo, dtype: np.dtype, start: int, end: int
+        self, layout: ZipLayout, entry: zipfile.ZipInfo, dtype: np.dtype, start: int, end: int
     ) -> None:
         self._layout, self.entry, self._dtype = layout, entry, dtype
         self._next, self._end = start, end

@@ -13,7 +13,7 @@ from termtool.arrays import Array
 from termtool.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
 from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
-from termtool.store.layout import Layout
+from termtool.store.layout import ZipLayout
 from termtool.store.packing import BLOCKS, TABLE, Packer
 from termtool.store.scratch import (
     clear_abandoned,
@@ -32,7 +32,7 @@ class Writer:
     text. Arrays that fit in memory are stored as they are.
     """
 
-    def __init__(self, layout: Layout, scratch: Path, later: Later, packs: bool) -> None:
+    def __init__(self, layout: ZipLayout, scratch: Path, later: Later, packs: bool) -> None:
         self.scratch = scratch
         self.summary: dict[str, int] = {}  # the figures that `info` shows
         self.reserve = layout.reserve
@@ -130,7 +130,7 @@ class Output:
     @contextmanager
     def writing(self) -> Iterator[Writer]:
         with scratch_folder(self.path) as scratch, replacing(self.path, scratch) as file:
-            layout = Layout(file)
+            layout = ZipLayout(file)
             sparing = self._source.cache.for_a_stage() if self._source else nullcontext()
             with sparing, background() as later:
                 writer = Writer(layout, scratch, later, self._packs)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import release
 import zstandard
-from conftest import ROOT, write_files, zipf_texts
+from conftest import ROOT, SAMPLES, write_files, zipf_texts
 
 from termtool.cli.main import execute
 from termtool.index.build import stage
@@ -133,7 +133,16 @@ def both(tmp_path_factory):
     return folders
 
 
-@pytest.mark.parametrize("line", release.LINES)
+LATER_LINES = [
+    "kwic 'the []{0,2} k*' --boundary sentence",
+    "freq king 'the *' --by folder",
+    "terms --ngram 3 --top 5",
+    "terms --in E(king,3) --measure logdice --why --top 2",
+    "search 'gold watch' --feedback --require 'the watch' --top 3",
+]
+
+
+@pytest.mark.parametrize("line", [*release.LINES, *LATER_LINES])
 def test_both_formats_give_the_same_rows(tt, both, line):
     plain, compact = (tt.rows(*shlex.split(line), "-d", folder) for folder in both)
     assert plain and compact == plain
@@ -172,6 +181,17 @@ def test_a_compact_index_and_its_erased_one_hold_the_plain_members(tt, both):
     assert_same_members("compact.npz", "plain.npz")
     assert "tokens" in Archive("compact.npz").meta["packed"]
     assert Archive(both[1] / "ppmi.npz").meta["format"] == 1
+
+
+def test_layers_are_compressed_too(tt):
+    for name, flags in ("plain.npz", []), ("compact.npz", ["--compact"]):
+        tt("index", SAMPLES / "tagged/village.conllu", "-o", name, *flags)
+    assert_same_members("compact.npz", "plain.npz")
+    assert "layer_1_postings" in Archive("compact.npz").meta["packed"]
+    plain, compact = (
+        tt.rows("erase", "E([pos=NOUN],1)", "-i", name) for name in ("plain.npz", "compact.npz")
+    )
+    assert plain and compact == plain
 
 
 def test_workers_and_memory_change_no_byte(tt, monkeypatch):
