@@ -60,12 +60,15 @@ def write_one_line(source: Path, path: Path, size: int = 100_000_000) -> Path:
     return path
 
 
-def write_short_documents(source: Path, path: Path, documents: int = 1_000_000) -> Path:
-    """JSON Lines, twelve words a record."""
-    words = _running_words(source, 120 * documents).translate(None, b'"\\').split()
+def write_short_documents(
+    source: Path, path: Path, documents: int = 1_000_000, length: int = 12
+) -> Path:
+    """JSON Lines, `length` words a record."""
+    words = _running_words(source, 10 * length * documents).translate(None, b'"\\').split()
     with open(path, "wb") as file:
         for n in range(documents):
             file.write(
-                b'{"id": "d%d", "text": "%s"}\n' % (n, b" ".join(words[12 * n : 12 * n + 12]))
+                b'{"id": "d%d", "text": "%s"}\n'
+                % (n, b" ".join(words[length * n : length * (n + 1)]))
             )
     return path

@@ -22,6 +22,8 @@ from termtool.index.build.transient import index_text
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.info import describe
+from termtool.lexicon.collocation import collocates_in
+from termtool.lexicon.options import TermListOptions
 from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms
 from termtool.parallel.runtime import Runtime
 from termtool.report.options import ReportOptions
@@ -33,6 +35,7 @@ from termtool.reuse.options import DuplicateOptions
 from termtool.senses.classes import cluster_by_relations
 from termtool.senses.clusters import cluster_senses
 from termtool.senses.relations import find_relations
+from termtool.survey.config_file import write_config
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
 from termtool.vectors.model import Model, open_model
@@ -59,6 +62,7 @@ __all__ = [
     "Runtime",
     "SearchOptions",
     "SvdOptions",
+    "TermListOptions",
     "TermtoolError",
     "TermtoolWarning",
     "TfidfOptions",
@@ -73,6 +77,7 @@ __all__ = [
     "cluster_by_relations",
     "cluster_senses",
     "collocates",
+    "collocates_in",
     "compare_by_document",
     "compare_erasers",
     "contrast_word",
@@ -100,5 +105,6 @@ __all__ = [
     "search",
     "similar_documents",
     "similar_words",
+    "write_config",
     "write_report",
 ]

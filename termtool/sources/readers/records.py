@@ -1,6 +1,6 @@
 """Tables, workbooks and JSON, in which each record is a document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,6 +20,14 @@ from termtool.sources.workbooks import Workbook
 
 _PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
 _Fields = dict[str, str]
+
+
+class NoTextField(Unusable):
+    """The records have no field of that name, but they have these `fields`."""
+
+    def __init__(self, message: str, fields: Sequence[str] = ()) -> None:
+        super().__init__(message, reasons.NO_TEXT_FIELD)
+        self.fields = fields
 
 
 @dataclass(frozen=True)
@@ -84,7 +92,7 @@ class RecordReader:
 
     def _no_text(self, file: str, line: int, present: list[str], hint: str = "") -> Unusable:
         message = _no_field(file, line, "text", self.options.text_field, present) + hint
-        return Unusable(message, reasons.NO_TEXT_FIELD)
+        return NoTextField(message, present)
 
     def _table_fields(self, content: Content, name: str) -> Iterator[tuple[int, _Fields]]:
         wanted = field_name(self.options.text_field)
