@@ -39,9 +39,11 @@ from termtool.survey.config_file import write_config
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
 from termtool.vectors.model import Model, open_model
+from termtool.vectors.neighbours.delta import delta
+from termtool.vectors.neighbours.documents import similar_documents
 from termtool.vectors.neighbours.explain import explain_documents, explain_words
-from termtool.vectors.neighbours.similar import similar_documents, similar_words
-from termtool.vectors.options import PpmiOptions, SvdOptions, TfidfOptions
+from termtool.vectors.neighbours.similar import similar_words
+from termtool.vectors.options import DeltaOptions, PpmiOptions, SvdOptions, TfidfOptions
 from termtool.vectors.ppmi import build_ppmi
 from termtool.vectors.svd import build_svd
 from termtool.vectors.tfidf import build_tfidf
@@ -49,6 +51,7 @@ from termtool.vectors.tfidf import build_tfidf
 __all__ = [
     "ContrastOptions",
     "DataError",
+    "DeltaOptions",
     "DensityOptions",
     "DuplicateOptions",
     "E",
@@ -84,6 +87,7 @@ __all__ = [
     "count_by",
     "count_kept",
     "count_total",
+    "delta",
     "describe",
     "distinctive_terms",
     "erase",
