@@ -32,7 +32,7 @@ _YEAR = r"(?<![0-9])(?P<year>1[0-9]{3}|20[0-9]{2})(?![0-9])"
 # In characters.
 _TINY, _SMALL, _LARGE = 20_000, 300_000, 50_000_000
 _LONG_DOCUMENT = 10_000
-_PIECE = 1_000  # tokens
+_PIECE = 2_000  # tokens
 
 
 class Setting(NamedTuple):
@@ -57,7 +57,7 @@ def recommended(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
     if sample.size < _SMALL:
         count = 1 if sample.size < _TINY else 3
         yield Setting("ppmi", "min-count", count, "a small corpus has few words that occur 5 times")
-    if any(each.annotation and "lemma" in each.annotation.layers for each in sample.documents):
+    if all(each.annotation and "lemma" in each.annotation.layers for each in sample.documents):
         for stage in "tfidf", "ppmi":
             yield Setting(stage, "layer", "lemma", "the files give lemmas")
     if language := guess_language(sample.term_counts):
@@ -95,6 +95,7 @@ def _documents(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
     if len(sample.read) < 3 > len(list(sample.documents)) and _is_long(sample):
         reason = "tokens a document, since tf-idf needs several documents to compare"
         yield Setting("index", "split", _PIECE, reason)
+        yield Setting("tfidf", "min-count", 4, "or words that occur once lead every piece's list")
     if sample.size >= _LARGE:
         yield Setting("index", "compact", True, "a large corpus; this takes a third of the disk")
 

@@ -11,7 +11,8 @@ from termtool.errors import DataError, UsageError
 from termtool.sources.files import SourceFile
 from termtool.sources.finding import Finder
 from termtool.sources.options import SourceOptions
-from termtool.sources.skips import Skips
+from termtool.sources.readers.formats import extension_of
+from termtool.sources.skips import UNSUPPORTED, Skips
 from termtool.store.scratch import text_file
 from termtool.survey.advice import Setting, is_tagged, recommended
 from termtool.survey.sampling import Sample
@@ -53,9 +54,10 @@ def write_config(
 def _settings(sources: list[Path], home: Path) -> Iterator[Setting]:
     yield Setting("index", "sources", [_relative(path, home) for path in sources], "")
     files, skips = _found(sources, SourceOptions())
-    if not any(not file.holds_records for file in files) and skips.count > len(files):
+    unknown = skips.skipped.get(UNSUPPORTED, [])
+    bare = sum(not extension_of(name)[1:2].isalpha() for name in unknown)  # ca01, or letter.1
+    if any_type := bare > len(files) or (unknown and not files):
         files, skips = _found(sources, SourceOptions(glob="*"))
-        yield Setting("index", "glob", ["*"], "the files have no known extension")
     if metadata := metadata_table(sources, files):
         table, rows = metadata
         files = [file for file in files if not os.path.samefile(file.path, table)]
@@ -74,6 +76,8 @@ def _settings(sources: list[Path], home: Path) -> Iterator[Setting]:
         files, skips = _found(sources, SourceOptions(tagged=True))
         sample = Sample.of(files, skips.options)
         yield Setting("index", "tagged", True, "the words have tags, which become the layer pos")
+    elif any_type:
+        yield Setting("index", "glob", ["*"], "the files have no known extension")
     if not sample.term_counts:
         skips.add(sample.skips)
         skips.report()

@@ -1,0 +1,87 @@
+"""`init` writes each option that the texts need, and no other; `run` then runs its config."""
+
+import json
+from pathlib import Path
+
+import indexed
+import pytest
+import yaml
+from conftest import SAMPLES, write_files
+
+PROSE = "The old king and his fool went to the sea, and they were not seen again.\n"
+FRENCH = "L'homme qu'elle aime n'est pas dans la maison de l'ami, et il ne le sait pas.\n"
+LICENSED = (
+    "The Project Gutenberg eBook of Kings\n*** START OF THE PROJECT GUTENBERG EBOOK KINGS ***\n"
+    f"{PROSE}*** END OF THE PROJECT GUTENBERG EBOOK KINGS ***\nelectronic works\n"
+)
+TEI = f"<TEI><text><sp><speaker>Lear</speaker><p>{PROSE}</p></sp><stage>Exit</stage></text></TEI>"
+
+
+def config_for(tt, texts):
+    write_files("texts", texts)
+    tt("init", "texts")
+    config = yaml.safe_load(Path("termtool.yaml").read_text("utf-8"))
+    assert not tt("run").out
+    assert config["index"].pop("sources") == ["texts"]
+    return config
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ([PROSE] * 3, {}),
+        ([LICENSED, PROSE, PROSE], {"clean": ["gutenberg"]}),
+        ([FRENCH] * 3, {"tokenizer": "elision"}),
+        ({"a.xml": TEI}, {"drop": ["speaker", "stage"]}),
+        ({"a": PROSE, "b.1": PROSE, "README.md": PROSE}, {"glob": ["*"]}),
+        ({"ca01": "The/at king/nn went/vbd ./.\n" * 9}, {"tagged": True}),
+        ({"book.txt": PROSE * 400}, {"split": 2000}),
+        ({"a.jsonl": json.dumps({"Title": "Kings", "Body": PROSE})}, {"text-field": "body"}),
+        ({"a.json": json.dumps([{"n": 1, "p": {"body": PROSE}}])}, {"text-field": "p.body"}),
+        (
+            {"a.txt": PROSE, "b.txt": PROSE, "m.csv": "File;Year\na;1\nb;2"},
+            {"metadata": "texts/m.csv"},
+        ),
+        ({"a.txt": PROSE, "b.txt": PROSE, "m.csv": "colour,n\nred,1\n"}, {}),
+    ],
+)
+def test_reading_options(tt, texts, expected):
+    assert config_for(tt, texts)["index"] == expected
+
+
+@pytest.mark.parametrize("label", ["**{}**\n", "{}.\n", "{}: ", "MR. {}. "])
+def test_speakers_and_their_directions_are_left_out(tt, label):
+    play = "".join(f"{label.format(name)}{PROSE}[Exit.]\n" for name in ["LEAR", "KENT"] * 15)
+    config_for(tt, [play] * 3)
+    assert set(indexed.texts()["0.txt"].split()) == set(PROSE.lower().replace(",", "")[:-2].split())
+
+
+def test_a_year_in_the_names_becomes_a_field(tt):
+    config_for(tt, {"1801-a.txt": PROSE, "b_1902.txt": PROSE})
+    assert indexed.field("year") == ["1801", "1902"]
+
+
+def test_the_recipe_the_language_and_the_layer(tt):
+    tt("init", SAMPLES / "tagged")
+    config = yaml.safe_load(Path("termtool.yaml").read_text())
+    assert (
+        config["ppmi"].items() >= {"direction": "split", "adjust": True, "layer": "lemma"}.items()
+    )
+    tt("run")
+    assert tt.rows("terms")[0]["term"] == "woman"
+    assert tt.rows("similar", "went")[0]["query"] == "go"
+
+
+def test_a_config_is_replaced_only_by_force_even_if_it_is_broken(tt):
+    write_files("it's #1", [PROSE] * 3)
+    Path("termtool.yaml").write_text("mine: [")
+    assert "--force" in tt("init", "it's #1", code=2).err
+    assert Path("termtool.yaml").read_text() == "mine: ["
+    tt("init", "it's #1", "--force")
+    assert "3 documents" in tt("run").err
+
+
+def test_no_config_is_written_for_no_text(tt):
+    write_files("texts", {"a.png": b"\x89PNG\0"})
+    assert "no text was found" in tt("init", "texts", code=1).err
+    assert not Path("termtool.yaml").exists()
