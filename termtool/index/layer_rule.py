@@ -26,7 +26,10 @@ class LayerTokenizer(Tokenizer):
         rule = replace(self.words.tokenizer, stem=None)
         if self.token_pattern:
             return self.terms_of(rule.terms(text))
-        parts = ([part] if self._is_known(part) else rule.terms(part) for part in text.split())
+        parts = (
+            [part] if self._is_known(part) else rule.terms(part)
+            for part in rule.prepared(text).split()
+        )
         return self.terms_of([token for tokens in parts for token in tokens])
 
     def terms_of(self, tokens: list[str]) -> list[str]:
