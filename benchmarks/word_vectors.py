@@ -1,6 +1,6 @@
 """Word-similarity scores, and CPU seconds from text to vectors, of configs/word-vectors.yaml.
 
-    python benchmarks/word_vectors.py TEXTS PAIRS [--word2vec]
+    python benchmarks/word_vectors.py TEXTS PAIRS [--word2vec] [--config FILE]
 
 TEXTS is a folder of texts. PAIRS is a folder of .tsv files of word, word and rating, such as
 WordSim-353 (Finkelstein et al.), MEN (Bruni et al.) and SimLex-999 (Hill et al.).
@@ -20,7 +20,7 @@ from statistics import fmean
 
 import numpy as np
 
-from termtool.vectors.model import Model, open_model
+from termtool import Index, Model, open_model
 
 CONFIG = Path(__file__).parent.parent / "configs" / "word-vectors.yaml"
 Scores = list[tuple[float, int]]  # for each file, Spearman's correlation and the pairs covered
@@ -35,23 +35,28 @@ def termtool(*arguments: object) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def ours(texts: Path, files: list[Path], scratch: str) -> tuple[Scores, float]:
+def ours(config: Path, texts: Path, files: list[Path], scratch: str) -> tuple[Scores, float]:
     start = cpu_seconds()
-    termtool("run", CONFIG, "--source", texts, "--dir", scratch)
+    termtool("run", config, "--source", texts, "--dir", scratch)
     seconds = cpu_seconds() - start
     lines = termtool("evaluate", *files, "--model", "svd", "--dir", scratch, "--format", "jsonl")
     rows = map(json.loads, lines.splitlines())
     return [(row["spearman"] or np.nan, row["covered"]) for row in rows], seconds
 
 
-def word2vec(model: Model, files: list[Path], scratch: str) -> tuple[Scores, float]:
-    from gensim.models import Word2Vec
-
-    index, corpus = model.index, Path(scratch, "corpus.txt")
-    terms = np.array(list(index.terms), object)
+def write_tokens(index: Index, scratch: str) -> Path:
+    """The index's own tokens, a document a line, for a peer to read."""
+    corpus, terms = Path(scratch, "corpus.txt"), np.array(list(index.terms), object)
     with open(corpus, "w", encoding="utf-8") as file:
         for first, end in pairwise(index.doc_starts):
             print(" ".join(terms[index.tokens[first:end]]), file=file)
+    return corpus
+
+
+def word2vec(model: Model, files: list[Path], scratch: str) -> tuple[Scores, float]:
+    from gensim.models import Word2Vec
+
+    corpus = write_tokens(model.index, scratch)
     start = cpu_seconds()
     vectors = Word2Vec(
         corpus_file=str(corpus),
@@ -82,12 +87,13 @@ def main() -> None:
     parser.add_argument("texts", type=Path)
     parser.add_argument("pairs", type=Path)
     parser.add_argument("--word2vec", action="store_true")
+    parser.add_argument("--config", type=Path, default=CONFIG, help="other settings to score")
     arguments = parser.parse_args()
     if not (files := sorted(arguments.pairs.glob("*.tsv"))):
         parser.error(f"{arguments.pairs} has no .tsv file")
     print("model", *(f"{path.stem} (covered)" for path in files), "mean", "cpu_seconds", sep="\t")
     with tempfile.TemporaryDirectory() as scratch:
-        report("termtool", *ours(arguments.texts, files, scratch))
+        report("termtool", *ours(arguments.config, arguments.texts, files, scratch))
         if arguments.word2vec:
             report("word2vec", *word2vec(open_model(Path(scratch, "svd.npz")), files, scratch))
 

@@ -7,6 +7,7 @@ import naive_matrices as naive
 import numpy as np
 import pytest
 from conftest import ROOT, SAMPLES
+from scipy.sparse import csr_matrix
 
 from termtool.vectors.neighbours import centroids, delta
 
@@ -136,13 +137,12 @@ def test_two_documents_are_too_few_for_idf(tt, text, code):
     assert tt.rows("similar", "--doc", "a", "--method", "centroid", "--model", "ppmi")
 
 
-@pytest.mark.parametrize("norms", [centroids._norms_directly, centroids._norms_by_pairs])
-def test_both_ways_give_the_lengths_of_the_centroids(monkeypatch, norms):
-    from scipy.sparse import csr_matrix
-
+@pytest.mark.parametrize("pair_cost", [0, 0.3, 1e9])  # most terms are paired, some, or none
+def test_the_lengths_of_centroids_equal_the_dense_ones(monkeypatch, pair_cost):
     monkeypatch.setattr(centroids, "_BLOCK_CELLS", 60)
+    monkeypatch.setattr(centroids, "_PAIR_COST", pair_cost)
     rng = np.random.default_rng(0)
-    counts, words = rng.poisson(0.2, (30, 12)).astype(float), rng.poisson(0.3, (12, 9)) * 0.7
+    counts, words = rng.poisson(0.2, (90, 12)).astype(float), rng.poisson(0.3, (12, 9)) * 0.7
     counts[:, 3] = words[5] = 0
-    expected = np.linalg.norm(counts @ words, axis=1)
-    assert norms(csr_matrix(counts), csr_matrix(words)) == pytest.approx(expected)
+    found = centroids.centroid_norms(csr_matrix(counts), csr_matrix(words))
+    assert found == pytest.approx(np.linalg.norm(counts @ words, axis=1))

@@ -16,7 +16,7 @@ from termtool.vectors.model import Matrix, Model, Vectors
 from termtool.vectors.spaces import DenseSpace, Space, normalized
 
 _BLOCK_CELLS = 1 << 20
-_PAIR_COST = 5  # a pair of terms takes about as long as this many multiplications
+_PAIR_COST = 10  # a pair of terms takes about as long as this many multiplications
 
 
 def centroids(model: Model) -> tuple[Labels, Space]:
@@ -65,16 +65,7 @@ class _SparseCentroids:
 
     @cached_property
     def norms(self) -> Array:
-        """By whichever way takes fewer multiplications.
-
-        Making every centroid costs each token the length of its word's vector. With tf-idf that
-        grows with the documents, so many short ones are better served by pairs of terms.
-        """
-        counts, words = self._counts, self._words
-        direct = np.diff(words.indptr)[counts.indices].sum(dtype=np.float64)
-        lengths = np.append(np.diff(counts.indptr), np.bincount(words.indices))
-        by_pairs = _PAIR_COST * np.square(lengths, dtype=np.float64).sum()
-        return (_norms_by_pairs if by_pairs < direct else _norms_directly)(counts, words)
+        return centroid_norms(self._counts, self._words)
 
     def cosines_with(self, vector: Array) -> Array:
         products = self._counts @ (self._words @ vector)
@@ -86,35 +77,56 @@ class _SparseCentroids:
             yield np.arange(len(products)), normalized(products, self.norms, self.norms[number])
 
 
-def _norms_directly(counts: Any, words: Any) -> Array:
+def centroid_norms(counts: Any, words: Any) -> Array:
+    """The length of each row of counts @ words, without making those rows whole.
+
+    A term that is in many short documents would have its long vector added to every one. It is
+    cheaper to multiply that vector by each other term's, once. So with a the sum of a document's
+    common terms and b that of its others, |a + b|² = a·(a + 2b) + |b|², and only b is made.
+    """
+    by_term, contexts = counts.T.tocsr(), words.T.tocsr()
+    adding = np.diff(by_term.indptr).astype(np.int64) * np.diff(words.indptr)
+    pairing = _work(words, contexts) + _PAIR_COST * _work(by_term, counts)
+    is_common, cells = pairing < adding, Sparse.from_scipy(counts)
+    in_a = is_common[cells.indices]
+    a_and_2b = cells.with_data(cells.data * (2 - in_a))
+    squares = _squares(cells.keeping(~in_a).to_scipy(), words)
+    common = np.flatnonzero(is_common)
+    for documents, parts in _pair_sums(by_term[common], words[common], contexts, a_and_2b):
+        np.add.at(squares, documents, parts)
+    return np.asarray(np.sqrt(squares))
+
+
+def _squares(counts: Any, words: Any) -> Array:
+    """The squared length of each row of counts @ words, a block of rows at a time."""
+
     def of_block(span: tuple[int, int]) -> Array:
-        return Sparse.from_scipy(counts[slice(*span)] @ words).row_norms()
+        return Sparse.from_scipy(counts[slice(*span)] @ words).row_norms() ** 2
 
     spans = blocks(starts_of(_product_lengths(counts, words) + 1), _BLOCK_CELLS)
     parts = track(ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans))
     return np.concatenate(list(parts))
 
 
-def _norms_by_pairs(counts: Any, words: Any) -> Array:
-    """|Σ c(s) v(s)|² = Σ c(s) c(t) v(s)·v(t), over the pairs of a document's terms s and t."""
-    by_term, contexts = counts.T.tocsr(), words.T.tocsr()
-    documents = Sparse.from_scipy(counts)
+def _pair_sums(
+    by_term: Any, words: Any, contexts: Any, others: Sparse
+) -> Iterator[tuple[Array, Array]]:
+    """For each of some terms s and each document d with it: d, and its part of d's a·(a + 2b).
+
+    That part is count(s, d) × Σ others[d, t] × v(s)·v(t), over the terms t of d.
+    """
 
     def of_block(span: tuple[int, int]) -> tuple[Array, Array]:
         dots = Sparse.from_scipy((words[slice(*span)] @ contexts).sorted_indices())  # v(s)·v(t)
-        uses = Sparse.from_scipy(by_term[slice(*span)])  # a cell for each s and document with it
-        pairs = documents.take(uses.indices)  # a row for each of those, with its document's t
+        uses = Sparse.from_scipy(by_term[slice(*span)])  # a cell for each s and d
+        pairs = others.take(uses.indices)  # a row for each of those cells, with the t of its d
         s = pairs.by_cell(uses.by_cell(np.arange(uses.height)))
         products = dots.at(s, pairs.indices) * pairs.data
         return uses.indices, uses.data * pairs.with_data(products).row_sums()
 
-    work = _product_lengths(words, contexts) + _work(by_term, counts) + 1
-    spans, squares = blocks(starts_of(work), _BLOCK_CELLS), np.zeros(counts.shape[0])
-    for owners, parts in track(
-        ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans)
-    ):
-        np.add.at(squares, owners, parts)
-    return np.sqrt(squares)
+    work = _product_lengths(words, contexts) + _work(by_term, others.to_scipy())
+    spans = blocks(starts_of(work + 1), _BLOCK_CELLS)
+    return iter(track(ordered_map(of_block, spans, usable_cores()), "Centroids", len(spans)))
 
 
 def _work(left: Any, right: Any) -> Array:
