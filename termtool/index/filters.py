@@ -16,6 +16,7 @@ from termtool.index.values import ISO_DATE, folded, numbers, value_key
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings
 
+_OTHER_DATE = re.compile(r"\d\d?[-./ ]\w+[-./ ]\d{4}( .*)?|\d{4}[./]\d\d?[./]\d\d?")
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -73,6 +74,8 @@ class Filter:
         wanted, keys = value_key(self.value), list(map(value_key, values))
         if ISO_DATE.fullmatch(wanted) or re.fullmatch(r"\d{4}", wanted):
             keys = [_date_cut_to(key, wanted) or key for key in keys]
+            if others := list(filter(_OTHER_DATE.fullmatch, values)):
+                warn(f"{self} knows dates only as YYYY-MM-DD, so it cannot match {listing(others)}")
         if wanted in keys or not readings(self.value):
             return [key == wanted for key in keys]
         limit = self._number()  # no value is spelled so, but 4.5 is also 4,5 and 4.50

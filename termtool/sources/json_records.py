@@ -41,7 +41,7 @@ def records_in_stream(text: IO[str], name: str) -> Iterator[tuple[int, Record]]:
 
     Only one is held at a time, so an array may be of any size.
     """
-    cursor = _Cursor(text, name)
+    cursor = _JsonCursor(text, name)
     while cursor.peek():
         if not cursor.take("["):
             yield cursor.record()
@@ -52,7 +52,7 @@ def records_in_stream(text: IO[str], name: str) -> Iterator[tuple[int, Record]]:
                 raise cursor.error(cursor.line, " (the array lacks a comma or its ])")
 
 
-class _Cursor:
+class _JsonCursor:
     """A place in a stream of JSON. The json module reads each object from a buffer of it."""
 
     def __init__(self, text: IO[str], name: str) -> None:

@@ -130,7 +130,7 @@ def read_fields(content: Content, name: str, *fields: str) -> Table:
     return table
 
 
-class _Layout(NamedTuple):
+class _TableLayout(NamedTuple):
     """What the top of a table looks like under one separator, or on one sheet."""
 
     header_found: bool = False
@@ -159,7 +159,7 @@ def _read(
 
 def _best_separator(
     lines: Iterable[str], name: str, find: _HeaderSearch, separators: str
-) -> tuple[str, _Layout, _RawRows]:
+) -> tuple[str, _TableLayout, _RawRows]:
     source, *copies = tee(lines, 1 + len(separators))
     layouts = {
         separator: _layout(Splitter(name, separator).rows(copy), find)
@@ -174,7 +174,7 @@ def _best_separator(
 
 def _best_sheet(
     book: Workbook, name: str, find: _HeaderSearch, comments: bool
-) -> tuple[_Layout, _RawRows]:
+) -> tuple[_TableLayout, _RawRows]:
     """The first sheet that has the header or, failing that, the first that has columns."""
 
     def rows(sheet: str) -> _RawRows:
@@ -183,7 +183,7 @@ def _best_sheet(
 
     layouts = {sheet: each for sheet in book.sheets if (each := _layout(rows(sheet), find)).width}
     if not layouts:
-        return _Layout(), iter(())
+        return _TableLayout(), iter(())
     best = max(layouts, key=lambda sheet: (layouts[sheet].header_found, layouts[sheet].width > 1))
     if others := [sheet for sheet in layouts if sheet != best]:
         warn(
@@ -205,7 +205,7 @@ def _tidy(raw: _RawRows) -> Iterator[tuple[Row, int]]:
                 yield Row(line, cells), len(raw_cells)
 
 
-def _layout(raw: _RawRows, find: _HeaderSearch) -> _Layout:
+def _layout(raw: _RawRows, find: _HeaderSearch) -> _TableLayout:
     sample, lines, raw_widths, size, broken = [], [], [], 0, False
     try:
         for (line, cells), raw_width in islice(_tidy(raw), _SAMPLE_ROWS):
@@ -217,7 +217,7 @@ def _layout(raw: _RawRows, find: _HeaderSearch) -> _Layout:
     except BadQuotes:
         broken = True
     if not sample:
-        return _Layout()
+        return _TableLayout()
     widths = Counter(len(cells) for cells in sample if len(cells) > 1)
     usual = max(widths, key=lambda width: (widths[width], width), default=1)
     found = find(sample)
@@ -229,4 +229,4 @@ def _layout(raw: _RawRows, find: _HeaderSearch) -> _Layout:
         for cells, raw_width in zip(sample[header:], raw_widths[header:], strict=True)
     )
     regularity = fit / len(sample) / (2 if broken else 1)
-    return _Layout(found is not None, width, regularity, lines[header])
+    return _TableLayout(found is not None, width, regularity, lines[header])

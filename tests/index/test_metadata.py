@@ -133,6 +133,7 @@ def test_filters_select(described):
         ("year<19oo", 2, "needs a number"),
         ("typed<1/1/1900", 2, "YYYY-MM-DD"),
         ("typed<1900-01-01", 2, "typed holds 12/31/1899"),
+        ("typed!=1900-01-15", 0, "cannot match 12/31/1899, 1/15/1900"),
         ("score<high", 2, "compares words"),
     ],
 )
