@@ -1,5 +1,6 @@
 """Pairs of documents that share wording: exact Jaccard and containment of their shingle sets."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import starmap
@@ -87,24 +88,52 @@ def _ranked_pairs(
             f"left out {plural(len(short), 'document')} with no {options.shingle} tokens in a row "
             f"({listing(short, 3)}); a smaller --shingle compares shorter texts"
         )
-    found, total = [], 0
-    for pairs in _overlaps(sets, labels, options):
-        found.append(pairs)
-        if (total := total + pairs.shape[1]) > MAX_PAIRS:
-            raise DataError(
-                f"over {MAX_PAIRS:,} pairs, the limit, reach --threshold {options.threshold:g}; "
-                "raise it or --shingle, or lower --max-docs"
-            )
+    pairs = _ranked(_overlaps(sets, labels, options), sizes, options)
 
     def row(a: int, b: int, shared: int) -> tuple[int, int, Duplicate]:
         size_a, size_b = int(sizes[a]), int(sizes[b])
         figures = shared / (size_a + size_b - shared), shared / size_a, shared / size_b, shared
         return int(documents[a]), int(documents[b]), Duplicate(labels[a], labels[b], *figures)
 
-    a, b, shared = pairs = np.concatenate(found, axis=1)
-    jaccard = shared / (sizes[a] + sizes[b] - shared)
-    order = np.lexsort((b, a, -jaccard, -shared / np.minimum(sizes[a], sizes[b])))
-    return starmap(row, (pairs[:, n].tolist() for n in order[: options.top or None]))
+    rows = track(pairs.T, "Listing pairs", pairs.shape[1])
+    return (row(*pair.tolist()) for pair in rows)
+
+
+def _ranked(found: Iterator[Array], sizes: Array, options: DuplicateOptions) -> Array:
+    """These blocks of pairs as one, best first. With --top, only that many are ever held."""
+
+    def keys(pairs: Array) -> list[Array]:
+        """For np.lexsort, whose last key counts most: containment, Jaccard, and then the rows."""
+        a, b, shared = pairs
+        jaccard = shared / (sizes[a] + sizes[b] - shared)
+        return [b, a, -jaccard, -shared / np.minimum(sizes[a], sizes[b])]
+
+    def best(blocks: list[Array]) -> Array:
+        pairs = np.concatenate(blocks, axis=1)
+        return pairs[:, np.lexsort(keys(pairs))[: options.top or None]]
+
+    held: list[Array] = []
+    to_beat = None  # the keys of the last of the best pairs, once there are --top of them
+    for pairs in found:
+        held.append(pairs[:, _sorts_before(keys(pairs), to_beat)] if to_beat else pairs)
+        count = sum(block.shape[1] for block in held)
+        if min(count, options.top or count) > MAX_PAIRS:
+            raise DataError(
+                f"over {MAX_PAIRS:,} pairs, the limit, reach --threshold {options.threshold:g}; "
+                "ask for the --top 100, raise --threshold or --shingle, or lower --max-docs"
+            )
+        if 0 < 2 * options.top <= count:
+            held = [best(held)]
+            to_beat = keys(held[0][:, -1:])
+    return best(held)
+
+
+def _sorts_before(keys: list[Array], bounds: list[Array]) -> Array:
+    """Which items np.lexsort would put before the one whose keys are the `bounds`."""
+    before = np.zeros(len(keys[0]), bool)
+    for key, bound in zip(keys, bounds, strict=True):
+        before = np.where(key == bound, before, key < bound)
+    return before
 
 
 def _overlaps(sets: Sparse, labels: list[str], options: DuplicateOptions) -> Iterator[Array]:
@@ -125,7 +154,10 @@ def _overlaps(sets: Sparse, labels: list[str], options: DuplicateOptions) -> Ite
             "pairs that share little else are not listed; raise --max-docs to see them"
         )
     yield _copies(sets, np.flatnonzero(unsure & (set_aside == sizes)), labels)
-    for a, b, shared in _products(sets.keeping((docs > 1) & (docs <= options.max_docs))):
+    linking = (docs > 1) & (docs <= options.max_docs)
+    if options.top:
+        linking &= ~sets.by_cell(_late_copies(sets, docs, options.top))
+    for a, b, shared in _products(sets.keeping(linking)):
         smaller = np.minimum(sizes[a], sizes[b])
         at_most = shared + np.minimum(set_aside[a], set_aside[b])
         close = shared >= np.minimum(needed[a], needed[b])
@@ -133,6 +165,21 @@ def _overlaps(sets: Sparse, labels: list[str], options: DuplicateOptions) -> Ite
         a, b, shared = a[close], b[close], shared[close]
         shared += _in_both(boilerplate, a, b)
         yield np.stack([a, b, shared])[:, shared / smaller[close] >= options.threshold]
+
+
+def _late_copies(sets: Sparse, docs: Array, top: int) -> Array:
+    """Which rows have the very shingles of over `top` earlier ones. `docs` is each cell's df.
+
+    Such a row is in none of the `top` best pairs: an earlier copy in its stead gives the same
+    figures and wins the tie. So 950 retweets of a text cost no more than `top` + 1 of them.
+    """
+    rare = sets.with_data(docs <= top + 1).row_sums(np.int64)
+    late, seen = np.zeros(sets.height, bool), Counter[bytes]()
+    for row in np.flatnonzero(rare == 0).tolist():
+        shingles = sets.row(row)[0].tobytes()
+        late[row] = seen[shingles] > top
+        seen[shingles] += 1
+    return late
 
 
 def _at_least(share: float, sizes: Array) -> Array:

@@ -1,14 +1,18 @@
 """Word shingles: every run of so many tokens, numbered exactly, with no hashing."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from termtool.arrays import Array, changes, starts_of
+from termtool.arrays import Array, blocks, changes, ranges, starts_of
 from termtool.errors import DataError
 from termtool.index.index import Index
 from termtool.limits import MAX_SHINGLED_TOKENS
 from termtool.linalg.sparse import Sparse
+from termtool.progress import track
 
-_STARTS_TRIED = 32  # places in b for each passage of a, so that a refrain costs no more than this
+_BLOCK_TOKENS = 1 << 18
+_STARTS_TRIED = 32  # positions in b for each passage of a, so that a refrain stays cheap
 
 
 class Shingles:
@@ -30,11 +34,17 @@ class Shingles:
 
     def sets(self, documents: Array) -> Sparse:
         """A row for each of these documents, with its distinct shingles as ascending columns."""
-        ones = np.ones(len(self._numbers), bool)
-        runs = Sparse(self._starts, self._numbers, ones, self._kinds).keeping(self._numbers >= 0)
-        by_shingle = runs.transposed().to_scipy()
-        by_shingle.sum_duplicates()
-        return Sparse.from_scipy(by_shingle.T.tocsr()[documents])
+        lengths = np.diff(self._starts)[documents]
+        spans, sizes, columns = blocks(starts_of(lengths), _BLOCK_TOKENS), [], []
+        for first, end in track(spans, "Collecting shingles", len(spans)):
+            numbers = self._numbers[ranges(self._starts[documents[first:end]], lengths[first:end])]
+            rows = np.repeat(np.arange(end - first, dtype=np.int64), lengths[first:end])
+            cells = np.sort((rows * self._kinds + numbers)[numbers >= 0])
+            rows, numbers = np.divmod(cells[changes(cells)], self._kinds)
+            sizes.append(np.bincount(rows, minlength=end - first))
+            columns.append(numbers.astype(np.int32))
+        indptr = starts_of(np.concatenate(sizes))
+        return Sparse(indptr, np.concatenate(columns), np.ones(indptr[-1], bool), self._kinds)
 
     def common_runs(self, a: int, b: int) -> list[tuple[int, int, int]]:
         """(token in a, token in b, length) of the passages that two documents share.
@@ -67,19 +77,21 @@ def _agreement(ours: Array, theirs: Array) -> int:
 
 def _numbered(tokens: Array, kinds: int, starts: Array, width: int) -> tuple[Array, int]:
     """A run is a pair of shorter runs that overlap, so its length nearly doubles at each step."""
-    numbers, length = tokens, 1
-    while length < width:
-        step = min(max(length - 1, 1), width - length)
-        if kinds**2 >= 2**63:
-            numbers, kinds = _ranked(numbers)
+    numbers, lengths = tokens, [1]
+    while lengths[-1] < width:
+        lengths.append(min(max(2 * lengths[-1] - 1, 2), width))
+    for length, longer in track(pairwise(lengths), "Numbering shingles"):
+        step = longer - length
         keys = np.full(len(numbers), -1, np.int64)
         np.multiply(numbers[:-step], kinds, out=keys[:-step], dtype=np.int64)
         keys[:-step] += numbers[step:]
         keys[:-step][(numbers[:-step] < 0) | (numbers[step:] < 0)] = -1
         if length == 1:  # every longer run that spans two documents holds such a pair
             keys[starts[starts > 0] - 1] = -1
-        numbers, kinds, length = keys, kinds**2, length + step
-    return _ranked(numbers) if width > 1 else (numbers, kinds)
+        numbers, kinds = keys, kinds**2
+        if longer == width or kinds**2 >= 2**63:  # at the end, or before the keys overflow
+            numbers, kinds = _ranked(numbers)
+    return numbers, kinds
 
 
 def _ranked(keys: Array) -> tuple[Array, int]:

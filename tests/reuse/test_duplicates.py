@@ -4,6 +4,7 @@ from itertools import combinations
 import pytest
 
 from termtool.reuse import duplicates
+from termtool.reuse import shingles as shingling
 
 
 def shingles(tokens, width):
@@ -35,6 +36,7 @@ def random_documents(tt, seed, words="abc"):
 @pytest.mark.parametrize("width", [1, 2, 3, 4, 7, 12, 33])
 def test_figures_equal_those_of_plain_sets(tt, monkeypatch, width):
     monkeypatch.setattr(duplicates, "_BLOCK_CELLS", 20)
+    monkeypatch.setattr(shingling, "_BLOCK_TOKENS", 50)
     documents = random_documents(tt, width)
     for threshold in 0, 0.5:
         rows = tt.rows("duplicates", "--shingle", width, "--threshold", threshold)
@@ -115,3 +117,25 @@ def test_too_many_pairs_are_refused(tt, monkeypatch):
     tt.index(["a b c"] * 5)
     result = tt("duplicates", code=1)
     assert "--threshold" in result.err and not result.out
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_top_pairs_are_the_first_of_all_the_pairs(tt, monkeypatch, seed):
+    rng = random.Random(seed)
+    texts = [" ".join(rng.choices("abc", k=rng.choice([3, 5, 9]))) for _ in range(8)]
+    tt.index(rng.choices(texts, range(1, 9), k=40))
+    monkeypatch.setattr(duplicates, "_BLOCK_CELLS", 60)
+    for boilerplate in [], ["--max-docs", 12]:
+        every = tt.rows("duplicates", *boilerplate)
+        for top in 1, 2, 5, 150, 9_999:
+            assert tt.rows("duplicates", *boilerplate, "--top", top) == every[:top]
+
+
+@pytest.mark.parametrize("own_word", [False, True])
+def test_the_top_pairs_come_from_more_pairs_than_the_limit(tt, monkeypatch, own_word):
+    monkeypatch.setattr(duplicates, "MAX_PAIRS", 10)
+    texts = {f"{n:02}": [*("abcd", "wxyz")[n % 2], *[f"u{n}"] * own_word] for n in range(30)}
+    tt.index({f"{name}.txt": " ".join(words) for name, words in texts.items()})
+    figures = (1 / 2, 2 / 3, 2 / 3, 2) if own_word else (1, 1, 1, 2)
+    expected = {("00.txt", f"{n:02}.txt"): figures for n in (2, 4, 6)}
+    assert by_pair(tt.rows("duplicates", "--top", 3)) == expected
