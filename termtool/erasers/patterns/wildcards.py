@@ -1,5 +1,6 @@
 """The terms of a vocabulary that fit a wildcard or a regular expression."""
 
+import re
 import time
 
 import numpy as np
@@ -11,6 +12,9 @@ from termtool.store.labels import Labels, stored
 from termtool.tokens.regexes import compiled
 
 _NEWLINE = 10
+# With none of these, a regular expression can neither match a line end nor look past one.
+_MAY_LEAVE_LINE = re.compile(r"\[\^|\[:|\(\?(?!:)|\(\*|\\(?![wdb])\w|[\x00-\x1f]|\{[^\d,]")
+_TIMED_TOGETHER = 16  # terms: to read the clock costs more than to match one
 
 
 def fitting_wildcard(terms: Labels, pieces: list[str]) -> Array:
@@ -51,15 +55,28 @@ def _offsets_of(piece: bytes, data: Array) -> Array:
 def fitting_regex(terms: Labels, regex: str, any_case: bool) -> Array:
     """The numbers of the terms that the regular expression matches from end to end."""
     compiled(regex)  # so that an error shows the expression as it was typed
-    matches = compiled(f"(?i){regex}" if any_case else regex).fullmatch
-    seconds = REGEX_SECONDS * (1 + len(terms.packed) / 5e6)
-    deadline = time.monotonic() + seconds
+    flags, text = "(?i)" * any_case, terms.packed.tobytes().decode()
+    seconds = REGEX_SECONDS * (1 + len(terms) / 100_000)
     try:
-        # To the regex module, a negative timeout means none at all.
-        fits = [bool(matches(t, timeout=max(deadline - time.monotonic(), 0))) for t in terms]
+        if _MAY_LEAVE_LINE.search(regex) or "\\" in text:  # a backslash is stored escaped
+            return _term_by_term(terms, f"{flags}{regex}", seconds)
+        # The terms are stored one to a line, and one search of them all is far quicker.
+        matches = compiled(f"{flags}^(?:{regex})$").finditer(text, timeout=seconds)
+        starts = [match.start() for match in matches if match[0]]
     except (TimeoutError, MemoryError):
         raise UsageError(
-            f"the regular expression {regex} timed out after {seconds:.0f} s; "
+            f"the regular expression {regex} timed out; "
             "simplify it, above all any repeat inside a repeat"
         ) from None
-    return np.flatnonzero(fits)
+    characters = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    return np.searchsorted(np.flatnonzero(characters == _NEWLINE), starts)
+
+
+def _term_by_term(terms: Labels, regex: str, seconds: float) -> Array:
+    fits, numbers, deadline = compiled(regex).fullmatch, [], time.process_time() + seconds
+    for number, term in enumerate(terms):
+        if number % _TIMED_TOGETHER == 0 and time.process_time() > deadline:
+            raise TimeoutError
+        if fits(term, timeout=seconds / _TIMED_TOGETHER):
+            numbers.append(number)
+    return np.array(numbers, np.int64)

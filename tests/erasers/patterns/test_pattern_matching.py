@@ -1,4 +1,5 @@
 import random
+import re
 from fnmatch import fnmatchcase
 
 import naive_patterns
@@ -68,10 +69,20 @@ def test_wildcards_equal_fnmatch():
         assert found == [n for n, term in enumerate(terms) if fnmatchcase(term, "*".join(pieces))]
 
 
-def test_a_runaway_regular_expression_is_stopped(monkeypatch):
+@pytest.mark.parametrize(
+    "regex", ["a?b+", "é.|b", "a*", "^a.*$", r"\w{2}", "[^b]+", r"a\sb", "(?s).+a"]
+)
+def test_a_regular_expression_matches_whole_terms_one_at_a_time(regex):
+    terms = ["a", "aa", "ab", "b", "ba", "bb", "éa", "éab"]
+    found = wildcards.fitting_regex(Labels(pack(terms)), regex, False).tolist()
+    assert found == [n for n, term in enumerate(terms) if re.fullmatch(regex, term)]
+
+
+@pytest.mark.parametrize("regex", ["(a|aa)+", "([^b]|aa)+"])
+def test_a_runaway_regular_expression_is_stopped(monkeypatch, regex):
     monkeypatch.setattr(wildcards, "REGEX_SECONDS", 0.05)
     with pytest.raises(UsageError, match="timed out"):
-        find_hits(index_text("a" * 60 + "b"), '[word="(a|aa)+"]')
+        find_hits(index_text("a" * 60 + "b"), f'[word="{regex}"]')
 
 
 def matches(tt, pattern):
