@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test wheel oldest clean
+.PHONY: demo test wheel oldest windows clean
 
 demo: .venv/installed
 	$(BIN)/python sample_corpora/get_shakespeare.py
@@ -22,8 +22,12 @@ wheel:
 oldest:
 	PYTHON=$(PYTHON) .ci/check-oldest
 
+# The tests on Python for Windows, under wine.
+windows:
+	PYTHON=$(PYTHON) .ci/check-windows
+
 clean:
-	rm -rf .venv termtool-out dist
+	rm -rf .venv .windows termtool-out dist
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
