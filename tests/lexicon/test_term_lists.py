@@ -86,6 +86,7 @@ def test_a_matrix_must_be_of_the_layer_that_is_asked_for(tt, tagged):
         ("--doc the-calm --ngram 2", "--where doc=ID"),
         ("--doc the-calm --measure t", "--where doc=ID"),
         ("--measure mi", "--near PATTERN or --in ERASER"),
+        ("--boundary line", "add --in or --ngram"),
         ("--near king --ngram 2", "use --in"),
         ("--near king --boundary line", "add --measure"),
         ("--near king --where folder=war", "add --measure"),

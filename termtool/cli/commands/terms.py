@@ -60,6 +60,8 @@ def terms(
     options = _in_force(session, options, kind, asked).for_list(kind)
     if "why" in session.typed and kind != "collocates":
         raise UsageError("--why cites collocates; add --measure logdice to --near or --in")
+    if "boundary" in session.typed and not asked and options.ngram == 1:
+        raise UsageError("--boundary stops windows and n-grams; add --in or --ngram, or drop it")
     if kind in ("tfidf", "ppmi"):
         _from_matrix(session, kind, *asked.values(), options=options, top=top, no_names=no_names)
         return
