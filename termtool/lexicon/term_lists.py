@@ -87,7 +87,12 @@ def collocates(
 ) -> list[WeightedTerm]:
     """A word's contexts by PPMI, with how many such pairs there are, in how many documents."""
     matrix, options = _of_kind(ppmi, "ppmi"), (options or TermListOptions()).for_list("ppmi")
-    row = matrix.find(word)
+    try:
+        row = matrix.find(word)
+    except UsageError as error:  # it is not one word
+        raise UsageError(f"{error}; for a phrase or a pattern, add --measure logdice") from None
+    if "*" in word and "*" not in matrix.terms[row]:
+        warn(f"{word} is read as {matrix.terms[row]}; for a pattern, add --measure logdice")
     weights, dropped = matrix.words.vector(row), _dropped(matrix, options, no_names)
     ranked = (
         c for c in _ranked(matrix.columns, weights, top) if not dropped(matrix.context_term(c))

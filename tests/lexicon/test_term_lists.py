@@ -87,6 +87,7 @@ def test_a_matrix_must_be_of_the_layer_that_is_asked_for(tt, tagged):
         ("--doc the-calm --measure t", "--where doc=ID"),
         ("--measure mi", "--near PATTERN or --in ERASER"),
         ("--boundary line", "add --in or --ngram"),
+        ("--near king|queen", "add --measure"),
         ("--near king --ngram 2", "use --in"),
         ("--near king --boundary line", "add --measure"),
         ("--near king --where folder=war", "add --measure"),
@@ -97,6 +98,10 @@ def test_a_matrix_must_be_of_the_layer_that_is_asked_for(tt, tagged):
 )
 def test_options_that_do_not_go_together_get_a_remedy(tt, tales, line, remedy):
     assert remedy in tt("terms", "-d", tales, *line.split(), code=2).err
+
+
+def test_a_wildcard_is_not_silently_taken_for_a_word(tt, tales):
+    assert "*king is read as king" in tt("terms", "-d", tales, "--near", "*king").err
 
 
 def test_a_config_names_erasers_and_its_options_serve_the_lists_that_take_them(tt, tales):
