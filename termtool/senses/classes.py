@@ -14,6 +14,7 @@ from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spans import Spans
 from termtool.limits import MAX_RELATIONS
+from termtool.progress import track
 from termtool.senses.covering import warn_if_long
 from termtool.senses.relations import as_argument
 
@@ -44,10 +45,14 @@ class _Class:
 
 
 def cluster_by_relations(
-    index: Index, relations: str | Iterable[Order], *, names: Mapping[str, str] | None = None
+    index: Index,
+    relations: str | Iterable[Order],
+    *,
+    names: Mapping[str, str] | None = None,
+    boundary: str = "document",
 ) -> Iterator[ClassMember]:
     """Every document, class by class. `names` are the named erasers that the text may use."""
-    classes, labels = _classes(index, relations, names), list(index.documents)
+    classes, labels = _classes(index, relations, names, boundary), list(index.documents)
     return (
         ClassMember(labels[document], each.name, each.relations)
         for each in classes
@@ -56,7 +61,11 @@ def cluster_by_relations(
 
 
 def summarize_classes(
-    index: Index, relations: str | Iterable[Order], *, names: Mapping[str, str] | None = None
+    index: Index,
+    relations: str | Iterable[Order],
+    *,
+    names: Mapping[str, str] | None = None,
+    boundary: str = "document",
 ) -> list[ClassSummary]:
     """Each class's size, with a line that shows why its first document is there."""
     passages = Passages(index)
@@ -67,12 +76,12 @@ def summarize_classes(
             each.relations,
             None if each.witness is None else passages.citation([each.witness]),
         )
-        for each in _classes(index, relations, names)
+        for each in _classes(index, relations, names, boundary)
     ]
 
 
 def _classes(
-    index: Index, relations: str | Iterable[Order], names: Mapping[str, str] | None
+    index: Index, relations: str | Iterable[Order], names: Mapping[str, str] | None, boundary: str
 ) -> list[_Class]:
     given = [relations] if isinstance(relations, str) else list(relations)
     if not 1 <= len(given) <= MAX_RELATIONS:
@@ -81,8 +90,8 @@ def _classes(
     # Relations × documents. A relation is tested wherever its lesser side keeps something.
     tested = np.zeros((len(pairs), len(index.selected)), bool)
     holds, witnesses = tested.copy(), []
-    for number, (greater, lesser) in enumerate(pairs):
-        a, b = kept(index, greater), kept(index, lesser)
+    for number, (greater, lesser) in enumerate(track(pairs, "Testing relations", len(pairs))):
+        a, b = kept(index, greater, boundary), kept(index, lesser, boundary)
         broken = b - a
         tested[number] = b.by_document(index.doc_starts) > 0
         holds[number] = tested[number] & (broken.by_document(index.doc_starts) == 0)

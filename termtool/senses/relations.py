@@ -119,7 +119,10 @@ def _spelling(index: Index, term: int) -> str | None:
 
 
 def as_argument(greater: Eraser, lesser: Eraser) -> str:
-    """A relation as one shell word, for `compare-erasers` or `cluster --relation`."""
+    """A relation as one shell word, for `compare-erasers` or `cluster --relation`.
+
+    It stands in rows, which are the same on every system, so the quotes are always those of sh.
+    """
     text = f"{greater} >= {lesser}"
     # "E(o'er,1)" reads better than shlex's 'E(o'"'"'er,1)'.
     return f'"{text}"' if "'" in text and not set(text) & set('"$`\\!') else shlex.quote(text)

@@ -97,6 +97,16 @@ def test_a_config_names_erasers_and_yields_to_the_command_line(tt):
     assert list(grouped(tt.rows("cluster", "bush"))) == [1, 2, 3]
 
 
+def test_a_relation_keeps_inside_its_boundary(tt):
+    tt.index(["Ask George. Bush is out.", "Ask George Bush."])
+    assert grouped(tt.rows("cluster", *GEORGE)) == {"1": ["0", "1"]}
+    assert grouped(tt.rows("cluster", *GEORGE, "--boundary", "sentence")) == {
+        "1": ["1"],
+        "none": ["0"],
+    }
+    assert "goes with --relation" in tt("cluster", "bush", "--boundary", "line", code=2).err
+
+
 def test_a_relation_that_never_holds_is_explained(tt):
     tt("index", SAMPLES / "bush")
     err = tt("cluster", "--relation", "E(goerge,1) >= E(bush,0)").err

@@ -5,6 +5,7 @@ from click.core import ParameterSource
 
 from termtool.cli.command import command
 from termtool.cli.params import index_options, rows_options
+from termtool.cli.render.fitting import boundary_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
 
@@ -32,23 +33,32 @@ from termtool.errors import UsageError
 @click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="For the random choices of --k."
 )
+@boundary_option
 @click.option("--summary", is_flag=True, help="A row for each cluster, to say what it is about.")
 @index_options
 @rows_options()
 def cluster(
-    session: Session, word: str | None, relation: tuple[str, ...], k: int, seed: int, summary: bool
+    session: Session,
+    word: str | None,
+    relation: tuple[str, ...],
+    k: int,
+    seed: int,
+    boundary: str,
+    summary: bool,
 ) -> None:
     """Group documents by theme, by the sense of a WORD or prefix*, or by order relations."""
     has_k = click.get_current_context().get_parameter_source("k") is not ParameterSource.DEFAULT
     if word is not None and relation:
         raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")
+    if "boundary" in session.typed and not relation:
+        raise UsageError("--boundary goes with --relation; drop it, or index with --split")
     if relation:
         if session.typed & {"k", "seed"}:
             raise UsageError("--k and --seed do not go with --relation, where the relations decide")
         from termtool.senses import classes
 
         group = classes.summarize_classes if summary else classes.cluster_by_relations
-        rows = group(session.index(), relation, names=session.config.erasers)
+        rows = group(session.index(), relation, names=session.config.erasers, boundary=boundary)
         session.emit(classes.ClassSummary if summary else classes.ClassMember, rows)
     elif word is not None:
         if re.search(r"\)\s*([<>]=|[≥≤])", word):

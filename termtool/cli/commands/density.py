@@ -39,3 +39,7 @@ def density(session: Session, expressions: tuple[str, ...], options: DensityOpti
             runtime=session.runtime,
         )
     rows.emit(Fit, fitted.fits())
+    if rows.on_screen:
+        from termtool.cli.render.density_verdict import verdict
+
+        session.say(verdict(fitted.fits()))

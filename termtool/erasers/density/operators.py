@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.erasers.algebra import Eraser, bind, is_idempotent
+from termtool.erasers.algebra import Eraser, is_idempotent
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.density.projectors import ProjectorSpace, is_feasible, mixed
 from termtool.erasers.evaluation import apply, as_eraser, bound_to
-from termtool.errors import UsageError
+from termtool.errors import UsageError, quoted, warn
 from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
 from termtool.limits import MAX_DENSITY_ERASERS, MAX_RHO_BYTES
@@ -23,7 +23,8 @@ from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
 from termtool.store.writer import Output, Writer
 
-_BLOCK = 1 << 10  # rows
+MAX_MIXTURE_BYTES = 1_000_000_000  # past this, density.npz holds only the counts and the fits
+_BLOCK = 1 << 8  # rows
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,11 @@ class Density:
 
     def rho(self, row: int) -> Array:
         """A row's density operator, whether or not the file had room for them all."""
-        return mixed(self.archive["weights"][row], self.archive["states"])
+        if "weights" in self.archive:
+            return mixed(self.archive["weights"][row], self.archive["states"])
+        space = ProjectorSpace.of(len(self.erasers))
+        fractions = self.archive["kept"][row] / max(self.archive["total"][row], 1)
+        return mixed(space.fit(fractions)[0], space.states)
 
     def fits(self) -> Iterator[Fit]:
         names = "total", "residual", "commuting_residual", "feasible"
@@ -70,13 +75,13 @@ def build_density(
     options, runtime = options or DensityOptions(), runtime or Runtime()
     listed = [expressions] if isinstance(expressions, Eraser | str) else expressions
     erasers = [as_eraser(expression, names) for expression in listed]
-    _check(index, erasers)
+    bound = _checked(index, erasers, options.boundary)
     texts = list(map(str, erasers))
     record = {"expressions": texts, **options.record(), "where": index.filters}
     command = ["density", *texts, *options.flags(index.filters)]
     target = Output(output, "density", record, index.archive, command)
     if not (runtime.reuse and target.is_current()):
-        labels, total, counts = _measure(index, erasers, options)
+        labels, total, counts = _measure(index, bound, options)
         kept = counts.T.reshape(-1, len(erasers), len(erasers))
         with target.writing() as writer:
             writer.add("row_labels", labels)
@@ -87,29 +92,34 @@ def build_density(
     return Density(output)
 
 
-def _check(index: Index, erasers: list[Eraser]) -> None:
+def _checked(index: Index, erasers: list[Eraser], boundary: str) -> list[Eraser]:
+    """The erasers in the index's own terms, if each can be a projector."""
     if not erasers:
-        raise UsageError("give some erasers, as in: termtool density 'E(king,10)' 'E(lord,10)'")
+        example = quoted("termtool", "density", "E(king,10)", "E(lord,10)")
+        raise UsageError(f"give some erasers, as in: {example}")
     if len(erasers) > MAX_DENSITY_ERASERS:
         raise UsageError(
             f"{len(erasers)} erasers are over the limit of {MAX_DENSITY_ERASERS}, as each one "
             "triples the dimensions; fit fewer at a time, or join some into one with |"
         )
-    for eraser in erasers:
-        if not is_idempotent(bind(eraser, index.tokenizer.terms)):
+    bound = [bound_to(index, eraser, boundary) for eraser in erasers]
+    for eraser, idempotent in zip(erasers, map(is_idempotent, bound), strict=True):
+        if not idempotent:
             raise UsageError(
                 f"{eraser} may erase more when it is applied again, so it has no projector; "
                 "use plain erasers, their complements and joins, or give its parts one by one"
             )
+    return bound
 
 
 def _measure(
-    index: Index, erasers: list[Eraser], options: DensityOptions
+    index: Index, bound: list[Eraser], options: DensityOptions
 ) -> tuple[Array, Array, Array]:
     """The rows' packed labels, their lengths, and |E_i >> E_j| (k² × rows)."""
-    bound = [bound_to(index, eraser) for eraser in erasers]
     groups = grouped(index, options.by) if options.by else None
-    pairs = track((a if a == b else a >> b for a in bound for b in bound), "Measuring")
+    pairs = track(
+        (a if a == b else a >> b for a in bound for b in bound), "Measuring", len(bound) ** 2
+    )
     alive, chosen = index.survivors(), np.flatnonzero(index.selected)
     counts = np.array([apply(index, p, alive).by_document(index.doc_starts)[chosen] for p in pairs])
     lengths = np.diff(index.doc_starts)[chosen]
@@ -129,20 +139,29 @@ def _write_fits(writer: Writer, space: ProjectorSpace, kept: Array, total: Array
         return *space.fit(square / max(length, 1)), is_feasible(square.tolist(), length)
 
     rows, size = len(total), space.states.shape[1]
+    with_mixtures = rows * len(space.states) * 8 <= MAX_MIXTURE_BYTES
+    if not with_mixtures:
+        warn(
+            f"the operators of {rows:,} rows would take over {MAX_MIXTURE_BYTES / 1e9:g} GB, so "
+            "the file has only their counts and fits; to keep them, use --by, --where or fewer "
+            "erasers"
+        )
     spool, verdicts = Spool(writer.scratch, "<f8"), np.zeros((3, rows))
     blocks = [slice(first, first + _BLOCK) for first in range(0, rows, _BLOCK)]
     for block in track(blocks, "Fitting", len(blocks)):
         counts = map(tuple, kept.reshape(rows, -1)[block].tolist())
         mixtures, *columns = zip(*map(fit, counts, total[block].tolist()), strict=True)
-        spool.append(np.array(mixtures))
+        if with_mixtures:
+            spool.append(np.array(mixtures))
         verdicts[:, block] = columns
-    weights = spool.mapped().reshape(rows, -1)
     writer.add("residual", verdicts[0])
     writer.add("commuting_residual", verdicts[1])
     writer.add("feasible", verdicts[2].astype(bool))
     writer.add("projectors", space.projectors)
     writer.add("states", space.states)
-    writer.add("weights", weights)
-    if rows * size * size * 8 <= MAX_RHO_BYTES:
-        writer.add("rho", np.array([mixed(mixture, space.states) for mixture in weights]))
+    if with_mixtures:
+        weights = spool.mapped().reshape(rows, -1)
+        writer.add("weights", weights)
+        if rows * size * size * 8 <= MAX_RHO_BYTES:
+            writer.add("rho", np.array([mixed(mixture, space.states) for mixture in weights]))
     writer.summary.update(rows=rows, erasers=len(space.projectors), dimensions=size)

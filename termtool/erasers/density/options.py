@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from termtool.errors import UsageError
 from termtool.options import Options, option
+from termtool.tokens.options import BOUNDARIES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +13,9 @@ class DensityOptions(Options):
 
     by: str | None = option(None, "One operator for each value of this field.", "FIELD")
     total: bool = option(False, "One operator for the whole collection.")
+    boundary: str = option(
+        "document", "What a match or a window never crosses.", choices=BOUNDARIES, added=True
+    )
 
     def check(self) -> None:
         if self.by and self.total:

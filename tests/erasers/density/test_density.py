@@ -8,6 +8,8 @@ import pytest
 from naive_erasers import keeps
 from scipy.optimize import minimize
 
+from termtool.cli.render.density_verdict import verdict
+from termtool.cli.session import Session
 from termtool.erasers.algebra import E
 from termtool.erasers.density import operators
 from termtool.erasers.density.projectors import is_feasible
@@ -140,7 +142,7 @@ def test_an_erased_index_has_gaps(tt):
 
 def test_past_the_size_limit_the_mixtures_stand_for_rho(tt, monkeypatch):
     corpus(tt)
-    tt("density", *ERASERS[:2], "-o", "whole.npz")
+    rows = tt("density", *ERASERS[:2], "-o", "whole.npz").out
     monkeypatch.setattr(operators, "MAX_RHO_BYTES", 6 * 10 * 10 * 8 - 1)
     monkeypatch.setattr(operators, "_BLOCK", 4)
     tt("density", *ERASERS[:2])
@@ -148,6 +150,38 @@ def test_past_the_size_limit_the_mixtures_stand_for_rho(tt, monkeypatch):
     assert "rho" not in file
     assert np.allclose(np.einsum("ns,si,sj->nij", file["weights"], *[file["states"]] * 2), whole)
     assert np.allclose(operators.Density(FILE).rho(5), whole[5])
+    monkeypatch.setattr(operators, "MAX_MIXTURE_BYTES", file["weights"].nbytes - 1)
+    result = tt("density", *ERASERS[:2], "-o", "small.npz")
+    assert "only their counts" in result.err and result.out == rows
+    assert not {"rho", "weights"} & set(np.load("small.npz"))
+    assert np.allclose([operators.Density("small.npz").rho(n) for n in range(6)], whole)
+
+
+def test_windows_keep_inside_the_boundary(tt):
+    lines = [["x", "a"], ["b", "x", "a", "b"]]
+    tt.index(["\n".join(map(" ".join, lines))])
+    tt("density", *ERASERS[:2], "--boundary", "line")
+    expected = sum(counts(ERASERS[:2], line) for line in lines)
+    assert np.array_equal(np.load(FILE)["kept"], [expected])
+    assert not np.array_equal(expected, counts(ERASERS[:2], lines[0] + lines[1]))
+
+
+def test_a_terminal_gets_the_verdict_in_words(tt, monkeypatch):
+    tt.index(["x x a x b x x x x a x x x x b x x x x x"])
+    assert "fit" not in tt("density", "E(a,1)", "E(b,2)").err
+    monkeypatch.setattr(Session, "on_screen", True)
+    assert "operators fit them exactly" in " ".join(tt("density", "E(a,1)", "E(b,2)").err.split())
+
+
+def test_the_verdict_counts_each_kind_of_row():
+    fits = [(0, 0, True)] * 2 + [(0, 0.01, True), (0, 0.0268, True), (2e-6, 0.1, True)]
+    fits += [(0.3, 0.4, False), (None, None, None)]
+    text = verdict(operators.Fit("d", 9, *fit) for fit in fits).replace("\n  ", " ")
+    plain, ordered, near, impossible, empty = text.splitlines()
+    assert plain.startswith("In 2 of 7 rows, ordinary probabilities explain")
+    assert "In 2 of 7" in ordered and "up to 2.7%" in ordered and "by 0.0002%" in near
+    assert "no density operator" in impossible and "by 30%" in impossible
+    assert "no tokens" in empty
 
 
 def test_it_is_a_stage_of_run_with_named_erasers(tt):
