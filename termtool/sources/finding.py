@@ -20,11 +20,11 @@ from termtool.errors import DataError, UsageError
 from termtool.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import decode, marked_encoding, too_large
+from termtool.sources.fields import field_name
 from termtool.sources.files import ARCHIVE_ERRORS, RECORD_KINDS, SourceFile, check_expansion
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, kind_of
 from termtool.sources.skips import Skips
-from termtool.sources.tables import field_name
 
 
 def _readable(name: str) -> str:
@@ -229,7 +229,7 @@ def _kind_by_first_line(head: bytes, text_field: str) -> str:
         return "pdf"
     text = decode(head).text.lstrip()
     line = text.partition("\n")[0]
-    if re.match(r'\{\s*"[^"]*"\s*:', line):
+    if re.match(r'\{\s*"[^"]*"\s*:', line) and (line == text or line.rstrip().endswith("}")):
         return "jsonl"
     if re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', text):  # an array, or an object on several lines
         return "json"

@@ -108,7 +108,7 @@ class Skips:
         dropped, unit = set(self.options.drop), self.options.split_element
         if left := sorted(self.asides):
             counts = " and ".join(plural(self.asides[name], ASIDES[name]) for name in left)
-            drop = ",".join(sorted({*dropped, *left}))
+            drop = ",".join(sorted({*(dropped & self.matched), *left}))
             warn(f"the text includes {counts}; for the text alone, pass --drop {drop}")
         for name in sorted(dropped - self.matched):
             warn(f"--drop {name} matched nothing; it takes the name of an HTML or XML element")

@@ -187,6 +187,8 @@ def test_a_named_archive_is_a_folder(tt):
         ("red fox,\nblue jay", {"stdin": "red fox blue jay"}),
         (RECORDS, {"a": "red fox", "b": "blue jay"}),
         (RECORDS.encode("utf-16"), {"a": "red fox", "b": "blue jay"}),
+        ('{"id": "a",\n "text": "red fox"}', {"a": "red fox"}),
+        ('[\n {"id": "a", "text": "red fox"}]', {"a": "red fox"}),
         ("id,text\na,red fox\n", {"a": "red fox"}),
     ],
 )

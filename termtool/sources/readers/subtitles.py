@@ -33,6 +33,10 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
     marks, length = [], 0
     for timing, following in zip(timings, [*timings[1:], len(lines)], strict=True):
         cue = lines[timing + 1 : following]
+        if not rolls:  # whose cues may start with a line of one space
+            cue = [line.strip() for line in cue]
+        while not is_vtt and cue and not cue[-1]:
+            cue.pop()
         if following < len(lines) and cue and cue[-1].strip().isdecimal():
             cue.pop()  # the next cue's number, even with no empty line before it
         if is_vtt and "" in cue:  # comments, styles and the next cue's name

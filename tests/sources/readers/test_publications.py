@@ -76,6 +76,11 @@ def test_subtitles_are_their_words_on_their_lines(tt):
     assert lines() == "who's:3 there:3 1984:4 me:8 me:11 tea:8 cake:8 yes:14"
 
 
+def test_subtitles_with_stray_spaces_or_doubled_line_ends():
+    assert words("a.srt", SRT.replace("\r", "\r\r")) == "Who's there 1984 Me Me"
+    assert words("a.vtt", VTT.replace("\n", " \n")) == "Tea cake Yes"
+
+
 def test_rolling_captions_give_each_line_once():
     cues = [" \none<00:00:01.500><c> two</c>", "one two\n ", "one two\nthree"]
     vtt = "WEBVTT\n\n" + "\n\n".join(f"00:01.000 --> 00:02.000\n{cue}" for cue in cues)

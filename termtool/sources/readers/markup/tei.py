@@ -13,7 +13,7 @@ _ROLES = roles(
     phrase="""abbr addname anchor b corr date distinct expan foreign forename genname geogname gloss
         handshift lem m measure mentioned metamark mod name num orgname orig persname placename ptr
         rb rdg redo ref reg restore retrace rolename rs rt ruby secl seg sic socalled sub sup
-        surname surplus term undo""",
+        surname surplus term undo q time bold emphasis italic sc strong underline""",
     paragraph="""p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote pre section article title head lg
         sp ab item""",
 )
