@@ -7,9 +7,9 @@ from itertools import repeat
 
 import numpy as np
 
-from termtool.arrays import Array
 from termtool.errors import DataError, quoted, warn
 from termtool.index.index import Index
+from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.retrieval.density_ranking import DensityRanking
@@ -46,7 +46,8 @@ def search(
     `on_feedback` is called with each query's id and the terms that feedback has added to it.
     """
     options = options or SearchOptions()
-    ranking, allowed = _ranking(index, options), _allowed(index, options)
+    ranking, required = _ranking(index, options), _required(index, options)
+    allowed = np.all([index.selected, *(s.by_document(index.doc_starts) for s in required)], axis=0)
     batch = {queries: queries} if isinstance(queries, str) else queries
     # To decode every id is quicker than to look up very many.
     ids = index.documents if len(batch) == 1 and options.top else list(index.documents)
@@ -74,7 +75,9 @@ def search(
                 on_feedback(name, added)
         best = top_k(index.documents, scores, options.top)
         passages: Iterator[tuple[int | None, str | None]] = (
-            best_passages(query, np.array(best), worth) if snippets else repeat((None, None))
+            best_passages(query, np.array(best), worth, required)
+            if snippets
+            else repeat((None, None))
         )
         rows = zip(best, scores[best].tolist(), passages, strict=False)
         for rank, (document, score, passage) in enumerate(rows, 1):
@@ -83,15 +86,13 @@ def search(
         raise DataError("no query could be ranked; check that they are meant for this index")
 
 
-def _allowed(index: Index, options: SearchOptions) -> Array:
-    """Which documents hold every pattern of --require."""
-    allowed = index.selected.copy()
-    for pattern in options.require:
-        from termtool.erasers.evaluation import find_hits  # a plain search starts sooner without
+def _required(index: Index, options: SearchOptions) -> list[Spans]:
+    """The tokens that each pattern of --require matches."""
+    if not options.require:
+        return []
+    from termtool.erasers.evaluation import find_hits  # a plain search starts sooner without it
 
-        holders = index.document_of(find_hits(index, pattern, options.boundary).starts)
-        allowed &= np.bincount(holders, minlength=len(allowed)) > 0
-    return allowed
+    return [find_hits(index, pattern, options.boundary).spans for pattern in options.require]
 
 
 def _warn_of_operators(text: str) -> None:

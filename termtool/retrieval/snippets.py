@@ -4,13 +4,14 @@ The work is done on a page of documents at a time, since a call to numpy for eac
 would cost far more than the document does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from termtool.arrays import Array, blocks, changes, ranges, starts_of
 from termtool.index.passages import Passages, one_line
+from termtool.index.spans import Spans
 from termtool.marked import Marked
 from termtool.progress import track
 from termtool.retrieval.query import Query
@@ -20,25 +21,32 @@ _SHOWN = 16  # tokens
 _PAGE_TOKENS = 1 << 18
 
 
-def best_passages(query: Query, documents: Array, worth: Array) -> Iterator[tuple[int, Marked]]:
+def best_passages(
+    query: Query, documents: Array, worth: Array, required: Sequence[Spans]
+) -> Iterator[tuple[int, Marked]]:
     """For each document, the line on which its best window starts, and the text around that.
 
     Every document must hold a term of the query, and `worth` is what each term adds to a window.
+    The matches of each `required` pattern count as one more term, worth more than all the query's.
     """
+    worth = np.append(worth, np.full(len(required), worth.sum() + 1))
     passages, lengths = Passages(query.index), np.diff(query.index.doc_starts)[documents]
     pages = blocks(starts_of(lengths), _PAGE_TOKENS)
     for first, end in track(pages, "Finding passages", len(pages)):
         page = np.sort(documents[first:end])  # the file is then read from front to back
-        found = dict(zip(page.tolist(), _page(passages, query, page, worth), strict=True))
+        best = _page(passages, query, page, worth, required)
+        found = dict(zip(page.tolist(), best, strict=True))
         yield from map(found.__getitem__, documents[first:end].tolist())
 
 
 def _page(
-    passages: Passages, query: Query, documents: Array, worth: Array
+    passages: Passages, query: Query, documents: Array, worth: Array, required: Sequence[Spans]
 ) -> Iterator[tuple[int, Marked]]:
     doc_starts, doc_ends = query.index.doc_starts[documents], query.index.doc_starts[documents + 1]
     positions = ranges(doc_starts, doc_ends - doc_starts)
     slots = query.slots_of(query.index.tokens[positions])
+    for slot, matches in enumerate(required, len(query.terms)):
+        slots[matches.holds(positions)] = slot
     hits, slots = positions[slots >= 0], slots[slots >= 0]
     rows = np.searchsorted(doc_ends, hits, "right")  # which of these documents each hit is in
     apart = hits + rows * _WINDOW  # so that no window reaches into the next document

@@ -168,6 +168,19 @@ def test_a_required_phrase_keeps_inside_its_boundary(tt):
     assert not result.out and "no document has both" in result.err
 
 
+def test_the_snippet_shows_the_required_match(tt):
+    tt.index([f"tax and duty {'so on ' * 20}\nthe income of a tax {'so on ' * 20}", "income tax"])
+    options = SearchOptions(require="income []{1,2} ta*")
+    (hit,) = search(Index("termtool-out/index.npz"), "tax duty", options)
+    assert hit.line == 2
+    assert [hit.snippet[start:end] for start, end in hit.snippet.marks] == [
+        "income",
+        "of",
+        "a",
+        "tax",
+    ]
+
+
 def test_a_query_passes_through_the_layer(tt):
     lines = "# newdoc id = {0}\n1\t{0}\t{1}\tVERB\t_\t_\t0\troot\t_\t_\n\n"
     pairs = ("went", "go"), ("goes", "go"), ("sang", "sing")
@@ -227,6 +240,7 @@ def test_ids_that_a_run_would_confuse_are_refused(tt):
         (["fool", "--feedback", "--model", "tfidf"], 2, "choose --model bm25"),
         (["fool", "--boundary", "line"], 2, "nothing without --require"),
         (['"good fool"'], 0, "add --require "),
+        (["--require", "fool"], 2, "give words to rank by too"),
         (["fool kng"], 0, "kng is not in the corpus; did you mean king?"),
         (["fool AND king"], 0, "AND is no operator"),
         (["fool*"], 0, "fool* is no operator"),

@@ -37,6 +37,9 @@ def search(
         raise UsageError(f"--{idle} does nothing with --model {options.model}; {remedy}")
     if "boundary" in session.typed and not options.require:
         raise UsageError("--boundary does nothing without --require; drop it, or add a pattern")
+    if "require" in session.typed and not (query or queries):
+        example = quoted("termtool", "search", "watch", "--require", "gold watch")
+        raise UsageError(f"--require only filters, so give words to rank by too, as in: {example}")
     if bool(query) == bool(queries):
         example = quoted("termtool", "search", "old king")
         raise UsageError(f"give either a query or --queries, as in: {example}")
