@@ -1,5 +1,7 @@
 """What makes a function a termtool command: the common options, its config and its session."""
 
+import os
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -11,7 +13,7 @@ from termtool.cli.config import Config, read_config
 from termtool.cli.params import PATH
 from termtool.cli.render import console
 from termtool.cli.session import Session
-from termtool.errors import UsageError
+from termtool.errors import UsageError, quoted
 from termtool.options import flag
 
 
@@ -72,6 +74,13 @@ def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) 
     return config
 
 
+def _pasteable(example: str) -> str:
+    """An example is written for sh. On Windows, its quoted words are quoted again for cmd.exe."""
+    return (
+        re.sub(r"'([^']*)'", lambda word: quoted(word[1]), example) if os.name == "nt" else example
+    )
+
+
 def command(
     *examples: str,
     needs: tuple[str, ...] = (),
@@ -83,7 +92,8 @@ def command(
             function.__name__.replace("_", "-"),
             cls=Command,
             short_help=(function.__doc__ or "").partition("\n")[0],
-            epilog="\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples),
+            epilog="\b\nExamples:\n"
+            + "\n".join(f"  {example}" for example in map(_pasteable, examples)),
             context_settings={"show_default": True},
         )(function)
         made.needs, made.asks, made.rivals = needs, needs if asks is None else asks, rivals

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from termtool.errors import DataError, UsageError
+from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile
 from termtool.sources.options import SourceOptions
-from termtool.sources.tables import field_name
 
 Paths = str | Path | Iterable[str | Path]
 Records = Iterable[Mapping[str, Any]]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from termtool.errors import DataError, listing, warn
 from termtool.sources.decoding import file_opener, read_whole, stream_lines
 from termtool.sources.delimited import BadQuotes, Row, Splitter
-from termtool.sources.fields import field_name as field_name
+from termtool.sources.fields import field_name
 from termtool.sources.numbers import decimal_mark
 from termtool.sources.skips import NO_ROWS, Unusable
 from termtool.sources.workbooks import OLE_MARK, ZIP_MARK, Workbook

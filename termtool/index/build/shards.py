@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from termtool.arrays import Array, ranges, starts_of
-from termtool.errors import DataError
+from termtool.errors import DataError, quoted
 from termtool.index.build.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
 from termtool.index.options import IndexOptions
 from termtool.index.schema import LEMMA, WORD
@@ -135,7 +135,8 @@ class ShardBuilder:
             line = documents[number].line or text.count(b"\n", sources[number], start) + 1
             raise DataError(
                 f"{documents[number].name}, line {line}: a token is over the limit of "
-                f"{MAX_TOKEN_BYTES:,} bytes; leave such text out with --exclude '\\S{{1000,}}'"
+                f"{MAX_TOKEN_BYTES:,} bytes; leave such text out with "
+                + quoted("--exclude", r"\S{1000,}")
             )
         return tokens
 
