@@ -13,9 +13,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from termtool import IndexOptions, build_index, build_tfidf, similar_documents
-from termtool.vectors.neighbours.delta import delta
-from termtool.vectors.options import DeltaOptions
+from termtool import DeltaOptions, IndexOptions, build_index, build_tfidf, delta, similar_documents
 
 KNOWN = "author!=disputed", "author!=joint"
 

@@ -100,11 +100,18 @@ def _indexed(path: Path, like: Index) -> Index:
         try:
             own = build_index(path, Path(folder, "index.npz"), options)
         except DataError as error:  # the reason for a skip comes as a warning
-            raise DataError("; ".join(str(w.message) for w in caught) or str(error)) from None
+            reason = "; ".join(str(each.message) for each in caught) or str(error)
+            raise DataError(_with_owner(reason)) from None
     for message in (str(each.message) for each in caught):
         # An --exclude or --drop that suits the corpus may well match nothing in one file.
         if not message.startswith(("--exclude", "--drop")):
-            warn(message)
+            warn(_with_owner(message))
     if like.layer not in own.layers:
         raise UsageError(f"{path} has no layer {like.layer}; give a file that is annotated with it")
     return own.on_layer(like.layer)
+
+
+def _with_owner(message: str) -> str:
+    """A remedy from the indexing of a file names options that `similar` does not have."""
+    owner = " (give that to `termtool index`: a --file is read with the index's options)"
+    return message + owner if " --" in message else message

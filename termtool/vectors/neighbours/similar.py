@@ -7,7 +7,6 @@ import numpy as np
 
 from termtool.errors import DataError, UsageError, warn
 from termtool.vectors.model import Model
-from termtool.vectors.neighbours.documents import similar_documents as similar_documents
 from termtool.vectors.neighbours.ranking import ranked
 
 _COMMONEST = 50  # words
