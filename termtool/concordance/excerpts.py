@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -104,17 +105,18 @@ def blanks(index: Index, eraser: Eraser | str, *, boundary: str = "document") ->
     """Each document whole, with _ for every character of an erased token."""
     spans, hits = kept_and_hits(index, eraser, boundary)
     erased, centres = index.extent() - spans, hits.spans
-    return (
-        row
+    texts = (
+        text
         for first, end in blocks(index.doc_starts, _BLOCK_TOKENS)
         if index.selected[first:end].any()
-        for row in _blanked(index, first, end, erased, centres)
+        for text in _blanked(index, first, end, erased, centres)
     )
+    return map(Blanked, index.documents.take(np.flatnonzero(index.selected)), texts)
 
 
 def _blanked(
     index: Index, first: int, end: int, erased: Spans, centres: Spans
-) -> Iterator[Blanked]:
+) -> Iterator[Marked]:
     """The selected documents from `first` up to `end`, which are blanked as one text."""
     passages, documents = Passages(index), first + np.flatnonzero(index.selected[first:end])
     edges = np.array(list(map(passages.document_span, documents.tolist())))
@@ -136,8 +138,5 @@ def _blanked(
     offsets = in_characters(passages.byte_spans(marked)) - edges[owners, 0]
     marks = list(zip(*offsets.tolist(), strict=True))
     firsts = np.searchsorted(owners, np.arange(len(documents) + 1)).tolist()
-    for n, (document, (start, stop)) in enumerate(
-        zip(documents.tolist(), edges.tolist(), strict=True)
-    ):
-        own = _once(marks[firsts[n] : firsts[n + 1]])
-        yield Blanked(index.documents[document], Marked(text[start:stop].rstrip(), own))
+    for (start, stop), (a, b) in zip(edges.tolist(), pairwise(firsts), strict=True):
+        yield Marked(text[start:stop].rstrip(), _once(marks[a:b]))

@@ -161,7 +161,8 @@ def _show_blanks(
     if lines.fields or ((session.format or session.output) and session.row_format != "table"):
         _emit(session, index, Blanked, rows, lines)
     elif titled and not session.no_header:
-        session.emit_lines(x for row in rows for x in (f"==> {shown(row.doc)} <==", row.text, ""))
+        parts = ((f"==> {shown(row.doc)} <==\n", row.text, "\n") for row in rows)
+        session.emit_lines(map(Marked.joined if session.on_screen else "".join, parts))
     else:
         session.emit_lines(row.text for row in rows)
 

@@ -161,7 +161,7 @@ class Resolver:
             ]
             numbers = np.unique(np.concatenate(parts))
         else:
-            name = f"[{replace(test, negated=False)}]"
+            name = f"[{test._replace(negated=False)}]"
             word = "" if REGEX_SIGNS.search(value) or "|" in value else value
             numbers = self._note(name, layer, word, self._by_regex(layer, value, test.any_case))
         if test.negated:

@@ -1,8 +1,11 @@
-"""A pattern as it was typed, before it meets an index. `str` gives text that parses back to it."""
+"""A pattern as it was typed, before it meets an index. `str` gives text that parses back to it.
+
+These are named tuples because every look-up loads them, and dataclasses are slow to define.
+"""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from termtool.errors import UsageError
 
@@ -40,8 +43,7 @@ def phrase_terms(text: str, terms: Callable[[str], list[str]]) -> tuple[tuple[st
     return found, prefix
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """Bare words, of which one must fit: king, *ness or man|woman. A lone * is any token."""
 
     words: tuple[str, ...]
@@ -50,8 +52,7 @@ class Choice:
         return "|".join(self.words)
 
 
-@dataclass(frozen=True)
-class Quotation:
+class Quotation(NamedTuple):
     """Literal text, of one word or several. Only a * at its very end is special."""
 
     text: str
@@ -61,8 +62,7 @@ class Quotation:
         return f'"{escaped}"'
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(NamedTuple):
     """From `least` to `most` tokens of any kind: []{0,3}."""
 
     least: int
@@ -74,8 +74,7 @@ class Gap:
         return f"[]{{{self.least},{self.most}}}"
 
 
-@dataclass(frozen=True)
-class LayerTest:
+class LayerTest(NamedTuple):
     """One test between brackets: pos!=NOUN, lemma=go|come or word="colou?r"%c."""
 
     layer: str
@@ -88,8 +87,7 @@ class LayerTest:
         return f"{self.layer}{'!=' if self.negated else '='}{value}{'%c' * self.any_case}"
 
 
-@dataclass(frozen=True)
-class Bracket:
+class Bracket(NamedTuple):
     """One token that passes all the tests of some branch: [lemma=go & pos=VERB | word=went]."""
 
     branches: tuple[tuple[LayerTest, ...], ...]
@@ -101,8 +99,7 @@ class Bracket:
 Item = Choice | Quotation | Gap | Bracket
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(NamedTuple):
     """Items that match one after another."""
 
     items: tuple[Item, ...]

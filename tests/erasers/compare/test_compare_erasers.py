@@ -249,3 +249,18 @@ def test_the_example_config_writes_both_commands_files(tt):
 )
 def test_refusals(tt, arguments, message):
     assert message in tt("compare-erasers", *arguments, code=2).err
+
+
+def test_many_erasers_report_their_progress():
+    totals = {}
+
+    def note(steps, label, total):
+        totals[label] = total
+        return iter(steps)
+
+    token = progress.reporter.set(note)
+    try:
+        comparison.compare_erasers(index_text("a b"), [f"E(a,{width})" for width in range(5)])
+    finally:
+        progress.reporter.reset(token)
+    assert totals["Comparing"] == 10

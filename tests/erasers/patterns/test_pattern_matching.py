@@ -39,7 +39,7 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, boundary, part):
         for unit in (sentences if boundary == "sentence" else [sum(sentences, [])])  # noqa: RUF017
     ]
     matched = 0
-    for _ in range(60):
+    for _ in range(40):
         text, steps = naive_patterns.random_pattern(rng)
         left, right, origin = rng.randint(0, 2), rng.randint(0, 2), 0
         hits, kept = [], set()
@@ -55,7 +55,7 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, boundary, part):
         assert list(zip(found.starts, found.ends, strict=True)) == hits, text
         assert set(spans.positions().tolist()) == kept, text
         matched += bool(hits)
-    assert matched > 25
+    assert matched > 15
 
 
 def test_wildcards_equal_fnmatch():

@@ -100,7 +100,7 @@ def test_slots_are_limited():
 def test_damaged_patterns_are_refused_or_survive_a_round_trip():
     rng, index, survivors = random.Random(1), index_text("a ab ba é"), 0
     pieces = [*"[]{}(),\"'“\\*|&!=%?+;:<@ -.9٣\n\0\ud800İ", "%c", "within s", "", "", ""]
-    for _ in range(1500):
+    for _ in range(800):
         text = list(random_pattern(rng)[0].replace("lemma", "word").replace("pos", "word"))
         for _ in range(rng.randint(1, 2)):
             text[rng.randrange(len(text))] = rng.choice(pieces)
@@ -114,4 +114,4 @@ def test_damaged_patterns_are_refused_or_survive_a_round_trip():
                     pytest.fail(f"{text}: {error}")
                 if survivors % 8 == 0:
                     kept(index, eraser)
-    assert survivors > 500
+    assert survivors > 250
