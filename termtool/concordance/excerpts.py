@@ -114,9 +114,7 @@ def blanks(index: Index, eraser: Eraser | str, *, boundary: str = "document") ->
     return map(Blanked, index.documents.take(np.flatnonzero(index.selected)), texts)
 
 
-def _blanked(
-    index: Index, first: int, end: int, erased: Spans, centres: Spans
-) -> Iterator[Marked]:
+def _blanked(index: Index, first: int, end: int, erased: Spans, centres: Spans) -> Iterator[Marked]:
     """The selected documents from `first` up to `end`, which are blanked as one text."""
     passages, documents = Passages(index), first + np.flatnonzero(index.selected[first:end])
     edges = np.array(list(map(passages.document_span, documents.tolist())))

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -91,7 +92,7 @@ def _parsed(session: Session, expression: str) -> Eraser:
     try:
         return parse(expression, session.config.erasers)
     except UsageError as error:
-        if "(" in expression or not expression.strip():
+        if re.search(r"[(~]|>>|^\s*$", expression):  # it was meant as an eraser
             raise
         command = f"termtool kwic {quoted(expression)}"
         raise UsageError(f"{error}\nfor the lines of a word or a pattern, use: {command}") from None

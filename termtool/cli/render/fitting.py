@@ -81,11 +81,10 @@ def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
         for c in fields(row_type)
         if c.name not in ("left", "right")
     }
-    free = columns - sum(widths.values()) - 2 * (len(widths) + 1)
-    # The context matters more than the folders of an id, which gets a quarter of the line at most.
-    wanted = 2 * max(_LEAST_CONTEXT, columns // 3)
-    doc_room = min(max(widths["doc"] + free - wanted, columns // 4, _LEAST_NAME), widths["doc"])
-    room = max((free + widths["doc"] - doc_room) // 2, _LEAST_CONTEXT)
+    # What the id and the two contexts share. A long id gives way to the contexts.
+    shared = columns - sum(widths.values()) + widths["doc"] - 2 * (len(widths) + 1)
+    doc_room = min(widths["doc"], max(shared - 2 * columns // 3, shared // 3, _LEAST_NAME))
+    room = max((shared - doc_room) // 2, _LEAST_CONTEXT)
     for line in chain(first, lines):
         doc, left = (
             cut(text[::-1], n)[::-1] for text, n in ((line.doc, doc_room), (line.left, room))

@@ -54,6 +54,7 @@ _LACKING = {
     r"\{[^\W\d][^{}]*\}": "CQPweb's {lemma} is not supported; write [lemma=go]",
     r"\|": "| joins single bare words, with no spaces, as in man|woman; for phrases, give each its "
     'own pattern or eraser, as in E("my lord",5) | E(sire,5)',
+    r"\w*%[cdl]+\b": 'a flag such as %c goes after a quoted value, as in [word="king"%c]',
     r"!\s*\[": "! before a token is not supported; write [pos!=NOUN]",
 }
 # The same, but only after a token in CQP's style, because elsewhere these are ordinary words.

@@ -13,6 +13,7 @@ from termtool.erasers.compare.comparison import compare_by_document, compare_era
 from termtool.erasers.compare.violations import explain_erasers
 from termtool.index.build.stage import build_index
 from termtool.index.build.transient import index_text
+from termtool.progress import reporter
 
 HAMLET = "to be or not to be, that is the question"
 WORDS = ["a", "ab", "b", "c"]
@@ -258,9 +259,9 @@ def test_many_erasers_report_their_progress():
         totals[label] = total
         return iter(steps)
 
-    token = progress.reporter.set(note)
+    token = reporter.set(note)
     try:
-        comparison.compare_erasers(index_text("a b"), [f"E(a,{width})" for width in range(5)])
+        compare_erasers(index_text("a b"), [f"E(a,{width})" for width in range(5)])
     finally:
-        progress.reporter.reset(token)
+        reporter.reset(token)
     assert totals["Comparing"] == 10

@@ -72,6 +72,7 @@ def test_a_lone_word_in_an_eraser_is_literal(word):
         ("[pos=ADJ", 9, "to close the '[' at column 1"),
         ("[pos=]", 6, "expected a value"),
         ('[pos="N]', 6, "closing quote"),
+        ("the king%c", 5, "after a quoted value"),
         ("[king]", 2, "expected a test"),
         ("E(king,5)", 1, "this is an eraser"),
     ],
