@@ -35,6 +35,7 @@ from termtool.reuse.options import DuplicateOptions
 from termtool.senses.classes import cluster_by_relations
 from termtool.senses.clusters import cluster_senses
 from termtool.senses.relations import find_relations
+from termtool.senses.themes import cluster_themes, summarize_themes
 from termtool.survey.config_file import write_config
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
@@ -79,6 +80,7 @@ __all__ = [
     "changed_words",
     "cluster_by_relations",
     "cluster_senses",
+    "cluster_themes",
     "collocates",
     "collocates_in",
     "compare_by_document",
@@ -109,6 +111,7 @@ __all__ = [
     "search",
     "similar_documents",
     "similar_words",
+    "summarize_themes",
     "write_config",
     "write_report",
 ]

@@ -45,7 +45,7 @@ def run(session: Session, target: Path | None, source: tuple[Path, ...], force: 
         for name in order
         if config.steps is None or name in config.steps
         for section in config.sections.get(name, [{}] if config.steps else [])
-        if _is_complete(step := load_command(name), section)
+        if _is_complete(step := load_command(name), section) or config.steps
     ]
     if not steps:
         raise UsageError(f"{config.path} has nothing to run; add a section such as `index:`")
