@@ -61,7 +61,7 @@ class Slot:
 
     @property
     def _rarest(self) -> list[TermSet]:
-        return [min(branch, key=lambda terms: terms.count) for branch in self.branches]
+        return [b[0] if len(b) == 1 else min(b, key=lambda t: t.count) for b in self.branches]
 
     @property
     def count(self) -> int:
@@ -95,7 +95,9 @@ class Segment:
 
     def starts(self, alive: Spans, candidates: Array | None = None) -> Array:
         """Where it matches within `alive`: anywhere, or at some of these ascending positions."""
-        untested = sorted(self.slots, key=lambda offset: self.slots[offset].count)
+        untested = list(self.slots)
+        if len(untested) > 1:
+            untested.sort(key=lambda offset: self.slots[offset].count)
         if candidates is None and untested:
             rarest = untested.pop(0)
             candidates = self.slots[rarest].positions() - rarest
@@ -108,6 +110,9 @@ class Segment:
 
 def shortest_matches(segments: Sequence[Segment], alive: Spans) -> tuple[Array, Array]:
     """The start and the end of the shortest match from each start. Both ascend."""
+    if len(segments) == 1:
+        found = segments[0].starts(alive)
+        return found, found + segments[0].length
     starts = _starts_in_reach(segments, alive)
     # From the last segment back, each start takes the nearest start of the next segment that
     # leads to a whole match. A later one could not end sooner, so this match is the shortest.
@@ -118,10 +123,8 @@ def shortest_matches(segments: Sequence[Segment], alive: Spans) -> tuple[Array, 
         nearest = np.searchsorted(found, gap_starts + following.least)
         fits = nearest < np.searchsorted(found, gap_starts + following.most, "right")
         found, ends = starts[n][fits], ends[nearest[fits]]
-    if len(segments) > 1:  # no gap may hold an erased token
-        whole = alive.holds(found, ends - found)
-        found, ends = found[whole], ends[whole]
-    return found, ends
+    whole = alive.holds(found, ends - found)  # no gap may hold an erased token
+    return found[whole], ends[whole]
 
 
 def _starts_in_reach(segments: Sequence[Segment], alive: Spans) -> list[Array]:
