@@ -15,7 +15,14 @@ STAGES = ("index", "erase", "tfidf", "ppmi", "svd", "density")
 KINDS = tuple(name for name in STAGES if name != "erase")  # of the files in --dir
 _FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "commands")))
 COMMANDS = [name[:-3].replace("_", "-") for name in _FILES if name[0] != "_" and name[-3:] == ".py"]
-_LISTED = sorted(COMMANDS, key=["run", *STAGES, *COMMANDS].index)
+_SECTIONS = {
+    "Start": "init run",
+    "Everyday questions": "kwic freq terms similar search contrast duplicates cluster report",
+    "Stages, which `run` runs for you": "index tfidf ppmi svd",
+    "Erasers": "erase compare-erasers relations density",
+    "Files and vectors": "info export evaluate",
+}
+_LISTED = sorted(COMMANDS, key=" ".join(_SECTIONS.values()).split().index)
 
 
 def load_command(name: str) -> click.Command:
@@ -47,6 +54,15 @@ class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _LISTED
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _LISTED))
+        for title, names in _SECTIONS.items():
+            listed = [name for name in _LISTED if name in names.split()]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(n.ljust(width), load_command(n).short_help or "") for n in listed]
+                )
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
         if cmd_name in names:
@@ -67,7 +83,7 @@ class _Group(click.Group):
 @click.group(
     cls=_Group,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nExample:\n  termtool run texts/\n  termtool similar fool --top 10",
+    epilog="\b\nExample:\n  termtool init texts/\n  termtool run\n  termtool similar fool",
 )
 @click.version_option(__version__, message="termtool %(version)s")
 def termtool() -> None:

@@ -1,8 +1,11 @@
 """Rows as aligned columns, for people to read. It streams, so `| less` starts at once."""
 
+import math
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import Field, fields
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import Field, dataclass, fields
 from itertools import islice
 from typing import Any, TextIO
 
@@ -13,6 +16,7 @@ from termtool.cli.render.console import inert
 from termtool.marked import Marked
 
 _PAGE = 500  # rows that are measured together
+_WORD = re.compile(r"[^ ]+")
 
 
 def is_text(field: Field[Any]) -> bool:
@@ -54,29 +58,118 @@ def shown(value: Any) -> str:
     return "-" if value is None else str(value)
 
 
-def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
-    """A field's metadata may ask for its `own_line` under the row, or to be aligned `right`."""
-    columns = [field for field in fields(row_type) if not field.metadata.get("own_line")]
-    below = [field.name for field in fields(row_type) if field.metadata.get("own_line")]
-    to_right = [field.metadata.get("right", not is_text(field)) for field in columns]
-    names, rows = [field.name for field in columns], iter(rows)
-    widths = [width_of(column_name(field)) * header for field in columns]
+def number_format(values: Iterable[Any]) -> str:
+    """One format for a column: four decimals, or as many as show two digits of its least value."""
+    sizes = [abs(value) for value in values if isinstance(value, float) and value]
+    least = min([1.0, *filter(math.isfinite, sizes)])
+    decimals = max(4, 1 - math.floor(math.log10(least)))
+    # A value near 0 among large ones, such as a log ratio, earns no more digits.
+    return ".4f" if max(sizes, default=0) >= 1 else f".{decimals}f" if decimals <= 8 else ".1e"
 
-    def aligned(cells: list[str]) -> str:
-        parts = []
-        for cell, width, right in zip(cells, widths, to_right, strict=True):
-            padding = " " * (width - width_of(cell))
-            parts += [padding, cell, "  "] if right else ["", cell, padding + "  "]
+
+def wrapped(text: str, room: int, indent: str = "") -> Iterator[str]:
+    """The text in lines that break between words, with its marks. Later lines hang further in."""
+    marks, start, end = getattr(text, "marks", ()), 0, 0
+    hanging = f"{indent}  "
+
+    def line() -> str:
+        inside = [
+            (max(a, start) - start, min(b, end) - start) for a, b in marks if a < end and b > start
+        ]
+        return Marked.joined([indent, Marked(text[start:end], inside)])
+
+    if len(indent) + width_of(text) > room:
+        for word in _WORD.finditer(text):
+            if end and len(indent) + width_of(text[start : word.end()]) > room:
+                yield line()
+                start, indent = word.start(), hanging
+            end = word.end()
+    end = len(text)
+    yield line()
+
+
+@dataclass(eq=False)
+class _Column:
+    attribute: str
+    name: str
+    is_text: bool
+    to_right: bool
+    own_line: bool  # its cells always stand under their rows
+    width: int = 0
+    cells: Sequence[str] = ()  # of the page in hand
+
+
+@dataclass
+class _Arrangement:
+    """Where each column goes, so that a row fits the terminal and no word is cut."""
+
+    beside: list[_Column]
+    above: list[_Column]  # those that say the same in every row, and so say it once
+    below: list[_Column]
+    gap: int = 2
+
+    @classmethod
+    def fitting(cls, columns: list[_Column], room: float) -> "_Arrangement":
+        plan = cls([each for each in columns if not each.own_line], [], [])
+        while plan._width(plan.gap) > room and len(plan.beside) > 1:
+            first, last = plan.beside[0], plan.beside[-1]
+            if first.is_text and len(set(first.cells)) == 1:
+                plan.above.append(plan.beside.pop(0))
+            elif plan._width(1) <= room and not last.is_text:
+                plan.gap = 1
+            else:
+                plan.below.insert(0, plan.beside.pop())
+        return plan
+
+    def _width(self, gap: int) -> int:
+        return sum(column.width + gap for column in self.beside) - gap
+
+    def aligned(self, cells: Iterable[str]) -> str:
+        parts, gap = [], " " * self.gap
+        for cell, column in zip(cells, self.beside, strict=True):
+            padding = " " * (column.width - width_of(cell))
+            parts += [padding, cell, gap] if column.to_right else [cell, padding + gap]
         line = Marked.joined(parts)
         return Marked(line.rstrip(" "), line.marks)
 
-    while (page := list(islice(rows, _PAGE))) or header:
-        grid = [[shown(getattr(row, name)) for name in names] for row in page]
-        widths = [max([w, *(width_of(cells[n]) for cells in grid)]) for n, w in enumerate(widths)]
-        if header:
-            yield aligned([shown(column_name(field)) for field in columns])
-            header = False
-        for row, cells in zip(page, grid, strict=True):
-            yield aligned(cells)
-            details = filter(None, (getattr(row, name) for name in below))
-            yield from (Marked.joined(["    ", shown(detail)]) for detail in details)
+
+def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
+    """A field's metadata may ask for its `own_line` under the row, or to be aligned `right`."""
+    columns = [
+        _Column(
+            field.name,
+            shown(column_name(field)),
+            is_text(field),
+            field.metadata.get("right", not is_text(field)),
+            field.metadata.get("own_line", False),
+            width_of(column_name(field)) * header,
+        )
+        for field in fields(row_type)
+    ]
+    room, rows, heading = shutil.get_terminal_size().columns, iter(rows), None
+    # A concordance is read down its centre, so it is never folded.
+    is_concordance = any(column.is_text and column.to_right for column in columns)
+    while (page := list(islice(rows, _PAGE))) or heading is None:
+        for column in columns:
+            values = [getattr(row, column.attribute) for row in page]
+            numbers = number_format(values)
+            column.cells = [
+                format(v, numbers) if isinstance(v, float) else shown(v) for v in values
+            ]
+            column.width = max([column.width, *map(width_of, column.cells)])
+        plan = _Arrangement.fitting(columns, math.inf if is_concordance else room)
+        names = [column.name for column in plan.beside]
+        titles = [f"{column.name}: {column.cells[0]}" for column in plan.above]
+        if heading != (heading := (names, titles)):
+            yield from (line for title in titles for line in wrapped(title, room))
+            yield from [plan.aligned(names)] * header
+        for number, row in enumerate(page):
+            yield plan.aligned(column.cells[number] for column in plan.beside)
+            figures = (f"{c.name}: {c.cells[number]}" for c in plan.below if not c.is_text)
+            details = [", ".join(figures)]
+            details += [
+                Marked.joined([f"{c.name}: ", c.cells[number]]) for c in plan.below if c.is_text
+            ]
+            details += [c.cells[number] for c in columns if c.own_line and getattr(row, c.attribute)]
+            for detail in filter(None, details):
+                yield from wrapped(detail, room, "    ")
