@@ -171,7 +171,7 @@ def test_strips_fit_the_terminal(tt, monkeypatch):
     ("line", "code", "message"),
     [
         ("run texts --metadata m.csv", 2, "run has no --metadata; it belongs to index"),
-        ("similar a --where year=1", 2, "similar has no --where; it belongs to erase, tfidf, ppmi"),
+        ("svd --where year=1", 2, "svd has no --where; it belongs to kwic, freq, terms"),
         ("-d elsewhere terms", 2, "-d goes after the command"),
         ("terms --where president=Abraham Lincoln", 2, "quote the whole"),
         ("terms --where party=whig", 2, "termtool index --metadata"),

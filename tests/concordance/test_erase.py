@@ -181,7 +181,8 @@ def test_lines_fit_the_terminal(monkeypatch):
     shown = narrowed(kwic.KwicLine, ["doc", "line", "left", "centre", "right"])
     (line,) = fitted(kwic.kwic(index, "E(fool,40)"), shown)
     assert re.fullmatch("…[猫 ]+near", line.left) and re.fullmatch("next word.*…", line.right)
-    assert 66 <= width_of(f"text  line  {line.left}  centre  {line.right}") <= 70
+    assert 60 <= width_of(f"text  line  {line.left}  centre  {line.right}") <= 70
+    assert line.right.endswith(" word…")  # no word is cut
 
 
 def test_a_sample_is_seeded_and_in_order(tt):

@@ -46,7 +46,10 @@ def cluster(
     boundary: str,
     summary: bool,
 ) -> None:
-    """Group documents by theme, by the sense of a WORD or prefix*, or by order relations."""
+    """Group documents by theme, or by the sense of a word.
+
+    With --relation, it groups them by the order relations that hold.
+    """
     has_k = click.get_current_context().get_parameter_source("k") is not ParameterSource.DEFAULT
     if word is not None and relation:
         raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")

@@ -34,7 +34,10 @@ def compare_erasers(
     boundary: str,
     text: str | None,
 ) -> None:
-    """Tell whether erasers are ordered and commute, here and in every possible document."""
+    """Tell whether erasers are ordered, and commute.
+
+    It answers for this corpus, and for every possible document.
+    """
     from termtool.erasers.compare import comparison
 
     format, names = session.format or session.row_format, session.config.erasers

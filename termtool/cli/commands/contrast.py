@@ -58,7 +58,10 @@ def contrast(
     why: bool,
     options: ContrastOptions,
 ) -> None:
-    """Compare two parts of a corpus: changed words, keywords, or the company of one WORD."""
+    """Compare two parts of a corpus.
+
+    It lists the words whose contexts changed, the keywords, or the company of one WORD.
+    """
     from termtool.contrast import keywords, meaning_change, word_contrast
 
     if word is None and why:

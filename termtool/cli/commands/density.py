@@ -19,7 +19,7 @@ from termtool.erasers.density.options import DensityOptions
 @index_options
 @rows_options()
 def density(session: Session, expressions: tuple[str, ...], options: DensityOptions) -> None:
-    """Fit projectors and density operators to what erasers keep, and say how well they fit.
+    """Fit density operators to what erasers keep.
 
     The operators go to density.npz, or to an -o that ends in .npz. Any other -o takes the rows.
     """

@@ -51,8 +51,9 @@ _VIEWS = {
 def erase(
     session: Session, expression: str, text: str | None, lines: KwicOptions, **options: Any
 ) -> None:
-    """Keep only the tokens near a word: a concordance, counts or, with -o FILE.npz, an index.
+    """Keep only the tokens near a word or pattern.
 
+    It shows passages, a concordance or counts or, with -o FILE.npz, writes an index.
     E(word,w) keeps w tokens on each side of a word, a phrase or any pattern that `kwic` takes,
     and E(word,l,r) keeps l on the left and r on the right.
     Combine erasers with ~ (not), & (and), | (or) and >> (then), or name them in a config.
@@ -111,7 +112,7 @@ def _show_figures(
 
     boundary = lines.boundary
     if view == "plot":
-        width = min(strip_room(index) if session.on_screen else CELLS, CELLS)
+        width = min(strip_room(index) if session.row_format == "table" else CELLS, CELLS)
         strips = counts.dispersion(index, eraser, width=width, boundary=boundary)
         _emit(session, index, counts.Dispersion, strips, lines)
         return

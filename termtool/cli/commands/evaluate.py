@@ -31,7 +31,10 @@ def evaluate(
     rating_field: str | None,
     why: bool,
 ) -> None:
-    """Correlate cosines with people's ratings, from files of word, word and rating."""
+    """Score word vectors against people's ratings.
+
+    PAIRS are files of word, word and rating.
+    """
     from termtool.evaluation import correlation as scoring
 
     row_type = scoring.ScoredPair if why else scoring.Evaluation

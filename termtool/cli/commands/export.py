@@ -23,7 +23,10 @@ from termtool.errors import UsageError
 @index_options
 @click.option("-o", "--output", type=PATH, help="Write to this file, not to stdout.")
 def export(session: Session, file: Path | None, to: str | None) -> None:
-    """Write svd, ppmi, tfidf or an index's counts as text for other programs."""
+    """Write vectors or counts as text for other programs.
+
+    FILE is svd, ppmi, tfidf or index, or a path.
+    """
     from termtool.vectors import export as exporting
 
     if not (named := file or session.input) or (file and session.input):

@@ -37,7 +37,7 @@ def freq(
     boundary: str,
     text: str | None,
 ) -> None:
-    """Count the hits of words or patterns, with their rates, spread and trends.
+    """Count words or patterns, in all or over time.
 
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
     [lemma=go & pos!=NOUN] or [word="colou?r"]. Quote each pattern of several words.

@@ -32,7 +32,10 @@ from termtool.index.options import IndexOptions
 def index(
     session: Session, sources: tuple[Path, ...], files_from: Path | None, options: IndexOptions
 ) -> None:
-    """Build the positional index from folders, files and archives; - is stdin."""
+    """Read the texts into a positional index.
+
+    SOURCES are folders, files and archives; - is stdin.
+    """
     from termtool.index.build.stage import build_index
     from termtool.sources.finding import listed_paths
 

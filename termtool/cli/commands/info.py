@@ -14,7 +14,7 @@ from termtool.errors import DataError
 @input_option
 @rows_options()
 def info(session: Session, file: Path | None, verify: bool) -> None:
-    """Say what a file holds and how it was made, or every file in --dir."""
+    """Say what the files hold, and how they were made."""
     from termtool.info import Fact, describe
 
     named = file or session.input

@@ -22,7 +22,7 @@ _WIDTH = 7
 @index_options
 @rows_options()
 def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions) -> None:
-    """Show each hit of a word or pattern in its context: a concordance.
+    """Show a word, phrase or pattern in its context.
 
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
     [lemma=go & pos!=NOUN] or [word="colou?r"]. A line has 7 tokens on each side.

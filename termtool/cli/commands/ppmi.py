@@ -26,7 +26,10 @@ from termtool.vectors.options import RECIPE, PpmiOptions
 @runtime_options
 @scheduler_option
 def ppmi(session: Session, counts: Path | None, options: PpmiOptions) -> None:
-    """Weight words by their contexts: positive pointwise mutual information."""
+    """Weight words by their contexts.
+
+    The weights are positive pointwise mutual information.
+    """
     from termtool.vectors.ppmi import build_ppmi
 
     source = session.index_or_counts(counts)

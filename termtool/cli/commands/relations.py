@@ -15,7 +15,10 @@ from termtool.cli.session import Session
 @index_options
 @rows_options()
 def relations(session: Session, word: str, top: int) -> None:
-    """List the order relations E(term,width) >= E(WORD,0) that hold far more often than chance."""
+    """Find the erasers that cover a word.
+
+    It lists the relations E(term,width) >= E(WORD,0) that hold far more often than chance.
+    """
     from termtool.senses.relations import Relation, find_relations
 
     session.emit(Relation, find_relations(session.index(), word, top=top))

@@ -27,7 +27,10 @@ _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
 @runtime_options
 @scheduler_option
 def run(session: Session, target: Path | None, source: tuple[Path, ...], force: bool) -> None:
-    """Run a config, skipping stages that are up to date; a folder gets index, tfidf and ppmi."""
+    """Build what the config asks for, or index a folder.
+
+    Stages that are up to date are skipped. A folder gets the default index, tfidf and ppmi.
+    """
     config = _config(session, target)
     if source:
         sections = config.sections.get("index", [{}])

@@ -29,7 +29,7 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 def search(
     session: Session, query: tuple[str, ...], queries: Path | None, options: SearchOptions
 ) -> None:
-    """Rank the documents for a query, each with its best passage."""
+    """Rank the documents for a query."""
     from termtool.retrieval.search import Hit, search
 
     if idle := next(filter(session.typed.__contains__, _UNUSED.get(options.model, [])), None):

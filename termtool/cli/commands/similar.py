@@ -60,7 +60,10 @@ def similar(
     options: DeltaOptions,
     top: int,
 ) -> None:
-    """List the nearest words or documents; - reads words from stdin."""
+    """List the nearest words or documents.
+
+    A - reads words from stdin.
+    """
     if bool(words) == bool(doc or file):
         raise UsageError("give either words, or --doc or --file, as in: termtool similar fool")
     if words and method != "cosine":

@@ -17,7 +17,7 @@ from termtool.vectors.options import SvdOptions
 @output_option
 @runtime_options
 def svd(session: Session, model: str | None, options: SvdOptions) -> None:
-    """Reduce PPMI or tf-idf to dense word vectors, by truncated SVD."""
+    """Reduce PPMI or tf-idf to dense word vectors."""
     from termtool.vectors.svd import build_svd
 
     matrix = session.model(model)

@@ -54,7 +54,10 @@ def terms(
     top: int,
     **questions: str | None,
 ) -> None:
-    """List the commonest terms or n-grams, a document's distinctive terms, or collocates."""
+    """List common terms, n-grams, or a word's collocates.
+
+    With --doc, it lists a document's distinctive terms.
+    """
     asked = {name: text for name, text in questions.items() if text is not None}
     kind = _kind_of_list(session, asked, options)
     options = _in_force(session, options, kind, asked).for_list(kind)

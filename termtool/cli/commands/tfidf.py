@@ -21,7 +21,10 @@ from termtool.vectors.options import TfidfOptions
 @output_option
 @runtime_options
 def tfidf(session: Session, counts: Path | None, options: TfidfOptions) -> None:
-    """Weight terms in documents: log10(count + 1) × log10(N / df)."""
+    """Weight the terms of each document.
+
+    A weight is log10(count + 1) × log10(N / df).
+    """
     from termtool.vectors.tfidf import build_tfidf
 
     source = session.index_or_counts(counts)

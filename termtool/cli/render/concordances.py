@@ -20,7 +20,8 @@ def show_kwic(session: Session, index: Index, eraser: Eraser, options: KwicOptio
 
     lines = kwic(index, eraser, options)
     row_type = located_type(session, index, KwicLine, options.fields, hidden=("start", "end"))
-    session.emit(row_type, fitted(lines, row_type) if session.on_screen else lines)
+    is_shown = session.row_format == "table" and not session.output
+    session.emit(row_type, fitted(lines, row_type) if is_shown else lines)
 
 
 def located_type(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -74,7 +75,7 @@ def narrowed(row_type: type, names: Collection[str], headings: Mapping[str, str]
 
 
 def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
-    """Contexts cut at their far ends, and long ids at their starts, so that no line wraps."""
+    """Contexts cut at their far ends, and long ids shortened, so that no line wraps."""
     first, columns = list(islice(lines, 500)), shutil.get_terminal_size().columns
     widths = {
         c.name: max(map(width_of, [column_name(c), *(shown(getattr(x, c.name)) for x in first)]))
@@ -83,13 +84,21 @@ def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
     }
     # What the id and the two contexts share. A long id gives way to the contexts.
     shared = columns - sum(widths.values()) + widths["doc"] - 2 * (len(widths) + 1)
-    doc_room = min(widths["doc"], max(shared - 2 * columns // 3, shared // 3, _LEAST_NAME))
+    longest = max((width_of(side) for x in first for side in (x.left, x.right)), default=0)
+    doc_room = min(widths["doc"], max(shared - 2 * longest, shared // 3, _LEAST_NAME))
+    doc_room = max((width_of(_short_id(x.doc, doc_room)) for x in first), default=doc_room)
     room = max((shared - doc_room) // 2, _LEAST_CONTEXT)
     for line in chain(first, lines):
-        doc, left = (
-            cut(text[::-1], n)[::-1] for text, n in ((line.doc, doc_room), (line.left, room))
-        )
-        yield replace(line, doc=doc, left=left, right=cut(line.right, room))
+        left, right = cut(line.left[::-1], room)[::-1], cut(line.right, room)
+        yield replace(line, doc=_short_id(line.doc, doc_room), left=left, right=right)
+
+
+def _short_id(doc: str, room: int) -> str:
+    """An id that is too long loses its folders, then its extension, and then its middle."""
+    for part in r"^[^#]*/", r"\.\w{1,7}(?=#|$)":
+        doc = doc if width_of(doc) <= room else re.sub(part, "", doc, count=1)
+    tail = doc[-room // 4 :]
+    return doc if width_of(doc) <= room else cut(doc, room - width_of(tail), anywhere=True) + tail
 
 
 def strip_room(index: Index) -> int:
@@ -100,11 +109,12 @@ def strip_room(index: Index) -> int:
     return max(shutil.get_terminal_size().columns - taken - 4 * 2, _LEAST_STRIP)
 
 
-def cut(text: str, room: int) -> str:
-    """The text, or as much of its start as fits in so many cells with an ellipsis."""
+def cut(text: str, room: int, anywhere: bool = False) -> str:
+    """The text, or as many of its first words as fit in so many cells with an ellipsis."""
     if width_of(text) <= room:
         return text
-    text = text[: room - 1]
-    while width_of(text) >= room:
-        text = text[:-1]
-    return f"{text}…"
+    end = room - 1
+    while width_of(text[:end]) >= room:
+        end -= 1
+    space = -1 if anywhere else text.rfind(" ", 0, end + 1)  # Chinese has none
+    return f"{text[: space if space > 0 else end]}…"

@@ -170,6 +170,8 @@ def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
             details += [
                 Marked.joined([f"{c.name}: ", c.cells[number]]) for c in plan.below if c.is_text
             ]
-            details += [c.cells[number] for c in columns if c.own_line and getattr(row, c.attribute)]
+            details += [
+                c.cells[number] for c in columns if c.own_line and getattr(row, c.attribute)
+            ]
             for detail in filter(None, details):
                 yield from wrapped(detail, room, "    ")
