@@ -1,6 +1,7 @@
 """Everything that `import termtool` offers."""
 
 from termtool.concordance.excerpts import erase
+from termtool.concordance.frequencies import count_hits, count_hits_by
 from termtool.concordance.kept_counts import count_by, count_kept, count_total
 from termtool.concordance.kwic import kwic
 from termtool.concordance.options import KwicOptions
@@ -87,6 +88,8 @@ __all__ = [
     "compare_erasers",
     "contrast_word",
     "count_by",
+    "count_hits",
+    "count_hits_by",
     "count_kept",
     "count_total",
     "delta",

@@ -14,11 +14,11 @@ from matplotlib.ticker import MaxNLocator
 from termtool.concordance.frequencies import GroupHitCount, is_by_match
 from termtool.errors import TermtoolWarning, warn
 from termtool.index.groups import axis_of
+from termtool.limits import MAX_BARS
 from termtool.store.scratch import replacing, scratch_folder
 
 Rates = dict[str, dict[str | None, float | None]]  # per million, by pattern and then by group
 
-MAX_BARS = 60  # groups in a bar chart: more cannot be labelled
 _LONGEST_LABEL = 40
 _RATE = "hits per million tokens"
 _STYLE: dict[str, Any] = {

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from termtool.lexicon.options import MAX_NGRAM
-from termtool.limits import MAX_WINDOW
+from termtool.limits import MAX_NGRAM, MAX_WINDOW
 from termtool.options import option
 from termtool.vectors.options import TermOptions
 

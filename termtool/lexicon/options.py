@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from termtool.errors import UsageError, quoted
+from termtool.limits import MAX_NGRAM
 from termtool.options import flag, option
 from termtool.tokens.options import BOUNDARIES
 from termtool.vectors.options import TermOptions
 
-MAX_NGRAM = 20  # terms; each costs a pass over the corpus
 MEASURES = ("logdice", "mi", "t", "ll")
 
 # For each kind of list, the options that it has no use for, and what to do instead.

@@ -14,7 +14,7 @@ from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import apply, as_eraser, bound_to, share
 from termtool.erasers.parser import parse_relation
 from termtool.erasers.proof.prover import RELATIONS, commutes, logical_relation
-from termtool.errors import UsageError
+from termtool.errors import UsageError, quoted
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.limits import MAX_COMPARED_ERASERS
@@ -172,7 +172,7 @@ def parsed(erasers: Erasers, names: Names) -> list[tuple[str, Eraser]]:
     if not 2 <= len(given) <= MAX_COMPARED_ERASERS:
         raise UsageError(
             f"give from 2 erasers to the limit of {MAX_COMPARED_ERASERS}, each in its own quotes, "
-            "as in: termtool compare-erasers 'E(king,5)' 'E(queen,2)'"
+            f"as in: termtool compare-erasers {quoted('E(king,5)', 'E(queen,2)')}"
         )
     return [(" ".join(str(eraser).split()), as_eraser(eraser, names)) for eraser in given]
 

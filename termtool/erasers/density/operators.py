@@ -15,7 +15,7 @@ from termtool.erasers.evaluation import apply, as_eraser, bound_to
 from termtool.errors import UsageError, quoted, warn
 from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
-from termtool.limits import MAX_DENSITY_ERASERS, MAX_RHO_BYTES
+from termtool.limits import MAX_DENSITY_ERASERS, MAX_MIXTURE_BYTES, MAX_RHO_BYTES
 from termtool.parallel.runtime import Runtime
 from termtool.progress import track
 from termtool.store.archive import Archive
@@ -23,7 +23,6 @@ from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
 from termtool.store.writer import Output, Writer
 
-MAX_MIXTURE_BYTES = 1_000_000_000  # past this, density.npz holds only the counts and the fits
 _BLOCK = 1 << 8  # rows
 
 

@@ -27,9 +27,7 @@ from termtool.erasers.patterns.syntax import (
     is_wildcard,
 )
 from termtool.errors import UsageError
-
-MAX_GAP = 1_000  # tokens in one gap
-MAX_SLOTS = 100  # items in one pattern, and tests in one pair of brackets
+from termtool.limits import MAX_GAP, MAX_SLOTS
 
 _IN_QUOTES = rf"[{DOUBLE_QUOTES}]((?:[^\\{DOUBLE_QUOTES}]|\\.)*)[{DOUBLE_QUOTES}]"
 _DOUBLE_QUOTED = rf"{_IN_QUOTES}(\*?)"

@@ -17,6 +17,7 @@ from termtool.index.groups import grouped
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
 from termtool.index.values import value_key
+from termtool.limits import MAX_DELTA_CELLS
 from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.store.labels import Labels, pack
@@ -30,7 +31,6 @@ from termtool.vectors.neighbours.queries import (
 from termtool.vectors.options import DeltaOptions
 from termtool.weights import ROUNDING
 
-MAX_DELTA_CELLS = 20_000_000  # documents × features: their z-scores are held in memory
 _TERMS_IN_A_RANKING = 3
 
 

@@ -7,9 +7,9 @@ from naive_patterns import random_pattern
 from termtool.erasers.algebra import E
 from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse, parse_pattern
-from termtool.erasers.patterns.reading import MAX_GAP, MAX_SLOTS
 from termtool.errors import UsageError
 from termtool.index.build.transient import index_text
+from termtool.limits import MAX_GAP, MAX_SLOTS
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,10 @@ from html.entities import html5
 from xml.parsers import expat
 
 from termtool.errors import DataError
+from termtool.limits import MAX_ENTITY_CHARACTERS, MAX_XML_DEPTH
 from termtool.sources.readers.markup.events import END, Characters, Event, StartTag, local_name
 from termtool.sources.readers.markup.tag_soup import recovered_events
 from termtool.sources.skips import UNKNOWN_ENTITY, Skips
-
-MAX_XML_DEPTH = 1_000  # of elements, and the number of entities that are made of others
-MAX_ENTITY_CHARACTERS = 4 << 20  # that a file's entities may stand for, beyond its own length
 
 _REFERENCE = re.compile(r"&([^\s&;#<]+);")
 # As numbers these are control codes. Files mean Windows-1252 by them: &#146; is an apostrophe.
