@@ -104,3 +104,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), flags=re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_pandas_recipe_reads_every_row_as_it_is(tt):
+    tt.index(['"Well said null\n', 'NA said "so\n', 'nan said "no" now'])
+    tt("kwic", "said", "--fields", "folder", "-o", "said.tsv")
+    expected = tt.rows("kwic", "said", "--fields", "folder")
+    assert any(row["right"].startswith('"') for row in expected)
+    (code,) = [text for kind, text in blocks(ROOT / "docs/recipes.md") if kind == "python"]
+    exec(code, names := {})
+    assert names["lines"].to_dict("records") == expected

@@ -113,9 +113,10 @@ class _Arrangement:
         plan = cls([each for each in columns if not each.own_line], [], [])
         while plan._width(plan.gap) > room and len(plan.beside) > 1:
             first, last = plan.beside[0], plan.beside[-1]
-            if first.is_text and len(set(first.cells)) == 1:
+            is_tight = plan._width(1) <= room and not last.is_text
+            if first.is_text and len(set(first.cells)) == 1 and not (is_tight and plan.above):
                 plan.above.append(plan.beside.pop(0))
-            elif plan._width(1) <= room and not last.is_text:
+            elif is_tight:
                 plan.gap = 1
             else:
                 plan.below.insert(0, plan.beside.pop())
