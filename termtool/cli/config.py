@@ -146,7 +146,8 @@ class _ConfigReader:
             param = params[key]
             many = param.multiple or param.nargs == -1
             nodes = value.value if many and _is(value, "Sequence") else [value]
-            texts: list[Any] = [self.scalar(each, key) for each in nodes]
+            is_blank = key == "id-field" and value.value == "" and getattr(value, "style", None)
+            texts: list[Any] = [""] if is_blank else [self.scalar(each, key) for each in nodes]
             in_dir = key == "file" and texts[0] in KINDS  # a name such as `svd`, and no path
             if isinstance(param.type, click.Path) and not in_dir:
                 texts = list(map(self.resolved, texts))

@@ -74,7 +74,7 @@ def _path(source: Any) -> Path:
 
 def _of_mapping(texts: Mapping[Any, Any], options: SourceOptions) -> Iterator[Mapping[str, Any]]:
     """From ids to texts, or to records."""
-    if options.text_field in texts and options.id_field in texts:
+    if options.text_field in texts and len(texts) > 1:
         raise UsageError(f"this looks like one record, or like columns; {HOW_TO_PASS_TEXTS}")
     for name, text in texts.items():
         if not isinstance(text, str | Mapping):

@@ -57,7 +57,7 @@ def recommended(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
     if sample.size < _SMALL:
         count = 1 if sample.size < _TINY else 3
         yield Setting("ppmi", "min-count", count, "a small corpus has few words that occur 5 times")
-    if all(each.annotation and "lemma" in each.annotation.layers for each in sample.documents):
+    if _share_with_lemmas(sample) > 0.9:
         for stage in "tfidf", "ppmi":
             yield Setting(stage, "layer", "lemma", "the files give lemmas")
     if language := guess_language(sample.term_counts):
@@ -74,16 +74,28 @@ def _reading(sample: Sample) -> Iterator[Setting]:
             yield Setting("index", "clean", [step], f"{what} in {sample.share(signs[step])}")
     if 2 * signs["elision"] >= len(sample.read) > len(annotated):
         yield Setting("index", "tokenizer", "elision", "so that l'homme counts as homme")
-    for name, count in sorted(sample.skips.asides.items()):
-        yield Setting("index", "drop", [name], f"{plural(count, ASIDES[name])} in the text")
-    # These are tried, and kept if the files have them.
-    extras = {"stage": "stage directions", "nav": "menus"}
     if any(file.kind in ("xml", "html") for file, _ in sample.read):
-        for name in sorted(sample.with_options(drop=list(extras)).skips.matched):
-            yield Setting("index", "drop", [name], extras[name])
-    plain = [text for file, text in sample.texts if file.kind != "xml" and file not in annotated]
+        yield from _elements(sample)
+    plain = [
+        text
+        for file, text in sample.texts
+        if file.kind not in ("xml", "subtitles") and file not in annotated
+    ]
     for pattern, what in exclusions(plain):
         yield Setting("index", "exclude", [pattern], what)
+
+
+def _elements(sample: Sample) -> Iterator[Setting]:
+    """The elements to drop, unless they hold most of the text, and so mean something else here."""
+    reasons = {
+        name: f"{plural(count, ASIDES[name])} in the text"
+        for name, count in sorted(sample.skips.asides.items())
+    }
+    reasons |= {"stage": "stage directions", "nav": "menus"}
+    without = sample.with_options(drop=list(reasons))
+    if 2 * without.term_counts.total() > sample.term_counts.total():
+        for name in filter(without.skips.matched.__contains__, reasons):
+            yield Setting("index", "drop", [name], reasons[name])
 
 
 def _documents(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
@@ -92,12 +104,23 @@ def _documents(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
     # Serial numbers also run through 1000 to 2099, but they do not start there.
     if not has_metadata and len(years) == len(names) and min(years, default="") >= "1400":
         yield Setting("index", "name-fields", _YEAR, "each file's name holds a year")
-    if len(sample.read) < 3 > len(list(sample.documents)) and _is_long(sample):
+    ids, lengths = zip(*((each.name, len(each.text)) for each in sample.documents), strict=True)
+    if len(set(ids)) < len(ids):
+        yield Setting("index", "id-field", "", "the ids repeat, so the documents are numbered")
+    if len(sample.files) < 10 and sum(sorted(lengths)[-2:]) >= max(
+        0.9 * sum(lengths), _LONG_DOCUMENT
+    ):
         reason = "tokens a document, since tf-idf needs several documents to compare"
         yield Setting("index", "split", _PIECE, reason)
         yield Setting("tfidf", "min-count", 4, "or words that occur once lead every piece's list")
     if sample.size >= _LARGE:
         yield Setting("index", "compact", True, "a large corpus; this takes a third of the disk")
+
+
+def _share_with_lemmas(sample: Sample) -> float:
+    documents = list(sample.documents)
+    given = [each for each in documents if each.annotation and "lemma" in each.annotation.layers]
+    return sum(len(each.text) for each in given) / sum(len(each.text) for each in documents)
 
 
 def _is_long(sample: Sample) -> bool:

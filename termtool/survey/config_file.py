@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +24,7 @@ _PREFACE = """\
 # A section's keys are its command's long options. Paths are relative to this file.
 run: [index, tfidf, ppmi]
 """
+_ABOUT = re.compile(r"(?i)(^|/)(readme|licen[cs]e|copying|changelog)(\.\w+)?$")
 _SECTIONS = ("index", "tfidf", "ppmi", "terms", "duplicates")
 
 
@@ -54,10 +56,9 @@ def write_config(
 def _settings(sources: list[Path], home: Path) -> Iterator[Setting]:
     yield Setting("index", "sources", [_relative(path, home) for path in sources], "")
     files, skips = _found(sources, SourceOptions())
-    unknown = skips.skipped.get(UNSUPPORTED, [])
-    bare = sum(not extension_of(name)[1:2].isalpha() for name in unknown)  # ca01, or letter.1
-    if any_type := bare > len(files) or (unknown and not files):
-        files, skips = _found(sources, SourceOptions(glob="*"))
+    if globs := _globs(sources, files, skips):
+        files, skips = _found(sources, SourceOptions(glob=globs))
+        yield Setting("index", "glob", globs, "the files that hold the texts")
     if metadata := metadata_table(sources, files):
         table, rows = metadata
         files = [file for file in files if not os.path.samefile(file.path, table)]
@@ -73,16 +74,39 @@ def _settings(sources: list[Path], home: Path) -> Iterator[Setting]:
         sample = sample.with_options(text_field=field)
         yield Setting("index", "text-field", field, "the records' longest field")
     if is_tagged(sample):
-        files, skips = _found(sources, SourceOptions(tagged=True))
+        files, skips = _found(sources, SourceOptions(glob=globs, tagged=True))
         sample = Sample.of(files, skips.options)
         yield Setting("index", "tagged", True, "the words have tags, which become the layer pos")
-    elif any_type:
-        yield Setting("index", "glob", ["*"], "the files have no known extension")
     if not sample.term_counts:
         skips.add(sample.skips)
         skips.report()
         raise DataError(f"no text was found in {', '.join(map(str, sources))}; check the path")
     yield from recommended(sample, bool(metadata))
+
+
+def _globs(sources: list[Path], files: list[SourceFile], skips: Skips) -> list[str]:
+    """Patterns that take in texts of an unknown type or leave out a README, if any are needed."""
+
+    def glob_of(name: str) -> str:
+        extension = extension_of(name)  # ca01 and letter.1 have none to speak of
+        return (
+            f"*{extension}{'.gz' * name.lower().endswith('.gz')}"
+            if extension[1:2].isalpha()
+            else "*"
+        )
+
+    texts = [file.name for file in files if not _ABOUT.search(file.name)]
+    globs = set(map(glob_of, texts))
+    unknown = Counter(
+        glob_of(name) for name in skips.skipped.get(UNSUPPORTED, []) if not _ABOUT.search(name)
+    )
+    for glob, count in unknown.most_common(1):
+        if count > len(texts):
+            found, skips = _found(sources, SourceOptions(glob=glob))
+            if len(Sample.of(found, skips.options).read) > min(len(texts), 10):  # not pictures
+                return ["*"] if glob == "*" else sorted({glob, *globs})
+    is_apart = any(glob_of(file.name) not in globs for file in files)
+    return sorted(globs) if globs and is_apart and not any(file.named for file in files) else []
 
 
 def _found(sources: list[Path], options: SourceOptions) -> tuple[list[SourceFile], Skips]:

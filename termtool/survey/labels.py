@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+_NAME = r"(?:[A-ZÀ-Þ][a-zß-ÿ.]+ ){0,2}[A-ZÀ-Þ][a-zß-ÿ]+"
 # The ways in which plays and transcripts write a speaker's name at the start of a line.
 _SPEAKERS = [
     r"^\*\*[^*\n]+\*\*",
     r"^ *(?:[A-ZÀ-Þ][A-ZÀ-Þ.'’-]+ ){0,3}[A-ZÀ-Þ]{2,}(?:[.:](?!\S)| *$)",
-    r"^ *(?:[A-ZÀ-Þ][a-zß-ÿ.]+ ){0,2}[A-ZÀ-Þ][a-zß-ÿ]+(?::(?!\S)|\. *$)",
+    rf"^ *{_NAME}:(?!\S)",
+    rf"(?<=\n\n) *{_NAME}\. *(?=\n *\S)",  # only atop a paragraph, or "Yes." would be one
 ]
 # What else is not speech, in a text that has speakers.
 _DIRECTIONS = {

@@ -23,7 +23,8 @@ _LEAST_WORDS = 5  # in the mean value of a field of text
 def metadata_table(sources: list[Path], files: list[SourceFile]) -> tuple[Path, int] | None:
     """The table, among the sources or beside them, with rows for most files; and how many."""
     subjects = [Subject(file.name, is_file=True) for file in files if not file.holds_records]
-    nearby = [Path(file.path) for file in files if file.holds_records and not file.member]
+    among = [Path(file.path) for file in files if file.holds_records and not file.member]
+    nearby = [*among]
     for source in sources:
         with suppress(OSError):
             nearby += sorted(source.resolve().parent.iterdir())
@@ -36,7 +37,9 @@ def metadata_table(sources: list[Path], files: list[SourceFile]) -> tuple[Path, 
                 table = MetadataTable(path, "id")
                 # The rows that termtool itself has written name documents too.
                 if table.fields[:2] not in (["doc", "kept"], ["doc", "cluster"], ["doc", "file"]):
-                    found.append((len(table.rows_of(subjects)), len(table.fields), path))
+                    rows = len(table.rows_of(subjects))
+                    if path in among or not table.is_doubtful:
+                        found.append((rows, len(table.fields), path))
     rows, _, path = max(found, key=lambda each: each[:2], default=(0, 0, Path()))
     return (path, rows) if 2 * rows >= len(subjects) > 0 else None
 

@@ -1,4 +1,4 @@
-"""Clear signs that a text needs a step of --clean, or --tokenizer elision."""
+"""Clear signs that a text needs a step of --clean, or another way of reading it."""
 
 import re
 
@@ -14,12 +14,14 @@ _SIGNS = {
     "hyphens": ([r"-(?<=[^\W\d_]{2}-)[ \t]*\n[ \t]*[a-zß-ÿа-я]{2}", r"¬[ \t]*\n"], 3_000),
     "urls": ([r"://(?:(?<=http://)|(?<=https://))\w", r"www\.(?<!/www\.)\w"], 3_000),
     "html": ([ENTITY, _COMMON_TAG], 5_000),
+    "tagged": ([r"/(?<=[^\s/]/)[A-Za-z][A-Za-z$-]{1,7}(?!\S)"], 25),
+    "conllu": ([r"\t_\t"], 150),
     "elision": ([r"'(?i:(?<=\b[cdjlns]')|(?<=\bqu')|(?<=[dn]ell'))[aehiouàâéèêîô]"], 1_000),
 }
 
 
 def signs_of(text: str) -> set[str]:
-    """Those of gutenberg, hyphens, urls, html and elision that this text plainly needs."""
+    """The keys of _SIGNS that this text plainly shows, and gutenberg if it has the licence."""
     licensed = "gutenberg" in text.lower() and re.search(LICENCE_LINE, text)
     return {*frequent_signs(text), *["gutenberg"] * bool(licensed)}
 

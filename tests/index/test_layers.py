@@ -147,3 +147,23 @@ def test_mangled_files_give_no_traceback(tt, name, text):
             letters[chance.randrange(len(letters))] = chance.choice(["", *"\t\n-.9<>_# é"])
         Path(name).write_text("".join(letters), "utf-8")
         assert tt("index", name, code=None).code in (0, 1)
+
+
+@pytest.mark.parametrize("gap", ["", "</sentence>\n<sentence>"])
+def test_sentences_of_a_vertical_file(tt, gap):
+    tt.index({"a.vrt": f"Dogs\tNNS\n{gap}\ngo\tVB\nhome\tNN\n"})
+    assert (termtool.Index(indexed.PATH).breaks & SENTENCE > 0).tolist() == [True, True, False]
+
+
+def test_word_tag_and_lemma(tt):
+    tt.index(["The/DT/the dogs/NNS/dog"], "--tagged")
+    assert (labels("word"), labels("pos"), labels("lemma")) == ("the dogs", "DT NNS", "the dog")
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [(FRENCH, ".conllu"), ("The/at dog/nn ran/vbd", "--tagged")],
+    ids=["conllu", "tagged"],
+)
+def test_tags_in_plain_text_earn_a_warning(tt, text, remedy):
+    assert remedy in tt.index([text]).err

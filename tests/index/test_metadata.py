@@ -54,7 +54,7 @@ def test_what_is_unmatched_is_reported(tt):
         ("id,year\na,1\nb,2\nx/a.txt,3\n", "line 4: the id x/a.txt is repeated from line 2"),
         ("id,year\nd,1\n", "line 2: d fits several documents"),
         ("id,year,Year\na,1,2\n", "line 1: the column year is repeated"),
-        ("id,year\nz,1\n", "no column of texts/meta.csv names a document"),
+        ("id,year\nz,1\n", "meta.csv names a document"),
         ("a,1\nb,2\n", "line 1: a is a document, not a column name"),
         ("file,name\na,Poe, E\nb,Roe, J\n", "line 2: 3 cells under a header of 2"),
     ],
@@ -153,7 +153,6 @@ NUMBERED = {"1.txt": "one", "2.txt": "two", "3.txt": "three"}
         ("rank,id,by\n1,3,C\n2,1,A\n3,2,B\n", "id"),
         ("month,nr,by\n1,3,C\n1,1,A\n2,2,B\n", "nr"),
         ("next,id,by\n1.txt,3.txt,C\n2.txt,1.txt,A\n3.txt,2.txt,B\n", "id"),
-        (",by\n3,C\n1,A\n2,B\n", "1, which has no name"),
     ],
 )
 def test_row_numbers_do_not_pass_for_file_names(table, column):
@@ -249,3 +248,12 @@ def test_a_field_named_doc_does_not_hide_the_ids(tt):
     records(tt, a={"doc": "letter"}, b={"doc": "a"})
     assert chosen("doc=letter") == chosen("doc.id=a") == chosen("doc!=b") == ["a"]
     assert chosen("doc=b") == chosen("doc=a") == ["b"]
+
+
+def test_a_table_may_name_the_files_that_the_texts_were_converted_from(tt):
+    Path("m.csv").write_text('"","file","author"\n"1","pdf/2.pdf","B"\n"2","1.pdf","A"\n')
+    assert not tt.index({"1.txt": "a", "2.txt": "b"}, "--metadata", "m.csv", "-q").err
+    assert field("author") == ["A", "B"]
+    Path("m.csv").write_text('"","author"\n"1","B"\n"2","A"\n')
+    assert "by chance" in tt("index", "texts", "--metadata", "m.csv").err
+    assert field("author") == ["B", "A"]

@@ -34,7 +34,11 @@ def config_for(tt, texts):
         ([FRENCH] * 3, {"tokenizer": "elision"}),
         ({"a.xml": TEI}, {"drop": ["speaker", "stage"]}),
         ({"a": PROSE, "b.1": PROSE, "README.md": PROSE}, {"glob": ["*"]}),
-        ({"ca01": "The/at king/nn went/vbd ./.\n" * 9}, {"tagged": True}),
+        ({"ca01": "The/at king/nn went/vbd ./.\n" * 9}, {"glob": ["*"], "tagged": True}),
+        ({"a.rst": PROSE, "b.rst": PROSE, "README.md": PROSE}, {"glob": ["*.rst"]}),
+        ({"a.txt": PROSE, "README.md": PROSE, "1.png": "\0", "2.png": "\0"}, {"glob": ["*.txt"]}),
+        ({"a.csv": f'id,text\n1,"{PROSE}"\n1,"{PROSE}"'}, {"id-field": ""}),
+        ({"a.xml": f"<record><id>r1</id><note>{PROSE}</note></record>"}, {}),
         ({"book.txt": PROSE * 400}, {"split": 2000}),
         ({"a.jsonl": json.dumps({"Title": "Kings", "Body": PROSE})}, {"text-field": "body"}),
         ({"a.json": json.dumps([{"n": 1, "p": {"body": PROSE}}])}, {"text-field": "p.body"}),
@@ -54,6 +58,16 @@ def test_speakers_and_their_directions_are_left_out(tt, label):
     play = "".join(f"{label.format(name)}{PROSE}[Exit.]\n" for name in ["LEAR", "KENT"] * 15)
     config_for(tt, [play] * 3)
     assert set(indexed.texts()["0.txt"].split()) == set(PROSE.lower().replace(",", "")[:-2].split())
+
+
+def test_a_short_answer_is_no_label(tt):
+    config_for(tt, ["Clerk: Did you vote in\nLondon.\nAnna:\nYes.\n" * 30] * 3)
+    assert set(indexed.texts()["0.txt"].split()) == {"did", "you", "vote", "in", "london", "yes"}
+
+
+def test_a_table_beside_the_texts_that_fits_by_chance_is_no_metadata(tt):
+    Path("grades.csv").write_text("student,mark\nAnn,2\nBo,0\nCy,1\n")
+    assert config_for(tt, [PROSE] * 3)["index"] == {}
 
 
 def test_a_year_in_the_names_becomes_a_field(tt):

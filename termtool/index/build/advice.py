@@ -21,6 +21,11 @@ _ADVICE = {  # for each sign: what is wrong, and the remedy
     "hyphens": ("words that are cut at a line end count as two", "--clean hyphens to join them"),
     "urls": ("web addresses count as words", "--clean urls to leave them out"),
     "html": ("HTML tags or entities count as words", "--clean html to read them as HTML"),
+    "tagged": ("tags count as words", "--tagged to make them a layer"),
+    "conllu": (
+        "the columns of CoNLL-U count as words",
+        "such files with names that end in .conllu",
+    ),
     "elision": ("an elided word and the next count as one", "--tokenizer elision to part them"),
 }
 
@@ -92,7 +97,8 @@ def _warn_of_signs(index: Index, options: IndexOptions) -> None:
     text = "".join(samples)
     for sign, offset in frequent_signs(text).items():
         if sign not in (*options.clean, options.tokenizer):
-            example = " ".join(text[max(offset - 20, 0) : offset + 25].split()[1:-1])
+            before = re.findall(r"\S*\Z", text[max(offset - 25, 0) : offset])[0]
+            example = " ".join((before + text[offset : offset + 25]).split()[:2])
             fault, remedy = _ADVICE[sign]
             warn(f"{fault}{f', as in {example!r}' if example else ''}; pass {remedy}")
 

@@ -17,6 +17,7 @@ from termtool.tokens.rule import normalize
 
 _AMBIGUOUS = -1
 _FILE_HEADERS = ("file", "filename", "file name", "file_name")
+_NUMBER_HEADERS = ("no", "no.", "nr", "num", "number")
 _ID_HEADER = re.compile(r"(?<![a-z])(id|doc|file|path|name|stem)|id$")
 
 
@@ -57,6 +58,7 @@ class MetadataTable:
         self._header, self.fields = table.header, table.fields()
         check_field_count(len(self.fields))
         self._rows: list[Row] = list(table.records())
+        self.is_doubtful = False  # whether `rows_of` had only numbers to go by
 
     def rows_of(self, subjects: Sequence[Subject]) -> dict[int, dict[str, str]]:
         """The fields of each subject that has a row, by the subject's number."""
@@ -75,7 +77,15 @@ class MetadataTable:
                 f"{self.name}, line {self._header.line}: {heading} is a document, "
                 "not a column name; put a header above it that names every column"
             )
-        note(f"{self.name} is joined on its column {key}")
+        is_named = _ID_HEADER.search(key.name) or key.name in (self._id_field, *_NUMBER_HEADERS)
+        self.is_doubtful = key.by_chance and not is_named
+        if self.is_doubtful:
+            warn(
+                f"{self.name} is joined on its column {key}, whose numbers may fit the files' "
+                "names by chance; if they are the files' own, head that column id"
+            )
+        else:
+            note(f"{self.name} is joined on its column {key}")
         return rows
 
     def _column(self, number: int, match: "_Matcher") -> _Column:
@@ -146,10 +156,12 @@ class _Matcher:
         self._paths: dict[str, int] = {}
         self._names: dict[str, int] = {}
         self._short_ids: dict[str, int] = {}
+        self._types: set[str] = set()  # the files' extensions
         for number, (name, is_file, short_id) in enumerate(subjects):
             self.ids[name], key = number, _key(name)
             paths = {key, without_extension(key), key.removesuffix(".gz")} if is_file else set()
             names = {key, *paths, *map(posixpath.basename, paths)}
+            self._types.add(posixpath.splitext(key)[1])
             short = {_key(short_id)} if short_id else set()
             for known, aliases in (
                 (self._paths, paths),
@@ -167,6 +179,10 @@ class _Matcher:
             return found
         while "/" in key and key not in self._paths:  # a path from further up
             key = key.partition("/")[2]
+        # The table may name the files that these were converted from: emma.pdf for emma.txt.
+        stem, extension = posixpath.splitext(key)
+        if key not in self._paths and extension[1:2].isalpha() and extension not in self._types:
+            return self._names.get(stem)
         return self._paths.get(key)
 
 

@@ -34,7 +34,7 @@ FORMATS = {
     "odt": Format("publications.odt", ".odt", often_converted=True),
     "epub": Format("publications.epub", ".epub", often_converted=True),
     "subtitles": Format("subtitles", ".srt .vtt", often_converted=True),
-    "conllu": Format("annotated.conllu", ".conllu .conllup"),
+    "conllu": Format("annotated.conllu", ".conllu .conllup .conll"),
     "vertical": Format("annotated.vertical", ".vrt .vert"),
     "tagged": Format("annotated.tagged", ""),  # plain text, with --tagged
     "jsonl": Format("records", ".jsonl .ndjson"),

@@ -51,6 +51,9 @@ class RecordReader:
             if not count:
                 skips.skip(source.name, reasons.NO_ROWS)
         except Unusable as error:
+            if count and isinstance(error, NoTextField):
+                place = str(error).partition("; pass")[0]
+                raise DataError(f"{place}, as the records above have; mend or remove it") from None
             if count or source.named:
                 raise
             skips.skip(source.name, error.reason)

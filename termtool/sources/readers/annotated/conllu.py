@@ -29,7 +29,8 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
             if comment := _COMMENT.match(line):
                 key, value = comment[1], (comment[2] or "").strip()
                 if key == "newdoc":
-                    composers.append(Composer(f"{name}#{value or len(composers)}", list(_LAYERS)))
+                    own = (options.id_field and value) or len(composers)
+                    composers.append(Composer(f"{name}#{own}", list(_LAYERS)))
                 elif key == "newpar":
                     composers[-1].part("\n\n")
                 else:

@@ -21,12 +21,17 @@ def tag_separator(text: str) -> str | None:
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
     text = text_of(data, name, options, skips)
-    separator, composer = tag_separator(text), Composer(name, ["word", "pos"])
-    if not separator and text.strip():
+    separator, first_words = tag_separator(text) or "/", text[:4_000].split()
+    if not tag_separator(text) and first_words:
         raise Unusable(UNTAGGED)
+    has_lemmas = 2 * sum(word.count(separator) > 1 for word in first_words) > len(first_words)
+    layers = options.columns or ["word", "pos", "lemma"][: 2 + has_lemmas]
+    composer = Composer(name, [layer for layer in layers if layer != "_"])
     for number, line in enumerate(text.split("\n"), 1):
         composer.part("\n" if line.strip() else "\n\n")
         for token in line.split():
-            word, _, tag = token.rpartition(separator or "/")
-            composer.add(word or token, number, (word or token, tag if word else ""))
+            cells = token.rsplit(separator, len(layers) - 1) + [""] * len(layers)
+            row = {layer: cell for layer, cell in zip(layers, cells, strict=False) if layer != "_"}
+            if row["word"]:
+                composer.add(row["word"], number, list(row.values()))
     return [composer.document()]

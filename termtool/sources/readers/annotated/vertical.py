@@ -24,22 +24,26 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
     columns = options.columns or columns_of(text)
     unit = "text" if re.search(r"(?m)^\s*<text[\s>]", text) else "doc"
     named = [column for column in columns if column != "_"]
-    composers = [Composer(name, named)]
+    composers, blank = [Composer(name, named)], False
+    has_sentences = re.search(r"(?m)^\s*<s(entence)?[\s>]", text)  # or else empty lines part them
     for number, line in enumerate(lines, 1):
         if not line.strip():
-            continue
-        if not (tag := _TAG.fullmatch(line.strip())):
+            blank = True
+        elif not (tag := _TAG.fullmatch(line.strip())):
             labels = _labels(line, number, columns)
             if word := labels[named.index("word")]:
+                if blank and not has_sentences:
+                    composers[-1].open_sentence()
                 composers[-1].add(word, number, labels)
+                blank = False
         elif tag[2] == unit and not tag[1]:
             fields = {key.lower(): _unescaped(a or b) for key, a, b in _ATTRIBUTE.findall(tag[3])}
-            own = fields.pop("id", "") or len(composers)
+            own = (options.id_field and fields.pop("id", "")) or len(composers)
             composers.append(Composer(f"{name}#{own}", named, fields))
-        elif tag[2] == "s":
+        elif tag[2] in ("s", "sentence"):
             composers[-1].open_sentence()
-        elif tag[2] in ("p", "g"):  # <g/> glues two tokens together
-            composers[-1].part("\n\n" if tag[2] == "p" else "")
+        elif tag[2] in ("p", "paragraph", "g"):  # <g/> glues two tokens together
+            composers[-1].part("" if tag[2] == "g" else "\n\n")
     return [composer.document() for composer in composers if composer]
 
 

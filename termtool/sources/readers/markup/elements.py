@@ -63,6 +63,8 @@ def documents_of(
                 skips.asides[tag.name] += 1
             if tag.name == "lb" and flow.ends_in_a_cut_word:
                 tag.role = Role.JOIN
+            elif tag.name in ("lb", "br") and tag.role is not Role.JOIN:
+                flow.break_line()
             if not (flow.is_joining and (hiding or tag.name in _FURNITURE)):
                 flow.tag(tag.role, opens=True)
             if tag.labels and not (token or hiding):

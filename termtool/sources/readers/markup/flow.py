@@ -31,6 +31,7 @@ class TextFlow:
         self._joining = False
         self._phrase_tags = 0  # met since the last text; each is a space unless a word goes on
         self._after_phrase = False
+        self._after_hyphen = False  # and then a tag that breaks the line
         self._tokens: list[tuple[int, int, Mapping[str, str]]] = []
         self._token_start: int | None = None
         self._sentences: list[int] = []
@@ -43,6 +44,10 @@ class TextFlow:
                 return
             text, line = kept, line + text.count("\n", 0, len(text) - len(kept))
             self._joining, self._after_cut = False, True
+        if self._after_hyphen and text[:1].isalpha():
+            self._trim(" ")
+            self.tag(Role.LINE, opens=True)
+        self._after_hyphen = False
         in_word = (self._phrase_tags or line != self._line) and self._continues_word(text)
         if self._phrase_tags and not in_word:
             self._append(" " * self._phrase_tags)
@@ -65,7 +70,8 @@ class TextFlow:
                 self._trim()
                 if self._parts and self._parts[-1].endswith(_HYPHENS):
                     self._shorten(1)
-                self._joining, self._phrase_tags = True, 0
+                    self._trim()  # the hyphen may have stood in an element of its own
+                self._joining, self._phrase_tags, self._after_phrase = True, 0, False
         elif role is Role.PHRASE and not (opens and self._after_phrase):
             # Two phrases side by side are two words: <forename>Ann</forename><surname>...
             self._phrase_tags += not self._joining
@@ -86,6 +92,10 @@ class TextFlow:
     def ends_in_a_cut_word(self) -> bool:
         """Unlike a plain hyphen, these two marks never end a whole word."""
         return self._tail().rstrip().endswith(("¬", "\u00ad"))
+
+    def break_line(self) -> None:
+        """Note an <lb/> or <br>. After a hyphen it is a line end, which --clean hyphens joins."""
+        self._after_hyphen = bool(re.search(r"[^\W\d_]-\Z", self._tail()[-2:]))
 
     def cut(self) -> None:
         """Note that an element is left out here. If it opens a line, that line goes with it."""

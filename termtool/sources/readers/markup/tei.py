@@ -17,9 +17,9 @@ _ROLES = roles(
     paragraph="""p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote pre section article title head lg
         sp ab item""",
 )
-_HIDDEN = set("teiheader standoff facsimile fw figdesc gap metamark listapp witdetail".split())
+_HIDDEN = set("teiheader standoff facsimile fw figdesc metamark listapp witdetail".split())
 _HIDDEN_IN_TEI = {
-    *"binaryobject certainty desc fs fslib index interp interpgrp listwit precision".split(),
+    *"binaryobject certainty desc fs fslib gap index interp interpgrp listwit precision".split(),
     *"respons rt spangrp wit xenodata".split(),
 }
 _EDITED = {"corr", "reg", "expan", "ex", "supplied"}
@@ -58,6 +58,7 @@ def one_reading(events: Iterable[Event], reading: str, is_tei: bool) -> Iterator
             if isinstance(event, StartTag):
                 _give_role(event)
                 event.hidden = event.name in hidden or _is_other_reading(event, parent, reading)
+                event.hidden |= (parent.name, event.name) == ("gap", "desc")
                 stack.append((event, []))
                 undecided += event.name in _ALTERNATIVES
         held.append(event)
