@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,6 +15,15 @@ from termtool.cli.main import execute
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_corpora"
 PROGRAM = [sys.executable, "-m", "termtool"]
+
+
+def needs_posix(what):
+    return pytest.mark.skipif(os.name != "posix", reason=f"needs {what}, which Windows lacks")
+
+
+def words_of(command):
+    """A printed command line as this system's shell would split it."""
+    return shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
 
 
 @dataclass

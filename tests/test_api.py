@@ -51,7 +51,7 @@ def test_a_script_with_workers_needs_no_main_guard():
         "index = termtool.build_index('texts', 'i.npz', runtime=termtool.Runtime(jobs=2))\n"
         "print(len(index.documents))\n"
     )
-    assert subprocess.check_output([sys.executable, "script.py"]) == b"4\n"
+    assert subprocess.check_output([sys.executable, "script.py"], text=True) == "4\n"
 
 
 @pytest.fixture

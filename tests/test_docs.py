@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, SAMPLES
+from conftest import ROOT, SAMPLES, needs_posix
 
 import termtool
 from termtool.cli.group import COMMANDS, load_command
@@ -18,7 +18,7 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
 
 
 def blocks(page):
-    return BLOCK.findall(page.read_text())
+    return BLOCK.findall(page.read_text("utf-8"))
 
 
 def assert_shows(shown, printed, command):
@@ -42,6 +42,7 @@ def run_example(tt, command, shown):
     assert_shows(shown, "".join(told) + result.out, command)
 
 
+@needs_posix("the paths and quotes that the manual shows")
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if {"console", "python"} & {kind for kind, _ in blocks(page)}],
@@ -57,7 +58,7 @@ def test_examples_run_and_print_what_is_shown(tt, page):
             for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
                 run_example(tt, *example.split("\n", 1))
         elif kind == "yaml":
-            Path("shown.yaml").write_text(text)
+            Path("shown.yaml").write_text(text, "utf-8")
             assert "shown.yaml" not in tt("info", "-c", "shown.yaml", code=None).err
 
 
@@ -84,7 +85,7 @@ def test_every_command_line_shown_anywhere_parses():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_is_documented(name):
-    sections = re.split(r"^#+ ", (ROOT / "docs/commands.md").read_text(), flags=re.M)
+    sections = re.split(r"^#+ ", (ROOT / "docs/commands.md").read_text("utf-8"), flags=re.M)
     text = {section.partition("\n")[0]: section for section in sections}
     documented = set(re.findall(r"--[a-z][\w-]*", text[name] + text["Shared options"]))
     params = load_command(name).params
@@ -92,17 +93,17 @@ def test_every_option_is_documented(name):
 
 
 def test_every_public_name_is_documented():
-    documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text()))
+    documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text("utf-8")))
     assert set(termtool.__all__) <= documented
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
         assert path.exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text(), flags=re.M)
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), flags=re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 

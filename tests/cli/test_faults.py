@@ -3,7 +3,6 @@
 import errno
 import os
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from conftest import PROGRAM, write_files, zipf_texts
+from conftest import PROGRAM, needs_posix, write_files, zipf_texts
 
 import termtool
 from termtool.store.archive import Archive
@@ -58,8 +57,10 @@ def earlier(tt):
     return contents()
 
 
-@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
-def test_a_run_stopped_at_any_moment(tt, earlier, sent):
+@needs_posix("signals")
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_a_run_stopped_at_any_moment(tt, earlier, name):
+    sent = getattr(signal, name)
     rng, stopped = random.Random(sent), 0
     for attempt in range(5):
         before = scratch_folders()
@@ -78,6 +79,7 @@ def test_a_run_stopped_at_any_moment(tt, earlier, sent):
     assert not scratch_folders()
 
 
+@needs_posix("signals")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_request_to_stop_leaves_no_worker_and_no_scratch(earlier, name):
     sent = getattr(signal, name)
@@ -98,8 +100,11 @@ def test_a_killed_worker_is_an_error(earlier):
     assert run.returncode == 1 and contents() == earlier and not scratch_folders()
 
 
+@needs_posix("resource limits")
 @pytest.mark.parametrize("command", ["index texts --stem english", "tfidf", "ppmi --window 9"])
 def test_no_room_to_write(tt, earlier, command):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
@@ -107,12 +112,14 @@ def test_no_room_to_write(tt, earlier, command):
     assert contents() == earlier and not scratch_folders()
 
 
+@needs_posix("/dev/full")
 def test_a_full_disk_under_stdout(earlier):
     with open("/dev/full", "w") as full:
         done = subprocess.run([*PROGRAM, "terms"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and "No space" in done.stderr
 
 
+@needs_posix("a folder's permission bits")
 def test_a_read_only_folder(tt, earlier):
     # Root ignores permissions unless it gives up that power.
     as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
@@ -124,12 +131,14 @@ def test_a_read_only_folder(tt, earlier):
     assert answered.returncode == 0 and contents() == earlier
 
 
+@needs_posix("the replacing of an open file")
 def test_two_runs_at_once(earlier):
     runs = [subprocess.Popen(RUN), subprocess.Popen(RUN)]
     assert [run.wait() for run in runs] == [0, 0]
     assert contents() == earlier and not scratch_folders()
 
 
+@needs_posix("the replacing of an open file")
 def test_a_rebuild_during_a_look_up(tt, earlier):
     model = termtool.open_model("termtool-out/ppmi.npz")
     before = list(termtool.similar_words(termtool.open_model("termtool-out/ppmi.npz"), "w1"))

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import resource
 import zipfile
 from pathlib import Path
 
@@ -15,6 +14,8 @@ from termtool.index.build import vocabulary
 
 
 def _cap():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
@@ -22,7 +23,9 @@ def _cap():
 @pytest.fixture
 def refusal(tt):
     def run(*arguments, code=1, **options):
-        return tt.spawn(*arguments, code=code, preexec_fn=_cap, **options).err
+        return tt.spawn(
+            *arguments, code=code, preexec_fn=_cap if os.name == "posix" else None, **options
+        ).err
 
     return run
 

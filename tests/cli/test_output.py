@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import pty
 import shlex
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import PROGRAM
+from conftest import PROGRAM, needs_posix
 
 from termtool import __version__
 from termtool.cli.group import COMMANDS
@@ -20,7 +19,7 @@ HOSTILE = "=cmd\t[bold]\x1b[31m\nx.txt"
 
 
 def on_a_terminal(*command):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": ""}
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment):
         os.close(theirs)
@@ -32,6 +31,7 @@ def on_a_terminal(*command):
     return shown.decode()
 
 
+@needs_posix("a pseudo-terminal")
 def test_a_pipe_gets_tsv_and_a_terminal_a_table(tt):
     tt.index(["fool fool knave"])
     assert tt.spawn("terms").out == "term\tcount\tdocs\nfool\t2\t1\nknave\t1\t1\n"
@@ -43,6 +43,7 @@ def test_a_pipe_gets_tsv_and_a_terminal_a_table(tt):
     ]
 
 
+@needs_posix("a pseudo-terminal")
 def test_long_work_shows_a_bar_on_a_terminal_only(tt, tales):
     impatient = (
         "import termtool.cli.render.console as c, termtool.cli.main as m; c._PATIENCE = 0; m.main()"
@@ -134,6 +135,7 @@ def test_look_ups_import_only_numpy(tt, tales, command):
     assert "numpy" in modules and not modules & {"scipy", "rich", "regex", "bs4", "yaml"}
 
 
+@needs_posix("sh")
 @pytest.mark.parametrize(
     ("line", "code", "out"),
     [

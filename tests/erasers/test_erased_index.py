@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.sparse
+from conftest import words_of
 from naive_erasers import keeps, random_corpus, random_eraser
 
 from termtool.concordance.excerpts import erase
@@ -31,7 +32,7 @@ def test_erasing_an_erased_index_is_the_sequence(tmp_path, monkeypatch):
         left = [[t if p in keeps(a, d) else None for p, t in enumerate(d)] for d in chosen]
         if not any(map(any, left)):
             continue
-        erased, built = build_erased(index, a, "erased.npz"), built + 1
+        erased, built = build_erased(index, a, f"erased-{number}.npz"), built + 1
         tokens = [None if n < 0 else erased.terms[n] for n in erased.tokens]
         assert tokens == [token for document in left for token in document]
         assert erased.doc_lengths.tolist() == [len(d) - d.count(None) for d in left]
@@ -106,7 +107,8 @@ def test_a_stale_erased_index_names_the_command_that_mends_it(tt):
     tt.index(["a b"])
     tt("erase", "E(a,0)", "--where", "doc=0.txt", "-o", "e.npz")
     tt.index(["a c"])
-    assert "termtool erase 'E(a,0)' --where doc=0.txt -i" in tt("terms", "-i", "e.npz").err
+    remedy = words_of(tt("terms", "-i", "e.npz").err.split("`")[1])
+    assert remedy[:6] == ["termtool", "erase", "E(a,0)", "--where", "doc=0.txt", "-i"]
 
 
 def test_refusals_lose_nothing(tt):

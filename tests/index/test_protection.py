@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import write_files
+from conftest import needs_posix, write_files
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ from conftest import write_files
         "terms -o termtool-out/index.npz",
         "terms -o texts/b.csv",
         "terms -o meta.csv",
-        "terms -o link.csv",
+        pytest.param("terms -o link.csv", marks=needs_posix("links for every user")),
         "similar fool --format tsv -o texts/a.txt",
         "terms -c c.yaml --format tsv -o c.yaml",
         "export ppmi --to tsv -o texts/d.tsv",
@@ -35,7 +35,8 @@ def test_output_never_replaces_a_source_or_an_input(tt, command):
     }
     write_files("texts", texts)
     write_files(".", {"meta.csv": "id,year\na,1\n", "counts.csv": "term,x\na,1\n", "c.yaml": ""})
-    Path("link.csv").symlink_to("texts/b.csv")
+    if "link.csv" in command:
+        Path("link.csv").symlink_to("texts/b.csv")
     tt("index", "texts", "--metadata", "meta.csv")
     tt("ppmi", "--min-count", 1)
     before = {path: path.read_bytes() for path in Path().rglob("*.*")}

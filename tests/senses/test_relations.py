@@ -1,4 +1,5 @@
 import math
+import os
 import random
 import shlex
 
@@ -127,5 +128,7 @@ def test_a_bad_word_gets_a_remedy(tt, command, arguments, code, message):
 
 
 def test_relations_loads_no_scipy(tt, tales):
-    loaded = tt.spawn("relations", "king", "-d", tales, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    loaded = tt.spawn(
+        "relations", "king", "-d", tales, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    ).err
     assert "numpy" in loaded and "scipy" not in loaded

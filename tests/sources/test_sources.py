@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from conftest import write_files
+from conftest import needs_posix, write_files
 from indexed import field, lines, texts
 
 from termtool.errors import DataError
@@ -110,6 +110,7 @@ def test_a_skip_is_named_and_counted_or_with_strict_an_error(tt, name, data, rem
     assert name in err and remedy in err
 
 
+@needs_posix("links and named pipes")
 def test_broken_links_loops_and_pipes_are_skipped(tt):
     write_files(".", {"texts/a.txt": "fool", "elsewhere/b.txt": "king"})
     for name, target in {"gone.txt": "x", "self.txt": "self.txt", "up": "..", "here": "."}.items():
@@ -244,6 +245,7 @@ def test_records_can_be_numbered_instead(tt):
     assert field("id") == ["a", "b", "a", "b"]
 
 
+@needs_posix("an ASCII locale")
 def test_names_in_any_script_under_an_ascii_locale(tt):
     write_files(
         "тексты", {"किताब.txt": "पानी", "cafe\u0301.txt": "x", os.fsdecode(b"\xe9.txt"): "y"}

@@ -85,7 +85,6 @@ def test_counts_without_a_header_earn_a_warning():
         ("a,b,c\n1,2,3\n", "the first column holds numbers"),
         ("word,a,b\n", "no counts"),
         ("\r\n \n", "no rows"),
-        (b"PK\3\4\0", "export it as CSV"),
     ],
 )
 def test_a_faulty_count_table(data, message):

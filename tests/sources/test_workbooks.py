@@ -13,6 +13,8 @@ from termtool.evaluation.word_pairs import read_pairs
 from termtool.retrieval.query_files import read_queries
 from termtool.vectors.counting.count_table import read_counts, read_frequencies
 
+pytest.importorskip("python_calamine", reason="wine 8 cannot load it", exc_type=ImportError)
+
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 STYLES = '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>'
 
@@ -117,3 +119,9 @@ def test_damage_anywhere_gives_the_rows_or_a_message():
         except DataError:
             outcomes.add("refused")
     assert outcomes == {"{'1': 'fool'}", "refused"}
+
+
+def test_a_damaged_workbook_of_counts_is_refused():
+    Path("t.csv").write_bytes(b"PK\3\4\0")
+    with pytest.raises(DataError, match="export it as CSV"):
+        read_counts("t.csv")

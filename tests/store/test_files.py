@@ -3,13 +3,13 @@
 import json
 import os
 import random
-import shlex
 import shutil
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import words_of
 
 from termtool.linalg.top import top_k
 from termtool.store import archive, writer
@@ -51,7 +51,7 @@ def test_a_stale_file_names_the_command_that_mends_it(tt, built):
     warning = tt("similar", "fool").err
     assert "ppmi.npz is stale" in warning
     assert "stale" in tt("similar", "fool", "--why", code=1).err
-    tt(*shlex.split(warning.split("`")[1])[1:])
+    tt(*words_of(warning.split("`")[1])[1:])
     assert tt("similar", "fool").err == ""
     assert "\twindow\t2\n" in tt("info", "ppmi").out
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import words_of
 from naive_erasers import keeps
 from scipy.optimize import minimize
 
@@ -203,7 +204,8 @@ def test_a_stale_file_names_the_command_that_mends_it(tt):
     tt.index(["a b"])
     tt("density", *PAIR, "--total")
     tt.index(["b a"])
-    assert "termtool density 'E(a,1)' 'E(b,0)' --total -i" in tt("info", FILE).err
+    remedy = words_of(tt("info", FILE).err.split("`")[1])
+    assert remedy[:6] == ["termtool", "density", "E(a,1)", "E(b,0)", "--total", "-i"]
 
 
 @pytest.mark.parametrize(
