@@ -26,6 +26,9 @@ def measure(shape: str, source: Path, out: Path, memory: str, runs: int) -> None
         size = ", ".join(f"{facts[key]:,} {key}" for key in keys)
         cells = shape, stage, f"{seconds:.2f}", f"{heap:.0f}", f"{facts['bytes'] / 1e6:.0f}", size
         print(*cells, sep="\t", flush=True)
+    command = termtool_command("terms", "--ngram", 4, "--memory", memory, "-d", out)
+    heap, seconds = peak_heap(command), medians({"": command}, runs)[""]
+    print(shape, "terms --ngram 4", f"{seconds:.2f}", f"{heap:.0f}", sep="\t", flush=True)
     shutil.rmtree(out)
 
 

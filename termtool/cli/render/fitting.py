@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _LEAST_CONTEXT = 15  # cells on each side, however narrow the terminal
 _LEAST_NAME = 12  # cells of a document's id
-_LEAST_STRIP = 20
+_LEAST_STRIP = 10
 
 text_option = click.option(
     "--text", metavar="STRING", help="Use this text, not an index; - is stdin."
@@ -94,10 +94,10 @@ def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
 
 
 def _short_id(doc: str, room: int) -> str:
-    """An id that is too long loses its folders, then its extension, and then its middle."""
+    """An id that is too long loses its folders, then its extension, and then its last letters."""
     for part in r"^[^#]*/", r"\.\w{1,7}(?=#|$)":
         doc = doc if width_of(doc) <= room else re.sub(part, "", doc, count=1)
-    tail = doc[-room // 4 :]
+    tail = doc[max(doc.rfind("#"), len(doc) - room // 2) :] if "#" in doc else ""
     return doc if width_of(doc) <= room else cut(doc, room - width_of(tail), anywhere=True) + tail
 
 
