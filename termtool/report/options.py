@@ -12,8 +12,16 @@ from termtool.options import Options, option
 class ReportOptions(Options):
     """The options of `termtool report`, under the same names."""
 
-    word: Sequence[str] = option((), "Give it a map and strips. Repeatable.", "WORD")
+    word: Sequence[str] = option(
+        (), "Give it a section: its trend, neighbours, collocates and lines. Repeatable.", "WORD"
+    )
     eraser: Sequence[str] = option((), "The same for what an eraser keeps.", "EXPRESSION")
+    by: str | None = option(
+        None,
+        "Chart their rates by a field, or by bins such as year:10 or date:month.  "
+        "[default: the year or date]",
+        "FIELD[:BIN]",
+    )
     title: str = option("Corpus report", "The page's heading.")
     top: int = option(10, "Distinctive words a document.", least=1)
     no_names: bool = option(False, "Leave names out of the lists of distinctive words.")

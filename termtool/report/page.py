@@ -1,20 +1,27 @@
 """From an index to the page."""
 
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 
-from termtool.erasers.evaluation import as_eraser, kept
-from termtool.errors import DataError, UsageError, missing_extra, warn
+from termtool.errors import DataError, TermtoolWarning, UsageError, missing_extra
+from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
-from termtool.index.spans import Spans
 from termtool.parallel.runtime import Runtime
+from termtool.report.fields import Division, time_field
 from termtool.report.options import ReportOptions
+from termtool.report.topics import topics_of
 from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.model import Matrix
 from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import build_ppmi
 from termtool.vectors.tfidf import build_tfidf
+
+# The flags of vectors.options.RECIPE. Nothing in them depends on the words that are asked for.
+RECIPE_OPTIONS = PpmiOptions(
+    window=5, decay="harmonic", boundary="sentence", direction="split", discount=1, adjust=True
+)
 
 
 def write_report(
@@ -32,37 +39,47 @@ def write_report(
         raise UsageError(f"{output} would hold a web page; end its name in .html")
     protect_inputs(output, index.archive.path)
     index.expect_full_scan()
-    postings = {word: index.postings(index.find_term(word)) for word in options.word}
-    words = {word: Spans.of(found, found + 1) for word, found in postings.items()}
-    erasers = {text: kept(index, as_eraser(text, options.names)) for text in options.eraser}
+    topics = topics_of(index, options)
+    field = options.by or time_field(index)
+    by = Division.of(index, field) if field else None
 
-    from termtool.report.rendering import Contents, rendered  # it needs the extra
+    from termtool.report.rendering import rendered  # it needs the extra
 
     with scratch_folder(output) as scratch:
         tfidf = _existing(index, "tfidf") or build_tfidf(
             index, scratch / "tfidf.npz", runtime=runtime
         )
-        ppmi = None
-        if words or erasers:
-            weighting = PpmiOptions(min_count=min([5, *map(len, postings.values())]))
-            try:
-                ppmi = _existing(index, "ppmi") or build_ppmi(
-                    index, scratch / "ppmi.npz", weighting, runtime=runtime
-                )
-            except DataError as error:
-                warn(f"there are no maps, for `termtool ppmi` says: {error}")
-        contents = Contents(index, tfidf, ppmi, words, erasers)
-        page = rendered(contents, options.title, options.top, options.no_names)
+        ppmi = _ppmi(index, scratch, runtime) if topics else None
+        page = rendered(index, tfidf, ppmi, topics, by, options)
     with text_file(output) as stream:
         stream.write(page)
 
 
+def _ppmi(index: Index, scratch: Path, runtime: Runtime | None) -> Matrix | None:
+    """None if the corpus is too small to have one, as the page then says."""
+    if existing := _existing(index, "ppmi"):
+        return existing
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", TermtoolWarning)  # their remedies are flags of `ppmi`
+        try:
+            return build_ppmi(index, scratch / "ppmi.npz", RECIPE_OPTIONS, runtime=runtime)
+        except DataError as error:
+            if "--min-count" not in str(error):  # such as a full disk
+                raise
+            return None
+
+
 def _existing(index: Index, kind: str) -> Matrix | None:
-    """The user's own matrix beside the index, if it is of these very documents."""
+    """The user's own matrix beside the index, if it is of these very documents and this layer."""
     path = index.archive.path.with_name(f"{kind}.npz")
     if not path.is_file():
         return None
     matrix = Matrix(path)
     made_from = (matrix.archive.meta.get("input") or {}).get("digest")
-    same = matrix.kind == kind and made_from == index.archive.meta["digest"]
-    return matrix if same and set(matrix.options["where"]) == set(index.filters) else None
+    same = (
+        matrix.kind == kind
+        and made_from == index.archive.meta["digest"]
+        and set(matrix.options["where"]) == set(index.filters)
+        and matrix.options.get("layer", schema.WORD) == index.layer
+    )
+    return matrix if same else None

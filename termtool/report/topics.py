@@ -1,102 +1,106 @@
-"""What the page shows of one word or eraser: its company, its spread and a few of its lines."""
+"""The words and erasers that have a section each: their spread, collocates and lines."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.concordance.excerpts import thinned
+from termtool.concordance.kwic import KwicLine, kwic
+from termtool.concordance.options import KwicOptions
+from termtool.erasers.algebra import E, Eraser, has_centres
+from termtool.erasers.evaluation import as_eraser, kept
+from termtool.erasers.patterns.syntax import Pattern, Quotation
 from termtool.erasers.strips import coverage
-from termtool.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spans import Spans
+from termtool.lexicon.collocation import Collocate, collocates_in
+from termtool.lexicon.options import TermListOptions
 from termtool.linalg.top import top_k
-from termtool.marked import Marked
-from termtool.vectors.model import Matrix
-from termtool.vectors.neighbours.similar import similar_words
-from termtool.weights import log_likelihoods
+from termtool.report.options import ReportOptions
+from termtool.tokens.stop_lists import guess_language
 
-_MAPPED = 20  # words
-_STRIPS = 25
+WINDOW = 5  # tokens on each side of a word, in which its collocates stand
+LEAST_TOGETHER = 3  # times that a collocate must stand there
+_COLLOCATES = 15
+_STRIPS = 15
 _BINS = 160
-_QUOTES = 3
-_QUOTED_TOKENS = 30
+_LINES = KwicOptions(context=8, sample=20)
+_OPENING_TOKENS = 16  # of a run that has no centre
+_TELLING_TERMS = 500  # the commonest, which tell the language
 
 
 @dataclass(frozen=True)
-class Company:
-    """Words with a score each, and the cosines between their PPMI vectors."""
-
-    terms: list[str]
-    scores: list[float]
-    cosines: Array
+class Topic:
+    name: str
+    word: str | None  # as it was typed; None for an eraser
+    eraser: Eraser  # for a word, its windows
+    spans: Spans  # the word's own tokens, or what the eraser keeps
 
 
 @dataclass(frozen=True)
-class Spread:
-    """Where some positions lie, in the documents that hold most of them."""
-
-    tokens: int
-    docs: int
-    labels: list[str]
-    counts: list[int]
-    strips: Array  # documents × bins: the fraction of each bin that is kept
-    quotes: list[Marked]
+class DocumentStrip:
+    doc: str
+    count: int
+    per_million: float
+    cells: list[tuple[int, float]]  # the bins that hold any, each with its share of the densest
 
 
-def neighbours(ppmi: Matrix, word: str) -> Company | None:
-    """The word itself, then the nearest."""
-    try:
-        rows = list(similar_words(ppmi, word, top=_MAPPED))
-    except DataError as error:
-        warn(f"there is no map of {word}: {error}")
-        return None
-    scores = {row.term: row.score for row in rows}
-    return _company(ppmi, {rows[0].query: 1.0, **scores}) if rows else None
+def topics_of(index: Index, options: ReportOptions) -> list[Topic]:
+    """Each once, however it was spelt. A mistake is refused before any matrix is built."""
+    topics: dict[int | Eraser, Topic] = {}
+    for word in options.word:
+        number = index.find_term(word)
+        term, found = index.terms[number], index.postings(number)
+        name = term if term.casefold() == word.strip().casefold() else f"{word} ({term})"
+        windows = E(Pattern((Quotation(word),)), WINDOW)
+        topics.setdefault(number, Topic(name, word, windows, Spans.of(found, found + 1)))
+    for text in options.eraser:
+        if (eraser := as_eraser(text, options.names)) not in topics:
+            topics[eraser] = Topic(text, None, eraser, kept(index, eraser))
+    return list(topics.values())
 
 
-def kept_keywords(index: Index, ppmi: Matrix, spans: Spans) -> Company | None:
-    """The words that are more frequent in these spans than outside, by log-likelihood."""
-    inside = np.bincount(index.tokens[spans.positions()], minlength=len(index.terms))
-    terms = np.flatnonzero(index.term_counts)
-    observed = np.stack([inside, index.term_counts - inside])[:, terms]
-    if not observed.any(axis=1).all():
-        return None
-    scores, side = log_likelihoods(observed)
-    chosen: dict[str, float] = {}
-    for n in top_k(index.terms, scores * (side == 0), 0, terms):
-        row = ppmi.terms.find(term := index.terms[terms[n]])
-        if row is not None and ppmi.words.norms[row]:
-            chosen[term] = float(scores[n])
-            if len(chosen) == _MAPPED:
-                break
-    return _company(ppmi, chosen) if chosen else None
-
-
-def _company(ppmi: Matrix, scores: dict[str, float]) -> Company:
-    rows = np.array([ppmi.terms.find(term) for term in scores])
-    vectors, norms = ppmi.cells().take(rows).to_scipy(), ppmi.words.norms[rows]
-    cosines = (vectors @ vectors.T).toarray() / np.outer(norms, norms)
-    return Company(list(scores), list(scores.values()), cosines)
-
-
-def spread_of(index: Index, spans: Spans) -> Spread:
+def strips_of(index: Index, spans: Spans) -> list[DocumentStrip]:
+    """The documents with the highest rates, and where in each the tokens lie."""
     counts = spans.by_document(index.doc_starts)
-    best = np.array(top_k(index.documents, counts, _STRIPS), np.int64)
-    return Spread(
-        spans.size,
-        int(np.count_nonzero(counts)),
-        [index.documents[n] for n in best.tolist()],
-        counts[best].tolist(),
-        coverage(index, spans, best, _BINS),
-        [_quote(index, spans, document) for document in best[:_QUOTES].tolist()],
-    )
+    rates: Array = counts * 1e6 / np.maximum(index.doc_lengths, 1)
+    best = top_k(index.documents, rates, _STRIPS)
+    shares = coverage(index, spans, np.array(best, np.int64), _BINS)
+    return [
+        DocumentStrip(
+            index.documents[n],
+            int(counts[n]),
+            float(rates[n]),
+            [(cell, share) for cell, share in enumerate(strip) if share],
+        )
+        for n, strip in zip(best, (shares / shares.max()).tolist(), strict=True)
+    ]
 
 
-def _quote(index: Index, spans: Spans, document: int) -> Marked:
-    """The middle run of a document, which is less likely than the first to be its title."""
-    starts, ends = spans.cut(index.doc_starts[document : document + 2])
-    start, end = int(starts[len(starts) // 2]), int(ends[len(ends) // 2])
-    source, marks = Passages(index), range(start, min(end, start + _QUOTED_TOKENS))
-    place = f"{index.documents[document]}:{source.line(start)}: "
-    return Marked.joined([place, source.snippet(marks)])
+def language_of(index: Index) -> str | None:
+    """The language whose function words the corpus has, if there is one."""
+    counts = index.term_counts
+    commonest = top_k(index.terms, counts, _TELLING_TERMS)
+    rest = int(counts.sum() - counts[commonest].sum())
+    return guess_language([*((index.terms[n], int(counts[n])) for n in commonest), ("", rest)])
+
+
+def collocates_of(index: Index, topic: Topic, language: str | None) -> list[Collocate]:
+    """By logDice, without the function words of the language."""
+    if not has_centres(topic.eraser):
+        return []
+    options = TermListOptions(min_count=LEAST_TOGETHER, stop_list=[language] if language else [])
+    return collocates_in(index, topic.eraser, options, top=_COLLOCATES)
+
+
+def lines_of(index: Index, topic: Topic) -> list[KwicLine]:
+    """A sample of the hits or, if the eraser keeps none, of the openings of its runs."""
+    if has_centres(topic.eraser) and (lines := list(kwic(index, topic.eraser, _LINES))):
+        return lines
+    starts, ends = topic.spans.cut(index.doc_starts)
+    chosen = thinned(len(starts), _LINES)
+    starts, ends = starts[chosen], np.minimum(ends[chosen], starts[chosen] + _OPENING_TOKENS)
+    openings = Passages(index).in_context(starts, ends, starts, ends)
+    return [KwicLine(*location, "", "", str(text)) for location, _, text, _ in openings]

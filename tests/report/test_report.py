@@ -1,33 +1,22 @@
+import math
 import os
 import random
-import shutil
-import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
-from matplotlib.image import imread
+from report.pages import listed, report, table
 
 from termtool import Index, open_model
 from termtool.erasers.evaluation import kept
-from termtool.report import figures, overview
+from termtool.report import documents
 from termtool.report.groups import group_documents
-from termtool.report.topics import kept_keywords, spread_of
-
-HOSTILE = "<script>document.title='run'<\\script>$x^{$ & 猫"
-
-
-def report(tt, *options):
-    tt("report", "-o", "page.html", *options)
-    return BeautifulSoup(Path("page.html").read_text("utf-8"), "html.parser")
-
-
-def listed(page):
-    cells = ([cell.text for cell in row("td")] for row in page.select("tbody tr"))
-    return {name: words.split(", ") for name, _, words in cells}
+from termtool.report.heat_map import shades
+from termtool.report.topics import strips_of
+from termtool.report.word_map import laid_out, map_of_keywords
+from termtool.vectors.options import RECIPE
 
 
 def index_topics(tt, count):
@@ -36,23 +25,55 @@ def index_topics(tt, count):
     tt.index(["\n".join(lines)], "--split", "line")
 
 
+def mapped(page):
+    return [text.text for text in page.select(".map text")]
+
+
 def test_the_page_agrees_with_the_commands(tt, tales):
     Path("termtool.yaml").write_text("erasers:\n  royal: E(king,2) | E(queen,2)\n")
-    page = report(tt, "-d", tales, "--word", "Fool", "--eraser", "royal", "--top", 4)
-    documents = listed(page)
-    assert len(documents) == 21 and page.dd.text == "21"
-    for name, words in documents.items():
-        assert words == [
-            r["term"] for r in tt.rows("terms", "-d", tales, "--doc", name, "--top", 4)
-        ]
-    nearest = [row["term"] for row in tt.rows("similar", "fool", "-d", tales, "--top", 20)]
-    mapped = page.find("svg", {"aria-label": "Map of words"})
-    assert [text.text for text in mapped("text")] == ["fool", *nearest]
+    options = "-d", tales, "--word", "Fool", "--word", "fool", "--eraser", "royal", "--top", 4
+    page = report(tt, *options, "--by", "folder")
+    assert [heading.text for heading in page("h2")][:2] == ["Word: fool", "Eraser: royal"]
+    rows = table(page, ".documents")
+    assert len(rows) == 21 and page.dd.text == "21"
+    nearest = tt.rows("similar", "--doc", "*", "-d", tales, "--top", 1)
+    assert [(r["document"], r["nearest document"], r["cosine"]) for r in rows] == [
+        (r["query"], r["doc"], f"{r['score']:.3f}") for r in nearest
+    ]
+    for name, words in listed(page).items():
+        terms = [r["term"] for r in tt.rows("terms", "-d", tales, "--doc", name)]
+        assert words == [term for term in terms if not term.isdigit()][:4]
+    fool = page.find(id="topic-1")
+    neighbours = [row["term"] for row in tt.rows("similar", "fool", "-d", tales, "--top", 20)]
+    assert mapped(fool) == ["fool", *neighbours]
+    assert [(r["folder"], r["hits"], r["per million"]) for r in table(fool, ".trend")] == [
+        (r["group"], str(r["hits"]), f"{r['per_million']:,.1f}")
+        for r in tt.rows("freq", "fool", "--by", "folder", "-d", tales)
+    ]
+    near = "terms --near fool --measure logdice --min-count 3 --stop-list english --top 15".split()
+    collocates = [row["term"] for row in tt.rows(*near, "-d", tales)]
+    assert collocates and [row["word"] for row in table(fool, ".collocates")] == collocates
+    lines = tt.rows("kwic", "fool", "--sample", 20, "-d", tales)
+    assert [th.text for th in fool.select(".lines th")] == [
+        f"{r['doc']}:{r['line']}" for r in lines
+    ]
     (total,) = tt.rows("erase", "royal", "--count", "--total", "-d", tales)
     assert f"It keeps {total['kept']} tokens" in page.text
     first = Path("page.html").read_bytes()
-    report(tt, "-d", tales, "--word", "Fool", "--eraser", "royal", "--top", 4)
+    report(tt, *options, "--by", "folder", "--jobs", 1, "--memory", "64M")
     assert Path("page.html").read_bytes() == first
+
+
+def test_with_no_ppmi_a_word_has_the_recipes_neighbours_whatever_else_is_asked(tt, tales):
+    Path("index.npz").write_bytes((tales / "index.npz").read_bytes())
+    alone = report(tt, "-d", ".", "--word", "fool").find(id="topic-1")
+    both = report(tt, "-d", ".", "--word", "fool", "--word", "inches")
+    assert both.find(id="topic-1") == alone
+    assert "no map: it occurs 4 times, and a word needs 5" in both.find(id="topic-2").text
+    tt("ppmi", "-d", ".", *RECIPE.split(), "--compact")
+    tt("tfidf", "-d", ".", "--compact")
+    assert mapped(alone)[1:] == [r["term"] for r in tt.rows("similar", "fool", "-d.", "--top", 20)]
+    assert report(tt, "-d", ".", "--word", "fool").find(id="topic-1") == alone
 
 
 def test_it_uses_a_matrix_only_if_that_is_of_the_same_documents(tt):
@@ -62,6 +83,26 @@ def test_it_uses_a_matrix_only_if_that_is_of_the_same_documents(tt):
     assert listed(report(tt, "--where", "folder=a")) == {"a/1.txt": ["cat"], "a/2.txt": ["eel"]}
     tt.index({"b/4.txt": "hen"})
     assert listed(report(tt))["a/1.txt"] == ["cat", "dog"]
+
+
+def test_it_uses_a_matrix_only_if_that_is_of_the_same_layer(tt):
+    def sentence(*words):
+        rows = (
+            f"{n}\t{w}\t{w.rstrip('s')}\tX\t_\t_\t0\tdep\t_\t_\n" for n, w in enumerate(words, 1)
+        )
+        return "".join(rows) + "\n"
+
+    tt.index({"a.conllu": sentence("cats", "cat", "eels"), "b.conllu": sentence("dogs")})
+    tt("tfidf", "--layer", "lemma", "--stop-words", "eel")
+    assert listed(report(tt))["a.conllu"] == ["cat", "cats", "eels"]
+    page = report(tt, "--layer", "lemma", "--word", "cats", "--word", "cat")
+    assert listed(page)["a.conllu"] == ["cat"] and not page.find(id="topic-2")
+    assert [mark.text for mark in page("mark")] == ["cats", "cat"]
+
+
+def test_fragments_of_numbers_are_no_distinctive_words(tt):
+    tt.index(["10,000,000 barrels on the 30th of b12", "on the of"])
+    assert listed(report(tt))["0.txt"] == ["b12", "barrels"]
 
 
 @pytest.mark.parametrize("count", [9, 150])
@@ -83,47 +124,69 @@ def test_heat_map_cells_are_mean_cosines(tt, count):
     assert np.count_nonzero(np.diff(topics)) == 2  # each topic is one block
 
 
-def test_many_documents_are_grouped_and_past_the_limit_sampled(tt, monkeypatch):
-    index_topics(tt, 300)
+def test_near_copies_neither_share_a_shade_nor_bleach_the_rest():
+    found = shades(np.array([0.05, 0.06, 0.07, 0.08, 0.1, 0.9, 1.0]))
+    assert (np.diff(found) > 0).all() and found[[0, 3, 6]] == pytest.approx([0, 0.3, 1])
+
+
+def test_many_documents_are_grouped_and_past_the_limits_sampled(tt, monkeypatch):
+    index_topics(tt, 150)
     page = report(tt)
-    assert len(listed(page)) == 300 and 3 <= len(page("details")) <= 41
-    monkeypatch.setattr(overview, "MAX_LISTED_DOCUMENTS", 100)
+    rows, labels = table(page, ".documents"), page.select(".heat tbody th bdi")
+    assert len(rows) == 150 and 3 <= len(labels) <= 41
+    for number, label in enumerate(labels, 1):
+        members = [row["document"] for row in rows if row["group"] == str(number)]
+        assert members == [label.text] or label.text.endswith(f"({len(members)})")
+    monkeypatch.setattr(documents, "MAX_LISTED_DOCUMENTS", 100)
+    monkeypatch.setattr(documents, "MAX_NEAREST_PRODUCTS", 50_000)
     page = report(tt)
-    assert len(listed(page)) <= 100 and "most typical are listed" in page.text
+    sampled = table(page, ".documents")
+    assert len(sampled) == 100 and "only the 100 that are most typical" in page.text
+    assert {row["group"] for row in sampled} == {row["group"] for row in rows}
+    compared = [row for row in sampled if row["nearest document"] != "not compared"]
+    assert 0 < len(compared) < 100 and all(row in rows for row in compared)
+    assert "similar --doc ID" in page.text
 
 
-def test_a_fields_parts_come_in_the_order_of_erase_by(tt):
-    tt.index({"act10/a.txt": "a", "act9/a.txt": "b", "act9/b.txt": "c"})
-    parts = overview.divisions(Index("termtool-out/index.npz"))
-    assert parts == {"folder": [("act9", 2), ("act10", 1)]}
-
-
-def test_strips_show_where_the_tokens_lie(tt):
-    tt.index(["a b b b", "b " * 319 + "a a", "b"])
+def test_strips_go_by_rate_and_show_where_the_tokens_lie(tt):
+    tt.index(["b " * 319 + "a a", "a b b b", "b"])
     index = Index("termtool-out/index.npz")
-    spread = spread_of(index, kept(index, "E(a,0)"))
-    assert (spread.labels, spread.counts) == (["1.txt", "0.txt"], [2, 1])
-    assert spread.strips.tolist() == [[0] * 159 + [2 / 3], [1] * 40 + [0] * 120]
+    short, long = strips_of(index, kept(index, "E(a,0)"))
+    assert (short.doc, short.count, short.per_million) == ("1.txt", 1, 250_000)
+    assert short.cells == [(cell, 1) for cell in range(40)]
+    assert (long.doc, long.count, long.cells) == ("0.txt", 2, [(159, 2 / 3)])
 
 
 def test_an_erasers_map_shows_the_words_that_it_keeps_and_not_those_that_it_erases(tt):
     tt.index(["old king " * 6, "wet sea " * 6])
     tt("ppmi")
     index, ppmi = Index("termtool-out/index.npz"), open_model("termtool-out/ppmi.npz")
-    assert kept_keywords(index, ppmi, kept(index, "E(king,1)")).terms == ["king", "old"]
+    words = map_of_keywords(index, ppmi, kept(index, "E(king,1)")).words
+    assert [word.term for word in words] == ["king", "old"]
 
 
-def test_labels_on_a_map_never_overlap():
-    size = np.array([1.0, 0.2])
-    spots = figures._apart(np.zeros((21, 2)), np.tile(size, (21, 1)))
-    assert all((abs(a - b) >= size - 1e-9).any() for a, b in combinations(spots, 2))
+@pytest.mark.parametrize("length", [3, 12, 40])
+def test_on_a_map_distance_rises_with_rank_and_like_words_lie_together(length):
+    kinds = np.arange(20) % 2
+    cosines = (kinds[:, None] == kinds) * 0.5 + np.eye(20) * 0.5
+    words = laid_out("c" * length, {f"{n:0{length}}": 1 for n in range(20)}, cosines).words
+    assert all(a < b for a, b in pairwise(math.hypot(word.x, word.y) for word in words))
+    for a, b in combinations(words, 2):
+        assert abs(a.x - b.x) >= 8 * len(a.label) or abs(a.y - b.y) >= 16
+    if length == 3:
+        round_the_centre = kinds[np.argsort([math.atan2(word.y, word.x) for word in words])]
+        assert np.count_nonzero(round_the_centre != np.roll(round_the_centre, 1)) == 2
 
 
 @pytest.mark.parametrize("texts", [["a"], ["a b", "a b", ""], ["a b"] * 70])
-def test_degenerate_corpora_get_a_page(tt, texts):
+def test_degenerate_corpora_get_a_page_that_says_why_parts_are_missing(tt, texts):
     tt.index(texts)
-    page = report(tt, "--word", "a", "--eraser", "E(zzz,1)", "--eraser", "E(a,9)")
+    erasers = "E(zzz,1)", "E(a,9)", "~E(a,0)", "E(a,1) & ~E(a,0)"
+    page = report(tt, "--word", "a", *(f"--eraser={eraser}" for eraser in erasers))
     assert len(listed(page)) == len(texts) and "nan" not in page.text.split()
+    assert all(cell.text for cell in page.select(".documents td"))
+    assert "There is no map: " in page.find(id="topic-1").text
+    assert "keeps nothing" in page.find(id="topic-2").text
 
 
 def test_refusals_write_nothing(tt, monkeypatch):
@@ -131,28 +194,7 @@ def test_refusals_write_nothing(tt, monkeypatch):
     assert "did you mean fool" in tt("report", "--word", "foole", code=1).err
     assert ".html" in tt("report", "-o", "page.pdf", code=2).err
     assert "is a source" in tt("report", "-o", "texts/fool.html", code=2).err
+    assert "no field yaer" in tt("report", "--by", "yaer:10", code=2).err
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert "pip install '.[report]'" in tt("report", code=2).err
     assert os.listdir("termtool-out") == ["index.npz"]
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
-def test_in_a_browser_the_figures_draw_and_text_stays_text(tt, tmp_path):
-    texts = ["fool <img src=x onerror=alert(1)> king", "fool and king", "and queen"]
-    tt.index(dict(zip([f"{HOSTILE}.txt", "<script>.txt", "c.txt"], texts, strict=True)))
-    report(tt, "--word", "fool", "--eraser", "E(img,3)", "--title", "</title><b>T")
-    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-        --disable-background-networking --disable-component-update
-        --window-size=1200,900 --screenshot=page.png --dump-dom""".split()
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    flags += [f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "page.html").as_uri()]
-    done = subprocess.run(["chromium", *flags], capture_output=True, check=True, timeout=120)
-    page = BeautifulSoup(done.stdout.decode(), "html.parser")
-    assert page.title.text == page.h1.text == "</title><b>T"
-    assert not page(["script", "img", "link", "iframe"])
-    assert f"{HOSTILE}.txt" in listed(page)
-    assert "<script>.txt" in [text.text for text in page.select("svg text")]
-    links = [v for tag in page(True) for k, v in tag.attrs.items() if k.endswith(("href", "src"))]
-    assert links and all(link.startswith(("#", "data:")) for link in links)
-    pixels = imread("page.png")[..., :3]
-    assert (np.ptp(pixels, axis=2) > 0.1).mean() > 0.02  # the heat map's colours
