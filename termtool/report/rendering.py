@@ -127,7 +127,7 @@ def _template() -> jinja2.Template:
     environment.filters |= {
         "plural": plural,
         "fixed": lambda number, digits=1: f"{number:,.{digits}f}",
-        "value": lambda text: "no value" if text is None else text.replace("\n", ", "),
+        "value": lambda text: "no value" if text is None else text.replace("\n", " + "),
     }
     return environment.get_template("page.html")
 
