@@ -13,7 +13,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from termtool import DeltaOptions, IndexOptions, build_index, build_tfidf, delta, similar_documents
+from termtool import (
+    DeltaOptions,
+    IndexOptions,
+    build_index,
+    build_tfidf,
+    similar_documents,
+    similar_styles,
+)
 
 KNOWN = "author!=disputed", "author!=joint"
 
@@ -37,9 +44,11 @@ def main() -> None:
         authors = {doc: values[code] for doc, code in zip(index.documents, codes, strict=True)}
         candidates = index.where(*KNOWN)
         for features in 50, 100, 200, 500:
-            rows = delta(candidates, "*", DeltaOptions(by="author", features=features), top=1)
+            rows = similar_styles(
+                candidates, "*", DeltaOptions(by="author", features=features), top=1
+            )
             report(f"Delta by author, {features} features", rows, authors)
-        report("Delta, the nearest paper", delta(candidates, "*", top=1), authors)
+        report("Delta, the nearest paper", similar_styles(candidates, "*", top=1), authors)
         tfidf = build_tfidf(index, Path(scratch, "tfidf.npz"))
         nearest = similar_documents(tfidf, "*", top=1, where=KNOWN)
         report("tf-idf, the nearest paper", nearest, authors)

@@ -41,7 +41,7 @@ from termtool.survey.config_file import write_config
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
 from termtool.vectors.model import Model, open_model
-from termtool.vectors.neighbours.delta import delta
+from termtool.vectors.neighbours.delta import similar_styles
 from termtool.vectors.neighbours.documents import similar_documents
 from termtool.vectors.neighbours.explain import explain_documents, explain_words
 from termtool.vectors.neighbours.similar import similar_words
@@ -92,7 +92,6 @@ __all__ = [
     "count_hits_by",
     "count_kept",
     "count_total",
-    "delta",
     "describe",
     "distinctive_terms",
     "erase",
@@ -113,6 +112,7 @@ __all__ = [
     "read_counts",
     "search",
     "similar_documents",
+    "similar_styles",
     "similar_words",
     "summarize_themes",
     "write_config",

@@ -16,3 +16,8 @@ def _cells(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
+
+
+def is_number(term: str) -> bool:
+    """Whether a term is a number or a piece of one, as 1863, 039 and 5th are."""
+    return term[:1].isdigit() or not any(map(str.isalpha, term))

@@ -1,5 +1,6 @@
 """Frequencies by group as a picture. This module needs matplotlib."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,7 +55,7 @@ def draw_frequencies(axes: Axes, rows: Sequence[GroupHitCount], field: str) -> N
     axis = None if is_by_match(field) else axis_of(groups)
     if axis and len(axis.positions) > 1:
         drawn = _lines(axes, rates, [group for group in groups if group], axis.positions, axis.kind)
-        axes.set(xlabel=_label(field), ylabel=_RATE)
+        axes.set(xlabel=_label(re.sub(r":([\d.]+)$", r", in bins of \1", field)), ylabel=_RATE)
     else:
         drawn = _bars(axes, rates, groups)
         axes.set(xlabel=_RATE, ylabel=_label(field))

@@ -75,7 +75,9 @@ def count_hits_by(
         if index.has_field("match"):
             warn("--by match groups by the matched terms; for the field of that name, use --where")
         for query in queries:
-            rows += _by_match(index, query, find_hits(index, query, boundary), top)
+            if not (found := list(_by_match(index, query, find_hits(index, query, boundary), top))):
+                warn(f"{query} has no hit in the {index.scope}")
+            rows += found
         return rows
     if top:
         raise UsageError("--top goes with --by match; a field gives every one of its groups")

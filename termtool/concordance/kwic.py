@@ -12,12 +12,13 @@ from termtool.concordance.excerpts import thinned
 from termtool.concordance.field_columns import with_fields
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser, has_centres
-from termtool.erasers.evaluation import as_eraser, kept_and_hits
+from termtool.erasers.evaluation import as_eraser, kept_and_hits, pattern_eraser
 from termtool.erasers.hits import Hits
 from termtool.errors import UsageError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 
+WIDTH = 7  # tokens on each side of a pattern
 SORT_DEPTH = 10  # words that left, centre and right compare
 
 
@@ -36,7 +37,12 @@ class KwicLine:
 def kwic(
     index: Index, eraser: Eraser | str, options: KwicOptions | None = None
 ) -> Iterator[KwicLine]:
-    """A line for each centre that survives. Its context is its window, up to an erased token."""
+    """A line for each centre that survives. Its context is its window, up to an erased token.
+
+    Text with no E(...) in it is a pattern, which gets 7 tokens on each side.
+    """
+    if isinstance(eraser, str) and not re.search(r"(?<!\w)[Ee]\s*\(", eraser):
+        eraser = pattern_eraser(eraser, WIDTH)
     options = options or KwicOptions()
     keys, eraser = _sort_keys(options), as_eraser(eraser)
     if not has_centres(eraser):

@@ -18,6 +18,7 @@ from termtool.erasers.algebra import (
     bind,
     with_each_e,
 )
+from termtool.erasers.bare_words import matched_on
 from termtool.erasers.boundaries import check_boundary, units_of
 from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse, parse_pattern
@@ -45,6 +46,7 @@ def pattern_eraser(text: str, width: int) -> Eraser:
 
 def kept(index: Index, eraser: Eraser | str, boundary: str = "document") -> Spans:
     """The positions that an eraser keeps of the selected documents."""
+    index = matched_on(index, eraser := as_eraser(eraser))
     return apply(index, bound_to(index, eraser, boundary), index.survivors())
 
 
@@ -52,6 +54,7 @@ def kept_and_hits(
     index: Index, eraser: Eraser | str, boundary: str = "document"
 ) -> tuple[Spans, Hits]:
     """What `kept` gives, and the hits that survive in it. A complement has no hits."""
+    index = matched_on(index, eraser := as_eraser(eraser))
     spans, hits = _evaluate(index, bound_to(index, eraser, boundary), index.survivors(), True)
     return spans, Hits.merged(hits)
 

@@ -10,13 +10,13 @@ import numpy as np
 
 from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser
+from termtool.erasers.evaluation import kept_and_hits
 from termtool.erasers.hits import Hits
 from termtool.errors import check_top, plural, warn
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import highest, terms_within
 from termtool.lexicon.options import TermListOptions
-from termtool.lexicon.scope import kept_around_hits
 from termtool.lexicon.screening import Screen
 from termtool.weights import log_dice, pmi, signed_g2, t_score
 
@@ -54,7 +54,8 @@ def collocates_in(
     check_top(top)
     options = (options or TermListOptions()).for_list("collocates")
     screen = Screen(index.terms, index.tokenizer, options, index.is_name() if no_names else None)
-    span, hits = kept_around_hits(index, eraser, options.boundary)
+    span, hits = kept_and_hits(index, eraser, options.boundary)
+    span -= hits.spans  # a word is not its own collocate
     min_count = _MIN_COUNT if options.min_count is None else options.min_count
     table = screen.listed(terms_within(index, span), min_count, options.min_docs)
     terms, observed, docs = (column[0] for column in table)

@@ -46,9 +46,9 @@ def frequency_list(
 
     spans = None
     if within is not None:
-        from termtool.lexicon.scope import kept_spans
+        from termtool.erasers.evaluation import kept
 
-        spans = kept_spans(index, within, options.boundary)
+        spans = kept(index, within, options.boundary)
     tables: Iterable[NgramCounts]
     if options.ngram > 1:
         tables = _ranked_ngrams(index, spans, options, screen, top, runtime)

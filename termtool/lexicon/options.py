@@ -12,8 +12,14 @@ MEASURES = ("logdice", "mi", "t", "ll")
 
 # For each kind of list, the options that it has no use for, and what to do instead.
 UNUSED = {
-    "frequency": {"measure": "it ranks the collocates of --near PATTERN or --in ERASER"},
-    "collocates": {"ngram": "collocates are single terms; for n-grams, use --in with no --measure"},
+    "frequency": {
+        "measure": "it ranks the collocates of --near PATTERN or --in ERASER",
+        "no_numbers": "it filters the weighted lists of --doc and --near",
+    },
+    "collocates": {
+        "ngram": "collocates are single terms; for n-grams, use --in with no --measure",
+        "no_numbers": "it filters the weighted lists of --doc and --near; drop --measure",
+    },
     "tfidf": dict.fromkeys(
         ("measure", "ngram", "boundary"),
         "--doc reads tfidf.npz; to count in one document, use --where doc=ID instead",
@@ -34,6 +40,7 @@ class TermListOptions(TermOptions):
         None, "Drop rows with a lower count.  [default: 1; with --measure, 5]", least=0
     )
     min_docs: int = option(1, "Drop rows with fewer documents.", least=0)
+    no_numbers: bool = option(False, "With --doc or --near, drop numbers from the weighted list.")
     measure: str | None = option(
         None, "With --near or --in, rank collocates by this, from the index.", choices=MEASURES
     )

@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.characters import is_number
 from termtool.erasers.algebra import Eraser
 from termtool.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
@@ -126,16 +127,19 @@ def _ranked(labels: Labels, weights: Array, top: int) -> Iterator[int]:
 
 
 def _dropped(matrix: Matrix, options: TermListOptions, no_names: bool) -> Callable[[str], bool]:
-    """A test for the stop words and, with `no_names`, the names."""
+    """A test for the stop words and, if they are unwanted, for names and numbers."""
     if "layer" in matrix.options and has_stop_words(options):
         tokenizer = matrix.index.tokenizer
     else:
         tokenizer = Tokenizer.from_record(matrix.options.get("index", {}))
     stops = stopped(tokenizer, options)
-    if not no_names:
-        return stops.__contains__
-    terms, names = matrix.index.terms, matrix.index.is_name()
-    return lambda term: term in stops or bool(names[terms.find(term)])
+    names = matrix.index.is_name() if no_names else None
+
+    def is_dropped(term: str) -> bool:
+        is_name = names is not None and bool(names[matrix.index.terms.find(term)])
+        return is_name or term in stops or (options.no_numbers and is_number(term))
+
+    return is_dropped
 
 
 def _supported(

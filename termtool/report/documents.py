@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from termtool.characters import is_number
 from termtool.index.index import Index
 from termtool.limits import MAX_LISTED_DOCUMENTS
 from termtool.linalg.sparse import Sparse
@@ -35,16 +36,12 @@ class Distinctive:
     def __init__(self, index: Index, tfidf: Matrix, no_names: bool) -> None:
         self._terms = tfidf.terms
         names = set(index.terms.take(np.flatnonzero(index.is_name()))) if no_names else set()
-        self._allowed = np.fromiter((_is_word(t) and t not in names for t in self._terms), bool)
+        self._allowed = np.fromiter((not (is_number(t) or t in names) for t in self._terms), bool)
 
     def of(self, vectors: Sparse, row: int, count: int) -> list[str]:
         terms, weights = vectors.row(row)
         best = top_k(self._terms, weights * self._allowed[terms], count, terms)
         return [self._terms[terms[n]] for n in best]
-
-
-def _is_word(term: str) -> bool:
-    return not term[:1].isdigit() and any(map(str.isalpha, term))
 
 
 def group_names(tfidf: Matrix, groups: Groups, distinctive: Distinctive) -> list[str]:

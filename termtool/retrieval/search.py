@@ -19,6 +19,7 @@ from termtool.retrieval.query import Query, QueryError
 from termtool.retrieval.ranking import Bm25, Cosine
 from termtool.retrieval.snippets import best_passages
 
+_LONG_DOCUMENT = 1_000  # tokens
 _OPERATOR = re.compile(r'\b(?:AND|OR|NOT)\b|\b\w+\*|"\w+ [\w ]+"|(?<= )-[^\W\d]\w*')
 
 
@@ -52,6 +53,11 @@ def search(
     # To decode every id is quicker than to look up very many.
     ids = index.documents if len(batch) == 1 and options.top else list(index.documents)
     answered = False
+    if options.feedback and np.median(index.doc_lengths[index.selected]) > _LONG_DOCUMENT:
+        warn(
+            "these documents are long, so feedback may follow their other subjects; "
+            "cut them up with `termtool index --split paragraph`"
+        )
     for name, text in track(batch.items(), "Searching", len(batch)):
         try:
             query = Query.of(index, text)

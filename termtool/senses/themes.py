@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from termtool.arrays import Array
+from termtool.characters import is_number
 from termtool.errors import DataError, plural, warn
 from termtool.index.index import Index
 from termtool.linalg import kmeans
@@ -139,5 +140,5 @@ def _naming_terms(index: Index, units: Any, rows: Array) -> list[str]:
     shares[rows] = 1 / len(rows)
     holders = units[rows].getnnz(axis=0)
     ranked = top_k(index.terms, shares @ units * holders / (holders + 5), 0)
-    words = (term for n in ranked if any(map(str.isalpha, term := index.terms[n])))
+    words = (term for n in ranked if not is_number(term := index.terms[n]))
     return list(islice(words, _NAMING_TERMS))

@@ -62,6 +62,7 @@ def recommended(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
             yield Setting(stage, "layer", "lemma", "the files give lemmas")
     if language := guess_language(sample.term_counts):
         yield Setting("terms", "stop-list", language, f"the texts seem to be in {language.title()}")
+    yield Setting("terms", "no-numbers", True, "or figures lead a document's distinctive words")
     if _is_long(sample):
         yield Setting("duplicates", "shingle", 8, "long documents share shorter runs by chance")
 

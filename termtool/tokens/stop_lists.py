@@ -32,13 +32,14 @@ LANGUAGES = {
     for name, *codes in (entry.split(":") for entry in sorted(_SHORT_LISTS + _LONG_LISTS))
 }
 # The lists were made for tokenizers that cut at every apostrophe. These are the same words as
-# our rules find them: "i'll" is one token, and --tokenizer elision gives "l'".
+# our rules find them: "i'll" is one token, and --tokenizer elision gives "l'". The French
+# list also lacks a few very common words.
 _PRONOUNS = "i you he she it we they that there who what".split()
-_WITH_APOSTROPHES = {
-    "english": ["i'm", "can't"]
+_ADDED = {
+    "english": "i'm can't n't 's 'm 're 've 'll 'd".split()
     + [f"{pronoun}'{verb}" for pronoun in _PRONOUNS for verb in ("s", "d", "ll", "ve", "re")],
     "catalan": "d' l' m' n' s' t'".split(),
-    "french": "c' d' j' l' m' n' qu' s' t'".split(),
+    "french": "c' d' j' l' m' n' qu' s' t' a cet cette comme".split(),
     "italian": "all' c' coll' d' dall' dell' l' nell' sull' un'".split(),
 }
 _LEAST_SHARE = 0.2  # of the tokens, that a language's list must cover
@@ -68,7 +69,7 @@ def stop_list(language: str) -> list[str]:
     # Each part of a phrase or of a compound would become a stop word too, so those are left out.
     words = {word.lower() for word in published if not re.search(r"[\s\d.,/_∆-]", word)}
     words -= {word.removesuffix("'t") for word in words if word.endswith("n't")}  # won, haven
-    return sorted(words.union(_WITH_APOSTROPHES.get(name, ())))
+    return sorted(words.union(_ADDED.get(name, ())))
 
 
 def guess_language(terms_and_counts: Mapping[str, int] | Iterable[tuple[str, int]]) -> str | None:

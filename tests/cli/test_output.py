@@ -161,6 +161,7 @@ def test_a_table_has_no_trailing_spaces(tt):
     assert [line.rpartition("  ")[2] for line in lines] == ["text", "a b", "a b and more words"]
 
 
+@needs_posix("a pseudo-terminal")
 def test_strips_fit_the_terminal(tt, monkeypatch):
     tt.index({"a-name-of-some-length.txt": "x " * 99 + "a"})
     monkeypatch.setenv("COLUMNS", "80")

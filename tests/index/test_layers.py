@@ -167,3 +167,12 @@ def test_word_tag_and_lemma(tt):
 )
 def test_tags_in_plain_text_earn_a_warning(tt, text, remedy):
     assert remedy in tt.index([text]).err
+
+
+def test_a_word_stays_a_word_when_tags_are_counted(tt):
+    tt("index", VILLAGE)
+    rows = tt.rows("freq", "saw", "--layer", "pos", "--by", "match")
+    assert {(row["group"], row["hits"]) for row in rows} == {("NOUN", 1), ("VERB", 1)}
+    assert len(tt.rows("kwic", "went", "--layer", "lemma")) == 5
+    assert len(list(termtool.kwic(termtool.Index(indexed.PATH), "old woman"))) == 2
+    assert "has no hit" in tt("freq", "woman old", "--by", "match").err

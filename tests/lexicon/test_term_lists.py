@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 import termtool
-from termtool.cli.session import Session
 from termtool.lexicon.options import TermListOptions
 
 TAGGED = [
@@ -114,7 +113,7 @@ def test_a_config_names_erasers_and_its_options_serve_the_lists_that_take_them(t
     assert tt.rows("run", "-d", tales) == plain[3]
 
 
-def test_a_configured_stop_list_spares_phrases_and_what_an_eraser_keeps(tt, monkeypatch):
+def test_a_configured_stop_list_spares_phrases_and_what_an_eraser_keeps(tt):
     tt.index(["on the ship"])
     assert "--stop-list english" in tt("terms", "--stop-words", "english").err
     Path("termtool.yaml").write_text("terms:\n  stop-list: english\n")
@@ -122,8 +121,7 @@ def test_a_configured_stop_list_spares_phrases_and_what_an_eraser_keeps(tt, monk
     assert len(counts(tt, "--stop-list", "none")) == len(counts(tt, "--in", "E(the,1)")) == 3
     assert counts(tt, "--ngram", 3) == {"on the ship": 1}
     assert not counts(tt, "--ngram", 3, "--stop-list", "english")
-    assert not tt("terms").err
-    monkeypatch.setattr(Session, "on_screen", True)
+    assert not tt("terms", "-q").err
     assert "--stop-list none" in tt("terms").err
 
 

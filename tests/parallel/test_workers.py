@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, needs_posix, write_files, zipf_texts
+from conftest import PROGRAM, write_files, zipf_texts
 from distributed import Client, LocalCluster, WorkerPlugin
 
 from termtool.errors import DataError
@@ -96,6 +96,8 @@ class KillOnce(WorkerPlugin):
 
 
 def local_cluster(workers):
+    if os.name == "nt":
+        pytest.skip("a local Dask cluster hangs under wine")
     return LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
@@ -107,7 +109,6 @@ def local_cluster(workers):
     )
 
 
-@needs_posix("SIGKILL")
 def test_a_dask_cluster_even_if_a_worker_is_killed(tt, reference):
     flag = Path("kill").resolve()
     with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:

@@ -99,3 +99,11 @@ def test_no_config_is_written_for_no_text(tt):
     write_files("texts", {"a.png": b"\x89PNG\0"})
     assert "no text was found" in tt("init", "texts", code=1).err
     assert not Path("termtool.yaml").exists()
+
+
+def test_lists_after_init_hide_numbers_and_function_words_but_a_whole_list_has_them(tt):
+    config_for(tt, [f"{PROSE} 1,039,044 ships", PROSE, PROSE])
+    assert [row["term"] for row in tt.rows("terms", "--doc", "0.txt")] == ["ships"]
+    result = tt("terms")
+    assert "\nthe\t" not in result.out and "--stop-list none" in result.err
+    assert tt.rows("terms", "--top", 0)[0]["term"] in ("and", "the")

@@ -1,13 +1,11 @@
 import click
 
 from termtool.cli.command import command
-from termtool.cli.params import index_options, options_of, rows_options
+from termtool.cli.params import index_options, layer_option, options_of, rows_options
 from termtool.cli.render.concordances import show_kwic
 from termtool.cli.render.fitting import corpus, text_option
 from termtool.cli.session import Session
 from termtool.concordance.options import KwicOptions
-
-_WIDTH = 7
 
 
 @command(
@@ -19,6 +17,7 @@ _WIDTH = 7
 @click.argument("pattern")
 @options_of(KwicOptions)
 @text_option
+@layer_option
 @index_options
 @rows_options()
 def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions) -> None:
@@ -27,7 +26,8 @@ def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions)
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
     [lemma=go & pos!=NOUN] or [word="colou?r"]. A line has 7 tokens on each side.
     """
+    from termtool.concordance.kwic import WIDTH
     from termtool.erasers.evaluation import pattern_eraser
 
-    eraser = pattern_eraser(pattern, _WIDTH)
+    eraser = pattern_eraser(pattern, WIDTH)
     show_kwic(session, corpus(session, text), eraser, options)

@@ -81,7 +81,7 @@ def similar(
 
         if "model" in session.typed:
             raise UsageError("--method delta reads the index, so it takes no --model")
-        rows = styles.delta(
+        rows = styles.similar_styles(
             session.index(), doc, options, top=top, other=other, files=file, why=why
         )
         distance = styles.GroupDistance if options.by else styles.DocumentDistance

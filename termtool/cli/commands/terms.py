@@ -60,7 +60,7 @@ def terms(
     """
     asked = {name: text for name, text in questions.items() if text is not None}
     kind = _kind_of_list(session, asked, options)
-    options = _in_force(session, options, kind, asked).for_list(kind)
+    options = _in_force(session, options, kind, asked, top).for_list(kind)
     if "why" in session.typed and kind != "collocates":
         raise UsageError("--why cites collocates; add --measure logdice to --near or --in")
     if "boundary" in session.typed and not asked and options.ngram == 1:
@@ -104,18 +104,19 @@ def _kind_of_list(session: Session, asked: dict[str, str], options: TermListOpti
 
 
 def _in_force(
-    session: Session, options: TermListOptions, kind: str, asked: dict[str, str]
+    session: Session, options: TermListOptions, kind: str, asked: dict[str, str], top: int
 ) -> TermListOptions:
     """The options, less those of the config that are meant for another kind of list."""
     typed = session.typed
     unused = set(UNUSED[kind]) if not asked or typed & set(asked) else set()
-    # A stop list would take "on the other hand" from the n-grams, and "is" from the forms of BE.
+    # A stop list would take "on the other hand" from the n-grams, "is" from the forms of BE,
+    # and "the" from a whole list that is saved as a reference.
     is_of_phrases = "ngram" in typed and options.ngram > 1
     is_of_tags = (session.layer or "word").strip().lower() not in ("word", "lemma")
-    if is_of_tags or is_of_phrases or (kind == "frequency" and "within" in typed):
+    if is_of_tags or is_of_phrases or (kind == "frequency" and ("within" in typed or not top)):
         unused.add("stop_list")
     options = replace(options, **{name: getattr(TermListOptions, name) for name in unused - typed})
-    if options.stop_list and "stop_list" not in typed and session.on_screen:
+    if options.stop_list and "stop_list" not in typed:
         session.say("the config's stop list hides function words; --stop-list none shows them")
     return options
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, check_top, listing, plural, warn
+from termtool.errors import DataError, UsageError, check_top, listing, plural, quoted, warn
 from termtool.index.groups import grouped
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
@@ -65,7 +65,7 @@ class DeltaReason:
     z_rival: float | None
 
 
-def delta(
+def similar_styles(
     index: Index,
     documents: Names = (),
     options: DeltaOptions | None = None,
@@ -84,6 +84,10 @@ def delta(
     options = options or DeltaOptions()
     styles = _Styles(Index(index.archive).on_layer(index.layer), options.features)
     candidates = _Candidates(index, styles, options.by)
+    for name in listed(documents) if options.by and not index.filters else ():
+        if name.lower().startswith(f"{options.by}=".lower()):
+            remedy = quoted("--where", name.replace("=", "!=", 1))
+            warn(f"the queries' own group is a candidate too; {remedy} leaves it out")
     target = None if other is None else candidates.find(other)
     row_type = GroupDistance if options.by else DocumentDistance
     for name, number, z in styles.queries(listed(documents), files):

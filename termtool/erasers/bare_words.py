@@ -1,4 +1,4 @@
-"""Which layer the bare words of an eraser belong to, when a list counts another than the words.
+"""Which layer the bare words of an eraser belong to, when a command counts another than the words.
 
 With lemmas, `E(go,5)` is about the lemma. With tags, `E(ADJ,0,1)` is about the tag, but
 `E(woman,1,0)` asks for the tags before a word.
@@ -8,28 +8,13 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from termtool.erasers.algebra import E, Eraser, leaves
-from termtool.erasers.evaluation import as_eraser, kept, kept_and_hits
-from termtool.erasers.hits import Hits
 from termtool.erasers.patterns.syntax import Choice, Quotation
 from termtool.errors import warn
 from termtool.index import schema
 from termtool.index.index import Index
-from termtool.index.spans import Spans
 
 
-def kept_spans(index: Index, eraser: Eraser | str, boundary: str) -> Spans:
-    eraser = as_eraser(eraser)
-    return kept(_matched_on(index, eraser), eraser, boundary)
-
-
-def kept_around_hits(index: Index, eraser: Eraser | str, boundary: str) -> tuple[Spans, Hits]:
-    """What the eraser keeps but for the hits' own tokens, and the hits."""
-    eraser = as_eraser(eraser)
-    spans, hits = kept_and_hits(_matched_on(index, eraser), eraser, boundary)
-    return spans - hits.spans, hits
-
-
-def _matched_on(index: Index, eraser: Eraser) -> Index:
+def matched_on(index: Index, eraser: Eraser) -> Index:
     """A layer of tags if every bare word is one of its tags, and otherwise the words."""
     if index.layer in (schema.WORD, schema.LEMMA):
         return index
