@@ -68,7 +68,7 @@ def processes(jobs: int) -> Pool:
 
 
 def _close(process: Popen[bytes]) -> None:
-    with suppress(BrokenPipeError), process:  # closing tries to send the rest of a task
+    with suppress(OSError), process:  # closing tries to send the rest of a task to a dead worker
         pass
 
 

@@ -92,6 +92,7 @@ def test_a_request_to_stop_leaves_no_worker_and_no_scratch(earlier, name):
     assert contents() == earlier and not scratch_folders()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="wine hides the command lines of other processes")
 def test_a_killed_worker_is_an_error(earlier):
     with subprocess.Popen(RUN, stderr=subprocess.PIPE) as run:
         children = psutil.Process(run.pid).children

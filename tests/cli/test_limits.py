@@ -105,6 +105,8 @@ def test_yaml_shape(refusal, text, message):
     ids=["depth", "size", "width"],
 )
 def test_expressions(refusal, expression, message):
+    if os.name == "nt" and len(expression) > 32_000:
+        pytest.skip("a command line on Windows is too short to reach this limit")
     assert message in refusal("erase", expression, "--text", "a", code=2)
 
 

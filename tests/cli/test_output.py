@@ -54,6 +54,7 @@ def test_long_work_shows_a_bar_on_a_terminal_only(tt, tales):
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
 
 
+@needs_posix("control characters in file names")
 def test_corpus_text_stays_text(tt):
     tt.index({HOSTILE: "x y", "b.txt": "x z", "c.txt": "q"})
     tt("tfidf")
@@ -81,9 +82,12 @@ def test_output_files_by_extension(tt):
 
 def test_a_closed_pipe_is_no_error(tt):
     tt.index([" ".join(f"w{n}" for n in range(50_000))])
-    script = f"set -o pipefail; {shlex.join(PROGRAM)} terms --top 0 | head -1"
-    done = subprocess.run(["bash", "-c", script], capture_output=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"term\tcount\tdocs\n", b"")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*PROGRAM, "terms", "--top", "0"], **pipes) as run:
+        assert run.stdout.readline() == "term\tcount\tdocs\n"
+        run.stdout.close()  # as `head -1` does
+        assert run.stderr.read() == ""
+    assert run.returncode == 0
 
 
 def test_output_is_utf8_in_any_locale(tt):

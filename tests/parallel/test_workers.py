@@ -149,6 +149,7 @@ def test_a_lost_scheduler_gives_one_error_and_no_traceback():
     assert run.returncode == 1 and line.startswith("error: lost the Dask scheduler")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Dask's client hangs under wine")
 def test_an_unreachable_scheduler(tt, monkeypatch):
     monkeypatch.setattr(pools, "_CONNECT_SECONDS", 0.5)
     write_files("texts", ["fool"])
