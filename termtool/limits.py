@@ -36,3 +36,4 @@ MAX_ENTITY_CHARACTERS = 4 << 20  # that a file's entities may stand for, beyond 
 MAX_GAP = 1_000  # tokens in one gap
 MAX_SLOTS = 100  # items in one pattern, and tests in one pair of brackets
 MAX_MIXTURE_BYTES = 1_000_000_000  # past this, density.npz holds only the counts and the fits
+MAX_NEAREST_PRODUCTS = 10_000_000_000  # of weights, that a report spends on nearest documents

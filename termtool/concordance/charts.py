@@ -22,7 +22,7 @@ Rates = dict[str, dict[str | None, float | None]]  # per million, by pattern and
 
 _LONGEST_LABEL = 40
 _RATE = "hits per million tokens"
-_STYLE: dict[str, Any] = {
+STYLE: dict[str, Any] = {
     "svg.fonttype": "none",  # the viewer draws the text, so every script has its font
     "svg.hashsalt": "termtool",  # the same file every time
     "text.parse_math": False,  # a $ in a label is a dollar
@@ -32,7 +32,7 @@ _STYLE: dict[str, Any] = {
 def write_chart(rows: Sequence[GroupHitCount], field: str, output: Path) -> None:
     """Write the chart as .svg or .png, whatever the user's matplotlibrc says."""
     format = output.suffix.lower()[1:]
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(record=True) as met:
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings(record=True) as met:
         warnings.simplefilter("always")
         figure = Figure((8, 4.5))
         draw_frequencies(figure.add_subplot(), rows, field)

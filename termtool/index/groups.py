@@ -31,7 +31,7 @@ def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     `field` may end in a bin: year:10, date:year, date:month or date:day. A bin is named by its
     start, and any other group by the spelling that most of its documents have.
     """
-    name, bin_size = _field_and_bin(index, field)
+    name, bin_size = field_and_bin(index, field)
     codes, values = index.field(name)
     used, places, sizes = np.unique(codes[index.selected], return_inverse=True, return_counts=True)
     labels: Sequence[str | None] = values if bin_size is None else _bins(values, name, bin_size)
@@ -85,7 +85,7 @@ def in_natural_order(names: list[str]) -> list[str]:
     return sorted(names, key=key)
 
 
-def _field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
+def field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
     """A field's own name may hold a colon, as dc:date does."""
     name, colon, bin_size = field.rpartition(":")
     if not colon or index.has_field(field):

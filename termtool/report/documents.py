@@ -6,14 +6,13 @@ import numpy as np
 
 from termtool.characters import is_number
 from termtool.index.index import Index
-from termtool.limits import MAX_LISTED_DOCUMENTS
+from termtool.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
 from termtool.vectors.neighbours.ranking import ranked
 
-MAX_NEAREST_PRODUCTS = 10_000_000_000  # of weights, that a report spends on nearest documents
 _RANKING_PRODUCTS = 20  # ranking a candidate is counted as this many
 _NAMING_TERMS = 3
 

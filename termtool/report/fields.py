@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.index.groups import _field_and_bin, grouped
+from termtool.index.groups import field_and_bin, grouped
 from termtool.index.index import Index
 from termtool.index.values import ISO_DATE, folded, numbers
 from termtool.sources.fields import field_name
@@ -35,7 +35,7 @@ class Division:
     @classmethod
     def of(cls, index: Index, field: str) -> "Division":
         """`field` may end in a bin, as year:10 does."""
-        name, bin_size = _field_and_bin(index, field)
+        name, bin_size = field_and_bin(index, field)
         return cls(field_name(name), bin_size, *grouped(index, field))
 
     @property

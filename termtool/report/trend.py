@@ -10,7 +10,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from termtool.arrays import Array
-from termtool.concordance.charts import _STYLE, draw_frequencies
+from termtool.concordance.charts import STYLE, draw_frequencies
 from termtool.concordance.frequencies import GroupHitCount
 from termtool.index.groups import axis_of
 from termtool.limits import MAX_BARS
@@ -42,7 +42,7 @@ def trend_of(by: Division, counts: Array, lengths: Array, unit: str) -> Trend:
 
 def _chart(rows: list[GroupHitCount], field: str, rate: str) -> Markup:
     text = io.StringIO()
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the browser has the glyphs, and the caption the rest
         figure = Figure(_SIZE)
         axes = figure.add_subplot()

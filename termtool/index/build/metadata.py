@@ -29,7 +29,7 @@ class Subject(NamedTuple):
     short_id: str = ""  # of a part: what follows the file's id and #
 
 
-class _Column(NamedTuple):
+class _KeyColumn(NamedTuple):
     """A column of the table, tried as the one to join on."""
 
     number: int
@@ -41,7 +41,7 @@ class _Column(NamedTuple):
     def repeats(self) -> bool:
         return len(self.subjects) - self.subjects.count(None) > self.found
 
-    def contradicts(self, other: "_Column") -> bool:
+    def contradicts(self, other: "_KeyColumn") -> bool:
         pairs = zip(self.subjects, other.subjects, strict=True)
         return any(a != b for a, b in pairs if not {a, b} & {None, _AMBIGUOUS})
 
@@ -88,16 +88,16 @@ class MetadataTable:
             note(f"{self.name} is joined on its column {key}")
         return rows
 
-    def _column(self, number: int, match: "_Matcher") -> _Column:
+    def _column(self, number: int, match: "_Matcher") -> _KeyColumn:
         cells = [row.cells[number] for row in self._rows]
         subjects = list(map(match, cells))
         fitting = (cell for cell, each in zip(cells, subjects, strict=True) if each is not None)
         by_chance = all(cell.isdecimal() and cell not in match.ids for cell in fitting)
-        return _Column(
+        return _KeyColumn(
             number, self.fields[number], subjects, len(set(subjects) - {None}), by_chance
         )
 
-    def _key_column(self, columns: list[_Column]) -> _Column:
+    def _key_column(self, columns: list[_KeyColumn]) -> _KeyColumn:
         """The column of --id-field or else the one that names the most, unless that is a guess.
 
         Row numbers name the files 1.txt, 2.txt and so on as well as a column of file names does,
@@ -120,7 +120,7 @@ class MetadataTable:
                 )
         return best
 
-    def _joined(self, key: _Column) -> dict[int, dict[str, str]]:
+    def _joined(self, key: _KeyColumn) -> dict[int, dict[str, str]]:
         lines: dict[int | str, int] = {}
         joined, unmatched = {}, []
         for row, subject in zip(self._rows, key.subjects, strict=True):
