@@ -44,8 +44,9 @@ from termtool.vectors.model import Model, open_model
 from termtool.vectors.neighbours.delta import similar_styles
 from termtool.vectors.neighbours.documents import similar_documents
 from termtool.vectors.neighbours.explain import explain_documents, explain_words
+from termtool.vectors.neighbours.options import DeltaOptions
 from termtool.vectors.neighbours.similar import similar_words
-from termtool.vectors.options import DeltaOptions, PpmiOptions, SvdOptions, TfidfOptions
+from termtool.vectors.options import PpmiOptions, SvdOptions, TfidfOptions
 from termtool.vectors.ppmi import build_ppmi
 from termtool.vectors.svd import build_svd
 from termtool.vectors.tfidf import build_tfidf

@@ -9,7 +9,6 @@ from termtool.arrays import Array
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept, share
 from termtool.erasers.strips import CELLS, coverage, strips
-from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 
@@ -66,6 +65,8 @@ def count_by(
     index: Index, eraser: Eraser | str, field: str, *, boundary: str = "document"
 ) -> list[GroupCount]:
     """A row for each value of a metadata field, in natural order: 9 comes before 10."""
+    from termtool.index.groups import grouped, pooled  # the other counts do not wait for it
+
     names, places = grouped(index, field)
     sums = pooled(_figures(index, kept(index, eraser, boundary)), places).T.tolist()
     return [GroupCount(name, *_with_share(*row)) for name, row in zip(names, sums, strict=True)]

@@ -18,7 +18,7 @@ from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import build_ppmi
 from termtool.vectors.tfidf import build_tfidf
 
-# The flags of vectors.options.RECIPE. Nothing in them depends on the words that are asked for.
+# The flags of the RECIPE. Nothing in them depends on the words that are asked for.
 RECIPE_OPTIONS = PpmiOptions(
     window=5, decay="harmonic", boundary="sentence", direction="split", discount=1, adjust=True
 )

@@ -22,7 +22,7 @@ from termtool.report.options import ReportOptions
 from termtool.report.trend import trend_of
 from termtool.report.word_map import WordMap, map_of_keywords, map_of_neighbours
 from termtool.vectors.model import Matrix
-from termtool.vectors.options import RECIPE
+from termtool.vectors.neighbours.options import RECIPE
 from termtool.version import __version__
 
 

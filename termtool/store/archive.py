@@ -11,8 +11,9 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakSet
 
 import numpy as np
@@ -20,9 +21,11 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.errors import DataError, quoted, warn
 from termtool.store.closing import Closable
-from termtool.store.packed_array import BlockCache, PackedArray, PackedBlocks
 from termtool.store.packing import BLOCKS, TABLE
 from termtool.store.scratch import relative_path
+
+if TYPE_CHECKING:
+    from termtool.store.packed_array import BlockCache
 
 PLAIN_FORMAT, COMPACT_FORMAT = 1, 2
 Meta = dict[str, Any]
@@ -53,7 +56,6 @@ class Archive(Closable):
         self._arrays: dict[str, Array] = {}
         self._checked: set[str] = set()
         self._packed: Meta = {}  # a description of each compressed member
-        self.cache = BlockCache()
         self.thorough = True
         try:
             with open(path, "rb") as file:
@@ -137,7 +139,16 @@ class Archive(Closable):
             self._arrays[name] = self._parse(name)
         return self._arrays[name]
 
+    @cached_property
+    def cache(self) -> "BlockCache":
+        """The unpacked blocks. A look-up in a plain file never imports their module."""
+        from termtool.store.packed_array import BlockCache
+
+        return BlockCache()
+
     def _unpacking(self, name: str) -> Array:
+        from termtool.store.packed_array import PackedArray, PackedBlocks
+
         about = self._packed[name]
         self._check(name + TABLE)
         blocks = PackedBlocks(

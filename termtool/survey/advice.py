@@ -12,7 +12,7 @@ from termtool.survey.labels import exclusions
 from termtool.survey.sampling import Sample
 from termtool.tokens.signs import signs_of
 from termtool.tokens.stop_lists import guess_language
-from termtool.vectors.options import RECIPE
+from termtool.vectors.neighbours.options import RECIPE
 
 _CLEANING = {
     "gutenberg": "Project Gutenberg's licence",

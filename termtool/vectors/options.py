@@ -9,9 +9,6 @@ from termtool.options import Options, option
 from termtool.tokens.options import BOUNDARIES
 from termtool.tokens.stop_lists import language_name
 
-# The options of `ppmi` that give the best neighbours; docs/quality.md has the figures.
-RECIPE = "--window 5 --decay harmonic --boundary sentence --direction split --discount 1 --adjust"
-
 
 def _stop_language(name: str) -> str:
     """`none` lets a command line switch off the list of a config."""
@@ -106,11 +103,3 @@ class SvdOptions(Options):
     power: float = option(0.5, "Weight dimensions by singular value to this.", least=0, most=2)
     add_contexts: bool = option(False, "Add each word's vector as a context.")
     seed: int = option(0, "The random start.", least=0)
-
-
-@dataclass(frozen=True, kw_only=True)
-class DeltaOptions(Options):
-    """The options of `termtool similar --method delta`, under the same names."""
-
-    by: str | None = option(None, "With delta, compare with the mean of each group.", "FIELD")
-    features: int = option(100, "With delta, how many of the commonest terms count.", least=1)

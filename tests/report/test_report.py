@@ -16,7 +16,7 @@ from termtool.report.groups import group_documents
 from termtool.report.heat_map import shades
 from termtool.report.topics import strips_of
 from termtool.report.word_map import laid_out, map_of_keywords
-from termtool.vectors.options import RECIPE
+from termtool.vectors.neighbours.options import RECIPE
 
 
 def index_topics(tt, count):

@@ -14,7 +14,8 @@ from termtool import describe, open_model
 from termtool.cli.session import Session
 from termtool.vectors import adjustment
 from termtool.vectors.counting.cooccurrence import count_sequence
-from termtool.vectors.options import RECIPE, WindowOptions
+from termtool.vectors.neighbours.options import RECIPE
+from termtool.vectors.options import WindowOptions
 
 PPMI = "termtool-out/ppmi.npz"
 

@@ -11,7 +11,8 @@ from termtool.cli.params import (
     scheduler_option,
 )
 from termtool.cli.session import Session
-from termtool.vectors.options import RECIPE, PpmiOptions
+from termtool.vectors.neighbours.options import RECIPE
+from termtool.vectors.options import PpmiOptions
 
 
 @command(

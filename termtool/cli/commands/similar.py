@@ -8,7 +8,7 @@ from termtool.cli.command import command
 from termtool.cli.params import PATH, choice, index_options, options_of, rows_options, top_option
 from termtool.cli.session import Session
 from termtool.errors import UsageError
-from termtool.vectors.options import RECIPE, DeltaOptions
+from termtool.vectors.neighbours.options import RECIPE, DeltaOptions
 
 
 @command(

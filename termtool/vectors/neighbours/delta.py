@@ -21,6 +21,7 @@ from termtool.limits import MAX_DELTA_CELLS
 from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.store.labels import Labels, pack
+from termtool.vectors.neighbours.options import DeltaOptions
 from termtool.vectors.neighbours.queries import (
     Names,
     Paths,
@@ -28,7 +29,6 @@ from termtool.vectors.neighbours.queries import (
     named_documents,
     outside_documents,
 )
-from termtool.vectors.options import DeltaOptions
 from termtool.weights import ROUNDING
 
 _TERMS_IN_A_RANKING = 3
