@@ -82,7 +82,8 @@ def _reading(sample: Sample) -> Iterator[Setting]:
         for file, text in sample.texts
         if file.kind not in ("xml", "subtitles") and file not in annotated
     ]
-    for pattern, what in exclusions(plain):
+    scale = sample.size / sum(len(text) for _, text in sample.texts)
+    for pattern, what in exclusions(plain, scale):
         yield Setting("index", "exclude", [pattern], what)
 
 

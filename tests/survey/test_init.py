@@ -107,3 +107,23 @@ def test_lists_after_init_hide_numbers_and_function_words_but_a_whole_list_has_t
     result = tt("terms")
     assert "\nthe\t" not in result.out and "--stop-list none" in result.err
     assert tt.rows("terms", "--top", 0)[0]["term"] in ("and", "the")
+
+
+@pytest.mark.parametrize("label", ["", "HOST: "])
+def test_remarks_are_left_out_whatever_their_case_and_brackets(tt, label):
+    remarks = ["[Laughter]", "[laughter]", "(Laughter.)"] * 7
+    config_for(tt, ["".join(f"{label}{PROSE[:-1]} {remark}\n" for remark in remarks)] + [PROSE] * 2)
+    assert "laughter" not in indexed.texts()["0.txt"]
+
+
+def test_a_remark_may_be_rare_in_the_sample_but_an_authors_parenthesis_stays(tt):
+    # 24 of 240 files have them, and the sample of every fourth file holds 6 of those.
+    remarked = f"{PROSE}[Applause] The cost (if any) is ours."
+    config_for(tt, {f"{n:03}.txt": remarked if n < 24 else PROSE for n in range(240)})
+    assert indexed.texts()["000.txt"].endswith("again the cost if any is ours")
+
+
+def test_no_reason_is_given_twice(tt):
+    write_files("texts", [f"LEAR: {PROSE}_Aside_\n*Exit*\n" * 30] * 3)
+    told = tt("init", "texts").err.splitlines()
+    assert sum("directions" in line for line in set(told)) == 2
