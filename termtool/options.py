@@ -10,15 +10,14 @@ Each package keeps its options in a module that imports no numpy, so that --help
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from termtool.errors import UsageError
 
 Kind = TypeVar("Kind", bound="Options")
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(NamedTuple):
     """What an option means, and which values it takes. Its type is its field's annotation."""
 
     help: str

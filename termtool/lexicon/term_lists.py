@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from termtool.arrays import Array
 from termtool.characters import is_number
-from termtool.erasers.algebra import Eraser
 from termtool.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
@@ -21,6 +20,9 @@ from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
 from termtool.vectors.model import Matrix, Model, whole
 from termtool.vectors.neighbours.evidence import evidence
+
+if TYPE_CHECKING:
+    from termtool.erasers.algebra import Eraser
 
 T = TypeVar("T")
 
@@ -39,7 +41,7 @@ def frequent_terms(
     *,
     top: int = 20,
     no_names: bool = False,
-    within: Eraser | str | None = None,
+    within: "Eraser | str | None" = None,
     runtime: Runtime | None = None,
 ) -> list[Term]:
     """The frequency list, of the whole selection or `within` what an eraser keeps.

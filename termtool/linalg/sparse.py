@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -94,8 +94,7 @@ class Sparse:
         return self
 
 
-@dataclass(frozen=True)
-class Transpose:
+class Transpose(NamedTuple):
     """The transpose of a matrix, which is not stored, so each use reads the whole matrix."""
 
     of: Sparse

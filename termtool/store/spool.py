@@ -4,9 +4,9 @@ import errno
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -17,8 +17,7 @@ from termtool.parallel.runtime import ordered_map
 _PIECE_BYTES = 2 << 20
 
 
-@dataclass(frozen=True)
-class Stream:
+class Stream(NamedTuple):
     """A one-dimensional array that arrives in pieces."""
 
     dtype: DTypeLike

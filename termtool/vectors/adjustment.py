@@ -6,8 +6,7 @@ r is a word's hubness, which is high if it is close to everything, as "a" is. g 
 which is low if it belongs to one document, as a character's name does.
 """
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -32,8 +31,7 @@ _DENSE_SHARE = 1 / 16  # of the anchors; a context that more of them have is mul
 _BLOCK_CELLS = 1 << 19
 
 
-@dataclass(frozen=True)
-class Adjustment:
+class Adjustment(NamedTuple):
     """r and g, for each word."""
 
     hubness: Array

@@ -15,7 +15,6 @@ from termtool.store.closing import Closable
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer, normalize
 from termtool.vectors.adjustment import Adjustment
-from termtool.vectors.options import TermOptions
 from termtool.vectors.spaces import DenseSpace, Space, SparseSpace
 
 
@@ -73,7 +72,8 @@ class Model(Closable):
         return number
 
     def _absence(self, word: str, term: str) -> str:
-        from termtool.vectors.counting.counts import stop_terms  # a look-up seldom needs it
+        from termtool.vectors.counting.counts import stop_terms  # a look-up seldom needs these
+        from termtool.vectors.options import TermOptions
 
         hint = suggestions(term, self.terms, self.archive["row_counts"])
         try:

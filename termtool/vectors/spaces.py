@@ -1,8 +1,7 @@
 """Cosines between stored vectors, summed in float64."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -41,8 +40,7 @@ def normalized(products: Array, norms: Array, norm: float) -> Array:
     return np.clip(scores, -1, 1, out=scores)
 
 
-@dataclass(frozen=True)
-class SparseSpace:
+class SparseSpace(NamedTuple):
     """Only vectors that share a context with the query can score, so the transpose lists them."""
 
     vectors: Sparse | Transpose
@@ -97,8 +95,7 @@ class SparseSpace:
             yield from map(products.row, range(products.height))
 
 
-@dataclass(frozen=True)
-class DenseSpace:
+class DenseSpace(NamedTuple):
     vectors: Array
     norms: Array
 

@@ -1,9 +1,9 @@
 """The pairs of words within a window: counting them all, and finding those of one word."""
 
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -113,8 +113,7 @@ def _context_stream(index: Index, terms: Array, counter: RowCounter, scratch: Pa
     return stream
 
 
-@dataclass(frozen=True)
-class _RowsTask:
+class _RowsTask(NamedTuple):
     counter: RowCounter
     # Threads share one map. A Dask worker outlives the file, so it maps it for one task at a time.
     stream: Array | Spool

@@ -5,9 +5,8 @@ The windows are read from a *stream*, which holds each position's column. One co
 last, the *spare* one, takes whatever must not count, and is cut off at the end.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +17,7 @@ from termtool.vectors.options import WindowOptions
 OPENS_UNIT = np.int32(-(2**31))  # the sign bit, set in the stream where a boundary comes before
 
 
-@dataclass(frozen=True)
-class RowCounter:
+class RowCounter(NamedTuple):
     window: WindowOptions
     width: int  # the columns, and so the number of the spare one
     dtype: np.dtype[Any]  # of the counts
