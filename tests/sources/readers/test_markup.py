@@ -220,9 +220,8 @@ def test_every_word_keeps_its_line(tt):
     ]
     files = {}
     for number in range(60):
-        parts = ("<r>" + "".join(rng.choices(pieces, k=30)) + "@</r>" + "<" * (number % 2)).split(
-            "\n"
-        )
+        xml = "<TEI>" + "".join(rng.choices(pieces, k=30)) + "@</TEI>" + "<" * (number % 2)
+        parts = xml.split("\n")
         written = (
             p.replace("@z", f" n{n}z").replace("@", f" n{n} ") for n, p in enumerate(parts, 1)
         )
@@ -231,3 +230,32 @@ def test_every_word_keeps_its_line(tt):
     found = [token.split(":") for token in lines().split()]
     assert len(found) == sum(text.count(" n") for text in files.values())
     assert all(word.removesuffix("zz") == f"n{line}" for word, line in found)
+
+
+@pytest.mark.parametrize(
+    ("xml", "expected"),
+    [
+        ("<choice><abbr>UN</abbr><text>United Nations</text></choice>", "UN United Nations"),
+        ("<choice><abbr>un</abbr></choice><choice><abbr>eu</abbr></choice>", "un eu"),
+        ("a<fw>bon mot</fw>b <facsimile>fax</facsimile>", "a bon mot b fax"),
+        ("<b>two</b><i>three</i> <i>four</i><b>five</b>", "two three four five"),
+        ("<b>W</b>inter <i>sh</i><em>ip</em>", "Winter ship"),
+        ("a <del>struck</del> word <desc>here</desc>", "a struck word here"),
+    ],
+)
+def test_other_xml_keeps_its_text(xml, expected):
+    assert words("a.xml", f"<teil>{xml}</teil>") == expected
+
+
+@pytest.mark.parametrize(
+    ("xml", "expected"),
+    [
+        ("said<q>come here</q>and treaty<ref>a</ref>", "said come here and treaty a"),
+        ("<seg>W</seg><hi>inter</hi> <del>x</del><fw>y</fw>", "Winter"),
+        ("<app><rdgGrp><rdg>x</rdg></rdgGrp><rdgGrp> <lem>sea</lem> </rdgGrp></app>s", "seas"),
+        ("<app><rdg>sea</rdg><rdgGrp><rdg>x</rdg></rdgGrp></app>", "sea"),
+    ],
+)
+def test_tei_by_its_root_or_its_namespace(xml, expected):
+    assert words("a.xml", f"<TEI>{xml}</TEI>") == expected
+    assert words("a.xml", f'<p xmlns="http://www.tei-c.org/ns/1.0">{xml}</p>') == expected

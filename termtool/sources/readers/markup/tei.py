@@ -9,26 +9,32 @@ from collections.abc import Iterable, Iterator, Mapping
 from termtool.sources.readers.markup.events import Characters, EndTag, Event, Role, StartTag, roles
 
 _ROLES = roles(
-    inline="add am c damage del em emph ex g hi i span supplied unclear",
-    phrase="""abbr addname anchor b corr date distinct expan foreign forename genname geogname gloss
-        handshift lem m measure mentioned metamark mod name num orgname orig persname placename ptr
-        rb rdg redo ref reg restore retrace rolename rs rt ruby secl seg sic socalled sub sup
-        surname surplus term undo q time bold emphasis italic sc strong underline""",
+    inline="add am c damage del em emph ex g hi i rdggrp span supplied unclear",
+    phrase="""abbr addname anchor b corr date distinct expan foreign forename genname geogname
+        handshift lem m measure metamark mod name num orgname orig persname placename ptr rb rdg
+        redo reg restore retrace rolename rs rt ruby secl seg sic sub sup surname surplus term undo
+        time bold emphasis italic sc strong underline""",
     paragraph="""p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote pre section article title head lg
         sp ab item""",
 )
-_HIDDEN = set("teiheader standoff facsimile fw figdesc metamark listapp witdetail".split())
+# A fragment of TEI has no root to be known by, so any markup that is TEI's alone will do.
+_TEI_MARKUP = re.compile(
+    r"""<(?:\w+:)?(?:(?:tei(?:\.2|corpus|header)?|expan|sic)[\s>]|pb(?:\s[^<>]*)?/>)
+    |<subst\b[^<>]*>\s*<(?:add|del)\b|</del>\s*<add\b
+    |\sbreak=.no\b|xmlns=.http://www\.tei-c\.org/""",
+    re.I | re.X,
+)
+_HIDDEN = set("teiheader standoff figdesc metamark listapp witdetail".split())
 _HIDDEN_IN_TEI = {
     *"binaryobject certainty desc fs fslib gap index interp interpgrp listwit precision".split(),
-    *"respons rt spangrp wit xenodata".split(),
+    *"facsimile fw respons rt spangrp wit xenodata".split(),
 }
 _EDITED = {"corr", "reg", "expan", "ex", "supplied"}
 _ORIGINAL = {"sic", "orig", "abbr", "am"}
 # The elements that offer alternatives, and the children by which they are known to be TEI's.
 _ALTERNATIVES = {
     "choice": {*_EDITED, *_ORIGINAL, "seg", "unclear", "choice"},
-    "app": {"lem", "rdg", "rdggrp"},
-    "rdggrp": {"lem", "rdg", "rdggrp"},
+    "app": {"lem", "rdg"},
     "subst": {"add", "del"},
 }
 _LAYER_ATTRIBUTES = {"lemma": ("lemma", "hw"), "pos": ("pos", "ana", "type")}  # the best first
@@ -36,31 +42,38 @@ _LINES = {"l", "lb", "speaker", "castitem", "cell"}
 _OPENING_MARKS = "([“‘„«¿¡'’—-"
 
 
-def one_reading(events: Iterable[Event], reading: str, is_tei: bool) -> Iterator[Event]:
+def one_reading(events: Iterable[Event], reading: str, xml: str) -> Iterator[Event]:
     """Give each element its role, and hide all that is not the text of this reading.
 
     The events of a <choice> or its like are held back until it ends, and all its parts are known.
     """
+    is_tei = bool(_TEI_MARKUP.search(xml))
     hidden = _HIDDEN | (_HIDDEN_IN_TEI if is_tei else set())
     stack: list[tuple[StartTag, list[StartTag | Characters]]] = [(StartTag("", {}, 0), [])]
     held: list[Event] = []
     undecided = 0
+    closed = None  # the role of the element that the last event has ended
     for event in events:
         if isinstance(event, EndTag):
             tag, children = stack.pop()
+            closed = tag.role
             if tag.name in _ALTERNATIVES:
-                _choose(tag, children, reading)
+                _choose(tag, children, reading, is_tei)
                 undecided -= 1
         else:
             parent, children = stack[-1]
-            if parent.name in _ALTERNATIVES:
+            is_group = isinstance(event, StartTag) and event.name == "rdggrp"
+            if undecided and not is_group:
                 children.append(event)
             if isinstance(event, StartTag):
                 _give_role(event)
-                event.hidden = event.name in hidden or _is_other_reading(event, parent, reading)
-                event.hidden |= (parent.name, event.name) == ("gap", "desc")
-                stack.append((event, []))
+                event.hidden = event.name in hidden or (parent.name, event.name) == ("gap", "desc")
+                event.hidden |= _is_other_reading(event, parent, reading, is_tei)
+                if not (is_tei or undecided) and {closed, event.role} == {Role.PHRASE, Role.INLINE}:
+                    held.append(Characters(" ", event.line))  # <b>two</b><i>three</i>
+                stack.append((event, children if is_group else []))  # its readings are the <app>'s
                 undecided += event.name in _ALTERNATIVES
+            closed = None
         held.append(event)
         if not undecided:
             yield from (each for each in held if not isinstance(each, Characters) or each.text)
@@ -73,31 +86,31 @@ def _give_role(tag: StartTag) -> None:
     kind = attributes.get("type", "").lower()
     if attributes.get("break") == "no" or (tag.name in ("lb", "pb", "cb") and kind == "inword"):
         tag.role = Role.JOIN
-    elif tag.name == "ref" and "note" in kind:
-        tag.role = Role.SPACE
     elif tag.name in ("hi", "sup"):
         style = attributes.get("rend", "") + attributes.get("rendition", "")
         tag.raised = tag.name == "sup" or "sup" in style
 
 
-def _is_other_reading(tag: StartTag, parent: StartTag, reading: str) -> bool:
+def _is_other_reading(tag: StartTag, parent: StartTag, reading: str, is_tei: bool) -> bool:
     """What a reading lacks even where it is offered no alternative, as with a lone <del>."""
     if reading == "original":
         return tag.name in ("add", "ex")
     if tag.name == "am":  # the mark of an abbreviation, which its expansion replaces
         return parent.name == "expan"
-    return tag.name == "del" and parent.name != "restore"
+    return is_tei and tag.name == "del" and parent.name != "restore"
 
 
-def _choose(tag: StartTag, children: list[StartTag | Characters], reading: str) -> None:
+def _choose(
+    tag: StartTag, children: list[StartTag | Characters], reading: str, is_tei: bool
+) -> None:
     """Keep one alternative. No tag here ends a word, for the choice may be of a single letter."""
     elements = [child for child in children if isinstance(child, StartTag)]
     offered = [child for child in elements if child.name in _ALTERNATIVES[tag.name]]
-    if not offered:
+    if len(offered) < (1 if is_tei else 2):
         return
     wanted, unwanted = (_EDITED, _ORIGINAL) if reading == "edited" else (_ORIGINAL, _EDITED)
-    ranks = {**dict.fromkeys(unwanted, 3), **dict.fromkeys(wanted, 0), "lem": 0, "rdggrp": 1}
-    chosen = min(offered, key=lambda child: ranks.get(child.name, 2))
+    ranks = {**dict.fromkeys(unwanted, 2), **dict.fromkeys(wanted, 0), "lem": 0}
+    chosen = min(offered, key=lambda child: ranks.get(child.name, 1))
     tag.role = Role.INLINE
     for child in children:
         if isinstance(child, Characters):

@@ -28,7 +28,7 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         return documents_of(alto.as_words(events), name, options, skips, keeps_lines=False)
     if root == "html":
         return documents_of(html.as_shown(events), name, options, skips)
-    reading = tei.one_reading(events, options.reading, is_tei=root.startswith("tei"))
+    reading = tei.one_reading(events, options.reading, text)
     if layers := tei.word_attributes(text):
         words = tei.with_words(reading, layers, text)
         return documents_of(words, name, options, skips, keeps_lines=False)
