@@ -32,9 +32,14 @@ _GUTENBERG_LINE = (
 _LONGEST_HEADER = 30_000  # characters; the "small print" of the 1990s may also close a file
 
 ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
-_ATTRIBUTES = r"(?:\s[^<>]*|/)?>"
-_TAG = rf"</?[A-Za-z][A-Za-z0-9:-]*{_ATTRIBUTES}|<[!?][A-Za-z][^<>]*>"
-_HIDDEN = rf"(?is)<!--.*?(?:-->|\Z)|<(script|style){_ATTRIBUTES}.*?(?:</\1\s*>|\Z)"
+_IN_TAG = r"(?:(?!\n[ \t]*\n)[^<>])*"  # no tag holds a blank line
+# Several words with no = among them are prose, as in "if a<b and then c>d".
+_ATTRIBUTES = rf"(?:(?=\s[^<>=]*=|\s+(?:[^\s<>]+\s*)?/?>){_IN_TAG}|/)?>"
+_TAG = rf"</?[A-Za-z][A-Za-z0-9:-]*{_ATTRIBUTES}|<[!?][A-Za-z]{_IN_TAG}>"
+_HIDDEN = {
+    "<!--": "-->",
+    **{f"<{tag}{_ATTRIBUTES}": rf"</{tag}\s*>" for tag in ("script", "style")},
+}
 _TAGS_IN_WORD = rf"(?i)(?<=\w)(?:</?(?:b|i|u|em|strong|span|font|mark|wbr){_ATTRIBUTES})+(?=\w)"
 
 # An address may hold a pair of brackets, and does not take in the punctuation that follows it.
@@ -113,7 +118,10 @@ def _without_licence(text: str) -> str:
 
 def _without_html(text: str) -> str:
     if "<" in text:
-        text = _blanked(_HIDDEN, text)
+        for opening, closing in _HIDDEN.items():
+            # What is never closed stays. It is matched all the same, so that it is scanned once.
+            pattern = rf"(?is){opening}.*?({closing}|\Z)"
+            text = re.sub(pattern, lambda match: _blank(match[0]) if match[1] else match[0], text)
         text = re.sub(_TAGS_IN_WORD, lambda match: _padding(match[0]), text)
         text = _blanked(_TAG, text)
     return re.sub(ENTITY, _decoded, text)

@@ -41,6 +41,9 @@ NEEDS = {
         ("html", "Tea &amp; cake &amp;amp; R&D; 1 < 2 > 0", "tea cake r d 1 2 0"),
         ("html", "&Eacute;t&eacute; don&#39;t &#x732b; &#39;a&#39;", "été don't 猫 a"),
         ("html", "<p class='x'>a<br/>b</p><!-- c --><style>d</style><b>W</b>ord", "a b word"),
+        ("html", "a<b x=1\n \nc>d if e<f and g h>i", "a b x 1 c d if e f and g h i"),
+        ("html", "<td nowrap>a<br />b<a\nhref='x' download>c", "a b c"),
+        ("html", "<!-- x -->a <!-- b <script>c<style>y</style>", "a b c"),
         ("html,urls", '<a href="http://a.org">go</a> http://a.org/?b&amp;c on', "go on"),
     ],
 )
