@@ -93,14 +93,16 @@ class Finder:
 
     def _unconverted(self, files: list[SourceFile]) -> list[SourceFile]:
         """Leave out a.pdf if a.txt or a.pdf.txt beside it is read, or its words count twice."""
-        if not any(FORMATS[file.kind].often_converted for file in files):
+        if not any(FORMATS[file.kind].copies for file in files):
             return files
-        texts = {_stem(_location(file)) for file in files if extension_of(file.name) == ".txt"}
+        present = {(_stem(_location(file)), extension_of(file.name)) for file in files}
         kept = []
         for file in files:
             location = _location(file)
-            if FORMATS[file.kind].often_converted and texts & {location, _stem(location)}:
-                self.skips.skip(file.name, reasons.CONVERTED)
+            for extension in FORMATS[file.kind].copies.split():
+                if present & {(location, extension), (_stem(location), extension)}:
+                    self.skips.skip(file.name, reasons.CONVERTED.format(extension))
+                    break
             else:
                 kept.append(file)
         return kept
@@ -217,7 +219,7 @@ class Finder:
         if kind is None:
             self.skips.skip(name, NEVER_TEXT.get(extension_of(name), reasons.UNSUPPORTED))
         elif kind not in RECORD_KINDS and size > MAX_DOCUMENT_BYTES:
-            if not FORMATS[kind].often_converted:
+            if not FORMATS[kind].reader.startswith("publications."):
                 raise too_large(name)
             self.skips.skip(name, reasons.OVERSIZED)
             return None

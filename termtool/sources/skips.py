@@ -14,7 +14,10 @@ OFFICE = "an office format that is not read; save it as .docx, .odt or text"
 PARQUET = (
     """Parquet; convert it first, with: duckdb -c "COPY (FROM 'IN.parquet') TO 'OUT.jsonl'\""""
 )
-CONVERTED = "converted already, to the .txt file of the same name, which is read instead"
+CONVERTED = (
+    "converted already, to the {} file of the same name, which is read instead; "
+    "rename one to read both, or choose with --glob"
+)
 OVERSIZED = (
     f"it is, or unpacks to, more than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB or of "
     f"{MAX_EXPANSION} times its size; if you trust it, save it as text"

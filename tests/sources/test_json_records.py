@@ -78,3 +78,17 @@ def test_a_stream_gives_what_the_json_module_does(monkeypatch, seed):
         list(
             json_records.records_in_stream(io.StringIO(text[: chance.randrange(1, len(text))]), "a")
         )
+
+
+@pytest.mark.parametrize(
+    ("original", "copy", "data"),
+    [
+        ("a.json", "a.jsonl", A),
+        ("a.json", "a.json.csv", "text\nred fox"),
+        ("a.xlsx", "a.csv", "text\nred fox"),
+        ("a.conllu", "a.txt", "red fox"),
+    ],
+)
+def test_a_file_that_was_converted_is_read_once(tt, original, copy, data):
+    assert f"({original}): converted already" in tt.index({original: f"[{A}]", copy: data}).err
+    assert list(texts().values()) == ["red fox"]

@@ -22,25 +22,26 @@ class Format(NamedTuple):
 
     reader: str
     extensions: str
-    often_converted: bool = False  # if so, a .txt file of the same name is read in its place
+    copies: str = ""  # a file of the same name with one of these extensions is read in its place
 
 
+_RECORD_COPIES = ".jsonl .ndjson .csv .tsv .txt"
 FORMATS = {
     "text": Format("plain", ".txt .text .md .markdown"),
     "html": Format("markup.html", ".html .htm .xhtml"),
     "xml": Format("markup.xml", ".xml .tei .alto"),
-    "pdf": Format("publications.pdf", ".pdf", often_converted=True),
-    "docx": Format("publications.docx", ".docx", often_converted=True),
-    "odt": Format("publications.odt", ".odt", often_converted=True),
-    "epub": Format("publications.epub", ".epub", often_converted=True),
-    "subtitles": Format("subtitles", ".srt .vtt", often_converted=True),
-    "conllu": Format("annotated.conllu", ".conllu .conllup .conll"),
-    "vertical": Format("annotated.vertical", ".vrt .vert"),
+    "pdf": Format("publications.pdf", ".pdf", copies=".txt"),
+    "docx": Format("publications.docx", ".docx", copies=".txt"),
+    "odt": Format("publications.odt", ".odt", copies=".txt"),
+    "epub": Format("publications.epub", ".epub", copies=".txt"),
+    "subtitles": Format("subtitles", ".srt .vtt", copies=".txt"),
+    "conllu": Format("annotated.conllu", ".conllu .conllup .conll", copies=".txt"),
+    "vertical": Format("annotated.vertical", ".vrt .vert", copies=".txt"),
     "tagged": Format("annotated.tagged", ""),  # plain text, with --tagged
     "jsonl": Format("records", ".jsonl .ndjson"),
-    "json": Format("records", ".json"),
+    "json": Format("records", ".json", copies=_RECORD_COPIES),
     "table": Format("records", ".csv .tsv"),
-    "workbook": Format("records", ".xlsx .xls .ods"),
+    "workbook": Format("records", ".xlsx .xls .ods", copies=_RECORD_COPIES),
 }
 KINDS = {extension: kind for kind, row in FORMATS.items() for extension in row.extensions.split()}
 # Why files of these types are skipped, even if the user names them.
