@@ -56,7 +56,8 @@ def recommended(sample: Sample, has_metadata: bool) -> Iterator[Setting]:
         yield Setting("ppmi", key, value[0] if value else True, _RECIPE_REASONS[key])
     if sample.size < _SMALL:
         count = 1 if sample.size < _TINY else 3
-        yield Setting("ppmi", "min-count", count, "a small corpus has few words that occur 5 times")
+        reason = "the corpus is so small that most words' neighbours will mean little"
+        yield Setting("ppmi", "min-count", count, reason)
     if _share_with_lemmas(sample) > 0.9:
         for stage in "tfidf", "ppmi":
             yield Setting(stage, "layer", "lemma", "the files give lemmas")

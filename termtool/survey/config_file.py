@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -55,9 +56,14 @@ def write_config(
 
 def _settings(sources: list[Path], home: Path) -> Iterator[Setting]:
     yield Setting("index", "sources", [_relative(path, home) for path in sources], "")
-    files, skips = _found(sources, SourceOptions())
+    try:
+        files, skips = _found(sources, SourceOptions())
+    except DataError:  # two files may have one id; any other fault comes up again
+        root = _folder_above(sources)
+        files, skips = _found(sources, SourceOptions(root=root))
+        yield Setting("index", "root", _relative(root, home), "or two files would have one id")
     if globs := _globs(sources, files, skips):
-        files, skips = _found(sources, SourceOptions(glob=globs))
+        files, skips = _found(sources, replace(skips.options, glob=globs))
         yield Setting("index", "glob", globs, "the files that hold the texts")
     if metadata := metadata_table(sources, files):
         table, rows = metadata
@@ -74,13 +80,16 @@ def _settings(sources: list[Path], home: Path) -> Iterator[Setting]:
         sample = sample.with_options(text_field=field)
         yield Setting("index", "text-field", field, "the records' longest field")
     if is_tagged(sample):
-        files, skips = _found(sources, SourceOptions(glob=globs, tagged=True))
+        files, skips = _found(sources, replace(skips.options, tagged=True))
         sample = Sample.of(files, skips.options)
         yield Setting("index", "tagged", True, "the words have tags, which become the layer pos")
     if not sample.term_counts:
         skips.add(sample.skips)
         skips.report()
-        raise DataError(f"no text was found in {', '.join(map(str, sources))}; check the path")
+        raise DataError(
+            f"no text was found in {', '.join(map(str, sources))}; check the path, or if a "
+            "warning names an option, give that to `termtool index` in place of init"
+        )
     yield from recommended(sample, bool(metadata))
 
 
@@ -102,7 +111,7 @@ def _globs(sources: list[Path], files: list[SourceFile], skips: Skips) -> list[s
     )
     for glob, count in unknown.most_common(1):
         if count > len(texts):
-            found, skips = _found(sources, SourceOptions(glob=glob))
+            found, skips = _found(sources, replace(skips.options, glob=glob))
             if len(Sample.of(found, skips.options).read) > min(len(texts), 10):  # not pictures
                 return ["*"] if glob == "*" else sorted({glob, *globs})
     is_apart = any(glob_of(file.name) not in globs for file in files)
@@ -113,6 +122,15 @@ def _found(sources: list[Path], options: SourceOptions) -> tuple[list[SourceFile
     skips = Skips(options)
     with TemporaryDirectory() as scratch:
         return Finder(skips, Path(scratch), options).find(sources), skips
+
+
+def _folder_above(sources: list[Path]) -> Path:
+    """The nearest folder that holds all the sources. On Windows, two drives have none."""
+    paths = [Path(os.path.abspath(source)) for source in sources]
+    for folder in paths[0], *paths[0].parents:
+        if folder.is_dir() and all(path.is_relative_to(folder) for path in paths):
+            return folder
+    raise DataError(f"cannot index {', '.join(map(str, sources))} together; put them on one drive")
 
 
 def _relative(path: Path, home: Path) -> str:

@@ -127,3 +127,17 @@ def test_no_reason_is_given_twice(tt):
     write_files("texts", [f"LEAR: {PROSE}_Aside_\n*Exit*\n" * 30] * 3)
     told = tt("init", "texts").err.splitlines()
     assert sum("directions" in line for line in set(told)) == 2
+
+
+def test_files_of_one_name_take_their_ids_from_the_folder_above(tt):
+    write_files("texts", {"a/x.rst": PROSE, "b/x.rst": PROSE})
+    tt("init", "texts/a/x.rst", "texts/b/x.rst")
+    tt("run")
+    assert list(indexed.texts()) == ["a/x.rst", "b/x.rst"]
+    assert "does not exist" in tt("init", "texts/a", "texts/c", "--force", code=1).err
+
+
+@pytest.mark.parametrize(("lines", "is_small"), [(10, True), (2_000, False)])
+def test_a_small_corpus_earns_a_caution(tt, lines, is_small):
+    write_files("texts", [PROSE * lines] * 3)
+    assert ("neighbours will mean little" in tt("init", "texts").err) == is_small

@@ -22,7 +22,7 @@ def init(session: Session, sources: tuple[Path, ...], force: bool) -> None:
     settings = write_config(sources, path, force=force)
     session.say(f"wrote {path}, with the options that we recommend for these texts")
     for section, key, value, reason in settings:
-        if reason and key != "no-numbers" and (section != "ppmi" or key == "layer"):
+        if reason and key != "no-numbers" and (section != "ppmi" or key in ("layer", "min-count")):
             shown = quoted(*value if isinstance(value, list) else [value])
             flag = (
                 f"--{key}"
