@@ -66,7 +66,8 @@ def count_hits_by(
 ) -> list[GroupHitCount]:
     """A row for each pattern in each group of documents, such as "party" or "year:10".
 
-    The field "match" groups the hits by their terms, the `top` (0 is all) commonest first.
+    The field "match" groups the hits by their terms, the commonest first. `top` keeps only so
+    many of each pattern's groups, those with the most hits first; 0 is all.
     """
     check_top(top)
     queries = _queries(patterns)
@@ -79,8 +80,6 @@ def count_hits_by(
                 warn(f"{query} has no hit in the {index.scope}")
             rows += found
         return rows
-    if top:
-        raise UsageError("--top goes with --by match; a field gives every one of its groups")
     names, groups = grouped(index, field)
 
     def summed(values: Array) -> list[int]:
@@ -90,7 +89,8 @@ def count_hits_by(
     for query in queries:
         counts = _by_document(index, find_hits(index, query, boundary))
         figures = zip(names, summed(counts), sizes, summed(counts > 0), strict=True)
-        for name, hits, tokens, docs in figures:
+        shown = sorted(figures, key=lambda group: -group[1])[:top] if top else figures
+        for name, hits, tokens, docs in shown:
             rows.append(GroupHitCount(query, name, hits, tokens, _per_million(hits, tokens), docs))
     return rows
 

@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from termtool.arrays import Array
-from termtool.errors import UsageError, listing, warn
+from termtool.errors import UsageError, listing, quoted, warn
 from termtool.index.index import Index
 from termtool.index.values import ISO_DATE, numbers, value_key
 
 _DATE_BINS = {"year": len("YYYY"), "month": len("YYYY-MM"), "day": len("YYYY-MM-DD")}
+_PERIODS = {"decade": "10", "century": "100"} | {name: name for name in _DATE_BINS}
 _WIDTH = re.compile(r"[0-9]{1,18}(\.[0-9]{1,9})?")
 _OUTLINE = re.compile(r"\d+\.\d+\.\d")  # as in act 1, scene 2, line 10
 
@@ -87,6 +88,8 @@ def in_natural_order(names: list[str]) -> list[str]:
 
 def field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
     """A field's own name may hold a colon, as dc:date does."""
+    if (period := _PERIODS.get(field.strip().lower())) and not index.has_field(field):
+        _suggest_bin(index, field, period)
     name, colon, bin_size = field.rpartition(":")
     if not colon or index.has_field(field):
         return field, None
@@ -99,6 +102,17 @@ def field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
             f"or for dates {name}:year, {name}:month or {name}:day"
         )
     return field, None
+
+
+def _suggest_bin(index: Index, field: str, size: str) -> None:
+    """Refuse a period such as "decade" by naming the bin that gives it, if a field has one."""
+    for name in index.fields:
+        if {"year", "date"} & set(re.split(r"[\W_]", name)):
+            try:
+                _bins(index.field(name)[1], name, size)
+            except UsageError:
+                continue
+            raise UsageError(f"there is no field {field}; write {quoted(f'{name}:{size}')}")
 
 
 def _bins(values: list[str], field: str, size: str) -> list[str | None]:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import naive_patterns
 import pytest
+from conftest import SAMPLES, words_of
 
 from termtool.concordance import excerpts
 from termtool.concordance.frequencies import count_hits_by
@@ -141,3 +142,16 @@ def test_blanks_do_not_depend_on_the_block(tt, monkeypatch, block):
     rows = list(excerpts.blanks(index, "E(king,1,0)"))
     assert [row.text for row in rows] == ["é king _", "", "_, naïve king!"]
     assert [list(row.text.marks) for row in rows] == [[(2, 6)], [], [(9, 13)]]
+
+
+def test_top_keeps_the_groups_with_the_most_hits(wars):
+    rows = wars.rows("freq", "war|calm", "--by", "year", "--top", 2)
+    assert [(row["group"], row["hits"]) for row in rows] == [("1920", 10), ("1901", 2)]
+    assert "--top" in wars("freq", "war", "--by", "year", "--top", 2, "-o", "x.svg", code=2).err
+
+
+def test_a_lemma_by_match_says_how_to_list_its_forms(tt):
+    tt("index", SAMPLES / "tagged")
+    remedy = tt("freq", "GO", "--layer", "lemma", "--by", "match").err.partition(" count ")[2]
+    rows = tt.rows("freq", *words_of(remedy), "--by", "match")
+    assert [row["group"] for row in rows] == ["go", "goes", "going", "gone", "went"]

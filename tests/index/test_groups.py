@@ -88,3 +88,18 @@ def test_axes():
     assert axis_of(["-5", "2.5", None]) == ("number", [-5, 2.5])
     assert axis_of(["1900-01", "1900-07"]) == ("date", [1900, 1900.5])
     assert axis_of(["1900", "whig"]) is None and axis_of([None]) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "period", "remedy", "group"),
+    [
+        ("year", 1865, "decade", "year:10", "1860"),
+        ("date", "1865-04-09", "century", "date:100", "1800"),
+        ("sent_date", "1865-04-09", "month", "sent_date:month", "1865-04"),
+    ],
+)
+def test_a_period_is_refused_with_the_bin_that_gives_it(tt, name, value, period, remedy, group):
+    index = indexed(tt, [value], name)
+    with pytest.raises(UsageError, match=f"write {remedy}$"):
+        grouped(index, period)
+    assert groups(index, remedy) == ([group], [0])

@@ -6,7 +6,7 @@ from termtool.cli.command import command
 from termtool.cli.params import index_options, layer_option, rows_options, top_option
 from termtool.cli.render.fitting import boundary_option, corpus, text_option
 from termtool.cli.session import Session
-from termtool.errors import UsageError, missing_extra, plural
+from termtool.errors import UsageError, missing_extra, plural, quoted
 
 
 @command(
@@ -23,7 +23,7 @@ from termtool.errors import UsageError, missing_extra, plural
     help="Count by a field, by bins such as year:10 or date:month, or with `match` by what "
     "matched. -o FILE.svg or .png then draws a chart.",
 )
-@top_option(0, "With --by match, rows for each pattern")
+@top_option(0, "With --by, only each pattern's groups with the most hits")
 @boundary_option
 @layer_option
 @text_option
@@ -53,14 +53,21 @@ def freq(
     if chart and not find_spec("matplotlib"):
         raise missing_extra("report", "a chart")
     by_match = by is not None and frequencies.is_by_match(by)
-    if top and not by_match and "top" in session.typed:
-        raise UsageError("--top goes with --by match; drop it here")
+    top = top if by_match or "top" in session.typed else 0  # a config's would cut a trend short
+    if top and by is None:
+        raise UsageError("--top keeps some groups; add --by FIELD or --by match, or drop it")
+    if top and chart and not by_match:
+        raise UsageError("a chart by a field shows every group; drop --top, or narrow by --where")
     index = corpus(session, text)
     if by is None:
         totals = frequencies.count_hits(index, patterns, boundary=boundary)
         session.emit(frequencies.HitCount, totals)
         return
-    rows = frequencies.count_hits_by(index, patterns, by, top=top * by_match, boundary=boundary)
+    rows = frequencies.count_hits_by(index, patterns, by, top=top, boundary=boundary)
+    for row in rows if by_match and index.layer == "lemma" else ():
+        if row.query.isalpha():
+            forms = quoted(f"[lemma={row.group}]", "--layer", "word")
+            session.say(f"on the layer lemma, a match is a lemma; for its forms, count {forms}")
     if chart:
         from termtool.concordance.charts import write_chart
 

@@ -56,7 +56,8 @@ def terms(
 ) -> None:
     """List common terms, n-grams, or a word's collocates.
 
-    With --doc, it lists a document's distinctive terms.
+    With --doc, it lists a document's distinctive terms. It has no --by: --where FIELD=VALUE lists
+    one group's terms, and `termtool contrast --a FIELD=VALUE --by frequency` its keywords.
     """
     asked = {name: text for name, text in questions.items() if text is not None}
     kind = _kind_of_list(session, asked, options)
