@@ -15,10 +15,6 @@ _PIECE = 1 << 20
 _LONGEST_WORD = 20  # of JSON's own, such as -Infinity or \ud83d\ude00, which a piece may cut
 
 
-class BadRecord(DataError):
-    """JSON that is malformed, or is no record."""
-
-
 def records_by_line(lines: Iterable[str], name: str) -> Iterator[tuple[int, Record]]:
     """JSON Lines: each object with the number of its line."""
     for number, line in enumerate(lines, 1):
@@ -29,7 +25,7 @@ def records_by_line(lines: Iterable[str], name: str) -> Iterator[tuple[int, Reco
         except (ValueError, RecursionError) as error:
             record, cause = None, _cause(error)
         if not isinstance(record, dict):
-            raise BadRecord(
+            raise DataError(
                 f"{name}, line {number}: not a JSON object{cause}; JSON Lines holds one whole "
                 "object on each line, so name the file .json if it holds an array or longer objects"
             )
@@ -90,8 +86,8 @@ class _JsonCursor:
             self._move_to(end)
             return line, record
 
-    def error(self, line: int, cause: str) -> BadRecord:
-        return BadRecord(
+    def error(self, line: int, cause: str) -> DataError:
+        return DataError(
             f"{self._name}, line {line}: not a JSON object{cause}; "
             'the file needs objects such as {"text": "..."}, alone or in an array'
         )

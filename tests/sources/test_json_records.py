@@ -58,6 +58,14 @@ def test_other_json_in_a_folder_is_skipped_aloud(tt):
     assert list(texts()) == ["a.txt"] and "b.json" in err and "c.json" in err
 
 
+@pytest.mark.parametrize("rest", [', {"text": "cu', ", 7]", ', {"name": "x"}]', f", {A}]"])
+def test_json_with_a_late_fault_is_skipped_whole_unless_it_is_named(tt, rest):
+    err = tt.index({"a.txt": "x", "b.json": f"[{A}{rest}"}).err
+    assert texts() == {"a.txt": "x"} and "skipped 1 file (b.json)" in err
+    assert "b.json" in tt("index", "texts", "--strict", code=1).err
+    assert "b.json, line 1" in tt("index", "texts/b.json", code=1).err
+
+
 def random_value(chance, depth):
     if depth and chance.random() < 0.5:
         items = [random_value(chance, depth - 1) for _ in range(chance.randint(0, 3))]

@@ -162,13 +162,13 @@ def _items(
 ) -> Iterator[SourceFile | Document]:
     """Workers read text files for themselves; records are read here, in one stream."""
     for number, file in enumerate(files):
-        if file.holds_records:
+        if not file.holds_records:
+            catalogue.add(file.name, number, 0, {})
+            yield file
+        elif reader.is_usable(file, skips):
             for document, fields in reader.records(file, skips):
                 catalogue.add(document.name, number, document.line, fields)
                 yield document
-        else:
-            catalogue.add(file.name, number, 0, {})
-            yield file
 
 
 def _batches(

@@ -1,17 +1,17 @@
 """Tables, workbooks and JSON, in which each record is a document."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from termtool.errors import DataError, listing, warn
+from termtool.errors import DataError, listing, quoted, warn
 from termtool.notes import note
 from termtool.sources import json_records
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf
 from termtool.sources.fields import Record, as_text, field_name, flat, leaf_paths, members
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
-from termtool.sources.json_records import BadRecord
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips, Unusable
@@ -35,7 +35,29 @@ class RecordReader:
     options: SourceOptions
 
     def records(self, source: SourceFile, skips: Skips) -> Iterator[tuple[Document, _Fields]]:
-        """Each record with its other fields."""
+        """Each record with its other fields. A file that is skipped may have given some already."""
+        try:
+            yield from self._records(source, skips)
+        except DataError as error:
+            if self.options.strict or not _may_be_skipped(source):
+                raise
+            skips.skip(source.name, str(error).removeprefix(f"{source.name}, "))
+
+    def is_usable(self, source: SourceFile, skips: Skips) -> bool:
+        """Try a file that a late fault would skip, since indexed records cannot be taken back."""
+        if not _may_be_skipped(source):
+            return True
+        trial = Skips(self.options)
+        ids = Counter(document.name for document, _ in self.records(source, trial))
+        if not trial.count and (repeated := [name for name, count in ids.items() if count > 1]):
+            remedy = f"number the records with {quoted('--id-field', '')}"
+            trial.skip(source.name, f"the id {repeated[0]} is repeated; {remedy}")
+        if trial.count or not ids:
+            skips.add(trial)
+            return False
+        return True
+
+    def _records(self, source: SourceFile, skips: Skips) -> Iterator[tuple[Document, _Fields]]:
         count = 0
         try:
             for line, fields in self._fields(source, skips):
@@ -57,10 +79,6 @@ class RecordReader:
             if count or source.named:
                 raise
             skips.skip(source.name, error.reason)
-        except BadRecord as error:
-            if count or source.named or source.kind != "json":  # folders hold all sorts of JSON
-                raise
-            skips.skip(source.name, str(error).removeprefix(f"{source.name}, "))
         except READ_ERRORS as error:
             if count:
                 raise DataError(
@@ -126,11 +144,16 @@ class RecordReader:
         if any(isinstance(item, dict | list) for item in flat([values[text_field]])):
             inner = leaf_paths(values[text_field], text_field)
             choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
-            raise BadRecord(
+            raise DataError(
                 f"{name}, line {line}: the field {text_field} is not text, but holds objects or "
                 f"lists; make it a string or a list of strings{choice}"
             )
         return {key: as_text(value) for key, value in values.items()}
+
+
+def _may_be_skipped(source: SourceFile) -> bool:
+    """Folders hold all sorts of JSON, so a fault in such a file does not stop the index."""
+    return source.kind == "json" and not source.named
 
 
 def _unwrapping(record: Record, text_field: str) -> str:
