@@ -176,3 +176,13 @@ def test_a_word_stays_a_word_when_tags_are_counted(tt):
     assert len(tt.rows("kwic", "went", "--layer", "lemma")) == 5
     assert len(list(termtool.kwic(termtool.Index(indexed.PATH), "old woman"))) == 2
     assert "has no hit" in tt("freq", "woman old", "--by", "match").err
+
+
+@pytest.mark.parametrize(("outer", "inner"), [("DOC", "TEXT"), ("text", "doc")])
+def test_a_vertical_document_takes_the_attributes_of_its_wrapper(tt, outer, inner):
+    text = f"<{inner}>\n<S>\ndogs\n</S>\n<S>\nrun\n</S>\n</{inner}>\n"
+    tt.index({"a.vrt": f'<{outer} id="d" year="1900">\n{text * 2}</{outer}>\n{text}'})
+    assert indexed.texts() == dict.fromkeys(["a.vrt#1", "a.vrt#2", "a.vrt#3"], "dogs run")
+    assert indexed.field("year") == ["1900", "1900", None]
+    assert indexed.field(f"{outer.lower()}_id") == ["d", "d", None]
+    assert (termtool.Index(indexed.PATH).breaks & SENTENCE).all()

@@ -18,14 +18,17 @@ _SAMPLE_ROWS = 2_000
 
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    """Each <text> or <doc> is a document, and its attributes are its fields."""
+    """Each <text> or <doc> is a document, and its attributes are its fields.
+
+    Where one wraps the other, the inner is the document, and takes the outer's attributes too.
+    """
     text = text_of(data, name, options, skips)
     lines = [line.strip(" ") for line in text.split("\n")]
     columns = options.columns or columns_of(text)
-    unit = "text" if re.search(r"(?m)^\s*<text[\s>]", text) else "doc"
+    opened: dict[str, dict[str, str]] = {}  # the fields of the open <doc> and <text>, outer first
     named = [column for column in columns if column != "_"]
     composers, blank = [Composer(name, named)], False
-    has_sentences = re.search(r"(?m)^\s*<s(entence)?[\s>]", text)  # or else empty lines part them
+    has_sentences = re.search(r"(?im)^\s*<s(entence)?[\s>]", text)  # or else empty lines part them
     for number, line in enumerate(lines, 1):
         if not line.strip():
             blank = True
@@ -36,14 +39,26 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
                     composers[-1].open_sentence()
                 composers[-1].add(word, number, labels)
                 blank = False
-        elif tag[2] == unit and not tag[1]:
+        elif (element := tag[2].lower()) in ("text", "doc"):
+            while element in opened:
+                opened.popitem()
+            if tag[1]:
+                continue
+            if opened and not composers[-1]:  # it has only wrapped this one
+                composers.pop()
+            outer = {
+                f"{wrapper}_id" if key == "id" else key: value
+                for wrapper, fields in opened.items()
+                for key, value in fields.items()
+            }
             fields = {key.lower(): _unescaped(a or b) for key, a, b in _ATTRIBUTE.findall(tag[3])}
+            opened[element] = dict(fields)
             own = (options.id_field and fields.pop("id", "")) or len(composers)
-            composers.append(Composer(f"{name}#{own}", named, fields))
-        elif tag[2] in ("s", "sentence"):
+            composers.append(Composer(f"{name}#{own}", named, outer | fields))
+        elif element in ("s", "sentence"):
             composers[-1].open_sentence()
-        elif tag[2] in ("p", "paragraph", "g"):  # <g/> glues two tokens together
-            composers[-1].part("" if tag[2] == "g" else "\n\n")
+        elif element in ("p", "paragraph", "g"):  # <g/> glues two tokens together
+            composers[-1].part("" if element == "g" else "\n\n")
     return [composer.document() for composer in composers if composer]
 
 
