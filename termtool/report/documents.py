@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from termtool.arrays import Array
 from termtool.characters import is_number
 from termtool.index.index import Index
+from termtool.lexicon.options import TermListOptions
+from termtool.lexicon.screening import stopped
 from termtool.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.linalg.sparse import Sparse
-from termtool.linalg.top import top_k
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
 from termtool.vectors.neighbours.ranking import ranked
@@ -30,17 +32,37 @@ class ListedDocument:
 
 
 class Distinctive:
-    """Picks a vector's heaviest words. The 000 of 10,000 is none, and neither is 30th."""
+    """Picks a vector's heaviest words, but for function words and numbers, such as 000 and 30th.
 
-    def __init__(self, index: Index, tfidf: Matrix, no_names: bool) -> None:
-        self._terms = tfidf.terms
-        names = set(index.terms.take(np.flatnonzero(index.is_name()))) if no_names else set()
-        self._allowed = np.fromiter((not (is_number(t) or t in names) for t in self._terms), bool)
+    In a short document, a word that occurs once in the corpus outweighs nearly every other, and
+    says little. Such words therefore come last.
+    """
 
-    def of(self, vectors: Sparse, row: int, count: int) -> list[str]:
+    def __init__(self, index: Index, tfidf: Matrix, language: str | None, no_names: bool) -> None:
+        self._index, self._terms = index, tfidf.terms
+        dropped = stopped(
+            index.tokenizer, TermListOptions(stop_list=[language] if language else [])
+        )
+        if no_names:
+            dropped.update(index.terms.take(np.flatnonzero(index.is_name())))
+        self._allowed = np.fromiter((not (is_number(t) or t in dropped) for t in self._terms), bool)
+        # The matrix has some of the index's terms, in the same order. These are their numbers.
+        held = set(self._terms)
+        self._numbers = np.flatnonzero([term in held for term in index.terms])
+        self._is_single = index.term_counts[self._numbers] == 1
+
+    def of(self, vectors: Sparse, row: int, count: int, document: int | None = None) -> list[str]:
+        """Words of equal weight come as the `document` first uses them, or else by the alphabet."""
         terms, weights = vectors.row(row)
-        best = top_k(self._terms, weights * self._allowed[terms], count, terms)
-        return [self._terms[terms[n]] for n in best]
+        ties = terms if document is None else self._first_uses(terms, document)
+        order = np.lexsort((ties, -weights.astype(np.float64).round(12), self._is_single[terms]))
+        best = order[(self._allowed[terms] & (weights > 0))[order]][:count]
+        return [self._terms[n] for n in terms[best].tolist()]
+
+    def _first_uses(self, terms: Array, document: int) -> Array:
+        start, end = self._index.doc_starts[document : document + 2]
+        used, firsts = np.unique(self._index.tokens[start:end], return_index=True)
+        return np.asarray(firsts[np.searchsorted(used, self._numbers[terms])])
 
 
 def group_names(tfidf: Matrix, groups: Groups, distinctive: Distinctive) -> list[str]:
@@ -62,7 +84,8 @@ def listed_documents(
     listed = members[np.argsort(ranks, kind="stable")[:MAX_LISTED_DOCUMENTS]].tolist()
     group_of = np.empty(len(members), np.int64)
     group_of[members] = np.cumsum(ranks == 0)
-    lengths, columns = index.doc_lengths[index.selected], tfidf.cells("col_")
+    numbers, columns = np.flatnonzero(index.selected), tfidf.cells("col_")
+    lengths = index.doc_lengths[numbers]
     compared = _affordable(tfidf, columns, listed)
     nearest: dict[int, tuple[str | None, float | None]] = dict.fromkeys(compared, (None, None))
     for query, _, row, cosine in ranked(
@@ -75,7 +98,7 @@ def listed_documents(
             tfidf.columns[n],
             int(lengths[n]),
             int(group_of[n]),
-            distinctive.of(columns, n, top),
+            distinctive.of(columns, n, top, numbers[n]),
             n in nearest,
             *nearest.get(n, (None, None)),
         )

@@ -35,8 +35,8 @@ def rendered(
     options: ReportOptions,
 ) -> str:
     groups, shown = group_documents(tfidf), fields.shown_fields(index, by)
-    distinctive = documents.Distinctive(index, tfidf, options.no_names)
-    language = topics.language_of(index) if chosen else None
+    language = topics.language_of(index)
+    distinctive = documents.Distinctive(index, tfidf, language, options.no_names)
     script = (files(__package__) / "templates" / "table.js").read_text("utf-8")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", TermtoolWarning)  # the page says why a part is missing

@@ -40,9 +40,12 @@ def test_the_page_agrees_with_the_commands(tt, tales):
     assert [(r["document"], r["nearest document"], r["cosine"]) for r in rows] == [
         (r["query"], r["doc"], f"{r['score']:.3f}") for r in nearest
     ]
+    recurring = {r["term"] for r in tt.rows("terms", "-d", tales, "--top", 0) if r["count"] > 1}
     for name, words in listed(page).items():
-        terms = [r["term"] for r in tt.rows("terms", "-d", tales, "--doc", name)]
-        assert words == [term for term in terms if not term.isdigit()][:4]
+        asked = "--doc", name, "--top", 0, "--no-numbers", "--stop-list", "english"
+        terms = tt.rows("terms", "-d", tales, *asked)
+        weights = {r["term"]: r["weight"] for r in terms if r["term"] in recurring}
+        assert [weights[word] for word in words] == list(weights.values())[:4]
     fool = page.find(id="topic-1")
     neighbours = [row["term"] for row in tt.rows("similar", "fool", "-d", tales, "--top", 20)]
     assert mapped(fool) == ["fool", *neighbours]
@@ -94,7 +97,7 @@ def test_it_uses_a_matrix_only_if_that_is_of_the_same_layer(tt):
 
     tt.index({"a.conllu": sentence("cats", "cat", "eels"), "b.conllu": sentence("dogs")})
     tt("tfidf", "--layer", "lemma", "--stop-words", "eel")
-    assert listed(report(tt))["a.conllu"] == ["cat", "cats", "eels"]
+    assert listed(report(tt))["a.conllu"] == ["cats", "cat", "eels"]
     page = report(tt, "--layer", "lemma", "--word", "cats", "--word", "cat")
     assert listed(page)["a.conllu"] == ["cat"] and not page.find(id="topic-2")
     assert [mark.text for mark in page("mark")] == ["cats", "cat"]
@@ -102,7 +105,21 @@ def test_it_uses_a_matrix_only_if_that_is_of_the_same_layer(tt):
 
 def test_fragments_of_numbers_are_no_distinctive_words(tt):
     tt.index(["10,000,000 barrels on the 30th of b12", "on the of"])
-    assert listed(report(tt))["0.txt"] == ["b12", "barrels"]
+    assert listed(report(tt))["0.txt"] == ["barrels", "b12"]
+
+
+def test_words_used_once_come_last_and_ties_go_as_the_document_has_them(tt):
+    tt.index(["zyx wool mill abc", "mill wool", "sea", "sky", "sun"])
+    tt("tfidf", "--stop-words", "sea")
+    assert listed(report(tt))["0.txt"] == ["wool", "mill", "zyx", "abc"]
+
+
+def test_function_words_name_no_document_and_no_group(tt):
+    lines = ["it's it's we're we're the wool", "of of and and the ships"] * 40
+    tt.index(["\n".join(lines)], "--split", "line")
+    page = report(tt)
+    assert {label.text for label in page.select(".heat tbody bdi")} == {"wool (40)", "ships (40)"}
+    assert set(map(tuple, listed(page).values())) == {("wool",), ("ships",)}
 
 
 @pytest.mark.parametrize("count", [9, 150])
