@@ -155,3 +155,13 @@ def test_a_lemma_by_match_says_how_to_list_its_forms(tt):
     remedy = tt("freq", "GO", "--layer", "lemma", "--by", "match").err.partition(" count ")[2]
     rows = tt.rows("freq", *words_of(remedy), "--by", "match")
     assert [row["group"] for row in rows] == ["go", "goes", "going", "gone", "went"]
+
+
+@pytest.mark.parametrize("command", ["freq", "kwic"])
+def test_a_contraction_that_a_treebank_splits_earns_a_warning(tt, command):
+    words = ["1-2 Du", "1 De", "2 le", "3 four", "4 sort", "5 du", "6 pain"]
+    tt.index({"a.conllu": "".join(f"{word} _ X _ _ _ _ _ _\n" for word in words)})
+    remedy = tt(command, "du").err.partition("search for ")[2]
+    assert words_of(remedy) == ["de le"]
+    assert [row["centre"] for row in tt.rows("kwic", "de le")] == ["Du"]
+    assert not tt(command, "de|pain").err

@@ -59,6 +59,10 @@ def freq(
     if top and chart and not by_match:
         raise UsageError("a chart by a field shows every group; drop --top, or narrow by --where")
     index = corpus(session, text)
+    if "pos" in index.layers:  # only annotated files split words
+        from termtool.concordance.contractions import warn_of_contractions
+
+        warn_of_contractions(index, patterns)
     if by is None:
         totals = frequencies.count_hits(index, patterns, boundary=boundary)
         session.emit(frequencies.HitCount, totals)

@@ -30,4 +30,9 @@ def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions)
     from termtool.erasers.evaluation import pattern_eraser
 
     eraser = pattern_eraser(pattern, WIDTH)
-    show_kwic(session, corpus(session, text), eraser, options)
+    index = corpus(session, text)
+    if "pos" in index.layers:  # only annotated files split words
+        from termtool.concordance.contractions import warn_of_contractions
+
+        warn_of_contractions(index, [pattern])
+    show_kwic(session, index, eraser, options)
