@@ -257,3 +257,20 @@ def test_a_table_may_name_the_files_that_the_texts_were_converted_from(tt):
     Path("m.csv").write_text('"","author"\n"1","B"\n"2","A"\n')
     assert "by chance" in tt("index", "texts", "--metadata", "m.csv").err
     assert field("author") == ["B", "A"]
+
+
+@pytest.mark.parametrize("name", ["m.json", "m.jsonl"])
+def test_json_is_refused_as_metadata_for_what_it_is(tt, name):
+    Path(name).write_text('{"id": "0", "year": 1}')
+    write_files("texts", ["one"])
+    assert f"{name} is JSON" in tt("index", "texts", "--metadata", name, code=1).err
+
+
+@pytest.mark.parametrize("numbers", ["7 5335 5335 9 8", "7 7 1 2 3"])
+def test_a_stray_number_does_not_make_a_column_the_key(tt, numbers):
+    table = "title,author_id\n" + "".join(f"T{n},{x}\n" for n, x in enumerate(numbers.split()))
+    assert "meta.csv names a document" in join(tt, table, tree={"7.txt": "a"}, code=1)
+
+
+def test_rows_that_match_nothing_may_repeat(tt):
+    assert "z (line 3), z (line 4)" in join(tt, "id,year\na,1\nz,2\nz,3\n")

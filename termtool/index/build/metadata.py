@@ -12,6 +12,7 @@ from termtool.limits import MAX_FIELDS
 from termtool.notes import note
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
+from termtool.sources.readers.formats import KINDS, extension_of
 from termtool.sources.tables import read_fields, table_file
 from termtool.tokens.rule import normalize
 
@@ -54,6 +55,11 @@ class MetadataTable:
 
     def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
         self.name, self._id_field = str(path), field_name(id_field) or "id"
+        if KINDS.get(extension_of(self.name)) in ("json", "jsonl"):
+            raise DataError(
+                f"{path} is JSON, and --metadata takes CSV, TSV or a workbook; convert it first, "
+                """with: duckdb -c "COPY (FROM 'IN.json') TO 'OUT.csv'\""""
+            )
         table = read_fields(table_file(path, encoding), self.name, self._id_field, *_FILE_HEADERS)
         self._header, self.fields = table.header, table.fields()
         check_field_count(len(self.fields))
@@ -91,7 +97,13 @@ class MetadataTable:
     def _column(self, number: int, match: "_Matcher") -> _KeyColumn:
         cells = [row.cells[number] for row in self._rows]
         subjects = list(map(match, cells))
-        fitting = (cell for cell, each in zip(cells, subjects, strict=True) if each is not None)
+        fitting = [cell for cell, each in zip(cells, subjects, strict=True) if each is not None]
+        filled = list(filter(None, cells))
+        # A few numbers that fit, in a column that repeats itself, are years or counts and no ids.
+        is_stray = 2 * len(fitting) < len(filled) and all(map(str.isdecimal, fitting))
+        is_key = self.fields[number] in (self._id_field, *_FILE_HEADERS)
+        if is_stray and not is_key and len(set(filled)) < len(filled):
+            subjects = [None] * len(cells)
         by_chance = all(cell.isdecimal() and cell not in match.ids for cell in fitting)
         return _KeyColumn(
             number, self.fields[number], subjects, len(set(subjects) - {None}), by_chance
@@ -121,20 +133,19 @@ class MetadataTable:
         return best
 
     def _joined(self, key: _KeyColumn) -> dict[int, dict[str, str]]:
-        lines: dict[int | str, int] = {}
+        lines: dict[int, int] = {}
         joined, unmatched = {}, []
         for row, subject in zip(self._rows, key.subjects, strict=True):
             cell, place = row.cells[key.number], f"{self.name}, line {row.line}"
             if subject == _AMBIGUOUS:
                 raise DataError(f"{place}: {cell} fits several documents; write the whole id")
-            first = lines.setdefault(cell if subject is None else subject, row.line)
-            if cell and first != row.line:
+            if subject is None:
+                unmatched.append(f"{cell or 'no id'} (line {row.line})")
+            elif (first := lines.setdefault(subject, row.line)) != row.line:
                 raise DataError(
                     f"{place}: the id {cell} is repeated from line {first}; "
                     "keep one row for each document"
                 )
-            if subject is None:
-                unmatched.append(f"{cell or 'no id'} (line {row.line})")
             else:
                 joined[subject] = {f: c for f, c in zip(self.fields, row.cells, strict=True) if f}
         if unmatched:
