@@ -23,7 +23,7 @@ def warn_of_contractions(index: Index, patterns: Iterable[str]) -> None:
         written = passages.between(starts[first], ends[first]).lower()
         if written not in asked:
             continue
-        terms = words.tokens[first : first + max(np.count_nonzero(starts == starts[first]), 2)]
+        terms = words.tokens[first : first + max(int((starts == starts[first]).sum()), 2)]
         if schema.GAP not in terms:
             asked.remove(written)
             parts = quoted(" ".join(words.terms[n] for n in terms.tolist()))
