@@ -143,3 +143,11 @@ def test_an_exclude_that_never_matched_is_named(tt):
 
 def test_an_unknown_step_is_refused(tt):
     assert "gutenberg, hyphens" in tt("index", ".", "--clean", "html,tags", code=2).err
+
+
+@pytest.mark.parametrize("tag", ["p", "div"])
+def test_the_licence_is_found_across_the_elements_of_a_split(tt, tag):
+    start, end = (f"<{tag}>{line}</{tag}>" for line in (START, END))
+    page = f"<p>Café header</p>{start}<p>one</p><p>two</p>{end}<p>Terms of use</p>"
+    tt.index({"a.html": page}, "--clean", "gutenberg", "--split", "element:p")
+    assert texts() == {"a.html#1": "one", "a.html#2": "two"}

@@ -8,6 +8,7 @@ from termtool.sources.readers.document import Document
 from termtool.sources.readers.markup.events import Characters, Event, Role, StartTag, local_name
 from termtool.sources.readers.markup.flow import TextFlow
 from termtool.sources.skips import ASIDES, Skips, Unusable
+from termtool.tokens.cleaning import cleaned
 
 _FURNITURE = {"lb", "pb", "cb", "gb", "milestone", "fw"}  # it may stand between a word's halves
 # These are hidden, but no part of any sentence, so their lines and tags still part the text.
@@ -28,6 +29,8 @@ def documents_of(
     Where those elements nest, text belongs to the innermost, so that no word counts twice.
     """
     dropped, unit = options.drop, options.split_element
+    if unit and "gutenberg" in getattr(options, "clean", ()):  # only an index's options have it
+        events = _with_licence_hidden(list(events), unit)
     flow = whole = TextFlow(1, keeps_lines)
     pieces: list[tuple[TextFlow, StartTag]] = []
     stack: list[tuple[StartTag, TextFlow]] = []  # each open element, and the flow around it
@@ -91,6 +94,28 @@ def documents_of(
         piece.document(f"{name}#{number}", _fields(tag))
         for number, (piece, tag) in enumerate(pieces, 1)
     ]
+
+
+def _with_licence_hidden(events: list[Event], unit: str) -> list[Event]:
+    """Hide each `unit` that lies in Project Gutenberg's licence, as the whole text shows."""
+    text = bytearray()
+    opened: list[tuple[StartTag, int]] = []
+    units: list[tuple[StartTag, slice]] = []
+    for event in events:
+        if isinstance(event, Characters):
+            text += event.text.encode(errors="replace")
+        elif isinstance(event, StartTag):
+            text += b"\n" * (event.role is Role.PARAGRAPH)
+            opened.append((event, len(text)))
+        else:
+            tag, start = opened.pop()
+            text += b"\n" * (tag.role is Role.PARAGRAPH)
+            if tag.name == unit:
+                units.append((tag, slice(start, len(text))))
+    kept = cleaned(text.decode(), ["gutenberg"]).encode()
+    for tag, span in units:
+        tag.hidden |= text[span] != kept[span] and kept[span].isspace()
+    return events
 
 
 def _fields(tag: StartTag) -> dict[str, str]:
