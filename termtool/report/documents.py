@@ -7,8 +7,7 @@ import numpy as np
 from termtool.arrays import Array
 from termtool.characters import is_number
 from termtool.index.index import Index
-from termtool.lexicon.options import TermListOptions
-from termtool.lexicon.screening import stopped
+from termtool.lexicon.language import function_words
 from termtool.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.linalg.sparse import Sparse
 from termtool.report.groups import Groups
@@ -40,9 +39,7 @@ class Distinctive:
 
     def __init__(self, index: Index, tfidf: Matrix, language: str | None, no_names: bool) -> None:
         self._index, self._terms = index, tfidf.terms
-        dropped = stopped(
-            index.tokenizer, TermListOptions(stop_list=[language] if language else [])
-        )
+        dropped = function_words(index, language)
         if no_names:
             dropped.update(index.terms.take(np.flatnonzero(index.is_name())))
         self._allowed = np.fromiter((not (is_number(t) or t in dropped) for t in self._terms), bool)

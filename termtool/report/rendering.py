@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from termtool.errors import TermtoolWarning, plural
 from termtool.index.index import Index
+from termtool.lexicon.language import language_of
 from termtool.lexicon.term_lists import frequent_terms
 from termtool.progress import track
 from termtool.report import documents, fields, topics
@@ -35,7 +36,7 @@ def rendered(
     options: ReportOptions,
 ) -> str:
     groups, shown = group_documents(tfidf), fields.shown_fields(index, by)
-    language = topics.language_of(index)
+    language = language_of(index)
     distinctive = documents.Distinctive(index, tfidf, language, options.no_names)
     script = (files(__package__) / "templates" / "table.js").read_text("utf-8")
     with warnings.catch_warnings():

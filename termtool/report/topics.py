@@ -19,7 +19,6 @@ from termtool.lexicon.collocation import Collocate, collocates_in
 from termtool.lexicon.options import TermListOptions
 from termtool.linalg.top import top_k
 from termtool.report.options import ReportOptions
-from termtool.tokens.stop_lists import guess_language, stop_list
 
 WINDOW = 5  # tokens on each side of a word, in which its collocates stand
 LEAST_TOGETHER = 3  # times that a collocate must stand there
@@ -28,8 +27,6 @@ _STRIPS = 15
 _BINS = 160
 _LINES = KwicOptions(context=8, sample=20)
 _OPENING_TOKENS = 16  # of a run that has no centre
-_TELLING_TERMS = 500  # the commonest, which tell the language
-_LEAST_FUNCTION_WORDS = 3  # one may be chance: "dog" is a function word in Danish
 
 
 @dataclass(frozen=True)
@@ -78,17 +75,6 @@ def strips_of(index: Index, spans: Spans) -> list[DocumentStrip]:
         )
         for n, strip in zip(best, (shares / shares.max()).tolist(), strict=True)
     ]
-
-
-def language_of(index: Index) -> str | None:
-    """The language whose function words the corpus has, if there is one."""
-    counts = index.term_counts
-    commonest = top_k(index.terms, counts, _TELLING_TERMS)
-    rest = int(counts.sum() - counts[commonest].sum())
-    counted = {index.terms[n]: int(counts[n]) for n in commonest}
-    language = guess_language(counted | {"": rest})
-    is_sure = language and len(counted.keys() & stop_list(language)) >= _LEAST_FUNCTION_WORDS
-    return language if is_sure else None
 
 
 def collocates_of(index: Index, topic: Topic, language: str | None) -> list[Collocate]:

@@ -16,6 +16,7 @@ from termtool.arrays import Array
 from termtool.characters import is_number
 from termtool.errors import DataError, plural, warn
 from termtool.index.index import Index
+from termtool.lexicon.language import function_words, language_of
 from termtool.linalg import kmeans
 from termtool.linalg.kmeans import UNLABELLED, unit_rows
 from termtool.linalg.sparse import Sparse
@@ -59,13 +60,13 @@ def cluster_themes(index: Index, k: int, *, seed: int = 0) -> Iterator[ThemeMemb
 def summarize_themes(index: Index, k: int, *, seed: int = 0) -> list[ThemeSummary]:
     """Each theme's size, its most typical document, and the terms that set it apart."""
     units, clusters, _ = _themes(index, k, seed)
-    documents = np.flatnonzero(index.selected)
+    documents, dull = np.flatnonzero(index.selected), function_words(index, language_of(index))
     return [
         ThemeSummary(
             cluster,
             len(rows),
             index.documents[documents[rows[0]]],
-            ", ".join(_naming_terms(index, units, rows)) if cluster else "",
+            ", ".join(_naming_terms(index, units, rows, dull)) if cluster else "",
         )
         for cluster, rows in clusters.items()
     ]
@@ -131,7 +132,7 @@ def _document_vectors(index: Index) -> Any:
     return unit_rows(vstack(parts).T.tocsr()[index.selected])
 
 
-def _naming_terms(index: Index, units: Any, rows: Array) -> list[str]:
+def _naming_terms(index: Index, units: Any, rows: Array, dull: set[str]) -> list[str]:
     """The best words by (mean weight in these rows − that in the others) × n / (n + 5).
 
     n counts these rows that hold the word, so that one document's names do not stand for all.
@@ -140,5 +141,5 @@ def _naming_terms(index: Index, units: Any, rows: Array) -> list[str]:
     shares[rows] = 1 / len(rows)
     holders = units[rows].getnnz(axis=0)
     ranked = top_k(index.terms, shares @ units * holders / (holders + 5), 0)
-    words = (term for n in ranked if not is_number(term := index.terms[n]))
+    words = (term for n in ranked if not is_number(term := index.terms[n]) and term not in dull)
     return list(islice(words, _NAMING_TERMS))

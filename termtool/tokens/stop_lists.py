@@ -43,6 +43,7 @@ _ADDED = {
     "italian": "all' c' coll' d' dall' dell' l' nell' sull' un'".split(),
 }
 _LEAST_SHARE = 0.2  # of the tokens, that a language's list must cover
+_LEAST_WORDS = 3  # of that list, for one may be chance: "dog" is a function word in Danish
 
 
 def language_name(language: str) -> str:
@@ -77,7 +78,8 @@ def guess_language(terms_and_counts: Mapping[str, int] | Iterable[tuple[str, int
     counts = dict(terms_and_counts)
     covered = {name: sum(counts.get(word, 0) for word in stop_list(name)) for name in LANGUAGES}
     best = max(covered, key=covered.__getitem__)
-    return best if covered[best] > _LEAST_SHARE * sum(counts.values()) else None
+    is_telling = covered[best] > _LEAST_SHARE * sum(counts.values())
+    return best if is_telling and len(counts.keys() & stop_list(best)) >= _LEAST_WORDS else None
 
 
 @lru_cache

@@ -86,6 +86,12 @@ def test_a_summary_gives_the_most_typical_document_and_the_terms_that_set_it_apa
         assert (row["size"], row["doc"], row["terms"]) == (len(names), names[0], ", ".join(best))
 
 
+def test_function_words_name_no_theme(tt):
+    tt.index(["it's what we're for, the jobs"] * 2 + ["the militia of the union"] * 2)
+    summary = tt.rows("cluster", "--k", 2, "--summary")
+    assert {row["terms"] for row in summary} == {"jobs", "militia, union"}
+
+
 def test_a_large_theme_does_not_swallow_a_small_one():
     """Point 3 is nearer to the long sum of points 0 to 2, but points more as point 4 does."""
     points = kmeans.unit_rows(np.array([[1, 0], [1, 0], [1, 0], [0.6, 0.8], [0, 1]]))

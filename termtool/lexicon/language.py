@@ -1,0 +1,22 @@
+"""The language of a corpus, so that a list of its telling words can leave out function words."""
+
+from termtool.index.index import Index
+from termtool.lexicon.screening import stopped
+from termtool.linalg.top import top_k
+from termtool.tokens.stop_lists import guess_language
+from termtool.vectors.options import TermOptions
+
+_TELLING_TERMS = 500  # the commonest, which tell the language
+
+
+def language_of(index: Index) -> str | None:
+    """The language whose function words the corpus has, if there is one."""
+    counts = index.term_counts
+    commonest = top_k(index.terms, counts, _TELLING_TERMS)
+    rest = int(counts.sum() - counts[commonest].sum())
+    return guess_language([*((index.terms[n], int(counts[n])) for n in commonest), ("", rest)])
+
+
+def function_words(index: Index, language: str | None) -> set[str]:
+    """The language's stop list, as terms of this index."""
+    return stopped(index.tokenizer, TermOptions(stop_list=[language] if language else []))
