@@ -22,13 +22,8 @@ from termtool.linalg.top import top_k
 from termtool.progress import track
 from termtool.store.labels import Labels, pack
 from termtool.vectors.neighbours.options import DeltaOptions
-from termtool.vectors.neighbours.queries import (
-    Names,
-    Paths,
-    listed,
-    named_documents,
-    outside_documents,
-)
+from termtool.vectors.neighbours.outside import outside_documents
+from termtool.vectors.neighbours.queries import Names, Paths, listed, named_documents
 from termtool.weights import ROUNDING
 
 _TERMS_IN_A_RANKING = 3

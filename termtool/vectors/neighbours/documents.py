@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,17 +11,13 @@ from termtool.errors import DataError, UsageError, warn
 from termtool.index.lookup import find_document
 from termtool.store.labels import Labels
 from termtool.vectors.model import Matrix, Model
-from termtool.vectors.neighbours.queries import (
-    Names,
-    OutsideDocument,
-    Paths,
-    listed,
-    named_documents,
-    outside_documents,
-)
+from termtool.vectors.neighbours.queries import Names, Paths, listed, named_documents
 from termtool.vectors.neighbours.ranking import best_of, ranked
 from termtool.vectors.spaces import Space
 from termtool.weights import idf, tf
+
+if TYPE_CHECKING:
+    from termtool.vectors.neighbours.outside import OutsideDocument
 
 _TOO_FEW = (
     "two documents are too few for idf, since every word that they share weighs 0; "
@@ -64,7 +61,7 @@ def document_pairs(
     top: int,
     other: str | None,
     method: str,
-) -> Iterator[tuple[int | OutsideDocument, int, DocumentNeighbour]]:
+) -> Iterator[tuple["int | OutsideDocument", int, DocumentNeighbour]]:
     """The same rows, each with its query and the number of its candidate."""
     labels, space = _document_space(model, method)
     names = ["*"] if "*" in (names := listed(documents)) else names
@@ -86,7 +83,11 @@ def document_pairs(
         space, labels, queries, top, target, lambda _, rows: allowed[rows], quiet=too_few
     ):
         yield query, row, DocumentNeighbour(labels[query], rank, labels[row], score)
-    for text in outside_documents(model.index, files, model.terms) if files else ():
+    if not files:
+        return
+    from termtool.vectors.neighbours.outside import outside_documents  # a look-up seldom needs it
+
+    for text in outside_documents(model.index, files, model.terms):
         scores = space.cosines_with(outside_vector(model, text, method)) * allowed
         if not scores.any():
             warn(f"{text.name} shares no weighted term with the documents, so they all score 0")
@@ -95,7 +96,7 @@ def document_pairs(
             yield text, row, DocumentNeighbour(text.name, rank, labels[row], score)
 
 
-def outside_vector(model: Model, text: OutsideDocument, method: str) -> Array:
+def outside_vector(model: Model, text: "OutsideDocument", method: str) -> Array:
     """The vector that the text would have, if adding it to the corpus changed no weight."""
     counts = text.counts(len(model.terms))
     if method == "centroid":

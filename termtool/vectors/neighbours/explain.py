@@ -8,7 +8,8 @@ from termtool.linalg.top import top_k
 from termtool.vectors.model import Matrix, Model
 from termtool.vectors.neighbours.documents import document_pairs, outside_vector
 from termtool.vectors.neighbours.evidence import citation, evidence, typical_line, warn_if_label
-from termtool.vectors.neighbours.queries import Names, OutsideDocument, Paths
+from termtool.vectors.neighbours.outside import OutsideDocument
+from termtool.vectors.neighbours.queries import Names, Paths
 from termtool.vectors.neighbours.similar import AdjustedNeighbour, similar_words
 
 _CONTEXTS_IN_A_RANKING = 3

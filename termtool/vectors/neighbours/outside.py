@@ -1,0 +1,98 @@
+"""Files from outside an index, read as that index read its own, to be compared with it."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from termtool.arrays import Array
+from termtool.errors import DataError, UsageError, warn
+from termtool.index.index import Index
+from termtool.index.options import IndexOptions
+from termtool.store.labels import Labels
+from termtool.vectors.neighbours.queries import Paths
+
+# These options of an index find and divide its sources, and say nothing of how a text is read.
+_OF_THE_COLLECTION = ("glob", "metadata", "split", "name_fields", "strict", "compact")
+
+
+@dataclass(frozen=True)
+class OutsideDocument:
+    """A document of a file, held in a small index of its own."""
+
+    index: Index
+    number: int
+    terms: Array  # its terms' numbers in the vocabulary that it is compared in; -1 if not there
+
+    @property
+    def name(self) -> str:
+        return self.index.documents[self.number]
+
+    @property
+    def length(self) -> int:
+        return int(self.index.doc_lengths[self.number])
+
+    def counts(self, size: int) -> Array:
+        """How often it has each term of that vocabulary, which has `size` of them."""
+        start, end = self.index.doc_starts[self.number : self.number + 2]
+        found = self.terms[self.index.tokens[start:end]]
+        return np.bincount(found[found >= 0], minlength=size)
+
+    def positions(self, term: int) -> Array:
+        """Where, in its own index, it has a term of that vocabulary."""
+        postings = self.index.postings(int(np.argmax(self.terms == term)))
+        return np.asarray(postings[self.index.document_of(postings) == self.number])
+
+
+def outside_documents(like: Index, files: Paths, vocabulary: Labels) -> Iterator[OutsideDocument]:
+    """Read files ('-' is stdin) as that index read its own. Each record of a table is one."""
+    numbers = {term: number for number, term in enumerate(vocabulary)}
+    for path in [files] if isinstance(files, str | Path) else files:
+        own = _indexed(Path(path), like)
+        terms = np.array([numbers.get(term, -1) for term in own.terms])
+        yield from (OutsideDocument(own, number, terms) for number in range(len(own.documents)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _RecordedOptions(IndexOptions):
+    """An index's options, with the version of the token rule that it was made by."""
+
+    token_rule: int = 1  # an index that names none has the first
+
+    def record(self) -> dict[str, Any]:
+        return {**super().record(), "token_rule": self.token_rule}
+
+
+def _indexed(path: Path, like: Index) -> Index:
+    from termtool.index.build.stage import build_index  # --why needs none of it
+
+    record = {k: v for k, v in like.archive.meta["options"].items() if k not in _OF_THE_COLLECTION}
+    options = _RecordedOptions.from_record(record)
+    # The index is mapped, so it outlives its file.
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        warnings.simplefilter("always")
+        try:
+            own = build_index(path, Path(folder, "index.npz"), options)
+        except DataError as error:  # the reason for a skip comes as a warning
+            reason = "; ".join(str(each.message) for each in caught) or str(error)
+            raise DataError(_with_owner(reason)) from None
+    for message in (str(each.message) for each in caught):
+        # An --exclude or --drop that suits the corpus may well match nothing in one file.
+        if not message.startswith(("--exclude", "--drop")):
+            warn(_with_owner(message))
+    if like.layer not in own.layers:
+        raise UsageError(f"{path} has no layer {like.layer}; give a file that is annotated with it")
+    return own.on_layer(like.layer)
+
+
+def _with_owner(message: str) -> str:
+    """A remedy from the indexing of a file names options that `similar` does not have."""
+    owner = " (give that to `termtool index`: a --file is read with the index's options)"
+    return message + owner if " --" in message else message
