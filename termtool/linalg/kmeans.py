@@ -15,7 +15,7 @@ UNLABELLED = -1  # the label of a point that belongs to no mean
 _STARTS = 20  # with 5, an unlucky seed is often left in a poor optimum
 _STEPS = 100
 _SAME = 1e-5  # a cosine this near to 1 is 1, but for float32's rounding
-_BLOCK = 1 << 14  # sparse points whose cosines are in memory together
+_BLOCK_CELLS = 1 << 24  # of the means that are made dense together, and of their cosines
 
 
 def unit_rows(vectors: Any) -> Any:
@@ -62,14 +62,18 @@ def settle(points: Any, means: Any, steps: int = _STEPS) -> tuple[Any, Array]:
 
 
 def nearest_means(points: Any, means: Any) -> Array:
-    """The label of each point. A sparse one that shares no column with any mean has none."""
+    """The label of each point. A sparse one that has no positive cosine with a mean has none."""
     if isinstance(points, np.ndarray):
         return np.asarray((points @ means.T).argmax(axis=1))
-    columns, labels = means.T.tocsr(), []
-    for first in range(0, points.shape[0], _BLOCK):
-        cosines = (points[first : first + _BLOCK] @ columns).toarray()
-        labels.append(np.where(cosines.any(axis=1), cosines.argmax(axis=1), UNLABELLED))
-    return np.concatenate(labels)
+    labels, best = np.full(points.shape[0], UNLABELLED), np.zeros(points.shape[0])
+    step = max(_BLOCK_CELLS // max(points.shape), 1)
+    for first in range(0, means.shape[0], step):
+        # scipy multiplies by dense columns several times as fast as by sparse ones.
+        cosines = points @ means[first : first + step].T.toarray(order="C")
+        highest = cosines.max(axis=1)
+        labels = np.where(highest > best, first + cosines.argmax(axis=1), labels)
+        best = np.maximum(best, highest)
+    return labels
 
 
 def sums_by_label(points: Any, labels: Array, k: int) -> Any:

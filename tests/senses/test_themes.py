@@ -55,7 +55,7 @@ def folders(rows):
 @pytest.mark.parametrize("sample", [20, 1_000])
 def test_planted_themes_come_back_largest_and_most_typical_first(tt, planted, monkeypatch, sample):
     monkeypatch.setattr(themes, "_SAMPLE", sample)
-    monkeypatch.setattr(kmeans, "_BLOCK", 16)
+    monkeypatch.setattr(kmeans, "_BLOCK_CELLS", 16)
     rows = tt.rows("cluster", "--k", 3)
     assert folders(rows) == {(1, "farm"): 40, (2, "sea"): 25, (3, "war"): 10}
     assert rows == sorted(rows, key=lambda row: (row["cluster"], -row["score"], row["doc"]))
