@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from termtool.errors import DataError, listing, quoted, warn
 from termtool.notes import note
@@ -57,6 +57,10 @@ class RecordReader:
             return False
         return True
 
+    @cached_property
+    def _text_and_id(self) -> tuple[str, str]:
+        return field_name(self.options.text_field), field_name(self.options.id_field)
+
     def _records(self, source: SourceFile, skips: Skips) -> Iterator[tuple[Document, _Fields]]:
         count = 0
         try:
@@ -103,7 +107,7 @@ class RecordReader:
                     yield line, self._json_fields(record, name, line)
 
     def _document(self, file: str, line: int, count: int, fields: _Fields) -> Document:
-        text_field, id_field = map(field_name, (self.options.text_field, self.options.id_field))
+        text_field, id_field = self._text_and_id
         if id_field not in fields and id_field not in ("id", ""):
             raise DataError(_no_field(file, line, "id", self.options.id_field, list(fields)))
         text = with_lf(fields[text_field].replace("\0", " "))
@@ -131,7 +135,7 @@ class RecordReader:
             warn(f"{name}: rows with no text count as empty documents: line {listing(empty)}")
 
     def _json_fields(self, record: Record, name: str, line: int) -> _Fields:
-        text_field, id_field = map(field_name, (self.options.text_field, self.options.id_field))
+        text_field, id_field = self._text_and_id
         values = {field_name(key): value for key, value in record.items()}
         for path in id_field, text_field:
             if "." in path and path not in values:
@@ -141,8 +145,11 @@ class RecordReader:
                     values[path] = flat([holder.pop(key) for holder, key in found])
         if text_field not in values:
             raise self._no_text(name, line, leaf_paths(record), _unwrapping(record, text_field))
-        if any(isinstance(item, dict | list) for item in flat([values[text_field]])):
-            inner = leaf_paths(values[text_field], text_field)
+        text = values[text_field]
+        if not isinstance(text, str) and any(
+            isinstance(item, dict | list) for item in flat([text])
+        ):
+            inner = leaf_paths(text, text_field)
             choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
             raise DataError(
                 f"{name}, line {line}: the field {text_field} is not text, but holds objects or "
