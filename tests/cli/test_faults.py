@@ -40,6 +40,11 @@ def wait_for(condition):
     return value
 
 
+def workers_of(run):
+    children = psutil.Process(run.pid).children()
+    return [child for child in children if "serve()" in str(child.cmdline())]
+
+
 def group_is_gone(leader):
     for process in psutil.process_iter():
         try:
@@ -83,20 +88,21 @@ def test_a_run_stopped_at_any_moment(tt, earlier, name):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_request_to_stop_leaves_no_worker_and_no_scratch(earlier, name):
     sent = getattr(signal, name)
-    with subprocess.Popen(RUN, stderr=subprocess.PIPE) as run:
-        children = psutil.Process(run.pid).children
-        workers = wait_for(lambda: [c for c in children() if "serve()" in str(c.cmdline())])
+    with subprocess.Popen(RUN, stderr=subprocess.PIPE, start_new_session=True) as run:
+        wait_for(lambda: len(workers_of(run)) == 2)
+        first = min(workers_of(run), key=lambda worker: worker.pid)
         run.send_signal(sent)
         assert run.stderr.read() == b""
-    assert run.returncode == 128 + sent and not any(each.is_running() for each in workers)
+    assert run.returncode == 128 + sent and not first.is_running()
+    # The signal may come while the second worker is being started. It then ends by itself.
+    wait_for(lambda: group_is_gone(run.pid))
     assert contents() == earlier and not scratch_folders()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="wine hides the command lines of other processes")
 def test_a_killed_worker_is_an_error(earlier):
     with subprocess.Popen(RUN, stderr=subprocess.PIPE) as run:
-        children = psutil.Process(run.pid).children
-        wait_for(lambda: [c for c in children() if "serve()" in str(c.cmdline())])[0].kill()
+        wait_for(lambda: workers_of(run))[0].kill()
         assert b"a worker process died" in run.stderr.read()
     assert run.returncode == 1 and contents() == earlier and not scratch_folders()
 
