@@ -213,5 +213,5 @@ def test_refusals_write_nothing(tt, monkeypatch):
     assert "is a source" in tt("report", "-o", "texts/fool.html", code=2).err
     assert "no field yaer" in tt("report", "--by", "yaer:10", code=2).err
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "pip install '.[report]'" in tt("report", code=2).err
+    assert "pip install '.[report]'" in tt("report", code=2).err.replace('"', "'")  # as on Windows
     assert os.listdir("termtool-out") == ["index.npz"]

@@ -1,5 +1,4 @@
 import gzip
-import io
 import os
 import struct
 import zipfile
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import needs_posix, write_files
 from indexed import field, lines, texts
+from made_files import zipped
 
 from termtool.errors import DataError
 from termtool.sources import files
@@ -17,14 +17,6 @@ from termtool.sources.options import SourceOptions
 from termtool.sources.skips import Skips
 
 RECORDS = '{"id": "a", "text": "red fox"}\n{"id": "b", "text": "blue jay"}\n'
-
-
-def zipped(members, method=zipfile.ZIP_DEFLATED):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", method) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 def test_every_kind_of_file_in_one_folder(tt):
