@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import field, fields, make_dataclass, replace
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from termtool.cli.params import choice
-from termtool.cli.render.table import column_name, shown, width_of
+from termtool.cli.render.table import column_name, shown, terminal_width, width_of
 from termtool.cli.session import Session
 from termtool.concordance.options import BOUNDARY_HELP
 from termtool.errors import UsageError
@@ -76,7 +75,7 @@ def narrowed(row_type: type, names: Collection[str], headings: Mapping[str, str]
 
 def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
     """Contexts cut at their far ends, and long ids shortened, so that no line wraps."""
-    first, columns = list(islice(lines, 500)), shutil.get_terminal_size().columns
+    first, columns = list(islice(lines, 500)), terminal_width()
     widths = {
         c.name: max(map(width_of, [column_name(c), *(shown(getattr(x, c.name)) for x in first)]))
         for c in fields(row_type)
@@ -106,7 +105,7 @@ def strip_room(index: Index) -> int:
     labels = index.documents.take(index.selected.nonzero()[0])
     digits = len(str(index.doc_starts[-1]))
     taken = max(map(width_of, ["doc", *labels])) + 2 * max(digits, len("total")) + len("fraction")
-    return max(shutil.get_terminal_size().columns - taken - 4 * 2, _LEAST_STRIP)
+    return max(terminal_width() - taken - 4 * 2, _LEAST_STRIP)
 
 
 def cut(text: str, room: int, anywhere: bool = False) -> str:

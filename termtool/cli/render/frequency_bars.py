@@ -1,11 +1,10 @@
 """Frequencies by group as a table with bars, which fits the terminal."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from termtool.cli.render.fitting import cut
-from termtool.cli.render.table import shown, width_of
+from termtool.cli.render.table import shown, terminal_width, width_of
 from termtool.concordance.frequencies import GroupHitCount
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -18,7 +17,7 @@ def with_bars(rows: Sequence[GroupHitCount], by_match: bool, header: bool) -> It
     names = ["hits", *([] if by_match else ["tokens"]), "per_million", "docs"]
     figures = [[_figure(getattr(row, name)) for name in names] for row in rows]
     widths = [max(map(len, column)) for column in zip(names, *figures, strict=True)]
-    columns = shutil.get_terminal_size().columns
+    columns = terminal_width()
     room = columns - sum(widths) - 2 * (len(names) + 1)
     longest = max(map(width_of, ["group", *(shown(row.group) for row in rows)]))
     group_width = min(longest, max(room - _LEAST_BAR, _LEAST_GROUP))

@@ -41,6 +41,11 @@ def highlighted(text: str) -> str:
     return "".join([*parts, inert(text[done:])])
 
 
+def terminal_width() -> int:
+    """Python 3.10 gives 0 for a terminal that does not tell its size."""
+    return shutil.get_terminal_size().columns or 80
+
+
 def width_of(text: str) -> int:
     """How many terminal cells the text takes."""
     return cell_width(inert(text))
@@ -147,7 +152,7 @@ def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
         )
         for field in fields(row_type)
     ]
-    room, rows, heading = shutil.get_terminal_size().columns, iter(rows), None
+    room, rows, heading = terminal_width(), iter(rows), None
     # A concordance is read down its centre, so it is never folded.
     is_concordance = any(column.is_text and column.to_right for column in columns)
     while (page := list(islice(rows, _PAGE))) or heading is None:
