@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
-from termtool.erasers.patterns.syntax import Pattern, Quotation, is_bare, is_wildcard, phrase_terms
+from termtool.erasers.patterns.syntax import Pattern, Quotation, is_bare
 from termtool.errors import UsageError
 from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 
@@ -210,29 +210,6 @@ class Then(Chain):
     _symbol = ">>"
 
 
-def bind(eraser: Eraser, terms: Callable[[str], list[str]], boundary: str = "document") -> Eraser:
-    """Turn each word, prefix or phrase into a Window, through an index's tokenizer.
-
-    Other patterns need the index's vocabulary too, and stay as they are; see `bound_to`.
-
-    >>> bind(E("Well-met*", 1), lambda text: text.lower().split("-")).terms
-    ('well', 'met')
-    """
-
-    def window(leaf: E) -> Eraser:
-        if leaf.text is None:
-            return leaf
-        if (
-            leaf.text == leaf.term
-            and is_wildcard(leaf.text)
-            and "*" not in "".join(terms(leaf.text))
-        ):
-            return leaf  # but to a tokenizer that keeps stars, d*mn is a word
-        return Window(*phrase_terms(leaf.text, terms), leaf.width, leaf.right, boundary)
-
-    return with_each_e(eraser, window)
-
-
 def with_each_e(eraser: Eraser, change: Callable[[E], Eraser]) -> Eraser:
     """The same tree, with each E changed."""
     match eraser:
@@ -256,19 +233,6 @@ def leaves(eraser: Eraser) -> Iterator[Plain]:
                 stack.append(operand)
             case Chain(operands):
                 stack += reversed(operands)
-
-
-def windows(bound: Eraser) -> list[Window]:
-    """The leaves of a bound tree that has only words, prefixes and phrases."""
-    found = []
-    for leaf in leaves(bound):
-        if not isinstance(leaf, Window):
-            fault = "has a * out of place" if "*" in str(leaf) else "is out of place"
-            raise UsageError(
-                f"{leaf} {fault}: a pattern will not do here; give a word or a prefix*"
-            )
-        found.append(leaf)
-    return found
 
 
 def has_centres(eraser: Eraser) -> bool:

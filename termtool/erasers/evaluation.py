@@ -15,10 +15,10 @@ from termtool.erasers.algebra import (
     PatternWindow,
     Then,
     Window,
-    bind,
     with_each_e,
 )
 from termtool.erasers.bare_words import matched_on
+from termtool.erasers.binding import bind
 from termtool.erasers.boundaries import check_boundary, units_of
 from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse, parse_pattern

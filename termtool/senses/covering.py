@@ -18,7 +18,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.arrays import Array, blocks, changes, ranges, starts_of
-from termtool.erasers.algebra import E, bind, windows
+from termtool.erasers.algebra import E
+from termtool.erasers.binding import bind, windows
 from termtool.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions

@@ -15,11 +15,11 @@ from termtool.erasers.algebra import (
     Meet,
     Then,
     Window,
-    bind,
     is_idempotent,
     is_monotone,
     leaves,
 )
+from termtool.erasers.binding import bind
 from termtool.erasers.proof.counter_examples import radius
 from termtool.errors import UsageError
 from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE

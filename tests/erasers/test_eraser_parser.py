@@ -4,7 +4,8 @@ from contextlib import suppress
 import pytest
 from naive_erasers import random_eraser
 
-from termtool.erasers.algebra import E, bind
+from termtool.erasers.algebra import E
+from termtool.erasers.binding import bind
 from termtool.erasers.parser import parse, parse_relation
 from termtool.errors import UsageError
 from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE

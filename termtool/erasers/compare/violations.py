@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 
-from termtool.erasers.algebra import Eraser, windows
+from termtool.erasers.algebra import Eraser
+from termtool.erasers.binding import windows
 from termtool.erasers.compare.comparison import Erasers, Names, Pair, measured, pairs
 from termtool.erasers.proof.atoms import atoms, implies
 from termtool.erasers.proof.prover import Verdict, commutes, includes

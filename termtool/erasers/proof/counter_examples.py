@@ -21,7 +21,8 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window, windows
+from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window
+from termtool.erasers.binding import windows
 from termtool.erasers.proof.atoms import Atom, atoms, implies
 from termtool.erasers.proof.budget import Budget, OutOfBudget
 

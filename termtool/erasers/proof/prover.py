@@ -18,7 +18,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from termtool.erasers.algebra import Chain, Complement, Eraser, Then, Window, leaves, windows
+from termtool.erasers.algebra import Chain, Complement, Eraser, Then, Window, leaves
+from termtool.erasers.binding import windows
 from termtool.erasers.proof import distances
 from termtool.erasers.proof.atoms import atoms, implies
 from termtool.erasers.proof.budget import Budget, OutOfBudget

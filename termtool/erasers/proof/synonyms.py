@@ -1,6 +1,7 @@
 """Long lists of words, shortened before a proof."""
 
-from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Window, windows
+from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Window
+from termtool.erasers.binding import windows
 
 
 def without_synonyms(a: Eraser, b: Eraser) -> tuple[Eraser, Eraser]:
