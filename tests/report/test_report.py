@@ -213,5 +213,6 @@ def test_refusals_write_nothing(tt, monkeypatch):
     assert "is a source" in tt("report", "-o", "texts/fool.html", code=2).err
     assert "no field yaer" in tt("report", "--by", "yaer:10", code=2).err
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "pip install '.[report]'" in tt("report", code=2).err.replace('"', "'")  # as on Windows
+    remedy = 'pip install ".[report]"' if os.name == "nt" else "pip install '.[report]'"
+    assert remedy in tt("report", code=2).err
     assert os.listdir("termtool-out") == ["index.npz"]

@@ -120,7 +120,7 @@ class RecordReader:
         return NoTextField(message, present)
 
     def _table_fields(self, content: Content, name: str) -> Iterator[tuple[int, _Fields]]:
-        wanted = field_name(self.options.text_field)
+        wanted, _ = self._text_and_id
         table = read_fields(content, name, wanted)
         if wanted not in map(field_name, table.header.cells):
             raise self._no_text(name, table.header.line, table.header.cells)
