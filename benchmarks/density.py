@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.cli.config import read_config
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.density.operators import Density, build_density
 from termtool.erasers.evaluation import kept
-from termtool.index.build.stage import build_index
+from termtool.index.building.stage import build_index
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.linalg.top import top_k

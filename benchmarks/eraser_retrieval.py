@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from retrieval import COLLECTIONS, DEPTH, average_precisions, compared, data_folder, make_index
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.erasers.algebra import Eraser, Join, Window
 from termtool.erasers.evaluation import apply
 from termtool.index.index import Index

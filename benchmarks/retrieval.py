@@ -17,7 +17,7 @@ import ir_measures
 import numpy as np
 from scipy.stats import ttest_rel
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 
 COLLECTIONS = ("cranfield", "med", "cisi")
 DEPTH = 1000

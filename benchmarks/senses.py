@@ -26,7 +26,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
 from termtool import Index, IndexOptions, build_index
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.senses.clusters import cluster_senses
 
 # Written down before any was measured; nothing is tuned on them.

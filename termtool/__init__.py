@@ -8,7 +8,7 @@ from importlib import import_module
 from types import FunctionType
 from typing import TYPE_CHECKING
 
-from termtool.version import __version__ as __version__
+from termtool.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from termtool.api import *  # noqa: F403
@@ -19,8 +19,8 @@ else:
             api = import_module("termtool.api")
             if name == "__all__" or name in api.__all__:
                 value = getattr(api, name)
-                is_function = isinstance(value, FunctionType)
-                return import_module("termtool.arguments").checked(value) if is_function else value
+                checked = import_module("termtool.api.arguments").checked
+                return checked(value) if isinstance(value, FunctionType) else value
         raise AttributeError(f"module 'termtool' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

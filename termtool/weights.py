@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 
 ROUNDING = 1e-9  # a smaller score is 0 but for rounding
 

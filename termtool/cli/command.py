@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from termtool.base.errors import UsageError, quoted
+from termtool.base.options import flag
 from termtool.cli.config import Config, read_config
 from termtool.cli.params import PATH
 from termtool.cli.render import console
 from termtool.cli.session import Session
-from termtool.errors import UsageError, quoted
-from termtool.options import flag
 
 
 class Command(click.Command):

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from termtool.base.errors import UsageError, did_you_mean, listing
+from termtool.base.limits import MAX_YAML_BYTES, MAX_YAML_DEPTH
 from termtool.cli.group import COMMANDS, KINDS, load_command
-from termtool.errors import UsageError, did_you_mean, listing
-from termtool.limits import MAX_YAML_BYTES, MAX_YAML_DEPTH
 
 if TYPE_CHECKING:
     from yaml import Node

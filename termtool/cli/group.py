@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from termtool.errors import UsageError, did_you_mean
-from termtool.version import __version__
+from termtool.base.errors import UsageError, did_you_mean
+from termtool.base.version import __version__
 
 # In the order in which `run` executes them.
 STAGES = ("index", "erase", "tfidf", "ppmi", "svd", "density")

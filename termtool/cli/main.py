@@ -86,7 +86,7 @@ def _is_closed_pipe(error: Exception) -> bool:
 
 
 def _diagnose(error: Exception) -> tuple[str, int]:
-    from termtool.errors import DataError, TermtoolError, UsageError
+    from termtool.base.errors import DataError, TermtoolError, UsageError
 
     if isinstance(error, TermtoolError):
         return str(error), 2 if isinstance(error, UsageError) else 1

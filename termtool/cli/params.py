@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from termtool.errors import UsageError
-from termtool.options import Declaration, Options, flag, types_of
+from termtool.base.errors import UsageError
+from termtool.base.options import Declaration, Options, flag, types_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 _NUMBERS: dict[type, tuple[Any, str]] = {int: (click.INT, "N"), float: (click.FLOAT, "X")}

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
+from termtool.base.errors import DataError, UsageError
+from termtool.base.notes import collected_notes
 from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
 from termtool.cli.render import rows as output
-from termtool.errors import DataError, UsageError
-from termtool.notes import collected_notes
 
 if TYPE_CHECKING:
     from termtool.index.index import Index

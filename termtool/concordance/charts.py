@@ -12,10 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from termtool.base.errors import TermtoolWarning, warn
+from termtool.base.limits import MAX_BARS
 from termtool.concordance.frequencies import GroupHitCount, is_by_match
-from termtool.errors import TermtoolWarning, warn
 from termtool.index.groups import axis_of
-from termtool.limits import MAX_BARS
 from termtool.store.scratch import replacing, scratch_folder
 
 Rates = dict[str, dict[str | None, float | None]]  # per million, by pattern and then by group

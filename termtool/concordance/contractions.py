@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from termtool.errors import quoted, warn
+from termtool.base.errors import quoted, warn
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.passages import Passages

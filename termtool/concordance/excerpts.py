@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, ranges
+from termtool.base.arrays import Array, blocks, ranges
+from termtool.base.marked import Marked
 from termtool.concordance.field_columns import with_fields
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser
@@ -14,7 +15,6 @@ from termtool.erasers.evaluation import kept_and_hits
 from termtool.index.index import Index
 from termtool.index.passages import PAGE, Passages
 from termtool.index.spans import Spans
-from termtool.marked import Marked
 
 _BLOCK_TOKENS = 1 << 16  # of the documents that are blanked together
 

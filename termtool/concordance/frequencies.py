@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array, changes, ranges, starts_of
+from termtool.base.arrays import Array, changes, ranges, starts_of
+from termtool.base.errors import UsageError, check_top, warn
 from termtool.erasers.evaluation import find_hits
 from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse_pattern
-from termtool.errors import UsageError, check_top, warn
 from termtool.index.groups import grouped
 from termtool.index.index import Index
 
@@ -119,7 +119,7 @@ def _by_document(index: Index, hits: Hits) -> Array:
 
 
 def _by_match(index: Index, query: str, hits: Hits, top: int) -> Iterator[GroupHitCount]:
-    tokens = int(index.doc_lengths[index.selected].sum())
+    tokens = index.token_count
     phrases = _phrase_numbers(index, hits)
     order = np.argsort(phrases, kind="stable")  # by phrase, and within one by position
     new_phrase, documents = changes(phrases[order]), index.document_of(hits.starts[order])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept, share
 from termtool.erasers.strips import CELLS, coverage, strips

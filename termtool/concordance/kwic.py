@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, warn
 from termtool.concordance.excerpts import thinned
 from termtool.concordance.field_columns import with_fields
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser, has_centres
 from termtool.erasers.evaluation import as_eraser, kept_and_hits, pattern_eraser
 from termtool.erasers.hits import Hits
-from termtool.errors import UsageError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from termtool.options import Options, option
+from termtool.base.options import Options, option
 from termtool.tokens.options import BOUNDARIES
 
 BOUNDARY_HELP = "What a match or a window never crosses."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.lexicon.ngram_counts import NgramCounts
 from termtool.lexicon.ngrams import Ngrams

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from termtool.base.errors import DataError, UsageError, warn
 from termtool.contrast.frequencies import of_indexes, with_table
 from termtool.contrast.options import ContrastOptions
 from termtool.contrast.references import open_reference
 from termtool.contrast.subcorpora import Filters, part_of, two_parts
-from termtool.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.lexicon.ngram_counts import NgramCounts, highest
 from termtool.lexicon.screening import Screen

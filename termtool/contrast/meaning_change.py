@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, plural, warn
+from termtool.base.progress import track
 from termtool.contrast.options import ContrastOptions
 from termtool.contrast.subcorpora import Filters, Sides, Weights, spans_of
-from termtool.errors import DataError, plural, warn
 from termtool.index.index import Index
 from termtool.linalg.top import top_k
 from termtool.parallel.runtime import Runtime
-from termtool.progress import track
 from termtool.weights import ROUNDING
 
 _CONTEXT_COUNT = 20  # on both sides; a rarer context adds more noise than signal

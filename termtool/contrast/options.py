@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from termtool.limits import MAX_NGRAM, MAX_WINDOW
-from termtool.options import option
+from termtool.base.limits import MAX_NGRAM, MAX_WINDOW
+from termtool.base.options import option
 from termtool.vectors.options import TermOptions
 
 

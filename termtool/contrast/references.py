@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from termtool.errors import DataError, UsageError, plural, quoted, warn
+from termtool.base.errors import DataError, UsageError, plural, quoted, warn
 from termtool.index.index import Index
 from termtool.tokens.options import TokenOptions
 

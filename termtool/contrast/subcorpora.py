@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from termtool.arrays import Array, blocks
+from termtool.base.arrays import Array, blocks
+from termtool.base.errors import DataError, UsageError, listing, plural
 from termtool.contrast.options import ContrastOptions
-from termtool.errors import DataError, UsageError, listing, plural
 from termtool.index.index import Index
 from termtool.lexicon.screening import Screen
 from termtool.linalg.sparse import Sparse

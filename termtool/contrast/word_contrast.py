@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import warn
 from termtool.contrast.options import ContrastOptions
 from termtool.contrast.subcorpora import Filters, Sides, Weights, spans_of
-from termtool.errors import warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.linalg.top import top_k

@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
-from termtool.erasers.patterns.syntax import Pattern, Quotation, is_bare
-from termtool.errors import UsageError
-from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+from termtool.patterns.syntax import Pattern, Quotation, is_bare
 
 if TYPE_CHECKING:
-    from termtool.erasers.patterns.matching import Segment
+    from termtool.patterns.matching import Segment
 
 MAX_WIDTH_DIGITS = 100  # Python refuses to print integers of a few thousand digits
 TOO_WIDE = f"a width can have at most {MAX_WIDTH_DIGITS} digits"

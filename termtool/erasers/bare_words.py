@@ -7,11 +7,11 @@ With lemmas, `E(go,5)` is about the lemma. With tags, `E(ADJ,0,1)` is about the 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from termtool.base.errors import warn
 from termtool.erasers.algebra import E, Eraser, leaves
-from termtool.erasers.patterns.syntax import Choice, Quotation
-from termtool.errors import warn
 from termtool.index import schema
 from termtool.index.index import Index
+from termtool.patterns.syntax import Choice, Quotation
 
 
 def matched_on(index: Index, eraser: Eraser) -> Index:

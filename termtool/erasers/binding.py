@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E, Eraser, Window, leaves, with_each_e
-from termtool.erasers.patterns.syntax import is_wildcard, phrase_terms
-from termtool.errors import UsageError
+from termtool.patterns.syntax import is_wildcard, phrase_terms
 
 
 def bind(eraser: Eraser, terms: Callable[[str], list[str]], boundary: str = "document") -> Eraser:

@@ -4,8 +4,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import UsageError
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError
 from termtool.index.index import Index
 from termtool.tokens.breaks import FLAGS
 

@@ -22,11 +22,11 @@ from termtool.erasers.binding import bind
 from termtool.erasers.boundaries import check_boundary, units_of
 from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse, parse_pattern
-from termtool.erasers.patterns.matching import shortest_matches
-from termtool.erasers.patterns.resolving import Resolver, phrase_segment
-from termtool.erasers.patterns.syntax import Choice, Pattern, is_wildcard
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.patterns.matching import shortest_matches
+from termtool.patterns.resolving import Resolver, phrase_segment
+from termtool.patterns.syntax import Choice, Pattern, is_wildcard
 
 
 def as_eraser(eraser: Eraser | str, names: Mapping[str, str] | None = None) -> Eraser:

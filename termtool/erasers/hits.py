@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array, changes
+from termtool.base.arrays import Array, changes
 from termtool.index.spans import Spans
 
 

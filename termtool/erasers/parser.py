@@ -13,7 +13,9 @@ quote or itself.
 import re
 from collections.abc import Mapping
 
-from termtool.characters import cell_width
+from termtool.base.characters import cell_width
+from termtool.base.errors import UsageError, did_you_mean
+from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 from termtool.erasers.algebra import (
     MAX_WIDTH_DIGITS,
     TOO_DEEP,
@@ -26,10 +28,8 @@ from termtool.erasers.algebra import (
     Meet,
     Then,
 )
-from termtool.erasers.patterns.reading import PatternError, read_pattern, read_quoted
-from termtool.erasers.patterns.syntax import BARE_WORD, Pattern
-from termtool.errors import UsageError, did_you_mean
-from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+from termtool.patterns.reading import PatternError, read_pattern, read_quoted
+from termtool.patterns.syntax import BARE_WORD, Pattern
 
 _NOT = ("~", "¬", "not")
 _AND = ("&", "∧", "and")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 

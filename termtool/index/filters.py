@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import UsageError, listing, quoted, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, listing, quoted, warn
 from termtool.index.values import ISO_DATE, folded, numbers, value_key
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import UsageError, listing, quoted, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, listing, quoted, warn
 from termtool.index.index import Index
 from termtool.index.values import ISO_DATE, numbers, value_key
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, did_you_mean, listing, plural, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, did_you_mean, listing, plural, warn
 from termtool.index import schema
 from termtool.index.layer import Layer
 from termtool.index.spans import Spans
@@ -41,8 +41,8 @@ class Index(Layer):
 
     def __repr__(self) -> str:
         sizes = (
-            plural(int(self.selected.sum()), "document"),
-            plural(int(self.doc_lengths[self.selected].sum()), "token"),
+            plural(self.document_count, "document"),
+            plural(self.token_count, "token"),
         )
         facts = {"where": self.filters, "fields": self.fields, "layers": self.layers[1:]}
         details = "".join(f"; {name} {listing(items)}" for name, items in facts.items() if items)
@@ -168,6 +168,11 @@ class Index(Layer):
         """How many tokens each document has, not counting gaps."""
         erased = schema.DOC_KEPT in self.archive
         return self.archive[schema.DOC_KEPT] if erased else np.diff(self.doc_starts)
+
+    @property
+    def token_count(self) -> int:
+        """How many tokens the selected documents have, not counting gaps."""
+        return int(self.doc_lengths[self.selected].sum())
 
     @property
     def breaks(self) -> Array:

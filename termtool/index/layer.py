@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, ranges
-from termtool.errors import DataError
+from termtool.base.arrays import Array, blocks, ranges
+from termtool.base.errors import DataError
 from termtool.index import schema
 from termtool.index.locator import DocumentLocator
 from termtool.index.lookup import one_term, suggestions
@@ -52,6 +52,11 @@ class Layer(Closable):
     def scope(self) -> str:
         """What a message calls the selection: "corpus", or "documents with folder=war"."""
         return f"documents with {' and '.join(self.filters)}" if self.filters else "corpus"
+
+    @property
+    def document_count(self) -> int:
+        """How many documents are selected."""
+        return int(self.selected.sum())
 
     @property
     def tokens(self) -> Array:
@@ -108,7 +113,7 @@ class Layer(Closable):
         """The length of each document's tf-idf vector."""
         if self.selected.all():
             return self._own(schema.DOC_NORMS)
-        squares, documents = np.zeros(len(self.selected)), int(self.selected.sum())
+        squares, documents = np.zeros(len(self.selected)), self.document_count
         for span in self.term_blocks():
             counts = self.term_documents(*span)
             weights = tfidf(counts.data, counts.row_lengths, documents)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array, changes
+from termtool.base.arrays import Array, changes
 from termtool.linalg.sparse import Sparse
 
 _CELLS = 1 << 18  # the table stays in cache

@@ -3,8 +3,8 @@
 import posixpath
 import re
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, did_you_mean, listing
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, did_you_mean, listing
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer, normalize
 

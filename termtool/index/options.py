@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from termtool.errors import UsageError, quoted
-from termtool.options import option
+from termtool.base.errors import UsageError, quoted
+from termtool.base.options import option
 from termtool.sources.options import SourceOptions
 from termtool.store.options import StorageOptions
 from termtool.tokens.lemmas import checked_lemma_language

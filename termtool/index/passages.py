@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.marked import Marked
 from termtool.index import schema
 from termtool.index.index import Index
-from termtool.marked import Marked
 from termtool.store.labels import Labels
 
 PAGE = 2_000  # rows whose locations are looked up together

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.errors import DataError, UsageError
+from termtool.base.errors import DataError, UsageError
 from termtool.index import schema
 from termtool.sources.decoding import decode
 from termtool.sources.files import fingerprint

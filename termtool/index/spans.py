@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array, ranges, starts_of
+from termtool.base.arrays import Array, ranges, starts_of
 
 _BEYOND = np.iinfo(np.int64).max
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import UsageError, listing
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, listing
 from termtool.sources.fields import as_text, flat, leaf_paths, members, parsed
 from termtool.sources.numbers import decimal_mark, numeral
 from termtool.tokens.rule import normalize

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import check_top, plural, warn
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept_and_hits
 from termtool.erasers.hits import Hits
-from termtool.errors import check_top, plural, warn
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import highest, terms_within
@@ -64,7 +64,7 @@ def collocates_in(
         return []
 
     totals = index.term_counts[terms].astype(np.int64)
-    tokens = int(index.doc_lengths[index.selected].sum())
+    tokens = index.token_count
     expected = span.size * (totals / tokens)
     match options.measure:
         case "mi":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.errors import check_top, warn
+from termtool.base.errors import check_top, warn
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import NgramCounts, highest, terms_within

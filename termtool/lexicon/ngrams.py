@@ -14,12 +14,12 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, changes, index_dtype, run_sums, starts_of
+from termtool.base.arrays import Array, blocks, changes, index_dtype, run_sums, starts_of
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import NgramCounts
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
-from termtool.progress import track
 from termtool.store.spool import Spool
 from termtool.tokens.breaks import FLAGS, SENTENCE
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from termtool.errors import UsageError, quoted
-from termtool.limits import MAX_NGRAM
-from termtool.options import flag, option
+from termtool.base.errors import UsageError, quoted
+from termtool.base.limits import MAX_NGRAM
+from termtool.base.options import flag, option
 from termtool.tokens.options import BOUNDARIES
 from termtool.vectors.options import TermOptions
 

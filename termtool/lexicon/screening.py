@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.lexicon.ngram_counts import NgramCounts
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer

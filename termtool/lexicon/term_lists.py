@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.characters import is_number
-from termtool.errors import DataError, UsageError, check_top, warn
+from termtool.base.arrays import Array
+from termtool.base.characters import is_number
+from termtool.base.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
 from termtool.lexicon.frequency_list import Term, frequency_list

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.progress import track
 from termtool.linalg.sparse import Sparse
-from termtool.progress import track
 
 UNLABELLED = -1  # the label of a point that belongs to no mean
 _STARTS = 20  # with 5, an unlucky seed is often left in a poor optimum

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.progress import track
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.tiles import Tiles
 from termtool.parallel.runtime import Runtime, ordered_map
-from termtool.progress import track
 
 _BLOCK = 32  # vectors a step: narrower needs fewer products, and wider makes each cheaper
 _SPAN_ROWS = 1 << 13

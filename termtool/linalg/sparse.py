@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from termtool.arrays import Array, blocks, index_dtype, ranges, run_sums, starts_of
+from termtool.base.arrays import Array, blocks, index_dtype, ranges, run_sums, starts_of
 from termtool.store.spool import Spool
 
 if TYPE_CHECKING:

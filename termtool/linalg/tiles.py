@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import ordered_map
 from termtool.store.spool import Spool

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import check_top
+from termtool.base.arrays import Array
+from termtool.base.errors import check_top
 from termtool.store.labels import Labels
 
 

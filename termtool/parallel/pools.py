@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
-from termtool.errors import DataError, missing_extra
+from termtool.base.errors import DataError, missing_extra
 
 Pool = Iterator[tuple[Callable[[Callable[[Any], Any], Any], Callable[[], Any]], int]]
 

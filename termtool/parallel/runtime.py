@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Literal, TypeVar
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 from termtool.parallel.heap import keep_freed_memory
 
 T = TypeVar("T")

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.characters import is_number
+from termtool.base.arrays import Array
+from termtool.base.characters import is_number
+from termtool.base.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.index.index import Index
 from termtool.lexicon.language import function_words
-from termtool.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.linalg.sparse import Sparse
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix

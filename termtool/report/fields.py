@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.index.groups import field_and_bin, grouped
 from termtool.index.index import Index
 from termtool.index.values import ISO_DATE, folded, numbers

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.linalg.kmeans import sums_by_label, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.senses.themes import theme_labels, typicality

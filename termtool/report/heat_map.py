@@ -6,7 +6,7 @@ import matplotlib
 import numpy as np
 from matplotlib.colors import to_hex
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 
 _MEDIAN_SHADE = 0.3
 _DARK = 0.55  # a shade on which the figures are white

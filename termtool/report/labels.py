@@ -2,7 +2,7 @@
 
 import re
 
-from termtool.characters import CONTROLS
+from termtool.base.characters import CONTROLS
 
 _CONTROLS = re.compile(f"[{CONTROLS}]")
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from termtool.errors import UsageError
-from termtool.limits import MAX_TOPICS
-from termtool.options import Options, option
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_TOPICS
+from termtool.base.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ import warnings
 from importlib.util import find_spec
 from pathlib import Path
 
-from termtool.errors import DataError, TermtoolWarning, UsageError, missing_extra
+from termtool.base.errors import DataError, TermtoolWarning, UsageError, missing_extra
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs

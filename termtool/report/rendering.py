@@ -10,11 +10,12 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from termtool.errors import TermtoolWarning, plural
+from termtool.base.errors import TermtoolWarning, plural
+from termtool.base.progress import track
+from termtool.base.version import __version__
 from termtool.index.index import Index
 from termtool.lexicon.language import language_of
 from termtool.lexicon.term_lists import frequent_terms
-from termtool.progress import track
 from termtool.report import documents, fields, topics
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.heat_map import heat_cells
@@ -24,7 +25,6 @@ from termtool.report.trend import trend_of
 from termtool.report.word_map import WordMap, map_of_keywords, map_of_neighbours
 from termtool.vectors.model import Matrix
 from termtool.vectors.neighbours.options import RECIPE
-from termtool.version import __version__
 
 
 def rendered(
@@ -64,7 +64,7 @@ def rendered(
         least_together=topics.LEAST_TOGETHER,
         is_adjusted=bool(ppmi and ppmi.adjustment),
         recipe=RECIPE,
-        grouped=index.selected.sum() > MOST_SINGLY,
+        grouped=index.document_count > MOST_SINGLY,
         group_names=documents.group_names(tfidf, groups, distinctive),
         heat=heat_cells(groups.cosines) if len(groups.members) > 1 else None,
         documents=documents.listed_documents(index, tfidf, groups, distinctive, options.top),

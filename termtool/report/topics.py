@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.concordance.excerpts import thinned
 from termtool.concordance.kwic import KwicLine, kwic
 from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import E, Eraser, has_centres
 from termtool.erasers.evaluation import as_eraser, kept
-from termtool.erasers.patterns.syntax import Pattern, Quotation
 from termtool.erasers.strips import coverage
 from termtool.index.index import Index
 from termtool.index.passages import Passages
@@ -18,6 +17,7 @@ from termtool.index.spans import Spans
 from termtool.lexicon.collocation import Collocate, collocates_in
 from termtool.lexicon.options import TermListOptions
 from termtool.linalg.top import top_k
+from termtool.patterns.syntax import Pattern, Quotation
 from termtool.report.options import ReportOptions
 
 WINDOW = 5  # tokens on each side of a word, in which its collocates stand

@@ -9,11 +9,11 @@ import matplotlib.style
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.limits import MAX_BARS
 from termtool.concordance.charts import STYLE, draw_frequencies
 from termtool.concordance.frequencies import GroupHitCount
 from termtool.index.groups import axis_of
-from termtool.limits import MAX_BARS
 from termtool.report.fields import Division
 
 _SIZE = (4.2, 3.0)  # inches: on a phone the text keeps its size, and elsewhere it grows

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.characters import cell_width
-from termtool.errors import plural
+from termtool.base.arrays import Array
+from termtool.base.characters import cell_width
+from termtool.base.errors import plural
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k

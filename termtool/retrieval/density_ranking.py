@@ -9,10 +9,10 @@ M is |D|ρ on the query's terms, and Q the same from the query with qtf · idf f
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.limits import MAX_DENSITY_TERMS
+from termtool.base.arrays import Array
+from termtool.base.limits import MAX_DENSITY_TERMS
+from termtool.base.progress import track
 from termtool.linalg.top import top_k
-from termtool.progress import track
 from termtool.retrieval.query import ERASED, OTHER, Query, QueryError
 from termtool.retrieval.ranking import Bm25
 

@@ -6,7 +6,7 @@ largest terms and scaled to sum to 1. A term then weighs 0.4 qtf / Σqtf + 0.6 F
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.linalg.top import top_k
 from termtool.retrieval.query import Query
@@ -31,7 +31,7 @@ def expanded(query: Query, scores: Array) -> tuple[Query, list[str]]:
 
 def _heaviest_terms(index: Index, documents: list[int]) -> dict[int, float]:
     """F by term number, heaviest first, from these documents in the order of their ranks."""
-    total, count = np.zeros(len(index.terms)), int(index.selected.sum())
+    total, count = np.zeros(len(index.terms)), index.document_count
     for rank, document in enumerate(documents, 1):
         tokens = index.tokens[slice(*index.doc_starts[document : document + 2].tolist())]
         terms, counts = np.unique(tokens[tokens >= 0], return_counts=True)

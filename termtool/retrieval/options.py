@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from termtool.errors import UsageError
-from termtool.options import Options, option
+from termtool.base.errors import UsageError
+from termtool.base.options import Options, option
 from termtool.tokens.options import BOUNDARIES
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from termtool.arrays import Array, starts_of
-from termtool.errors import DataError, listing, warn
+from termtool.base.arrays import Array, starts_of
+from termtool.base.errors import DataError, listing, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.linalg.sparse import Sparse
@@ -66,7 +66,7 @@ class Query:
 
     @property
     def bm25_idf(self) -> Array:
-        return bm25_idf(self.matches.row_lengths, int(self.index.selected.sum()))
+        return bm25_idf(self.matches.row_lengths, self.index.document_count)
 
     def slots_of(self, tokens: Array) -> Array:
         """The slot of each of these tokens of the index."""

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from termtool.errors import DataError, warn
+from termtool.base.errors import DataError, warn
 from termtool.sources.delimited import Row
 from termtool.sources.tables import Content, Table, read_table, table_file
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.retrieval.query import Query, QueryError
 from termtool.weights import bm25_saturation, idf, tf, tfidf
@@ -36,7 +36,7 @@ class Cosine:
         self.index = index
 
     def scores(self, query: Query) -> Array:
-        matches, documents = query.matches, int(self.index.selected.sum())
+        matches, documents = query.matches, self.index.document_count
         vector = tf(query.counts) * idf(matches.row_lengths, documents)
         if not vector.any():
             raise QueryError(

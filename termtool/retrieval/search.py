@@ -7,11 +7,11 @@ from itertools import repeat
 
 import numpy as np
 
-from termtool.errors import DataError, quoted, warn
+from termtool.base.errors import DataError, quoted, warn
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
-from termtool.progress import track
 from termtool.retrieval.density_ranking import DensityRanking
 from termtool.retrieval.feedback import expanded
 from termtool.retrieval.options import SearchOptions

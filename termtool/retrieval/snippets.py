@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.base.marked import Marked
+from termtool.base.progress import track
 from termtool.index.passages import Passages, one_line
 from termtool.index.spans import Spans
-from termtool.marked import Marked
-from termtool.progress import track
 from termtool.retrieval.query import Query
 
 _WINDOW = 12  # tokens within which query terms count together

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 from termtool.retrieval.search import Hit
 
 

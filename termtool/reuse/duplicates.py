@@ -7,14 +7,14 @@ from itertools import starmap
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, starts_of
-from termtool.errors import DataError, check_top, listing, plural, warn
+from termtool.base.arrays import Array, blocks, starts_of
+from termtool.base.errors import DataError, check_top, listing, plural, warn
+from termtool.base.limits import MAX_PAIRS
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.limits import MAX_PAIRS
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
-from termtool.progress import track
 from termtool.reuse.options import DuplicateOptions
 from termtool.reuse.shingles import Shingles
 

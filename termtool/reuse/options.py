@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from termtool.limits import MAX_SHINGLE
-from termtool.options import Options, option
+from termtool.base.limits import MAX_SHINGLE
+from termtool.base.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, changes, ranges, starts_of
-from termtool.errors import DataError
+from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.base.errors import DataError
+from termtool.base.limits import MAX_SHINGLED_TOKENS
+from termtool.base.progress import track
 from termtool.index.index import Index
-from termtool.limits import MAX_SHINGLED_TOKENS
 from termtool.linalg.sparse import Sparse
-from termtool.progress import track
 
 _BLOCK_TOKENS = 1 << 18
 _STARTS_TRIED = 32  # positions in b for each passage of a, so that a refrain stays cheap

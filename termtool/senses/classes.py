@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, warn
+from termtool.base.limits import MAX_RELATIONS
+from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept
 from termtool.erasers.parser import parse_relation
-from termtool.errors import UsageError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spans import Spans
-from termtool.limits import MAX_RELATIONS
-from termtool.progress import track
 from termtool.senses.covering import warn_if_long
 from termtool.senses.relations import as_argument
 

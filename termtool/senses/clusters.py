@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, plural, warn
+from termtool.base.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
 from termtool.erasers.algebra import E, Join
-from termtool.errors import DataError, UsageError, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
 from termtool.linalg.kmeans import UNLABELLED, spherical_kmeans, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
@@ -143,7 +143,7 @@ def document_vectors(
 ) -> Iterator[Array]:
     """Blocks of unit rows, a row for each of the centres' documents, from these terms' vectors."""
     docs = index.term_docs[terms]
-    rarity = idf(docs, int(index.selected.sum())) * (docs >= 2)
+    rarity = idf(docs, index.document_count) * (docs >= 2)
     rows = np.full(len(index.terms), -1)
     rows[terms] = np.arange(len(terms))
     for block in covering_widths(index, centres):

@@ -17,14 +17,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.progress import track
 from termtool.erasers.algebra import E
 from termtool.erasers.binding import bind, windows
-from termtool.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.linalg.sparse import Sparse
-from termtool.progress import track
 
 _LONG_DOCUMENT = 400  # tokens
 _BLOCK_TOKENS = 1 << 18

@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from termtool.arrays import Array, ranges, starts_of
+from termtool.base.arrays import Array, ranges, starts_of
+from termtool.base.limits import MAX_SAMPLE_TOKENS
 from termtool.index.index import Index
 from termtool.index.schema import GAP
-from termtool.limits import MAX_SAMPLE_TOKENS
 from termtool.linalg.kmeans import unit_rows
 from termtool.linalg.lanczos import Operator, right_vectors
 from termtool.linalg.sparse import Sparse

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import check_top, plural, warn
 from termtool.erasers.algebra import E, Eraser
-from termtool.errors import check_top, plural, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.linalg.top import top_k
@@ -64,7 +64,7 @@ def _best(
     """Score O ln(O/X) − (O − X), for a support O above X: chance, or `floor` if that is more."""
     terms = np.flatnonzero(support[:, -1] >= least)
     observed = support[terms]  # terms × widths
-    rates = index.term_counts[terms] / index.doc_lengths[index.selected].sum()
+    rates = index.term_counts[terms] / index.token_count
     with np.errstate(divide="ignore"):  # a floor of 0
         log_expected = np.maximum(_log_expected(rates, centres.counts), np.log(floor[terms]))
     expected = np.exp(log_expected)

@@ -12,16 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.characters import is_number
-from termtool.errors import DataError, plural, warn
+from termtool.base.arrays import Array
+from termtool.base.characters import is_number
+from termtool.base.errors import DataError, plural, warn
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.lexicon.language import function_words, language_of
 from termtool.linalg import kmeans
 from termtool.linalg.kmeans import UNLABELLED, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
-from termtool.progress import track
 from termtool.senses.clusters import check_clusters, numbered
 from termtool.weights import tfidf
 
@@ -124,7 +124,7 @@ def _document_vectors(index: Index) -> Any:
     from scipy.sparse import vstack
 
     index.expect_full_scan()
-    spans, count, parts = index.term_blocks(), int(index.selected.sum()), []
+    spans, count, parts = index.term_blocks(), index.document_count, []
     for span in track(spans, "Weighting", len(spans)):
         counts = index.term_documents(*span)
         weights = tfidf(counts.data, counts.row_lengths, count).astype(np.float32)

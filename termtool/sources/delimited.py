@@ -18,8 +18,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from termtool.errors import DataError, listing, warn
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.base.errors import DataError, listing, warn
+from termtool.base.limits import MAX_DOCUMENT_BYTES
 
 _QUOTED = '"[^"]*(?:""[^"]*)*"'
 _WHOLE_CELL = re.compile(_QUOTED)

@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import IO, Any, NamedTuple
 
-from termtool.errors import DataError
-from termtool.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
+from termtool.base.errors import DataError
+from termtool.base.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
 
 # What opening and unpacking can raise. zipfile uses RuntimeError for a password.
 READ_ERRORS: tuple[type[Exception], ...]

@@ -16,8 +16,8 @@ from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
 
-from termtool.errors import DataError, UsageError
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.base.errors import DataError, UsageError
+from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import decode, marked_encoding, too_large
 from termtool.sources.fields import field_name

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from termtool.errors import DataError
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.base.errors import DataError
+from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import too_large
 from termtool.sources.fields import JSON_DECODER, Record
 

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from termtool.errors import DataError, UsageError
+from termtool.base.errors import DataError, UsageError
 from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile
 from termtool.sources.options import SourceOptions

@@ -4,8 +4,8 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field
 
-from termtool.errors import DataError, listing, plural, warn
-from termtool.limits import MAX_DOCUMENT_BYTES, MAX_EXPANSION
+from termtool.base.errors import DataError, listing, plural, warn
+from termtool.base.limits import MAX_DOCUMENT_BYTES, MAX_EXPANSION
 from termtool.sources.options import SourceOptions
 
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".

@@ -12,7 +12,7 @@ from itertools import islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
-from termtool.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing, warn
 from termtool.sources.decoding import file_opener, read_whole, stream_lines
 from termtool.sources.delimited import BadQuotes, Row, Splitter
 from termtool.sources.fields import field_name

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from termtool.errors import DataError, TermtoolError, missing_extra, warn
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.base.errors import DataError, TermtoolError, missing_extra, warn
+from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.files import check_expansion
 from termtool.sources.skips import Unusable
 

@@ -18,8 +18,8 @@ from weakref import WeakSet
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, quoted, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, quoted, warn
 from termtool.store.closing import Closable
 from termtool.store.packing import BLOCKS, TABLE
 from termtool.store.scratch import relative_path

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 
 Opened = TypeVar("Opened", bound="Closable")
 

@@ -8,8 +8,8 @@ from typing import overload
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import listing
+from termtool.base.arrays import Array
+from termtool.base.errors import listing
 
 _UNESCAPED = {"n": "\n", "r": "\r"}
 

@@ -15,7 +15,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import DTypeLike
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 
 _ALIGNMENT = 64
 _PADDING_FIELD = 0xD935  # the zip extra field that Android's zipalign uses for the same purpose

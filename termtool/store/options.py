@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from termtool.options import Options, option
+from termtool.base.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike, DTypeLike
 
-from termtool.arrays import Array, changes
-from termtool.errors import DataError
+from termtool.base.arrays import Array, changes
+from termtool.base.errors import DataError
 from termtool.store.packing import DIFFERENCES, FIRST, START, unpack
 
 _CACHE_BYTES = 256 << 20  # of unpacked blocks, for each open file

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.store.spool import Spool, Stream
 
 BLOCK_ITEMS = 1 << 16

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from termtool.errors import DataError, UsageError
+from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import background
 
 _PREFIX = ".termtool-tmp-"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from termtool.arrays import Array, blocks, ranges, starts_of
+from termtool.base.arrays import Array, blocks, ranges, starts_of
 from termtool.parallel.runtime import ordered_map
 
 _PIECE_BYTES = 2 << 20

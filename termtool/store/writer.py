@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
 from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
 from termtool.store.layout import ZipLayout

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from termtool.errors import plural
+from termtool.base.errors import plural
 from termtool.sources.readers.annotated.tagged import tag_separator
 from termtool.sources.skips import ASIDES
 from termtool.survey.labels import exclusions

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from termtool.characters import CONTROLS
-from termtool.errors import DataError, UsageError
+from termtool.base.characters import CONTROLS
+from termtool.base.errors import DataError, UsageError
 from termtool.sources.files import SourceFile
 from termtool.sources.finding import Finder
 from termtool.sources.options import SourceOptions

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from termtool.errors import DataError
-from termtool.index.build.metadata import MetadataTable, Subject
+from termtool.base.errors import DataError
+from termtool.index.building.metadata import MetadataTable, Subject
 from termtool.sources.files import SourceFile
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.formats import kind_of

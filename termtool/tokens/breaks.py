@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.characters import PARAGRAPH_SEPARATOR
+from termtool.base.arrays import Array
+from termtool.base.characters import PARAGRAPH_SEPARATOR
 
 LINE, SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 4, 8
 FLAGS = {"document": DOCUMENT, "paragraph": PARAGRAPH, "line": LINE, "sentence": SENTENCE}

@@ -7,7 +7,7 @@ written by hand because it makes no Python object for a chunk, which is several 
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 
 _KEY_BYTES = 16
 _FIRST_SLOTS = 1 << 16

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from termtool.errors import UsageError, did_you_mean, missing_extra
+from termtool.base.errors import UsageError, did_you_mean, missing_extra
 
 _LANGUAGES = """
     albanian:sq ancient-greek:grc arabic:ar armenian:hy asturian:ast bulgarian:bg catalan:ca

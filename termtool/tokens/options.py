@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from termtool.errors import UsageError
-from termtool.options import Options, option
+from termtool.base.errors import UsageError
+from termtool.base.options import Options, option
 from termtool.tokens.regexes import checked_pattern
 from termtool.tokens.stemming import checked_language
 

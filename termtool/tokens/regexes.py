@@ -6,11 +6,11 @@ from array import array
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from termtool.errors import UsageError
-from termtool.limits import MAX_REGEX_REPEATS, REGEX_SECONDS
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_REGEX_REPEATS, REGEX_SECONDS
 
 if TYPE_CHECKING:
-    from termtool.arrays import Array
+    from termtool.base.arrays import Array
 
 
 @lru_cache

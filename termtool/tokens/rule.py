@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 from termtool.tokens.cleaning import PADDING, cleaned, with_soft_hyphens_joined, without_padding
 from termtool.tokens.folding import folded
 from termtool.tokens.options import TOKEN_RULE, TokenOptions

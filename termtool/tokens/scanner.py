@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array, ranges, starts_of
+from termtool.base.arrays import Array, ranges, starts_of
 from termtool.tokens.chunk_table import ChunkTable
 from termtool.tokens.rule import Tokenizer
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from termtool.errors import UsageError, did_you_mean
+from termtool.base.errors import UsageError, did_you_mean
 
 
 @lru_cache

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from termtool.errors import DataError, UsageError
+from termtool.base.errors import DataError, UsageError
 
 # Each language with its ISO 639 codes; the first is the one of two letters.
 _SHORT_LISTS = """danish:da:dan dutch:nl:nld:dut english:en:eng french:fr:fra:fre german:de:deu:ger

@@ -8,9 +8,9 @@ contexts' factors are [0.1, 0.2, 0.7], a word's is 4 and k is 1, the expected co
 
 import numpy as np
 
-from termtool.arrays import ranges, starts_of
-from termtool.errors import DataError
-from termtool.limits import MAX_UNSEEN_CELLS
+from termtool.base.arrays import ranges, starts_of
+from termtool.base.errors import DataError
+from termtool.base.limits import MAX_UNSEEN_CELLS
 from termtool.linalg.sparse import Sparse
 from termtool.vectors.weighting import ABOVE_ONE, Association
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, starts_of
-from termtool.errors import plural, warn
+from termtool.base.arrays import Array, blocks, starts_of
+from termtool.base.errors import plural, warn
+from termtool.base.progress import track
 from termtool.linalg.sparse import SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
-from termtool.progress import track
 from termtool.store.archive import Archive
 
 if TYPE_CHECKING:

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.characters import CONTROLS
-from termtool.errors import DataError, UsageError, listing, warn
+from termtool.base.arrays import Array
+from termtool.base.characters import CONTROLS
+from termtool.base.errors import DataError, UsageError, listing, warn
+from termtool.base.limits import MAX_DIMS
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.protection import protect_inputs
-from termtool.limits import MAX_DIMS
 from termtool.linalg.sparse import Sparse
-from termtool.progress import track
 from termtool.store.archive import Archive
 from termtool.store.scratch import replacing, scratch_folder, text_file
 from termtool.vectors.model import Matrix, Model, Vectors

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from textwrap import shorten
 
-from termtool.errors import DataError, plural
+from termtool.base.errors import DataError, plural
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.lookup import one_term, suggestions

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from termtool.limits import MAX_DIMS, MAX_WINDOW
-from termtool.options import Options, option
+from termtool.base.limits import MAX_DIMS, MAX_WINDOW
+from termtool.base.options import Options, option
 from termtool.tokens.options import BOUNDARIES
 from termtool.tokens.stop_lists import language_name
 

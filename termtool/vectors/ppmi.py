@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError
 from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.add_k import AddK

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, starts_of
+from termtool.base.arrays import Array, blocks, starts_of
 from termtool.linalg.sparse import Sparse, Transpose
 from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.store.archive import Archive

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
-from termtool.progress import track
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import (
     Counts,

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, index_dtype, starts_of
+from termtool.base.arrays import Array, blocks, index_dtype, starts_of
+from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
-from termtool.progress import track
 from termtool.store.spool import Regrouper
 from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable

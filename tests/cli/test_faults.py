@@ -19,7 +19,8 @@ from termtool.store.scratch import text_file
 
 # The real program, but with workers even for a small corpus.
 EAGER = (
-    "import termtool.index.build.stage as b, termtool.cli.main as m; b._WORTH_WORKERS = 0; m.main()"
+    "import termtool.index.building.dispatch as d, termtool.cli.main as m; "
+    "d._WORTH_WORKERS = 0; m.main()"
 )
 RUN = [sys.executable, "-c", EAGER, "run", "texts", "--jobs", "2", "--force", "-q"]
 

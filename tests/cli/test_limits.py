@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from conftest import write_files
 
-from termtool import limits
+from termtool.base import limits
 from termtool.erasers.algebra import MAX_WIDTH_DIGITS
-from termtool.index.build import vocabulary
+from termtool.index.building import vocabulary
 
 
 def _cap():

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
+from termtool.base.marked import Marked
 from termtool.cli.render.table import lines, wrapped
-from termtool.marked import Marked
 
 QUERY = "the old king and the trial of the gold watch"
 PARTS = "--a", "folder=court", "--b", "folder!=court"

@@ -16,14 +16,14 @@ from termtool.cli.render.table import width_of
 from termtool.concordance import excerpts, kept_counts, kwic
 from termtool.erasers.algebra import has_centres
 from termtool.erasers.evaluation import kept
-from termtool.index.build.transient import index_text
+from termtool.index.building.transient import index_text
 from termtool.index.spans import Spans
 from termtool.vectors.tfidf import build_tfidf
 
 HAMLET = "to be or not to be, that is the question"
 WORDS = ["a", "ab", "b", "c", "é"]
 
-pytestmark = pytest.mark.filterwarnings("ignore::termtool.errors.TermtoolWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from termtool.concordance import excerpts
 from termtool.concordance.frequencies import count_hits_by
 from termtool.concordance.kwic import kwic
 from termtool.concordance.options import KwicOptions
-from termtool.index.build.stage import build_index
+from termtool.index.building.stage import build_index
 from termtool.index.index import Index
 
 TEXTS = {"a.txt": "war and war. Peace", "b.txt": "no war here at all now", "c.txt": "calm " * 10}
@@ -50,7 +50,7 @@ def test_bins_with_no_hit_have_rows_too(wars):
     ]
 
 
-@pytest.mark.filterwarnings("ignore::termtool.errors.TermtoolWarning")
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
 def test_matches_are_grouped_as_a_counter_groups_them(tmp_path):
     rng = random.Random(1)
     documents = naive_patterns.random_treebank(rng, tmp_path / "t.conllu")

@@ -11,14 +11,14 @@ from naive_erasers import keeps, random_corpus, random_eraser
 from termtool.concordance.excerpts import erase
 from termtool.concordance.kept_counts import count_kept
 from termtool.erasers.erased_index import build_erased
-from termtool.index.build import erased as erased_writer
+from termtool.index.building import erased as erased_writer
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 
 WORDS = ["a", "ab", "b", "c", "é"]
 
 
-@pytest.mark.filterwarnings("ignore::termtool.errors.TermtoolWarning")
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
 def test_erasing_an_erased_index_is_the_sequence(tmp_path, monkeypatch):
     monkeypatch.setattr(erased_writer, "_PIECE", 7)
     monkeypatch.setattr(erased_writer, "block_cells", lambda *_: 11)

@@ -8,6 +8,8 @@ import re
 import pytest
 from naive_erasers import keeps, random_eraser
 
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 from termtool.erasers.algebra import (
     Complement,
     E,
@@ -21,8 +23,6 @@ from termtool.erasers.algebra import (
 )
 from termtool.erasers.binding import bind
 from termtool.erasers.proof.counter_examples import radius
-from termtool.errors import UsageError
-from termtool.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 
 A, B, C = E("a", 1), E("b", 0), E("c", 2)
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from indexed import PATH
 
-from termtool.errors import TermtoolWarning, UsageError
+from termtool.base.errors import TermtoolWarning, UsageError
 from termtool.index.groups import axis_of, grouped, in_natural_order
 from termtool.index.index import Index
 

@@ -9,7 +9,7 @@ import pytest
 from conftest import SAMPLES
 
 import termtool
-from termtool.index.build import batches, stage
+from termtool.index.building import batches, dispatch
 from termtool.tokens.breaks import SENTENCE
 
 VILLAGE = SAMPLES / "tagged/village.conllu"
@@ -123,7 +123,7 @@ def test_plain_and_annotated_files_mix_whatever_the_shards(tt, monkeypatch):
     assert indexed.lines() == "ships:1 sail:2 dogs:3 ran:4 cats:11 boats:1"
     whole = Path(indexed.PATH).read_bytes()
     monkeypatch.setattr(batches, "_GROUP_BYTES", 1)
-    monkeypatch.setattr(stage, "_LARGEST_BATCH", 4)
+    monkeypatch.setattr(dispatch, "_LARGEST_BATCH", 4)
     tt("index", "texts")
     assert Path(indexed.PATH).read_bytes() == whole
 

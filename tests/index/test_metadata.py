@@ -5,10 +5,10 @@ import pytest
 from conftest import write_files
 from indexed import PATH, field
 
-from termtool.index.build.stage import build_index
+from termtool.base.notes import collected_notes
+from termtool.index.building.stage import build_index
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
-from termtool.notes import collected_notes
 
 TEXTS = {"x/a.txt": "one", "x/b.txt": "two", "y/café.md": "three"}
 

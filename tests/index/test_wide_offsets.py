@@ -9,8 +9,8 @@ from conftest import SAMPLES
 from naive_matrices import load
 
 import termtool
-from termtool import arrays
-from termtool.index.build import vocabulary
+from termtool.base import arrays
+from termtool.index.building import vocabulary
 from termtool.store.archive import Archive
 from termtool.store.spool import Regrouper, Spool
 from termtool.vectors.counting.cooccurrence import pairs_with

@@ -12,8 +12,8 @@ import pytest
 from conftest import PROGRAM, write_files, zipf_texts
 from distributed import Client, LocalCluster, WorkerPlugin
 
-from termtool.errors import DataError
-from termtool.index.build import stage
+from termtool.base.errors import DataError
+from termtool.index.building import dispatch
 from termtool.parallel import pools
 from termtool.parallel.runtime import ordered_map
 from termtool.vectors.counting import cooccurrence
@@ -25,7 +25,7 @@ CONFIG = (
 
 @pytest.fixture
 def reference(tt, monkeypatch):
-    monkeypatch.setattr(stage, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(dispatch, "_WORTH_WORKERS", 0)
     monkeypatch.setattr(cooccurrence, "_BLOCK_CELLS", 1 << 16)
     write_files("texts", zipf_texts(24, 5_000))
     Path("c.yaml").write_text(CONFIG)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from termtool.errors import DataError, TermtoolWarning
+from termtool.base.errors import DataError, TermtoolWarning
 from termtool.retrieval.query_files import read_queries
 
 CLEAN = "1\tking, queen\n2\tcafé\n"

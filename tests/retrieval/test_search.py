@@ -8,8 +8,8 @@ import naive_search as naive
 import pytest
 from naive_erasers import keeps
 
+from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E
-from termtool.errors import UsageError
 from termtool.index.index import Index
 from termtool.retrieval import density_ranking, snippets
 from termtool.retrieval.options import SearchOptions

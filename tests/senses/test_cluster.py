@@ -11,7 +11,7 @@ import pytest
 from conftest import SAMPLES
 from naive_erasers import keeps, random_eraser
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 from termtool.index.index import Index
 from termtool.linalg.kmeans import spherical_kmeans, unit_rows
 from termtool.senses import clusters, local_vectors

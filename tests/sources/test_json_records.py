@@ -7,7 +7,7 @@ import pytest
 from conftest import write_files
 from indexed import field, lines, texts
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 from termtool.sources import json_records
 
 A, B = '{"id": 1.10, "text": "red fox", "n": NaN}', '{"id": "b",\n "text": ["blue", "jay"]}'

@@ -10,7 +10,7 @@ from conftest import needs_posix, write_files
 from indexed import field, lines, texts
 from made_files import zipped
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 from termtool.sources import files
 from termtool.sources.finding import Finder
 from termtool.sources.options import SourceOptions

@@ -7,11 +7,11 @@ import pytest
 from conftest import write_files
 from indexed import PATH, field, texts
 
-from termtool.errors import DataError, TermtoolWarning
+from termtool.base.errors import DataError, TermtoolWarning
+from termtool.base.notes import collected_notes
 from termtool.evaluation.word_pairs import read_pairs
-from termtool.index.build.metadata import MetadataTable
-from termtool.index.build.stage import build_index
-from termtool.notes import collected_notes
+from termtool.index.building.metadata import MetadataTable
+from termtool.index.building.stage import build_index
 from termtool.retrieval.query_files import read_queries
 from termtool.sources.tables import read_fields, read_table
 from termtool.vectors.counting.count_table import read_counts, read_frequencies

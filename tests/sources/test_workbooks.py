@@ -8,7 +8,7 @@ import pytest
 from conftest import write_files
 from indexed import field, lines, texts
 
-from termtool.errors import DataError, TermtoolWarning
+from termtool.base.errors import DataError, TermtoolWarning
 from termtool.evaluation.word_pairs import read_pairs
 from termtool.retrieval.query_files import read_queries
 from termtool.vectors.counting.count_table import read_counts, read_frequencies

@@ -13,7 +13,7 @@ import zstandard
 from conftest import ROOT, SAMPLES, write_files, zipf_texts
 
 from termtool.cli.main import execute
-from termtool.index.build import stage
+from termtool.index.building import dispatch
 from termtool.store import archive, packed_array, packing
 from termtool.store.archive import Archive
 from termtool.store.packed_array import PackedArray
@@ -195,7 +195,7 @@ def test_layers_are_compressed_too(tt):
 
 
 def test_workers_and_memory_change_no_byte(tt, monkeypatch):
-    monkeypatch.setattr(stage, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(dispatch, "_WORTH_WORKERS", 0)
     write_files("texts", zipf_texts(12, 2_000))
     tt("index", "texts", "--compact", "--jobs", 2, "-o", "a.npz")
     tt("index", "texts", "--compact", "--jobs", 1, "--memory", "1M", "-o", "b.npz")

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import termtool
-from termtool import errors
+from termtool.base import errors
 from termtool.cli import main
 from termtool.store import scratch
 from termtool.store.labels import Labels

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 from termtool.tokens.stop_lists import LANGUAGES, guess_language, stop_list
 
 

@@ -5,9 +5,9 @@ import pytest
 from conftest import write_files
 from indexed import lines, texts
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
+from termtool.base.options import Options
 from termtool.index.index import Index
-from termtool.options import Options
 from termtool.tokens.breaks import SENTENCE
 from termtool.tokens.options import TokenOptions
 from termtool.tokens.rule import Tokenizer

@@ -8,7 +8,7 @@ import pytest
 import scipy.sparse
 from conftest import ROOT, SAMPLES
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 from termtool.linalg import lanczos, tiles
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime

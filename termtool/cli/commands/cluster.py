@@ -3,11 +3,11 @@ import re
 import click
 from click.core import ParameterSource
 
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import index_options, rows_options
 from termtool.cli.render.fitting import boundary_option
 from termtool.cli.session import Session
-from termtool.errors import UsageError
 
 
 @command(

@@ -2,11 +2,11 @@ from dataclasses import fields
 
 import click
 
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import index_options, rows_options, top_option
 from termtool.cli.render.fitting import boundary_option, corpus, emit_narrow, text_option
 from termtool.cli.session import Session
-from termtool.errors import UsageError
 
 
 @command(

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -14,7 +15,6 @@ from termtool.cli.params import (
 )
 from termtool.cli.session import Session
 from termtool.contrast.options import ContrastOptions
-from termtool.errors import UsageError
 
 
 @command(

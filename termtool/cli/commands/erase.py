@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from termtool.base.errors import UsageError, quoted
+from termtool.base.marked import Marked
 from termtool.cli.command import command, is_given
 from termtool.cli.params import index_options, options_of, rows_options, runtime_options
 from termtool.cli.render.concordances import located_type, show_kwic
 from termtool.cli.render.fitting import corpus, strip_room, text_option
 from termtool.cli.session import Session
 from termtool.concordance.options import KwicOptions
-from termtool.errors import UsageError, quoted
-from termtool.marked import Marked
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
@@ -133,7 +133,7 @@ def _show_figures(
 def _first_phrase(index: Index, eraser: Eraser) -> str | None:
     """The first of the eraser's patterns whose hits are several tokens long."""
     from termtool.erasers.algebra import E, leaves
-    from termtool.erasers.patterns.syntax import is_wildcard
+    from termtool.patterns.syntax import is_wildcard
 
     for leaf in leaves(eraser):
         assert isinstance(leaf, E)

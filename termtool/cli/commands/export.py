@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import PATH, choice, index_options
 from termtool.cli.session import Session
-from termtool.errors import UsageError
 
 
 @command(

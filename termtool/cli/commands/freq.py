@@ -2,11 +2,11 @@ from importlib.util import find_spec
 
 import click
 
+from termtool.base.errors import UsageError, missing_extra, plural, quoted
 from termtool.cli.command import command
 from termtool.cli.params import index_options, layer_option, rows_options, top_option
 from termtool.cli.render.fitting import boundary_option, corpus, text_option
 from termtool.cli.session import Session
-from termtool.errors import UsageError, missing_extra, plural, quoted
 
 
 @command(

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -12,7 +13,6 @@ from termtool.cli.params import (
     scheduler_option,
 )
 from termtool.cli.session import Session
-from termtool.errors import UsageError
 from termtool.index.options import IndexOptions
 
 
@@ -36,7 +36,7 @@ def index(
 
     SOURCES are folders, files and archives; - is stdin.
     """
-    from termtool.index.build.stage import build_index
+    from termtool.index.building.stage import build_index
     from termtool.sources.finding import listed_paths
 
     if not sources and not files_from:

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import DataError
 from termtool.cli.command import command
 from termtool.cli.params import PATH, input_option, rows_options
 from termtool.cli.session import Session
-from termtool.errors import DataError
 
 
 @command("termtool info", "termtool info termtool-out/ppmi.npz --verify")
@@ -15,7 +15,7 @@ from termtool.errors import DataError
 @rows_options()
 def info(session: Session, file: Path | None, verify: bool) -> None:
     """Say what the files hold, and how they were made."""
-    from termtool.info import Fact, describe
+    from termtool.index.info import Fact, describe
 
     named = file or session.input
     paths = [session.stage_file(named)] if named else sorted(session.dir.glob("*.npz"))

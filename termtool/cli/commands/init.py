@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import UsageError, quoted
 from termtool.cli.command import command
 from termtool.cli.params import PATH
 from termtool.cli.session import Session
-from termtool.errors import UsageError, quoted
 
 
 @command("termtool init texts/", "termtool init plays/ poems.zip --force")

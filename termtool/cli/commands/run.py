@@ -4,13 +4,13 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from termtool.base.errors import DataError, UsageError, quoted, warn
+from termtool.base.options import flag
 from termtool.cli.command import Command, command
 from termtool.cli.config import Config, Section, read_config
 from termtool.cli.group import STAGES, load_command
 from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
 from termtool.cli.session import Session
-from termtool.errors import DataError, UsageError, quoted, warn
-from termtool.options import flag
 
 _PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler")
 _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)

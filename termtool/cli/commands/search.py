@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import UsageError, quoted
 from termtool.cli.command import command
 from termtool.cli.params import PATH, index_options, layer_option, options_of, rows_options
 from termtool.cli.session import Session
-from termtool.errors import UsageError, quoted
 from termtool.retrieval.options import SearchOptions
 
 _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import PATH, choice, index_options, options_of, rows_options, top_option
 from termtool.cli.session import Session
-from termtool.errors import UsageError
 from termtool.vectors.neighbours.options import RECIPE, DeltaOptions
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from termtool.base.errors import UsageError, quoted
 from termtool.cli.command import command
 from termtool.cli.params import (
     index_options,
@@ -15,7 +16,6 @@ from termtool.cli.params import (
     top_option,
 )
 from termtool.cli.session import Session
-from termtool.errors import UsageError, quoted
 from termtool.lexicon.options import UNUSED, TermListOptions
 
 if TYPE_CHECKING:

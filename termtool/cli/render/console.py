@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from termtool.characters import CONTROLS, PARAGRAPH_SEPARATOR
-from termtool.errors import TermtoolWarning
-from termtool.progress import reporter
+from termtool.base.characters import CONTROLS, PARAGRAPH_SEPARATOR
+from termtool.base.errors import TermtoolWarning
+from termtool.base.progress import reporter
 
 _CONTROLS = re.compile(f"[{CONTROLS}](?<![\t\n])")  # text must not drive the terminal
 _PATIENCE = 0.5  # seconds before a task earns a progress bar

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from termtool.base.errors import plural
+from termtool.base.marked import Marked
 from termtool.cli.render.fitting import cut, narrowed
 from termtool.cli.render.table import lines, shown, width_of
 from termtool.erasers.compare.comparison import OUTCOMES, Comparison, Measured, Pair, pairs
@@ -9,9 +11,7 @@ from termtool.erasers.compare.hasse import Diagram, diagram_of
 from termtool.erasers.compare.pictures import picture
 from termtool.erasers.compare.violations import Breach, breaches, claims
 from termtool.erasers.proof.prover import Verdict, includes
-from termtool.errors import plural
 from termtool.index.index import Index
-from termtool.marked import Marked
 
 _RELATIONS = {
     "equal": "A = B: they keep the same tokens.",

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from termtool.base.errors import UsageError
 from termtool.cli.params import choice
 from termtool.cli.render.table import column_name, shown, terminal_width, width_of
 from termtool.cli.session import Session
 from termtool.concordance.options import BOUNDARY_HELP
-from termtool.errors import UsageError
 from termtool.tokens.options import BOUNDARIES
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def corpus(session: Session, text: str | None) -> Index:
         return session.index()
     if session.input or session.where or session.layer:
         raise UsageError("--text replaces the index, so it takes no --input, --where or --layer")
-    from termtool.index.build.transient import index_text
+    from termtool.index.building.transient import index_text
     from termtool.sources.decoding import read_whole
 
     return index_text(read_whole(sys.stdin.buffer, "stdin") if text == "-" else os.fsencode(text))

@@ -9,7 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, TextIO
 
-from termtool.characters import CONTROLS
+from termtool.base.characters import CONTROLS
 from termtool.cli.render import table
 from termtool.cli.render.console import inert
 

@@ -11,9 +11,9 @@ from typing import Any, TextIO
 
 import click
 
-from termtool.characters import cell_width
+from termtool.base.characters import cell_width
+from termtool.base.marked import Marked
 from termtool.cli.render.console import inert
-from termtool.marked import Marked
 
 _PAGE = 500  # rows that are measured together
 _WORD = re.compile(r"[^ ]+")

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, quoted
+from termtool.base.limits import MAX_COMPARED_ERASERS
+from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import apply, as_eraser, bound_to, share
 from termtool.erasers.parser import parse_relation
 from termtool.erasers.proof.prover import RELATIONS, commutes, logical_relation
-from termtool.errors import UsageError, quoted
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.limits import MAX_COMPARED_ERASERS
-from termtool.progress import track
 
 Erasers = Iterable[Eraser | str]
 Names = Mapping[str, str] | None

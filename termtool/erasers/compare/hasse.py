@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations, product
 
+from termtool.base.progress import track
 from termtool.erasers.compare.comparison import Erasers, Measured, Names, measured
 from termtool.erasers.proof.prover import includes
 from termtool.index.index import Index
-from termtool.progress import track
 
 _STYLES = {"logical": "solid", "contingent": "dashed", "undecided": "dotted"}
 

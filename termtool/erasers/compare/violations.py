@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 
+from termtool.base.errors import check_top
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.binding import windows
 from termtool.erasers.compare.comparison import Erasers, Names, Pair, measured, pairs
 from termtool.erasers.proof.atoms import atoms, implies
 from termtool.erasers.proof.prover import Verdict, commutes, includes
-from termtool.errors import check_top
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spans import Spans

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, quoted, warn
+from termtool.base.limits import MAX_DENSITY_ERASERS, MAX_MIXTURE_BYTES, MAX_RHO_BYTES
+from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser, is_idempotent
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.density.projectors import ProjectorSpace, is_feasible, mixed
 from termtool.erasers.evaluation import apply, as_eraser, bound_to
-from termtool.errors import UsageError, quoted, warn
 from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
-from termtool.limits import MAX_DENSITY_ERASERS, MAX_MIXTURE_BYTES, MAX_RHO_BYTES
 from termtool.parallel.runtime import Runtime
-from termtool.progress import track
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from termtool.errors import UsageError
-from termtool.options import Options, option
+from termtool.base.errors import UsageError
+from termtool.base.options import Options, option
 from termtool.tokens.options import BOUNDARIES
 
 

@@ -11,7 +11,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 
 ANGLES = np.radians([20, 45, 70])
 _ROUNDING = 1e-12  # a residual below this is 0, whatever the machine's last digits are

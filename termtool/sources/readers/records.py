@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from termtool.errors import DataError, listing, quoted, warn
-from termtool.notes import note
+from termtool.base.errors import DataError, listing, quoted, warn
+from termtool.base.notes import note
 from termtool.sources import json_records
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf

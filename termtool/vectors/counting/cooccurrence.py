@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.schema import GAP
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
-from termtool.progress import track
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
 from termtool.tokens.breaks import FLAGS

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, starts_of
-from termtool.errors import DataError, listing, warn
+from termtool.base.arrays import Array, starts_of
+from termtool.base.errors import DataError, listing, warn
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from termtool.arrays import Array, blocks
-from termtool.errors import DataError, warn
+from termtool.base.arrays import Array, blocks
+from termtool.base.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.layer_rule import LayerTokenizer
 from termtool.index.schema import LEMMA, WORD

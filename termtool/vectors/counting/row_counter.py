@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, changes, index_dtype, starts_of
+from termtool.base.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.linalg.sparse import Sparse
 from termtool.vectors.options import WindowOptions
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array, blocks, starts_of
-from termtool.errors import DataError
+from termtool.base.arrays import Array, blocks, starts_of
+from termtool.base.errors import DataError
+from termtool.base.progress import track
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import ordered_map, usable_cores
-from termtool.progress import track
 from termtool.store.labels import Labels
 from termtool.vectors.model import Matrix, Model, Vectors
 from termtool.vectors.spaces import DenseSpace, Space, normalized

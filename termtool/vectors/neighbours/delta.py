@@ -11,15 +11,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, check_top, listing, plural, quoted, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, check_top, listing, plural, quoted, warn
+from termtool.base.limits import MAX_DELTA_CELLS
+from termtool.base.progress import track
 from termtool.index.groups import grouped
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
 from termtool.index.values import value_key
-from termtool.limits import MAX_DELTA_CELLS
 from termtool.linalg.top import top_k
-from termtool.progress import track
 from termtool.store.labels import Labels, pack
 from termtool.vectors.neighbours.options import DeltaOptions
 from termtool.vectors.neighbours.outside import outside_documents

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.lookup import find_document
 from termtool.store.labels import Labels
 from termtool.vectors.model import Matrix, Model

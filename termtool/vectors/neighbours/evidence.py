@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.arrays import Array, changes
-from termtool.errors import DataError, warn
+from termtool.base.arrays import Array, changes
+from termtool.base.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.vectors.counting.cooccurrence import pairs_with

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from termtool.errors import UsageError, warn
+from termtool.base.errors import UsageError, warn
 from termtool.linalg.top import top_k
 from termtool.vectors.model import Matrix, Model
 from termtool.vectors.neighbours.documents import document_pairs, outside_vector

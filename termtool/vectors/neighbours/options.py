@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from termtool.options import Options, option
+from termtool.base.options import Options, option
 
 # The options of `ppmi` that give the best neighbours; docs/quality.md has the figures.
 RECIPE = "--window 5 --decay harmonic --boundary sentence --direction split --discount 1 --adjust"

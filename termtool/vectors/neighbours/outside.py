@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.store.labels import Labels
@@ -68,7 +68,7 @@ class _RecordedOptions(IndexOptions):
 
 
 def _indexed(path: Path, like: Index) -> Index:
-    from termtool.index.build.stage import build_index  # --why needs none of it
+    from termtool.index.building.stage import build_index  # --why needs none of it
 
     record = {k: v for k, v in like.archive.meta["options"].items() if k not in _OF_THE_COLLECTION}
     options = _RecordedOptions.from_record(record)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 from termtool.index.lookup import find_document
 from termtool.store.labels import Labels
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import warn
+from termtool.base.arrays import Array
+from termtool.base.errors import warn
+from termtool.base.progress import track
 from termtool.linalg.top import top_k
-from termtool.progress import track
 from termtool.store.labels import Labels
 from termtool.vectors.spaces import Space, cosine
 

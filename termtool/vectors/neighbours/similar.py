@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termtool.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, UsageError, warn
 from termtool.vectors.model import Model
 from termtool.vectors.neighbours.ranking import ranked
 

@@ -10,7 +10,7 @@ from made_files import docx, epub, odt, paragraph, pdf, read, zipped
 from test_markup import ALTO, PLAY
 from test_publications import SRT, VTT
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 
 ROUNDS = 150
 WORDS = '<TEI><s><w lemma="a" pos="b">x-</w><lb break="no"/><w pos="c">y</w><c> </c></s></TEI>'

@@ -5,7 +5,7 @@ import pytest
 from indexed import field, lines, texts
 from made_files import read, words
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 
 ALTO = """<alto><Description><MeasurementUnit>pixel</MeasurementUnit></Description><Page>
 <TopMargin><TextBlock><TextLine><String CONTENT="HEAD"/></TextLine></TextBlock></TopMargin>

@@ -6,7 +6,7 @@ import pytest
 from indexed import lines, texts
 from made_files import docx, epub, odt, paragraph, pdf, read, run, words, zipped
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
 from termtool.sources.skips import OVERSIZED
 
 SRT = """1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}<i>Who's</i> there?\r\n1984\r\n\r\n2\r

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Mapping
 
-from termtool.characters import PARAGRAPH_SEPARATOR
+from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.sources.readers.document import Annotation, Document
 from termtool.sources.readers.markup.events import Role
 

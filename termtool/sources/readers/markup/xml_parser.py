@@ -8,8 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from html.entities import html5
 from xml.parsers import expat
 
-from termtool.errors import DataError
-from termtool.limits import MAX_ENTITY_CHARACTERS, MAX_XML_DEPTH
+from termtool.base.errors import DataError
+from termtool.base.limits import MAX_ENTITY_CHARACTERS, MAX_XML_DEPTH
 from termtool.sources.readers.markup.events import END, Characters, Event, StartTag, local_name
 from termtool.sources.readers.markup.tag_soup import recovered_events
 from termtool.sources.skips import UNKNOWN_ENTITY, Skips

@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from termtool.characters import PARAGRAPH_SEPARATOR
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.base.characters import PARAGRAPH_SEPARATOR
+from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import decode
 from termtool.sources.files import ARCHIVE_ERRORS, most_unpacked
 from termtool.sources.options import SourceOptions

@@ -7,8 +7,8 @@ import zlib
 from collections import Counter
 from contextlib import closing, suppress
 
-from termtool.errors import missing_extra
-from termtool.limits import MAX_DOCUMENT_BYTES
+from termtool.base.errors import missing_extra
+from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import with_lf
 from termtool.sources.files import most_unpacked
 from termtool.sources.options import SourceOptions

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import DataError, UsageError, listing, plural, quoted, warn
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, listing, plural, quoted, warn
+from termtool.base.limits import REGEX_SECONDS
+from termtool.base.notes import note
 from termtool.index import schema
-from termtool.index.build.batches import Part
-from termtool.index.build.metadata import MetadataTable, Subject, check_field_count
-from termtool.index.build.vocabulary import check_label_count
-from termtool.limits import REGEX_SECONDS
-from termtool.notes import note
+from termtool.index.building.batches import Part
+from termtool.index.building.metadata import MetadataTable, Subject, check_field_count
+from termtool.index.building.vocabulary import check_label_count
 from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile
 from termtool.store.labels import pack

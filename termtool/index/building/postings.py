@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array, index_dtype
+from termtool.base.arrays import Array, index_dtype
+from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.locator import DocumentLocator
 from termtool.index.schema import GAP
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime, block_cells, ordered_map
-from termtool.progress import track
 from termtool.store.spool import Regrouper, Stream
 from termtool.store.writer import Writer
 from termtool.weights import tfidf

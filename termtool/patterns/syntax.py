@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 
 SINGLE_QUOTES = "'‘’"
 DOUBLE_QUOTES = '"“”„'

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, ranges, starts_of
-from termtool.errors import DataError, quoted
-from termtool.index.build.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
+from termtool.base.arrays import Array, ranges, starts_of
+from termtool.base.errors import DataError, quoted
+from termtool.base.limits import MAX_TOKEN_BYTES
+from termtool.index.building.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
 from termtool.index.options import IndexOptions
 from termtool.index.schema import LEMMA, WORD
-from termtool.limits import MAX_TOKEN_BYTES
 from termtool.sources.readers.document import Document
 from termtool.store.spool import Spool
 from termtool.tokens import breaks

@@ -7,16 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.erasers.patterns.advice import (
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError, listing, warn
+from termtool.index.index import Index
+from termtool.patterns.advice import (
     REGEX_SIGNS,
     SPELT_LAYERS,
     hint_for_missing,
     warn_of_misreading,
     warn_of_stems,
 )
-from termtool.erasers.patterns.matching import Segment, Slot, TermSet
-from termtool.erasers.patterns.syntax import (
+from termtool.patterns.matching import Segment, Slot, TermSet
+from termtool.patterns.syntax import (
     Bracket,
     Choice,
     Gap,
@@ -25,9 +27,7 @@ from termtool.erasers.patterns.syntax import (
     Quotation,
     phrase_terms,
 )
-from termtool.erasers.patterns.wildcards import fitting_regex, fitting_wildcard
-from termtool.errors import UsageError, listing, warn
-from termtool.index.index import Index
+from termtool.patterns.wildcards import fitting_regex, fitting_wildcard
 from termtool.store.labels import Labels, pack
 from termtool.tokens.rule import Tokenizer
 

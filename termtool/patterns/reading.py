@@ -13,7 +13,9 @@ by name, since to skip it, or to take it for a word, would give a wrong count.
 
 import re
 
-from termtool.erasers.patterns.syntax import (
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_GAP, MAX_SLOTS
+from termtool.patterns.syntax import (
     DOUBLE_QUOTES,
     OPERATORS,
     SINGLE_QUOTES,
@@ -26,8 +28,6 @@ from termtool.erasers.patterns.syntax import (
     Quotation,
     is_wildcard,
 )
-from termtool.errors import UsageError
-from termtool.limits import MAX_GAP, MAX_SLOTS
 
 _IN_QUOTES = rf"[{DOUBLE_QUOTES}]((?:[^\\{DOUBLE_QUOTES}]|\\.)*)[{DOUBLE_QUOTES}]"
 _DOUBLE_QUOTED = rf"{_IN_QUOTES}(\*?)"

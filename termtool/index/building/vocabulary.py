@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.arrays import Array, changes, ranges
-from termtool.errors import DataError
-from termtool.limits import MAX_LABELS
+from termtool.base.arrays import Array, changes, ranges
+from termtool.base.errors import DataError
+from termtool.base.limits import MAX_LABELS
 from termtool.store.spool import Spool
 
 _HEAP_PER_BYTE = 20  # what a byte of a short term costs while it is sorted

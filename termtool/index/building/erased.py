@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from termtool.arrays import Array, starts_of
+from termtool.base.arrays import Array, starts_of
 from termtool.index import schema
-from termtool.index.build.postings import Piece, write_postings
+from termtool.index.building.postings import Piece, write_postings
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.schema import GAP

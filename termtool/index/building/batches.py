@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.index.build.shards import Shard, ShardBuilder
+from termtool.base.arrays import Array
+from termtool.index.building.shards import Shard, ShardBuilder
 from termtool.index.options import IndexOptions
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.readers.document import Document

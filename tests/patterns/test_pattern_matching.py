@@ -5,18 +5,18 @@ from fnmatch import fnmatchcase
 import naive_patterns
 import pytest
 
+from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.evaluation import find_hits, kept_and_hits, pattern_eraser
 from termtool.erasers.parser import parse
-from termtool.erasers.patterns import wildcards
-from termtool.errors import UsageError
-from termtool.index.build.stage import build_index
-from termtool.index.build.transient import index_text
+from termtool.index.building.stage import build_index
+from termtool.index.building.transient import index_text
+from termtool.patterns import wildcards
 from termtool.store.labels import Labels, pack
 
 
-@pytest.mark.filterwarnings("ignore::termtool.errors.TermtoolWarning")
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
 @pytest.mark.parametrize("boundary", ["document", "sentence"])
 @pytest.mark.parametrize("part", ["whole", "selected", "erased"])
 def test_hits_and_windows_equal_the_naive_twin(tmp_path, boundary, part):

@@ -4,8 +4,8 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from termtool.errors import DataError, TermtoolWarning, UsageError, warn
-from termtool.index.build.stage import build_index
+from termtool.base.errors import DataError, TermtoolWarning, UsageError, warn
+from termtool.index.building.stage import build_index
 from termtool.index.index import Index
 from termtool.sources.decoding import decode
 from termtool.sources.memory import HOW_TO_PASS_TEXTS

@@ -5,9 +5,9 @@ import time
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.errors import UsageError
-from termtool.limits import REGEX_SECONDS
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError
+from termtool.base.limits import REGEX_SECONDS
 from termtool.store.labels import Labels, stored
 from termtool.tokens.regexes import compiled
 

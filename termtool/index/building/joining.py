@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from termtool.arrays import Array, starts_of
+from termtool.base.arrays import Array, starts_of
 from termtool.index import schema
-from termtool.index.build.forms import FormTable
-from termtool.index.build.postings import Piece, write_postings
-from termtool.index.build.shards import Shard
-from termtool.index.build.vocabulary import merge_vocabularies
+from termtool.index.building.forms import FormTable
+from termtool.index.building.postings import Piece, write_postings
+from termtool.index.building.shards import Shard
+from termtool.index.building.vocabulary import merge_vocabularies
 from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.labels import pack
 from termtool.store.spool import Stream, joined

@@ -1,5 +1,6 @@
 """Everything that `import termtool` offers."""
 
+from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.concordance.excerpts import erase
 from termtool.concordance.frequencies import count_hits, count_hits_by
 from termtool.concordance.kept_counts import count_by, count_kept, count_total
@@ -16,13 +17,12 @@ from termtool.erasers.density.operators import build_density
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.parser import parse
-from termtool.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.evaluation.correlation import evaluate
-from termtool.index.build.stage import build_index
-from termtool.index.build.transient import index_text
+from termtool.index.building.stage import build_index
+from termtool.index.building.transient import index_text
 from termtool.index.index import Index
+from termtool.index.info import describe
 from termtool.index.options import IndexOptions
-from termtool.info import describe
 from termtool.lexicon.collocation import collocates_in
 from termtool.lexicon.options import TermListOptions
 from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from termtool.errors import DataError, listing, plural, quoted, warn
+from termtool.base.errors import DataError, listing, plural, quoted, warn
+from termtool.base.limits import MAX_FIELDS
+from termtool.base.notes import note
 from termtool.index.lookup import without_extension
-from termtool.limits import MAX_FIELDS
-from termtool.notes import note
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
 from termtool.sources.readers.formats import KINDS, extension_of

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from typing import Any, get_args
 
-from termtool.errors import UsageError
-from termtool.results import ResultRows
+from termtool.api.results import ResultRows
+from termtool.base.errors import UsageError
 
 _MAKERS = {"Index": "Index(path)", "Model": "open_model(path)", "Eraser": "E(term, width)"}
 

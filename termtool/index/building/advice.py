@@ -7,8 +7,8 @@ import re
 
 import numpy as np
 
-from termtool.arrays import Array, ranges
-from termtool.errors import plural, quoted, warn
+from termtool.base.arrays import Array, ranges
+from termtool.base.errors import plural, quoted, warn
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.index.passages import Passages

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.arrays import Array
-from termtool.index.build.vocabulary import sorted_unique
+from termtool.base.arrays import Array
+from termtool.index.building.vocabulary import sorted_unique
 from termtool.index.schema import LEMMA, NO_TAG, WORD
 from termtool.sources.readers.document import Document
 from termtool.store.labels import stored

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from termtool.arrays import Array
+from termtool.base.arrays import Array
 from termtool.index.layer import Layer
 from termtool.index.spans import Spans
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar, get_args
 
-from termtool.errors import UsageError
+from termtool.base.errors import UsageError
 
 Kind = TypeVar("Kind", bound="Options")
 

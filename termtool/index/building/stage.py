@@ -2,39 +2,31 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from termtool.errors import DataError
+from termtool.base.errors import DataError
+from termtool.base.progress import track
 from termtool.index import schema
-from termtool.index.build.advice import advise, warn_of_idle_patterns
-from termtool.index.build.batches import Batch, Task, index_batch
-from termtool.index.build.catalogue import Catalogue
-from termtool.index.build.joining import join_shards
-from termtool.index.build.metadata import MetadataTable
+from termtool.index.building.advice import advise, warn_of_idle_patterns
+from termtool.index.building.catalogue import Catalogue
+from termtool.index.building.dispatch import scan
+from termtool.index.building.joining import join_shards
+from termtool.index.building.metadata import MetadataTable
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
-from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
-from termtool.progress import track
+from termtool.parallel.runtime import Runtime
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder
 from termtool.sources.memory import Paths, Sources, paths_or_records, written
-from termtool.sources.readers.document import Document
-from termtool.sources.readers.records import RecordReader
 from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.scratch import refuse_overwrite, scratch_folder
 from termtool.store.writer import Output
 from termtool.tokens.lemmas import lemmatizer_version
 from termtool.tokens.stemming import stemmer_version
-
-_WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs more than it saves
-_WORKER_BYTES = 96 << 20  # a worker's interpreter and buffers
-_LARGEST_BATCH = 64 << 20
-_FILE_COST, _RECORD_COST = 2_000, 200  # the work on an item besides its text, as bytes of text
 
 
 def build_index(
@@ -73,7 +65,7 @@ def build_index(
         if may_skip and target.is_current():
             return Index(output)
         catalogue = Catalogue(found)
-        batches = _scan(found, options, catalogue, skips, scratch, runtime)
+        batches = scan(found, options, catalogue, skips, scratch, runtime)
         marks.update(pair for batch in batches for pair in batch.fingerprints.items())
         target = Output(output, "index", _record(options, found, marks))
         skips.report()
@@ -123,65 +115,3 @@ def _nothing_found(sources: Sequence[Path | str], any_document: bool) -> DataErr
     if any_document:
         return DataError(f"no tokens in {where}; check the texts, --exclude and --token-pattern")
     return DataError(f"no documents in {where}; check the path, and --glob if you gave one")
-
-
-def _scan(
-    files: list[SourceFile],
-    options: IndexOptions,
-    catalogue: Catalogue,
-    skips: Skips,
-    scratch: Path,
-    runtime: Runtime,
-) -> list[Batch]:
-    work = sum(map(_cost, files))
-    jobs = affordable_jobs(runtime, _WORKER_BYTES) if work >= _WORTH_WORKERS else 1
-    # Each batch learns the vocabulary anew, so they are as few as keep all workers busy.
-    largest = min(_LARGEST_BATCH // (4 if runtime.scheduler else 1), runtime.memory // 16 + 1)
-    count = jobs * (work // (jobs * largest) + 1)
-    reader = RecordReader(options)
-    tasks = (
-        Task(items, options, scratch, runtime.memory // (2 * jobs))
-        for items in _batches(_items(files, reader, catalogue, skips), work // count + 1, jobs)
-    )
-    with closing(ordered_map(index_batch, tasks, jobs, "processes", runtime.scheduler)) as results:
-        streams = any(file.holds_records for file in files)
-        batches = list(track(results, "Reading texts", None if streams else count))
-    for batch in batches:
-        skips.add(batch.skips)
-    return batches
-
-
-def _cost(item: SourceFile | Document) -> int:
-    if isinstance(item, Document):
-        return len(item.text) + _RECORD_COST
-    return item.size * (3 if item.path.endswith(".gz") else 1) + _FILE_COST
-
-
-def _items(
-    files: list[SourceFile], reader: RecordReader, catalogue: Catalogue, skips: Skips
-) -> Iterator[SourceFile | Document]:
-    """Workers read text files for themselves; records are read here, in one stream."""
-    for number, file in enumerate(files):
-        if not file.holds_records:
-            catalogue.add(file.name, number, 0, {})
-            yield file
-        elif reader.is_usable(file, skips):
-            for document, fields in reader.records(file, skips):
-                catalogue.add(document.name, number, document.line, fields)
-                yield document
-
-
-def _batches(
-    items: Iterable[SourceFile | Document], size: int, jobs: int
-) -> Iterator[list[SourceFile | Document]]:
-    batch: list[SourceFile | Document] = []
-    cost = held = 0
-    for item in items:
-        batch.append(item)
-        cost += _cost(item)
-        held += _cost(item) * isinstance(item, Document)
-        if cost >= size or held >= _LARGEST_BATCH // (2 * jobs):  # records wait in memory
-            yield batch
-            batch, cost, held = [], 0, 0
-    if batch:
-        yield batch

@@ -2,7 +2,7 @@
 
 import re
 
-from termtool.errors import listing, warn
+from termtool.base.errors import listing, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 

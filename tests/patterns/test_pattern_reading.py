@@ -4,12 +4,12 @@ from contextlib import suppress
 import pytest
 from naive_patterns import random_pattern
 
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_GAP, MAX_SLOTS
 from termtool.erasers.algebra import E
 from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse, parse_pattern
-from termtool.errors import UsageError
-from termtool.index.build.transient import index_text
-from termtool.limits import MAX_GAP, MAX_SLOTS
+from termtool.index.building.transient import index_text
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_slots_are_limited():
             parse_pattern(text)
 
 
-@pytest.mark.filterwarnings("ignore::termtool.errors.TermtoolWarning")
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
 def test_damaged_patterns_are_refused_or_survive_a_round_trip():
     rng, index, survivors = random.Random(1), index_text("a ab ba é"), 0
     pieces = [*"[]{}(),\"'“\\*|&!=%?+;:<@ -.9٣\n\0\ud800İ", "%c", "within s", "", "", ""]
