@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, listing, quoted, warn
+from termtool.base.errors import UsageError, listing, plural, quoted, warn
 from termtool.index.index import Index
 from termtool.index.values import ISO_DATE, numbers, value_key
 
@@ -45,6 +45,26 @@ def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     names += [None] * (None in spellings)
     group_of = {group: number for number, group in enumerate(names)}
     return names, np.array([group_of[each] for each in spellings], np.int64)[places]
+
+
+def unit_numbers(index: Index, field: str | None = None) -> Array:
+    """Each selected document's unit, numbered from 0. Units are what counts as independent.
+
+    A unit is a document or, with a field, all the documents of one value. A document that has no
+    value stands alone: the authors Ann, Bob, ann and twice none give [0, 1, 0, 2, 3].
+    """
+    if field is None:
+        return np.arange(index.document_count)
+    names, units = grouped(index, field)
+    if names[-1] is None:
+        alone = np.flatnonzero(units == len(names) - 1)
+        units[alone] += np.arange(len(alone))
+        warn(
+            f"{field} has no value for {len(alone):,} of the {plural(len(units), 'document')}, so "
+            "each of those is a unit of its own; to leave them out, add "
+            f"{quoted('--where', f'{field_and_bin(index, field)[0]}!=')}"
+        )
+    return units
 
 
 def pooled(counts: Array, places: Array) -> Array:

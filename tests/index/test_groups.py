@@ -1,10 +1,11 @@
 import json
 
 import pytest
+from conftest import words_of
 from indexed import PATH
 
 from termtool.base.errors import TermtoolWarning, UsageError
-from termtool.index.groups import axis_of, grouped, in_natural_order
+from termtool.index.groups import axis_of, grouped, in_natural_order, unit_numbers
 from termtool.index.index import Index
 
 
@@ -50,6 +51,15 @@ def test_each_group_is_what_its_filter_selects(tt):
     assert len(names) == 6
     for number, name in enumerate(names):
         assert index.where(f"f={name}").selected.tolist() == (places == number).tolist()
+
+
+def test_a_unit_is_a_document_or_all_those_of_one_value(tt):
+    index = indexed(tt, ["Ann", None, "Bob", "ann", None])
+    assert unit_numbers(index.where("f!=bob")).tolist() == [0, 1, 2, 3]
+    with pytest.warns(TermtoolWarning, match="no value for 2 of the 5 documents") as warned:
+        assert unit_numbers(index, "f").tolist() == [0, 2, 1, 0, 3]
+    _, remedy = words_of(str(warned[0].message).partition(" add ")[2])
+    assert unit_numbers(index.where(remedy), "f").tolist() == [0, 1, 0]
 
 
 def test_a_colon_may_be_part_of_the_name(tt):
