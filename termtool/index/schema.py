@@ -52,6 +52,8 @@ LENGTHS = _member("lengths", "position")
 BREAKS = _member("breaks", "position")
 # Only if some text's line ends are not its file's: each token's line, or 0 to go by the text.
 TOKEN_LINES = _member("token_lines", "position")
+# Only if some text was parsed: how far ahead each token's head is, or 0 if it has none.
+HEADS = _member("heads", "position")
 
 # The names of the layers after the first, if there are any, and then what each layer has.
 LAYER_LABELS = _member("layer_labels", "corpus")

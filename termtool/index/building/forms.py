@@ -55,17 +55,18 @@ class AnnotatedForms:
         self._numbers: dict[tuple[tuple[str, ...], ...], int] = {}
         self.labels: dict[str, dict[int, str]] = {}  # by layer, and then by form
 
-    def tokens(self, document: Document, masked: bytes) -> Tokens:
-        """The document's marked tokens that have a letter or digit, and are not `masked` out."""
+    def tokens(self, document: Document, masked: bytes) -> tuple[Tokens, Array]:
+        """The marked tokens that have a letter or digit and are not `masked` out, and the
+        number of each in the annotation."""
         assert document.annotation
-        spans, layers, _ = document.annotation
+        spans, layers = document.annotation.spans, document.annotation.layers
         words = layers.get(WORD) or [document.text[start:end] for start, end in spans]
         names = tuple(name for name in layers if name != WORD)
         labels = [self.labels.setdefault(name, {}) for name in names]
         offsets = byte_offsets(document.text, np.array(spans, np.int64).reshape(-1, 2))
         found = []
-        for (start, end), *form in zip(
-            offsets.tolist(), words, *map(layers.get, names), strict=True
+        for own, (start, end), *form in zip(
+            range(len(words)), offsets.tolist(), words, *map(layers.get, names), strict=True
         ):
             if masked[start:end].strip() and any(map(str.isalnum, form[0])):
                 number = self._numbers.setdefault((names, tuple(form)), len(self._spellings))
@@ -73,8 +74,9 @@ class AnnotatedForms:
                     self._spellings.append(form[0])
                     for by_form, label in zip(labels, form[1:], strict=True):
                         by_form[number] = label
-                found.append((number, start, end - start))
-        return Tokens(*np.array(found, np.int32).reshape(-1, 3).T)
+                found.append((number, start, end - start, own))
+        *columns, kept = np.array(found, np.int32).reshape(-1, 4).T
+        return Tokens(*columns), kept
 
 
 def byte_offsets(text: str, characters: Array) -> Array:

@@ -54,9 +54,9 @@ def _copy_text(writer: Writer, shards: list[Shard]) -> None:
     """The members that need no vocabulary."""
     for name in schema.TEXT, schema.OFFSETS, schema.LENGTHS, schema.BREAKS, schema.DOC_LINES:
         writer.add_meanwhile(name, joined([shard[name] for shard in shards]))
-    if any(shard[schema.TOKEN_LINES].length for shard in shards):
-        spools = [shard.token_lines() for shard in shards]
-        writer.add_meanwhile(schema.TOKEN_LINES, joined(spools))
+    for name in schema.TOKEN_LINES, schema.HEADS:
+        if any(shard[name].length for shard in shards):
+            writer.add_meanwhile(name, joined([shard.filled(name) for shard in shards]))
     writer.add(schema.TEXT_STARTS, _starts(shards, "doc_bytes"))
     bases = starts_of(np.array([shard["text"].length for shard in shards]))
     newlines = (p + bases[n] for n, shard in enumerate(shards) for p in shard["newlines"].drain())

@@ -10,7 +10,7 @@ from termtool.base.limits import MAX_TOKEN_BYTES
 from termtool.index.building.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
 from termtool.index.options import IndexOptions
 from termtool.index.schema import LEMMA, WORD
-from termtool.sources.readers.document import Document
+from termtool.sources.readers.document import NO_HEAD, Document
 from termtool.store.spool import Spool
 from termtool.tokens import breaks
 from termtool.tokens.cleaning import BLANKING_STEPS, cleaned, excluded, without_padding
@@ -29,6 +29,7 @@ _DTYPES = {
     "doc_bytes": "<i8",
     "doc_lines": "<i8",
     "token_lines": "<i4",  # by token, but only as far as the last document that marks its lines
+    "heads": "<i4",  # by token, but only as far as the last document that has heads
 }
 
 
@@ -47,11 +48,11 @@ class Shard(dict[str, Spool]):
             return self.layers[layer]
         return self.layers[WORD] if layer == LEMMA else self.layers[WORD].untagged()
 
-    def token_lines(self) -> Spool:
-        """Their spool, filled with 0 up to the last token so far."""
-        lines = self["token_lines"]
-        lines.append(np.zeros(self["forms"].length - lines.length, lines.dtype))
-        return lines
+    def filled(self, name: str) -> Spool:
+        """A spool that only some documents add to, filled with 0 up to the last token so far."""
+        spool = self[name]
+        spool.append(np.zeros(self["forms"].length - spool.length, spool.dtype))
+        return spool
 
 
 class ShardBuilder:
@@ -70,7 +71,7 @@ class ShardBuilder:
         shown = list(map(self._masked, documents, encoded))
         masked = text if shown == encoded else b"\n".join([*shown, b""])
         del encoded, shown
-        tokens = self._tokens(masked, documents, sources)
+        tokens, heads = self._tokens(masked, documents, sources)
         flags, newlines = breaks.find_breaks(text, masked, tokens.starts)
 
         self._mark(documents, sources, tokens, flags)
@@ -84,6 +85,10 @@ class ShardBuilder:
         lines -= np.repeat(np.searchsorted(newlines, sources[:-1]), made)
         record_lines = np.repeat([document.line for document in documents], made)
 
+        if heads is not None:
+            owners = np.repeat(np.arange(len(doc_tokens)), doc_tokens)
+            linked = (heads != NO_HEAD) & (owners[heads] == owners)  # --split may part the two
+            self._shard.filled("heads").append(np.where(linked, heads - np.arange(len(heads)), 0))
         self._append(
             newlines=newlines.astype(np.int64) + self._shard["text"].length,
             text=np.frombuffer(text, np.uint8),
@@ -114,21 +119,37 @@ class ShardBuilder:
             prepared = self._tokenizer.prepared(text)
         return data if prepared is text else prepared.encode(errors="replace")
 
-    def _tokens(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
-        """The tokens that the files mark, and between them those that the rule finds."""
-        parts, rest = [], None
+    def _tokens(
+        self, text: bytes, documents: list[Document], sources: Array
+    ) -> tuple[Tokens, Array | None]:
+        """The tokens that the files mark, and between them those that the rule finds.
+
+        If any file gives heads, each token's head follows, as a number among these tokens.
+        """
+        parts, rest, heads = [], None, None
+        links, count = [], 0
         for number, document in enumerate(documents):
             if document.annotation:
                 self._shard.is_annotated = True
                 start, end = sources[number : number + 2]
-                forms, starts, lengths = self._annotated.tokens(document, text[start:end])
+                (forms, starts, lengths), kept = self._annotated.tokens(document, text[start:end])
+                if (given := document.annotation.heads) is not None:
+                    places = np.full(len(given) + 1, NO_HEAD)
+                    places[kept] = count + np.arange(len(kept))
+                    links.append((places[kept], places[np.asarray(given, np.intp)[kept]]))
+                count += len(kept)
                 parts.append(Tokens(forms, starts + start, lengths))
                 rest = np.frombuffer(text, np.uint8).copy() if rest is None else rest
                 rest[ranges(starts + start, lengths)] = ord(" ")
         tokens = self._scan(text if rest is None else rest.tobytes(), documents, sources)
         if parts:
-            columns = np.concatenate([tokens, *parts], axis=1)
-            tokens = Tokens(*columns[:, np.argsort(columns[1], kind="stable")])
+            columns = np.concatenate([*parts, tokens], axis=1)
+            order = np.argsort(columns[1], kind="stable")
+            tokens = Tokens(*columns[:, order])
+            if links:
+                places, heads = np.append(np.argsort(order), NO_HEAD), np.full(len(order), NO_HEAD)
+                dependents, governors = places[np.concatenate(links, axis=1)]
+                heads[dependents] = governors
         if tokens.lengths.max(initial=0) > MAX_TOKEN_BYTES:
             start = tokens.starts[tokens.lengths.argmax()]
             number = int(np.searchsorted(sources, start, "right")) - 1
@@ -138,7 +159,7 @@ class ShardBuilder:
                 f"{MAX_TOKEN_BYTES:,} bytes; leave such text out with "
                 + quoted("--exclude", r"\S{1000,}")
             )
-        return tokens
+        return tokens, heads
 
     def _mark(
         self, documents: list[Document], sources: Array, tokens: Tokens, flags: Array
@@ -165,7 +186,7 @@ class ShardBuilder:
                 lines = np.zeros(len(flags), np.int32) if lines is None else lines
                 lines[own] = np.append(0, numbers)[marks]
         if lines is not None:
-            self._shard.token_lines().append(lines)
+            self._shard.filled("token_lines").append(lines)
 
     def _scan(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
         if pattern := self._options.token_pattern:

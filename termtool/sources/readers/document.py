@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+NO_HEAD = -1
+
 
 class Annotation(NamedTuple):
     """The tokens that a file marks for itself. Those with no letter or digit are left out later."""
@@ -11,6 +13,8 @@ class Annotation(NamedTuple):
     # A label for each token, by layer; "" is none. The layer "word" replaces the tokens' spelling.
     layers: Mapping[str, Sequence[str]]
     sentences: Sequence[int] | None = None  # the tokens that open one, if the file says
+    # For each token, its head's number among these tokens, from 0; NO_HEAD for a root.
+    heads: Sequence[int] | None = None
 
 
 class Document(NamedTuple):

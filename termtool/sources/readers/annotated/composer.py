@@ -21,9 +21,10 @@ class Composer:
         self._line_marks: list[tuple[int, int]] = []
         self._sentences: list[int] = []
         self._gap: str | None = None
+        self.heads: list[int] = []
 
-    def __bool__(self) -> bool:
-        return bool(self._spans)
+    def __len__(self) -> int:
+        return len(self._spans)
 
     def part(self, gap: str) -> None:
         """Put this before the next token: "", a space, or line ends. The widest gap wins."""
@@ -53,10 +54,11 @@ class Composer:
 
     def document(self) -> Document:
         layers = {name: labels for name, labels in self._layers.items() if any(labels)}
+        heads = self.heads if max(self.heads, default=-1) >= 0 else None
         return Document(
             self._name,
             "".join(self._parts),
             fields=self._fields,
             line_marks=self._line_marks,
-            annotation=Annotation(self._spans, layers, self._sentences or None),
+            annotation=Annotation(self._spans, layers, self._sentences or None, heads),
         )

@@ -6,12 +6,13 @@ from itertools import groupby
 
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.annotated.composer import Composer
-from termtool.sources.readers.document import Document
+from termtool.sources.readers.document import NO_HEAD, Document
 from termtool.sources.readers.plain import text_of
 from termtool.sources.skips import Skips, Unusable
 
 _COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _LAYERS = {"word": "FORM", "lemma": "LEMMA", "pos": "UPOS", "xpos": "XPOS", "deprel": "DEPREL"}
+_LAYERS["feats"] = "FEATS"
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")  # a word, a token of several words, or 8.1
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|global\.columns)\b(?:\s*(?:id)?\s*=\s*(.*))?")
 
@@ -56,6 +57,16 @@ def _cells(line: str, number: int, columns: list[str]) -> dict[str, str]:
 
 
 def _write_sentence(composer: Composer, words: list[Word]) -> None:
+    own = [word for _, parts in _tokens(words) for word in parts]
+    numbers = {row.get("ID", str(n + 1)): len(composer) + n for n, (_, row) in enumerate(own)}
+    for line, row in own:
+        head = row.get("HEAD", "_")
+        if head not in ("_", "0") and numbers.get(head) in (None, len(composer.heads)):
+            raise Unusable(
+                f"line {line} has the HEAD {head}, which is no other word of its sentence; "
+                "mend it, or write _ for no head"
+            )
+        composer.heads.append(numbers.get(head, NO_HEAD))
     for (line, token), parts in _tokens(words):
         forms = [row["FORM"] for _, row in parts]
         if "".join(forms) == token["FORM"]:  # do + n't: each word has letters of its own
