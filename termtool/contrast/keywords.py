@@ -17,9 +17,9 @@ from termtool.contrast.references import open_reference
 from termtool.contrast.subcorpora import Filters, part_of, two_parts
 from termtool.index.index import Index
 from termtool.lexicon.ngram_counts import NgramCounts, highest
-from termtool.lexicon.screening import Screen
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.model import whole
+from termtool.vectors.screening import Screen, stop_terms
 from termtool.weights import log_likelihoods
 
 _UNSEEN = 0.5  # stands for a count of 0 in the log ratio
@@ -67,7 +67,7 @@ def keywords(
     if not found.sizes.all():
         raise DataError(f"one side has no sentence of {options.ngram} tokens; lower --ngram")
     screen = Screen(
-        found.terms, index.tokenizer, options, found.names if options.no_names else None
+        found.terms, stop_terms(index.tokenizer, options), found.names if options.no_names else None
     )
 
     def best_of(table: NgramCounts) -> NgramCounts:

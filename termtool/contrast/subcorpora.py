@@ -11,12 +11,12 @@ from termtool.base.arrays import Array, blocks
 from termtool.base.errors import DataError, UsageError, listing, plural
 from termtool.contrast.options import ContrastOptions
 from termtool.index.index import Index
-from termtool.lexicon.screening import Screen
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.counting.cooccurrence import count_pairs
 from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import Ppmi
+from termtool.vectors.screening import Screen
 
 Filters = str | Sequence[str]
 _BLOCK_CELLS = 1 << 20
@@ -35,8 +35,7 @@ class Sides:
         self.weighting = PpmiOptions(window=options.window)
         index.expect_full_scan()  # scipy checks no bounds
         self.parts = two_parts(index, a, b)
-        names = index.is_name() if options.no_names else None
-        self._screen = Screen(index.terms, index.tokenizer, options, names)
+        self._screen = Screen.of(index, options, no_names=options.no_names)
         self.terms = index.terms
         self.counts = np.stack([part.term_counts for part in self.parts]).astype(np.int64)
         self.docs = np.stack([part.term_docs for part in self.parts])
@@ -51,7 +50,7 @@ class Sides:
 
     def allowed(self, terms: Array) -> Array:
         """Which of these terms --no-names and the stop words let through."""
-        return self._screen.passes(terms[None])
+        return self._screen.passes(terms)
 
     @contextmanager
     def ppmi(self, terms: Array, runtime: Runtime | None) -> Iterator[list["Weights"]]:

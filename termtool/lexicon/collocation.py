@@ -17,7 +17,7 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import highest, terms_within
 from termtool.lexicon.options import TermListOptions
-from termtool.lexicon.screening import Screen
+from termtool.vectors.screening import Screen
 from termtool.weights import log_dice, pmi, signed_g2, t_score
 
 _MIN_COUNT = 5
@@ -53,11 +53,11 @@ def collocates_in(
     """
     check_top(top)
     options = (options or TermListOptions()).for_list("collocates")
-    screen = Screen(index.terms, index.tokenizer, options, index.is_name() if no_names else None)
+    screen = Screen.of(index, options, no_names=no_names, no_numbers=options.no_numbers)
     span, hits = kept_and_hits(index, eraser, options.boundary)
     span -= hits.spans  # a word is not its own collocate
     min_count = _MIN_COUNT if options.min_count is None else options.min_count
-    table = screen.listed(terms_within(index, span), min_count, options.min_docs)
+    table = terms_within(index, span).listed(screen, min_count, options.min_docs)
     terms, observed, docs = (column[0] for column in table)
     if not len(terms):
         _explain_absence(span, hits, min_count)

@@ -14,8 +14,8 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import NgramCounts, highest, terms_within
 from termtool.lexicon.options import TermListOptions
-from termtool.lexicon.screening import Screen
 from termtool.parallel.runtime import Runtime
+from termtool.vectors.screening import Screen
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
@@ -42,7 +42,7 @@ def frequency_list(
     """The rows one by one, for all the n-grams of a corpus may not fit in memory."""
     check_top(top)
     options.for_list("frequency")
-    screen = Screen(index.terms, index.tokenizer, options, index.is_name() if no_names else None)
+    screen = Screen.of(index, options, no_names=no_names, no_numbers=options.no_numbers)
 
     spans = None
     if within is not None:
@@ -57,7 +57,7 @@ def frequency_list(
             table = NgramCounts.of_terms(index.term_counts[None], index.term_docs[None])
         else:
             table = terms_within(index, spans)
-        tables = [_commonest(screen.listed(table, options.min_count or 1, options.min_docs), top)]
+        tables = [_commonest(table.listed(screen, options.min_count or 1, options.min_docs), top)]
 
     found = False
     for table in tables:
@@ -89,7 +89,7 @@ def _ranked_ngrams(
     floors = options.min_count or 1, options.min_docs
     ngrams = Ngrams([(index, spans)], options.ngram, options.boundary)
     ngrams.least = max(floors)
-    batches = (screen.listed(batch, *floors) for batch in ngrams.counted(runtime))
+    batches = (batch.listed(screen, *floors) for batch in ngrams.counted(runtime))
     if not top:
         return _all_by_count(batches, options.ngram)
     best = _commonest(next(batches), top)

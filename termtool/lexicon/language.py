@@ -1,10 +1,10 @@
 """The language of a corpus, so that a list of its telling words can leave out function words."""
 
 from termtool.index.index import Index
-from termtool.lexicon.screening import stopped
 from termtool.linalg.top import top_k
 from termtool.tokens.stop_lists import guess_language
 from termtool.vectors.options import TermOptions
+from termtool.vectors.screening import Screen, stop_terms
 
 _TELLING_TERMS = 500  # the commonest, which tell the language
 
@@ -19,4 +19,10 @@ def language_of(index: Index) -> str | None:
 
 def function_words(index: Index, language: str | None) -> set[str]:
     """The language's stop list, as terms of this index."""
-    return stopped(index.tokenizer, TermOptions(stop_list=[language] if language else []))
+    return stop_terms(index.tokenizer, TermOptions(stop_list=[language] if language else []))
+
+
+def content_words(index: Index, language: str | None, no_names: bool = False) -> Screen:
+    """The screen for words that describe a text: no function word of the language, or number."""
+    stops = TermOptions(stop_list=[language] if language else [])
+    return Screen.of(index, stops, no_names=no_names, no_numbers=True)

@@ -9,6 +9,7 @@ from termtool.base.arrays import Array, changes
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.store.labels import Labels
+from termtool.vectors.screening import Screen
 
 _PIECE = 1 << 18  # tokens
 
@@ -32,6 +33,12 @@ class NgramCounts(NamedTuple):
 
     def take(self, chosen: Array | slice) -> "NgramCounts":
         return NgramCounts(*(column[:, chosen] for column in self))
+
+    def listed(self, screen: Screen, min_count: int, min_docs: int) -> "NgramCounts":
+        """The rows of a table of one part that pass the screen, and reach these floors."""
+        enough = (self.counts[0] >= min_count) & (self.docs[0] >= min_docs)
+        passing = enough & screen.passes(self.terms)
+        return self if passing.all() else self.take(passing)
 
     def labels(self, vocabulary: Labels) -> list[str]:
         """Each n-gram's terms, joined by spaces."""

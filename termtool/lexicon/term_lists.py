@@ -1,25 +1,24 @@
 """Lists of terms: by frequency, by tf-idf in a document, and by PPMI with a word."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.characters import is_number
 from termtool.base.errors import DataError, UsageError, check_top, warn
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
 from termtool.lexicon.frequency_list import Term, frequency_list
 from termtool.lexicon.options import TermListOptions
-from termtool.lexicon.screening import has_stop_words, stopped
 from termtool.linalg.top import top_k
 from termtool.parallel.runtime import Runtime
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
 from termtool.vectors.model import Matrix, Model, whole
 from termtool.vectors.neighbours.evidence import evidence
+from termtool.vectors.screening import Screen, has_stop_words, stop_terms
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
@@ -75,8 +74,8 @@ def distinctive_terms(
 
     if not weights.any():
         warn(f"{matrix.columns[column]} is empty, or its words are in every document: idf is 0")
-    dropped = _dropped(matrix, options, no_names)
-    rows = (r for r in _ranked(matrix.terms, weights, top) if not dropped(matrix.terms[r]))
+    screen = _screen(matrix, options, no_names)
+    rows = (r for r in _ranked(matrix.terms, weights, top) if screen.allows(matrix.terms[r]))
     return _supported(map(described, rows), options, top)
 
 
@@ -96,9 +95,9 @@ def collocates(
         raise UsageError(f"{error}; for a phrase or a pattern, add --measure logdice") from None
     if "*" in word and "*" not in matrix.terms[row]:
         warn(f"{word} is read as {matrix.terms[row]}; for a pattern, add --measure logdice")
-    weights, dropped = matrix.words.vector(row), _dropped(matrix, options, no_names)
+    weights, screen = matrix.words.vector(row), _screen(matrix, options, no_names)
     ranked = (
-        c for c in _ranked(matrix.columns, weights, top) if not dropped(matrix.context_term(c))
+        c for c in _ranked(matrix.columns, weights, top) if screen.allows(matrix.context_term(c))
     )
     has_floor = options.min_count or options.min_docs > 1
     columns = list(ranked) if has_floor else _first(ranked, top)
@@ -128,20 +127,12 @@ def _ranked(labels: Labels, weights: Array, top: int) -> Iterator[int]:
         yield from top_k(labels, weights, 0)[top:]
 
 
-def _dropped(matrix: Matrix, options: TermListOptions, no_names: bool) -> Callable[[str], bool]:
-    """A test for the stop words and, if they are unwanted, for names and numbers."""
-    if "layer" in matrix.options and has_stop_words(options):
-        tokenizer = matrix.index.tokenizer
-    else:
-        tokenizer = Tokenizer.from_record(matrix.options.get("index", {}))
-    stops = stopped(tokenizer, options)
-    names = matrix.index.is_name() if no_names else None
-
-    def is_dropped(term: str) -> bool:
-        is_name = names is not None and bool(names[matrix.index.terms.find(term)])
-        return is_name or term in stops or (options.no_numbers and is_number(term))
-
-    return is_dropped
+def _screen(matrix: Matrix, options: TermListOptions, no_names: bool) -> Screen:
+    """The matrix's index is opened only if the screen needs it, for it may be gone."""
+    if no_names or ("layer" in matrix.options and has_stop_words(options)):
+        return Screen.of(matrix.index, options, no_names=no_names, no_numbers=options.no_numbers)
+    stops = stop_terms(Tokenizer.from_record(matrix.options.get("index", {})), options)
+    return Screen(matrix.terms, stops, no_numbers=options.no_numbers)
 
 
 def _supported(
