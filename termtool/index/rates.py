@@ -1,0 +1,92 @@
+"""Rates by group of documents, with their intervals: hits per token, kept tokens per token, and
+one pattern's share of several.
+
+Every array by document is about the selected documents, and `groups` gives each its group, as
+`grouped` does.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from termtool.base.arrays import Array
+from termtool.linalg.sparse import Sparse
+from termtool.weights import UnitSums, rate_interval
+
+
+class Rates(NamedTuple):
+    """Each array has an item for each group, or each cell. NaN stands for what is undefined."""
+
+    counts: Array
+    sizes: Array
+    docs: Array  # all that the group has
+    docs_counted: Array  # those whose count is above 0
+    low: Array  # the 95% interval of the rate, if units were given
+    high: Array
+
+    def per(self, size: float = 1.0) -> Array:
+        """The count for so much size: per(1e6) is per million."""
+        return np.asarray(self.counts * size / np.where(self.sizes, self.sizes, np.nan))
+
+
+def rates_by_group(counts: Array, sizes: Array, groups: Array, units: Array | None = None) -> Rates:
+    """The rate of one count, such as a pattern's hits, from the count and size of each document.
+
+    `units`, from `unit_numbers`, asks for the intervals.
+    """
+    filled = np.flatnonzero(counts)
+    row = Sparse(np.array([0, len(filled)]), filled, counts[filled], len(counts))
+    return rates_by_cell(row, sizes, groups, np.arange(groups.max() + 1), units)
+
+
+def rates_by_cell(
+    counts: Sparse, sizes: Array, groups: Array, cells: Array, units: Array | None = None
+) -> Rates:
+    """The rates of many counts at once, from a matrix of counts × documents.
+
+    A cell is one row in one group. `cells` has those that are wanted, as `cells_of` numbers them,
+    in ascending order.
+    """
+    numbers = cells_of(counts, groups)
+    places = np.searchsorted(cells, numbers)
+    wanted = np.append(cells, -1)[places] == numbers
+    places, documents, hits = places[wanted], counts.indices[wanted], counts.data[wanted]
+    own = cells % (groups.max() + 1)  # each cell's group
+    x, n = np.bincount(places, hits, len(cells)), np.bincount(groups, sizes)[own]
+    low = high = np.full(len(cells), np.nan)
+    if units is not None:
+        # A unit that has documents in two groups, as a president may in two decades, is one
+        # unit in each. So x and n are summed for each pair of a group and a unit.
+        pair_groups, pairs = _pairs(groups, units)
+        pair_n = np.bincount(pairs, sizes)
+        filled_cells, filled = _pairs(places, pairs[documents])
+        filled_x = np.bincount(filled, hits)
+        sums = UnitSums(
+            m=np.bincount(pair_groups, pair_n > 0)[own],
+            x=x,
+            n=n,
+            xx=np.bincount(filled_cells, filled_x**2, len(cells)),
+            xn=np.bincount(places, hits * pair_n[pairs[documents]], len(cells)),
+            nn=np.bincount(pair_groups, pair_n**2)[own],
+        )
+        low, high = rate_interval(sums)
+    docs, docs_counted = np.bincount(groups)[own], np.bincount(places, minlength=len(cells))
+    return Rates(x.astype(np.int64), n.astype(np.int64), docs, docs_counted, low, high)
+
+
+def cells_of(counts: Sparse, groups: Array) -> Array:
+    """The cell of each stored count: its row × the number of groups + its document's group."""
+    rows = np.arange(counts.height, dtype=np.int64)
+    return np.asarray(counts.by_cell(rows * (groups.max() + 1)) + groups[counts.indices])
+
+
+def defined(values: Array) -> list[float | None]:
+    """Figures for a row: None in place of NaN."""
+    return [None if value != value else value for value in values.tolist()]
+
+
+def _pairs(firsts: Array, seconds: Array) -> tuple[Array, Array]:
+    """The first half of each distinct pair, and which pair each item is."""
+    width = int(seconds.max(initial=0)) + 1
+    distinct, which = np.unique(firsts.astype(np.int64) * width + seconds, return_inverse=True)
+    return distinct // width, which
