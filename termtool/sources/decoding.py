@@ -7,7 +7,7 @@ that the user or the file has stated, or else in Windows-1252.
 import codecs
 import io
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -46,39 +46,62 @@ def marked_encoding(data: bytes) -> str | None:
 
 def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
     """`encoding` is the user's word, and `declared` is the charset label in the file's markup."""
-    stated = encoding or (_encoding_of_label(declared) if declared else None)
+    stated = _stated_codec(encoding, declared)
     certain = _certain_encoding(data, stated)
     try:
         return Decoded(with_lf(data.decode(certain or "utf-8")), None)
     except UnicodeError:
         text = data.decode(certain or stated or _DEFAULT, "replace")
-        return Decoded(with_lf(text), _doubt(certain or stated, "\ufffd" in text))
+        return Decoded(with_lf(text), _doubt(certain or encoding or stated, "\ufffd" in text))
 
 
 def _certain_encoding(head: bytes, stated: str | None) -> str | None:
     """Text in UTF-16 or ISO-2022 may pass for UTF-8, so a statement of those is believed."""
     if (marked := marked_encoding(head)) or not stated:
         return marked
-    codec = codecs.lookup(stated).name
-    if codec in ("utf-16", "utf-32"):  # with no mark to give the order of the bytes
-        codec += "-le"
+    codec = "utf-32-le" if stated == "utf-32" else stated  # no mark gives the order of the bytes
     return codec if codec.startswith(("utf", "iso2022")) else None
 
 
-def _encoding_of_label(label: str) -> str | None:
-    """As browsers take it, so that latin1 has the curly quotes of Windows-1252."""
-    if label.lower().startswith("utf"):  # Unicode shows by its mark, or by being valid
-        return None
+def codec_of(label: str) -> str | None:
+    """The codec that a browser takes for this label, or else Python's, or else None.
+
+    A browser's is often the wider: latin1 has the curly quotes of Windows-1252, and shift_jis,
+    gb2312 and euc-kr have the characters that Windows added.
+    """
     import webencodings
 
-    known = webencodings.lookup(label)
-    name = known.codec_info.name if known and known.name != "replacement" else label
+    names = [label]
+    with suppress(LookupError, ValueError):
+        names.append(codecs.lookup(label).name.replace("_", "-"))  # euckr is euc-kr
+    known = [each for each in map(webencodings.lookup, names) if each]
+    name = known[0].codec_info.name if known and known[0].name != "replacement" else label
     try:
-        b"\xff".decode(name, "replace")  # XML may name one that no browser knows, such as cp850
+        b"\xff".decode(name, "replace")  # a codec such as hex or idna is no encoding of a file
     except (LookupError, ValueError):
         return None
     name = codecs.lookup(name).name
-    return None if name.startswith("utf") else "gb18030" if name == "gbk" else name
+    return "gb18030" if name == "gbk" else name
+
+
+def _stated_codec(encoding: str | None, declared: str | None = None) -> str | None:
+    if encoding:
+        return codec_of(encoding)
+    codec = codec_of(declared) if declared and not declared.lower().startswith("utf") else None
+    return None if codec and codec.startswith("utf") else codec  # Unicode shows by itself
+
+
+def is_plain_utf8(data: bytes, encoding: str | None, declared: str | None) -> bool:
+    """Whether `decode` would read the data as UTF-8, with no mark or doubt. It holds no text."""
+    if _certain_encoding(data, _stated_codec(encoding, declared)) not in (None, "utf-8"):
+        return False
+    try:
+        with io.TextIOWrapper(io.BytesIO(data), "utf-8") as text:
+            while text.read(_PIECE):
+                pass
+    except UnicodeError:
+        return False
+    return True
 
 
 def _doubt(used: str | None, damaged: bool) -> str | None:
@@ -137,12 +160,13 @@ def open_text(
                 damaged = damaged or "\ufffd" in piece or "\ufffd" in rest
         return damaged
 
+    stated = _stated_codec(encoding)
     with opener() as file:
-        certain = _certain_encoding(file.read(4), encoding)
+        certain = _certain_encoding(file.read(4), stated)
     try:
         read_through(used := certain or "utf-8", "strict")
     except UnicodeError:
-        damaged = read_through(used := certain or encoding or _DEFAULT, "replace")
+        damaged = read_through(used := certain or stated or _DEFAULT, "replace")
         if doubt := _doubt(certain or encoding, damaged):
             on_doubt(name, doubt)
     with opener() as file, io.TextIOWrapper(file, used, "replace") as text:

@@ -107,3 +107,22 @@ def test_a_late_legacy_byte_decides_for_the_whole_table(tt, monkeypatch):
     assert "a.csv: not Unicode" in tt.index({"a.csv": rows}).err
     found = list(texts().values())
     assert (found[0], found[-1]) == (found[-2], "café")
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("shift_jis", "cp932", "① 髙い"),
+        ("ShiftJIS", "cp932", "㈱ 山﨑"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("euc-kr", "cp949", "똠방각하"),
+        ("euc_kr", "cp949", "똠방각하"),
+        ("latin1", "cp1252", "cœur’s"),
+        ("windows-874", "cp874", "ภาษา"),
+        ("cp850", "cp850", "café"),
+    ],
+)
+def test_a_label_means_what_it_means_to_a_browser(label, codec, text):
+    data = text.encode(codec)
+    assert decoding.decode(data, label) == (text, None)
+    assert list(decoding.stream_lines(lambda: io.BytesIO(data), "a.csv", label)) == [text]
