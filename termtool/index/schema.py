@@ -33,6 +33,9 @@ def of_layer(member: str, layer: int) -> str:
 FILE_LABELS = _member("file_labels", "corpus")
 FILE_HOLDS_RECORDS = _member("file_holds_records", "corpus")
 SOURCE_FINGERPRINTS = _member("source_fingerprints", "corpus")
+# Only if a file was skipped: the names, and the reason for each.
+SKIPPED_LABELS = _member("skipped_labels", "corpus")
+SKIPPED_REASONS = _member("skipped_reasons", "corpus")
 DOC_LABELS = _member("doc_labels")
 DOC_STARTS = _member("doc_starts")
 DOC_FILES = _member("doc_files", "document")

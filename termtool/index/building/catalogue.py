@@ -1,7 +1,7 @@
 """The ids, files and metadata of the documents, gathered while their texts are scanned."""
 
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -131,6 +131,13 @@ class Catalogue:
                 self.add(part.name, files[entry], lines[entry], {**inherited[entry], **part.fields})
                 counts.append(part.documents)
         return np.array(counts)
+
+    def respell(self, spelling: Callable[[str, list[str]], list[str]]) -> None:
+        """Replace each field's distinct values by `spelling(name, values)`, merging equal ones."""
+        for name, field in self._fields.items():
+            spelt, field.values = spelling(name, list(field.values)), {}
+            codes = [field.values.setdefault(value, len(field.values)) for value in spelt]
+            field.codes = array("i", np.array(codes, np.intc)[field.codes].tobytes())
 
     def write(self, writer: Writer, documents: Array, split: bool) -> None:
         """`documents` is how many each entry became."""
