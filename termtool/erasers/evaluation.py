@@ -19,11 +19,11 @@ from termtool.erasers.algebra import (
 )
 from termtool.erasers.bare_words import matched_on
 from termtool.erasers.binding import bind
-from termtool.erasers.boundaries import check_boundary, units_of
 from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse, parse_pattern
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.index.units import check_boundary, units_of
 from termtool.patterns.matching import shortest_matches
 from termtool.patterns.resolving import Resolver, phrase_segment
 from termtool.patterns.syntax import Choice, Pattern, is_wildcard

@@ -1,0 +1,76 @@
+"""The units that no match, window or n-gram crosses.
+
+They are documents, paragraphs, lines or sentences, which the index has flagged, or with the
+boundary `punctuation` the parts of a sentence that have only white space between their tokens.
+"""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from termtool.base.arrays import Array
+from termtool.base.errors import UsageError
+from termtool.index.index import Index
+from termtool.index.spellings import between_tokens, distinct_texts, first_bytes
+from termtool.store.archive import Archive
+from termtool.tokens.breaks import FLAGS
+
+PUNCTUATION = "punctuation"
+_BLOCK = 1 << 18  # positions whose text is read together
+_IS_SPACE = np.array([byte < 128 and chr(byte).isspace() for byte in range(256)])
+
+# To list the units reads something for every token, so it is done once for each open file.
+_UNIT_STARTS: WeakKeyDictionary[Archive, dict[str, Array]] = WeakKeyDictionary()
+
+
+def check_boundary(boundary: str) -> None:
+    if boundary not in (*FLAGS, PUNCTUATION):
+        raise UsageError(f"--boundary is one of {', '.join(FLAGS)}, {PUNCTUATION}, not {boundary}")
+
+
+def opens_unit(index: Index, boundary: str, positions: Array | slice = slice(None)) -> Array:
+    """Which of these positions are the first of a unit. A document's first always is."""
+    flag = FLAGS["sentence" if boundary == PUNCTUATION else boundary]
+    opens: Array = index.breaks[positions] & flag != 0
+    if boundary == PUNCTUATION:
+        first = positions.indices(len(index.breaks))[0] if isinstance(positions, slice) else 0
+        for start in range(0, len(opens), _BLOCK):
+            block = slice(start, min(start + _BLOCK, len(opens)))
+            if isinstance(positions, slice):
+                opens[block] |= follows_mark(index, first + np.arange(block.start, block.stop))
+            else:
+                opens[block] |= follows_mark(index, positions[block].astype(np.int64))
+    return opens
+
+
+def follows_mark(index: Index, positions: Array) -> Array:
+    """Which of these tokens have anything but white space between them and the token before."""
+    starts, ends = between_tokens(index, positions)
+    firsts, lengths = first_bytes(index, starts), ends - starts
+    marked: Array = (lengths > 0) & ~_IS_SPACE[firsts]
+    # The first byte nearly always tells. The rest may be wide spaces, or a space and then a mark.
+    unsure = np.flatnonzero((lengths > 1) & (~marked | (firsts >= 128)))
+    texts, which = distinct_texts(index, starts[unsure], ends[unsure])
+    marked[unsure] = np.array([not text.isspace() for text in texts], bool)[which]
+    return marked
+
+
+def unit_starts(index: Index, boundary: str) -> Array:
+    """Where each unit of the whole corpus starts, and then where the last one ends."""
+    if boundary == "document":
+        return index.doc_starts
+    known = _UNIT_STARTS.setdefault(index.archive, {})
+    if boundary not in known:
+        opens = opens_unit(index, boundary)
+        known[boundary] = np.append(np.flatnonzero(opens), len(opens))
+    return known[boundary]
+
+
+def units_of(index: Index, positions: Array, boundary: str) -> tuple[Array, Array]:
+    """Where the unit that holds each position starts and ends."""
+    if boundary == "document":
+        starts, units = index.doc_starts, index.document_of(positions)
+    else:
+        starts = unit_starts(index, boundary)
+        units = np.searchsorted(starts, positions, "right") - 1
+    return starts[units], starts[units + 1]
