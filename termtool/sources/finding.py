@@ -19,11 +19,12 @@ from pathlib import Path
 from termtool.base.errors import DataError, UsageError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
+from termtool.sources.cache import CACHE_FOLDER
 from termtool.sources.decoding import decode, marked_encoding, too_large
-from termtool.sources.fields import field_name
 from termtool.sources.files import ARCHIVE_ERRORS, RECORD_KINDS, SourceFile, check_expansion
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, kind_of
+from termtool.sources.readers.plain import apparent_extension
 from termtool.sources.skips import Skips
 
 
@@ -111,6 +112,8 @@ class Finder:
         path, here = Path(os.path.abspath(listed)), Path.cwd()
         if os.path.isdir(path) or os.path.realpath(path) in self.ignored:
             return  # `find` lists a folder, and then its files
+        if CACHE_FOLDER in path.parts:  # outside the working folder, its id would not show that
+            return
         name = self._name(path, here if here in path.parents else path.parent)
         if not any(map(_is_hidden_or_ours, name.split("/"))) and self._selected(name):
             yield from self._file(str(path), name, any_type=True)
@@ -144,7 +147,8 @@ class Finder:
         copy = self.scratch / f"piped-{name}"
         with sys.stdin.buffer if str(source) == "-" else open(source, "rb") as pipe:
             piece = pipe.read(1 << 20)
-            kind = _kind_by_first_line(piece, self.options.text_field)
+            extension = self.options.read_as or apparent_extension(piece, self.options.text_field)
+            kind = kind_of(f"{name}.{extension}", self.options, any_type=True) or "text"
             with open(copy, "ab") as out:
                 while piece:
                     out.write(piece)
@@ -224,19 +228,6 @@ class Finder:
             self.skips.skip(name, reasons.OVERSIZED)
             return None
         return kind
-
-
-def _kind_by_first_line(head: bytes, text_field: str) -> str:
-    if head.startswith(b"%PDF-"):
-        return "pdf"
-    text = decode(head).text.lstrip()
-    line = text.partition("\n")[0]
-    if re.match(r'\{\s*"[^"]*"\s*:', line) and (line == text or line.rstrip().endswith("}")):
-        return "jsonl"
-    if re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', text):  # an array, or an object on several lines
-        return "json"
-    columns = [field_name(cell.strip(' "')) for cell in re.split("[\t;,]", line)]
-    return "table" if len(columns) > 1 and field_name(text_field) in columns else "text"
 
 
 def _member_parts(member: zipfile.ZipInfo) -> list[str]:

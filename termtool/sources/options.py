@@ -11,13 +11,16 @@ from termtool.tokens.regexes import checked_pattern
 
 def _unit(value: str | int) -> str | int:
     unit = str(value).lower()
+    if unit.startswith("pattern:") and (pattern := str(value).partition(":")[2]):
+        return f"pattern:{checked_pattern(pattern)}"
     if unit.isdecimal() and int(unit) > 0:
         return int(unit)
     if unit.startswith("element:") and (name := unit.removeprefix("element:").strip(" <>")):
         return f"element:{name}"
     if unit not in ("file", "paragraph", "line"):
         raise UsageError(
-            f"--split is file, paragraph, line, a number of tokens or element:NAME, not {value!r}"
+            "--split is file, paragraph, line, a number of tokens, element:NAME or pattern:REGEX, "
+            f"not {value!r}"
         )
     return unit
 
@@ -28,11 +31,21 @@ def _local_name(element: str) -> str:
 
 
 def _encoding(name: str) -> str:
-    try:
-        "".encode(name or "utf-8")
-    except (LookupError, ValueError):
-        raise UsageError(f"unknown encoding {name}; try utf-8, utf-16 or windows-1251") from None
+    from termtool.sources.decoding import codec_of  # it imports this module
+
+    if name and not codec_of(name):
+        raise UsageError(f"unknown encoding {name}; try utf-8, utf-16 or windows-1251")
     return name
+
+
+def _known_extension(name: str) -> str:
+    """'.JSONL' gives 'jsonl'."""
+    from termtool.sources.readers.formats import KINDS  # it imports this module
+
+    if (extension := f".{name.strip().lower().lstrip('*.')}") not in KINDS:
+        known = " ".join(each[1:] for each in KINDS)
+        raise UsageError(f"--read-as does not know {name}; it takes one of: {known}")
+    return extension[1:]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +53,13 @@ class SourceOptions(Options):
     """What the finder and the readers are told."""
 
     glob: Sequence[str] = option((), "Only files like this. Repeatable.", "PATTERN")
+    read_as: str | None = option(
+        None,
+        "Read stdin, and files of an unknown extension, like files of this one, as in jsonl.",
+        "FORMAT",
+        parse=_known_extension,
+        added=True,
+    )
     root: str | Path | None = option(None, "Take documents' ids from this folder.")
     metadata: str | Path | None = option(None, "A table of fields, by id, file name or stem.")
     exclude: Sequence[str] = option(
@@ -47,7 +67,8 @@ class SourceOptions(Options):
     )
     split: str | int = option(
         "file",
-        "A document is a file, a paragraph, a line, N tokens, or element:NAME.",
+        "A document is a file, a paragraph, a line, N tokens, or element:NAME. With "
+        "pattern:REGEX, one starts at each match, which is no text, and named groups are fields.",
         "UNIT",
         parse=_unit,
     )
@@ -89,6 +110,17 @@ class SourceOptions(Options):
 
     @property
     def split_element(self) -> str | None:
-        """The NAME of --split element:NAME. Readers make this split, and the index the others."""
+        """The NAME of --split element:NAME."""
         unit, _, name = str(self.split).partition(":")
         return _local_name(name) if unit == "element" else None
+
+    @property
+    def split_pattern(self) -> str | None:
+        """The REGEX of --split pattern:REGEX."""
+        unit, _, pattern = str(self.split).partition(":")
+        return pattern if unit == "pattern" else None
+
+    @property
+    def piece_unit(self) -> str | int:
+        """How the index is to cut up what the readers give it. They make the other splits."""
+        return "file" if self.split_element or self.split_pattern else self.split

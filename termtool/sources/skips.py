@@ -3,10 +3,14 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from termtool.base.errors import DataError, listing, plural, warn
 from termtool.base.limits import MAX_DOCUMENT_BYTES, MAX_EXPANSION
 from termtool.sources.options import SourceOptions
+from termtool.tokens.counting import token_count
+from termtool.tokens.options import TOKEN_RULE
+from termtool.tokens.rule import Tokenizer
 
 # Each reason reads as: "skipped 2 files (a.pdf, b.pdf): REASON".
 PDF = "a PDF under another name; rename it to .pdf"
@@ -23,7 +27,7 @@ OVERSIZED = (
     f"{MAX_EXPANSION} times its size; if you trust it, save it as text"
 )
 ARCHIVE = "an archive that cannot be read in place; unpack it first"
-UNSUPPORTED = "unsupported type; if it is plain text, select it with --glob"
+UNSUPPORTED = "unsupported type; name its format with --read-as, as in --read-as txt or jsonl"
 BINARY = "binary (it holds NUL bytes); if it is UTF-16 with no mark, pass --encoding utf-16-le"
 MISSING = "no such file; check the list, and the working folder"
 VANISHED = "it was deleted or moved before its turn came; restore it, and index again"
@@ -64,7 +68,15 @@ class Skips:
     cautioned: dict[str, dict[str, str]] = field(default_factory=dict)  # each name with a detail
     asides: Counter[str] = field(default_factory=Counter)  # those left in, by their key in ASIDES
     matched: set[str] = field(default_factory=set)  # the elements of --drop and --split that occur
+    taken: Counter[str] = field(default_factory=Counter)  # tokens, by the rule that left them out
+    openings: dict[str, int] = field(default_factory=dict)  # tokens before --split's first match
+    met: set[str] = field(default_factory=set)  # options that have met something to apply to
     vanished: list[str] = field(default_factory=list)  # paths
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """The rule by which the tokens that are left out are counted."""
+        return Tokenizer.from_record({**self.options.record(), "token_rule": TOKEN_RULE})
 
     def skip(self, name: str, reason: str) -> None:
         if self.options.strict:
@@ -77,6 +89,10 @@ class Skips:
     def caution(self, name: str, reason: str, detail: str = "") -> None:
         self.cautioned.setdefault(reason, {}).setdefault(name, detail)
 
+    def took(self, rule: str, text: str) -> None:
+        """A rule, as in '--drop note', has left this text out."""
+        self.taken[rule] += token_count(text, self.tokenizer)
+
     def add(self, other: "Skips") -> None:
         for path in filter(os.path.exists, other.vanished):  # so it is the worker that is blind
             raise DataError(
@@ -84,13 +100,18 @@ class Skips:
                 "folder must have the same paths on every machine"
             )
         self.asides += other.asides
+        self.taken.update(other.taken)
+        self.openings |= other.openings
         self.matched |= other.matched
+        self.met |= other.met
         for reason, details in other.cautioned.items():
             for name, detail in details.items():
                 self.caution(name, reason, detail)
-        for ours, theirs in (self.skipped, other.skipped), (self.doubted, other.doubted):
-            for reason, names in theirs.items():
-                ours.setdefault(reason, []).extend(names)
+        for reason, names in other.doubted.items():
+            self.doubted.setdefault(reason, []).extend(names)
+        for reason, names in other.skipped.items():
+            for name in names:
+                self.skip(name, reason)
 
     @property
     def count(self) -> int:

@@ -53,6 +53,17 @@ _CUT_WORD = rf"(?<!{_LETTER})({_LETTER}+)([-‐¬⸗]{_LINE_END})(?=({_LETTER}+)
 _AFTER_OPEN_COMPOUND = ("and", "und", "oder")  # as in "pre- and post-war"
 
 
+def without_matches(data: bytes, original: str, pattern: str, name: str) -> bytes | None:
+    """UTF-8 with spaces wherever the pattern matches the `original` text; None if it never does."""
+    spans = match_spans(pattern, original, name).tolist()
+    if not spans:
+        return None
+    masked = bytearray(data)
+    for start, end in spans:
+        masked[start:end] = data[start:end].translate(_BLANKS)
+    return bytes(masked)
+
+
 def excluded(data: bytes, text: str, patterns: Sequence[str], name: str) -> tuple[bytes, set[str]]:
     """The text's UTF-8 with spaces for every match of the patterns, and those that matched."""
     masked, matched = bytearray(data), set()
@@ -65,7 +76,7 @@ def excluded(data: bytes, text: str, patterns: Sequence[str], name: str) -> tupl
 
 def cleaned(text: str, steps: Collection[str]) -> str:
     """The text after these steps of --clean."""
-    for name, step in _STEPS.items():
+    for name, step in STEPS.items():
         if name in steps:
             text = step(text)
     return text
@@ -178,7 +189,7 @@ def _with_hyphens_joined(text: str) -> str:
 
 
 # In the order in which they run. Addresses go before entities, since &amp; would cut one in two.
-_STEPS: dict[str, Callable[[str], str]] = {
+STEPS: dict[str, Callable[[str], str]] = {
     "gutenberg": _without_licence,
     "urls": _without_urls,
     "html": _without_html,

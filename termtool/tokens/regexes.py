@@ -3,6 +3,7 @@
 import math
 import re
 from array import array
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -40,20 +41,25 @@ def checked_pattern(pattern: str) -> str:
     return pattern
 
 
-def match_spans(pattern: str, text: str, name: str) -> "Array":
-    """The (start, end) of each non-empty match, as offsets into the text's UTF-8: n x 2."""
-    import numpy as np  # options are checked here, and --help must not wait for it
-
+def matches(pattern: str, text: str, name: str) -> Iterator[Any]:
+    """Each match in the text of the document `name`."""
     seconds = REGEX_SECONDS * (1 + len(text) / 5e6)
-    edges = array("q")
     try:
-        for match in compiled(pattern).finditer(text, timeout=seconds):
-            edges.extend(match.span())
+        yield from compiled(pattern).finditer(text, timeout=seconds)
     except (TimeoutError, MemoryError):
         raise UsageError(
             f"the pattern {pattern} timed out after {seconds:.0f} s on {name}; "
             "simplify it, above all any repeat inside a repeat"
         ) from None
+
+
+def match_spans(pattern: str, text: str, name: str) -> "Array":
+    """The (start, end) of each non-empty match, as offsets into the text's UTF-8: n x 2."""
+    import numpy as np  # options are checked here, and --help must not wait for it
+
+    edges = array("q")
+    for match in matches(pattern, text, name):
+        edges.extend(match.span())
     spans = np.array(edges, np.int64).reshape(-1, 2)
     spans = np.sort(spans[spans[:, 0] < spans[:, 1]], 0, kind="stable")  # (?r) searches backwards
     if text.isascii():

@@ -1,14 +1,18 @@
 """The one table from extension to reader, and the way from a source file to its documents."""
 
 import posixpath
+from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
 from termtool.sources import skips as reasons
+from termtool.sources.cache import NO_CACHE, Cache
 from termtool.sources.decoding import read_whole
 from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.options import SourceOptions
+from termtool.sources.readers.cached import read_through
 from termtool.sources.readers.document import Document
+from termtool.sources.readers.splitting import split_at_matches
 from termtool.sources.skips import Skips, Unusable
 
 
@@ -23,17 +27,18 @@ class Format(NamedTuple):
     reader: str
     extensions: str
     copies: str = ""  # a file of the same name with one of these extensions is read in its place
+    cached: bool = False  # reading it is costly, so the result is kept
 
 
 _RECORD_COPIES = ".jsonl .ndjson .csv .tsv .txt"
 FORMATS = {
     "text": Format("plain", ".txt .text .md .markdown"),
     "html": Format("markup.html", ".html .htm .xhtml"),
-    "xml": Format("markup.xml", ".xml .tei .alto"),
-    "pdf": Format("publications.pdf", ".pdf", copies=".txt"),
-    "docx": Format("publications.docx", ".docx", copies=".txt"),
-    "odt": Format("publications.odt", ".odt", copies=".txt"),
-    "epub": Format("publications.epub", ".epub", copies=".txt"),
+    "xml": Format("markup.xml", ".xml .tei .alto .nxml", cached=True),
+    "pdf": Format("publications.pdf", ".pdf", copies=".txt", cached=True),
+    "docx": Format("publications.docx", ".docx", copies=".txt", cached=True),
+    "odt": Format("publications.odt", ".odt", copies=".txt", cached=True),
+    "epub": Format("publications.epub", ".epub", copies=".txt", cached=True),
     "subtitles": Format("subtitles", ".srt .vtt", copies=".txt"),
     "conllu": Format("annotated.conllu", ".conllu .conllup .conll", copies=".txt"),
     "vertical": Format("annotated.vertical", ".vrt .vert", copies=".txt"),
@@ -58,15 +63,24 @@ def extension_of(name: str) -> str:
     return posixpath.splitext(name.lower().removesuffix(".gz"))[1]
 
 
+def is_known(name: str) -> bool:
+    """Whether a file's extension says how to read it, or that it cannot be read."""
+    return (extension := extension_of(name)) in KINDS or extension in NEVER_TEXT
+
+
 def kind_of(name: str, options: SourceOptions, any_type: bool) -> str | None:
     """The key in FORMATS for a file. With `any_type`, an unknown extension means plain text."""
     extension = extension_of(name)
+    if options.read_as and not is_known(name):
+        extension = f".{options.read_as}"
     any_type |= options.tagged  # the Brown corpus's files have no extension
     kind = KINDS.get(extension, "text" if any_type and extension not in NEVER_TEXT else None)
     return "tagged" if options.tagged and kind == "text" else kind
 
 
-def read_documents(source: SourceFile, options: SourceOptions, skips: Skips) -> list[Document]:
+def read_documents(
+    source: SourceFile, options: SourceOptions, skips: Skips, cache: Cache = NO_CACHE
+) -> list[Document]:
     """The documents of a file that holds no records; none, if it is skipped."""
     try:
         with opened(source) as file:
@@ -80,10 +94,23 @@ def read_documents(source: SourceFile, options: SourceOptions, skips: Skips) -> 
         return []
     if source.kind == "html" and REPORT_MARK in data[:1024] and not source.named:
         return []
-    reader = import_module(f"{__package__}.{FORMATS[source.kind].reader}")
+    row = FORMATS[source.kind]
+    if row.cached and cache.own:
+        documents = read_through(cache, partial(_read, row), data, source.name, options, skips)
+    else:
+        documents = _read(row, data, source.name, options, skips)
+    if options.split_pattern:
+        return [part for each in documents for part in split_at_matches(each, options, skips)]
+    return documents
+
+
+def _read(
+    row: Format, data: bytes, name: str, options: SourceOptions, skips: Skips
+) -> list[Document]:
+    reader = import_module(f"{__package__}.{row.reader}")
     try:
-        documents: list[Document] = reader.read(data, source.name, options, skips)
+        documents: list[Document] = reader.read(data, name, options, skips)
     except Unusable as error:
-        skips.skip(source.name, error.reason or str(error))
+        skips.skip(name, error.reason or str(error))
         return []
     return documents

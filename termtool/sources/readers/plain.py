@@ -1,7 +1,10 @@
 """Plain text, and the decoding that every reader of a text format starts with."""
 
+import re
+
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import decode
+from termtool.sources.fields import field_name
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips, Unusable
@@ -26,3 +29,17 @@ def text_of(
     if doubt:
         skips.doubt(name, doubt)
     return text
+
+
+def apparent_extension(head: bytes, text_field: str) -> str:
+    """What a file with no extension to go by holds, as its start shows: a PDF, records or text."""
+    if head.startswith(b"%PDF-"):
+        return "pdf"
+    text = decode(head).text.lstrip()
+    line = text.partition("\n")[0]
+    if re.match(r'\{\s*"[^"]*"\s*:', line) and (line == text or line.rstrip().endswith("}")):
+        return "jsonl"
+    if re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', text):  # an array, or an object on several lines
+        return "json"
+    columns = [field_name(cell.strip(' "')) for cell in re.split("[\t;,]", line)]
+    return "csv" if len(columns) > 1 and field_name(text_field) in columns else "txt"

@@ -1,0 +1,94 @@
+r"""--split pattern:REGEX, which makes documents of the turns, messages or articles of one text.
+
+    An interview        With ^(?P<speaker>\w+): this gives  talk.txt#0  "An interview"
+    Ann: Who knocks?                                        talk.txt#1  "Who knocks?"  speaker=Ann
+    Tom: Only me.                                           talk.txt#2  "Only me."     speaker=Tom
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from termtool.base.errors import UsageError, quoted
+from termtool.sources.fields import field_name
+from termtool.sources.options import SourceOptions
+from termtool.sources.readers.document import Document
+from termtool.sources.skips import Skips
+from termtool.tokens.cleaning import cleaned
+from termtool.tokens.counting import token_count
+from termtool.tokens.regexes import matches
+
+_NO_MATCH = (
+    "--split's pattern matches nowhere, so each stays one document with none of its fields; "
+    "check the letter case and the spaces, and note that ^ and $ match at each line"
+)
+_ANNOTATED = "--split's pattern does not apply to annotated files, so their documents stay whole"
+
+
+class _Heading(NamedTuple):
+    """A match, which starts a document."""
+
+    start: int
+    end: int
+    fields: dict[str, str]
+
+
+def split_at_matches(whole: Document, options: SourceOptions, skips: Skips) -> list[Document]:
+    """The parts of a text. What stands before the first match keeps the id of the whole."""
+    assert options.split_pattern
+    text, clean = whole.text, getattr(options, "clean", ())  # only an index's options have it
+    headings = [] if whole.annotation else _headings(whole, options.split_pattern, clean)
+    if not headings:
+        skips.caution(whole.name, _ANNOTATED if whole.annotation else _NO_MATCH)
+        return [whole]
+    skips.took("--split", "\n".join(text[start:end] for start, end, _ in headings))
+    parts, line, done = [], whole.first_line, 0
+    opening = text[: headings[0].start]
+    if count := token_count(opening, skips.tokenizer):
+        if left := token_count(cleaned(opening, {"gutenberg"} & {*clean}), skips.tokenizer):
+            skips.openings[whole.name] = left
+            parts.append(_part(whole, 0, len(opening), line))
+        else:
+            skips.taken["--clean gutenberg"] += count
+    ends = [*(heading.start for heading in headings[1:]), len(text)]
+    for number, ((_, start, fields), end) in enumerate(zip(headings, ends, strict=True), 1):
+        line, done = line + text.count("\n", done, start), start
+        part = _part(whole, start, end, line)
+        fields = {**(whole.fields or {}), **fields}
+        parts.append(part._replace(name=f"{whole.name}#{number}", fields=fields))
+    return parts
+
+
+def _headings(whole: Document, pattern: str, clean: Sequence[str]) -> list[_Heading]:
+    """Matches in a licence that is to go start nothing, or its pieces would not be known for it."""
+    text, headings = whole.text, []
+    book = _book_of(text) if "gutenberg" in clean else text
+    for match in matches(pattern, text, whole.name):
+        start, end = match.span()
+        around = text[start - 1 : end + 1]
+        if start == end and len(around) == 2 and around.isascii() and around.isalnum():
+            raise UsageError(
+                f"{quoted('--split', f'pattern:{pattern}')} matches an empty string inside a word "
+                f"of {whole.name}; make it match some text, or start it with ^"
+            )
+        if start < len(text) and book.startswith(text[start : end + 1], start):
+            groups = match.groupdict("").items()
+            headings.append(_Heading(start, end, {field_name(k): v for k, v in groups}))
+    return sorted(headings, key=lambda heading: heading[:2])  # (?r) searches backwards
+
+
+def _book_of(text: str) -> str:
+    """The text with a space for each character of its licence. Cleaning leaves one for a byte."""
+    import numpy as np
+
+    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    kept = np.frombuffer(cleaned(text, ["gutenberg"]).encode(errors="replace"), np.uint8)
+    return kept[(data == kept) | (data & 0xC0 != 0x80)].tobytes().decode()
+
+
+def _part(whole: Document, start: int, end: int, line: int) -> Document:
+    """A stretch of the text, which starts on this line of it, with the marks that hold for it."""
+    marks = whole.line_marks
+    first, last = (bisect_right(marks, at, key=lambda mark: mark[0]) for at in (start, end - 1))
+    own = [(max(at - start, 0), number) for at, number in marks[max(first - 1, 0) : last]]
+    return whole._replace(text=whole.text[start:end], first_line=line, line_marks=own)
