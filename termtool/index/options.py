@@ -36,3 +36,17 @@ class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
         parse=_with_named_groups,
         added=True,
     )
+    tag: str | None = option(
+        None,
+        "Add lemmas, tags and relations with a spaCy pipeline, given by name or folder, "
+        "as in en_core_web_sm.",
+        "MODEL",
+        added=True,
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.tag and (self.token_pattern or self.tokenizer == "whitespace"):
+            raise UsageError(
+                "--tag finds its own tokens; drop --token-pattern or --tokenizer whitespace"
+            )

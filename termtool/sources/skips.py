@@ -27,7 +27,7 @@ OVERSIZED = (
     f"{MAX_EXPANSION} times its size; if you trust it, save it as text"
 )
 ARCHIVE = "an archive that cannot be read in place; unpack it first"
-UNSUPPORTED = "unsupported type; name its format with --read-as, as in --read-as txt or jsonl"
+UNSUPPORTED = "unsupported type; name its format, as in --read-as txt, or choose files with --glob"
 BINARY = "binary (it holds NUL bytes); if it is UTF-16 with no mark, pass --encoding utf-16-le"
 MISSING = "no such file; check the list, and the working folder"
 VANISHED = "it was deleted or moved before its turn came; restore it, and index again"
@@ -116,6 +116,10 @@ class Skips:
     @property
     def count(self) -> int:
         return sum(map(len, self.skipped.values()))
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each skipped file with its reason, in the order of the names."""
+        return sorted((name, reason) for reason, names in self.skipped.items() for name in names)
 
     def report(self) -> None:
         for reason, names in sorted(self.skipped.items()):

@@ -17,7 +17,8 @@ class Changes(NamedTuple):
     removed: int
 
     def __str__(self) -> str:
-        return f"{plural(self.added, 'file')} added, {self.changed:,} changed and {self.removed:,} removed"
+        added = plural(self.added, "file")
+        return f"{added} added, {self.changed:,} changed and {self.removed:,} removed"
 
 
 def changes_since(

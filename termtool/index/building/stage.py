@@ -23,8 +23,9 @@ from termtool.sources.finding import Finder
 from termtool.sources.memory import Paths, Sources, paths_or_records, written
 from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
+from termtool.store.labels import pack
 from termtool.store.scratch import refuse_overwrite, scratch_folder
-from termtool.store.writer import Output
+from termtool.store.writer import Output, Writer
 from termtool.tokens.lemmas import lemmatizer_version
 from termtool.tokens.stemming import stemmer_version
 
@@ -80,15 +81,20 @@ def build_index(
             catalogue.join(metadata, documents)
         with target.writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
-            catalogue.write(
-                writer, documents, options.split != "file" and not options.split_element
-            )
+            catalogue.write(writer, documents, options.piece_unit != "file")
+            _write_skipped(writer, skips)
             del catalogue, found
             join_shards(writer, shards, runtime)
             writer.summary["skipped"] = skips.count
     index = Index(output)
     advise(index, options, any(shard.is_annotated for shard in shards))
     return index
+
+
+def _write_skipped(writer: Writer, skips: Skips) -> None:
+    if pairs := skips.pairs():
+        writer.add(schema.SKIPPED_LABELS, pack(name for name, _ in pairs))
+        writer.add(schema.SKIPPED_REASONS, pack(reason for _, reason in pairs))
 
 
 def _paths(given: Paths) -> list[Path]:

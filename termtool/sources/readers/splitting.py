@@ -1,8 +1,8 @@
 r"""--split pattern:REGEX, which makes documents of the turns, messages or articles of one text.
 
-    An interview        With ^(?P<speaker>\w+): this gives  talk.txt#0  "An interview"
-    Ann: Who knocks?                                        talk.txt#1  "Who knocks?"  speaker=Ann
-    Tom: Only me.                                           talk.txt#2  "Only me."     speaker=Tom
+An interview        With ^(?P<speaker>\w+): this gives  talk.txt#0  "An interview"
+Ann: Who knocks?                                        talk.txt#1  "Who knocks?"  speaker=Ann
+Tom: Only me.                                           talk.txt#2  "Only me."     speaker=Tom
 """
 
 from bisect import bisect_right
@@ -83,7 +83,7 @@ def _book_of(text: str) -> str:
 
     data = np.frombuffer(text.encode(errors="replace"), np.uint8)
     kept = np.frombuffer(cleaned(text, ["gutenberg"]).encode(errors="replace"), np.uint8)
-    return kept[(data == kept) | (data & 0xC0 != 0x80)].tobytes().decode()
+    return bytes(kept[(data == kept) | (data & 0xC0 != 0x80)].data).decode()
 
 
 def _part(whole: Document, start: int, end: int, line: int) -> Document:
