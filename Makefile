@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test wheel oldest windows clean
+.PHONY: demo test reference wheel oldest windows clean
 
 demo: .venv/installed
 	$(BIN)/python sample_corpora/get_shakespeare.py
@@ -12,7 +12,11 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -rs
+
+# Write docs/commands.md anew from the commands themselves.
+reference: .venv/installed-dev
+	$(BIN)/python tests/reference.py
 
 # Install a wheel, and the last commit by its git URL, in clean environments, and use each.
 wheel:

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import reference
 from conftest import ROOT, SAMPLES, needs_posix
 
 import termtool
@@ -83,13 +84,10 @@ def test_every_command_line_shown_anywhere_parses():
         load_command(name).make_context(name, arguments)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_option_is_documented(name):
-    sections = re.split(r"^#+ ", (ROOT / "docs/commands.md").read_text("utf-8"), flags=re.M)
-    text = {section.partition("\n")[0]: section for section in sections}
-    documented = set(re.findall(r"--[a-z][\w-]*", text[name] + text["Shared options"]))
-    params = load_command(name).params
-    assert {opt for param in params for opt in param.opts if opt[:2] == "--"} <= documented
+@needs_posix("the quotes that the reference shows")
+def test_the_reference_is_current():
+    current = reference.text()
+    assert reference.PAGE.read_text("utf-8") == current, "run `make reference`"
 
 
 def test_every_public_name_is_documented():

@@ -1,23 +1,27 @@
-"""What a stage tells of its choices, beside its summary. Unlike a warning, a note is no fault."""
+"""What the library tells of its choices. Unlike a warning, a note is no fault, and -q hides it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
 
 
 def note(message: str) -> None:
-    if (notes := _notes.get()) is not None:
-        notes.append(message)
+    if listener := _listener.get():
+        listener(message)
+
+
+def notes_are_heard() -> bool:
+    """Whether anyone listens, for a note that costs time to work out."""
+    return _listener.get() is not None
 
 
 @contextmanager
-def collected_notes() -> Iterator[list[str]]:
-    """The notes made inside the block. Outside one, they are dropped."""
-    notes: list[str] = []
-    token = _notes.set(notes)
+def notes_to(listener: Callable[[str], object] | None) -> Iterator[None]:
+    """Pass the notes that are made inside the block to a function. With none, they are dropped."""
+    token = _listener.set(listener)
     try:
-        yield notes
+        yield
     finally:
-        _notes.reset(token)
+        _listener.reset(token)

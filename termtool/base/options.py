@@ -10,8 +10,10 @@ Each package keeps its options in a module that imports no numpy, so that --help
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, NamedTuple, TypeVar, get_args
+from os import PathLike
+from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
 
+from termtool.base.conditions import Condition, Force, flag, idle_options
 from termtool.base.errors import UsageError
 
 Kind = TypeVar("Kind", bound="Options")
@@ -32,6 +34,7 @@ class Declaration(NamedTuple):
     # An option that came after its file format is recorded in a file only when it is set, so
     # that older files stay up to date.
     added: bool = False
+    negatable: bool = False  # a flag with a --no- form, which switches off a config's `true`
 
     def checked(self, name: str, value: Any) -> Any:
         """One value of the option, or a UsageError that says what it takes."""
@@ -53,28 +56,33 @@ def option(default: Any, help: str, metavar: str | None = None, **rules: Any) ->
     return field(default=default, metadata={"option": Declaration(help, metavar, **rules)})
 
 
-def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
-
-
 def types_of(declared: Field[Any]) -> tuple[Any, ...]:
     """The types that a field may have: `int | None` gives (int, NoneType)."""
-    return (declared.type,) if declared.type == Sequence[str] else _members(declared.type)
+    return (declared.type,) if get_origin(declared.type) is Sequence else _members(declared.type)
 
 
 def _members(annotation: Any) -> tuple[Any, ...]:
     return get_args(annotation) or (annotation,)
 
 
+def item_types(types: tuple[Any, ...]) -> tuple[Any, ...]:
+    """For a repeatable option, the types of one value: Sequence[str | Path] gives (str, Path)."""
+    lists = [each for each in types if get_origin(each) is Sequence]
+    return _members(get_args(lists[0])[0]) if lists else ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The options of one command, checked as they are made."""
 
+    # When they apply. A command adds the conditions that involve its other parameters.
+    conditions: ClassVar[Sequence[Condition]] = ()
+
     def __post_init__(self) -> None:
         for each, declaration in self.declared():
             value, types = getattr(self, each.name), types_of(each)
-            if Sequence[str] in types:  # a lone string is not a sequence of letters
-                values = [value] if isinstance(value, str) else value
+            if item_types(types):  # a lone string is not a sequence of letters
+                values: Any = [value] if isinstance(value, str | PathLike) else value or ()
                 if declaration.commas:
                     values = ",".join(values).replace(",", " ").split()
                 value = tuple(declaration.checked(each.name, item) for item in values)
@@ -83,9 +91,28 @@ class Options:
                 value = declaration.checked(each.name, float(value) if float in types else value)
             object.__setattr__(self, each.name, value)
         self.check()
+        # The API took these before any command refused them, so here they earn a warning.
+        self.held_to(self._warnings() + [c for c in self.conditions if c.force is Force.FORBID])
 
     def check(self) -> None:
-        """Refuse options that do not go together."""
+        """Refuse values that make no sense together, and put the rest in their usual form."""
+
+    def held_to(self: Kind, conditions: Sequence[Condition]) -> Kind:
+        """These options, after a warning or an error for each that is set and does not apply."""
+        if conditions:
+            defaults = self._defaults()
+            chosen = {name for name in defaults if getattr(self, name) != defaults[name]}
+            idle_options(conditions, vars(self), defaults, chosen)
+        return self
+
+    @classmethod
+    def _warnings(cls) -> list[Condition]:
+        idle = (each for each in cls.conditions if each.force in (Force.WARN, Force.REFUSE))
+        return [each._replace(force=Force.WARN) for each in idle]
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {each.name: each.default for each, _ in cls.declared()}
 
     @classmethod
     def declared(cls) -> list[tuple[Field[Any], Declaration]]:
@@ -94,7 +121,11 @@ class Options:
     @classmethod
     def from_record(cls: type[Kind], record: Mapping[str, Any]) -> Kind:
         """These options, out of all that a file has recorded."""
-        return cls(**{each.name: record[each.name] for each in fields(cls) if each.name in record})
+        values = {each.name: record[each.name] for each in fields(cls) if each.name in record}
+        # An older file may record an option that did nothing, which is no news to its reader.
+        defaults, mild = cls._defaults(), cls._warnings()
+        idle = idle_options(mild, defaults | values, defaults, set(), values.keys() & defaults)
+        return cls(**{name: value for name, value in values.items() if name not in idle})
 
     def record(self) -> dict[str, Any]:
         """The options as a file records them."""

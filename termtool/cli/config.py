@@ -140,7 +140,7 @@ class _ConfigReader:
 
     def section(self, command: click.Command, node: Node) -> Section:
         params = {max(p.opts, key=len).lstrip("-").replace("_", "-"): p for p in command.params}
-        del params["config"]
+        params = {key: p for key, p in params.items() if key not in ("config", "no-config")}
         context, section = click.Context(command), {}
         for key, value in self.items(node, params):
             param = params[key]

@@ -15,14 +15,20 @@ STAGES = ("index", "erase", "tfidf", "ppmi", "svd", "density")
 KINDS = tuple(name for name in STAGES if name != "erase")  # of the files in --dir
 _FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "commands")))
 COMMANDS = [name[:-3].replace("_", "-") for name in _FILES if name[0] != "_" and name[-3:] == ".py"]
-_SECTIONS = {
+_TITLES = {
     "Start": "init run",
-    "Everyday questions": "kwic freq terms similar search contrast duplicates cluster report",
+    "Everyday questions": (
+        "kwic freq collocates keywords terms documents search similar contrast duplicates cluster "
+        "report"
+    ),
     "Stages, which `run` runs for you": "index tfidf ppmi svd",
     "Erasers": "erase compare-erasers relations density",
     "Files and vectors": "info export evaluate",
 }
-_LISTED = sorted(COMMANDS, key=" ".join(_SECTIONS.values()).split().index)
+SECTIONS = {
+    title: [name for name in names.split() if name in COMMANDS] for title, names in _TITLES.items()
+}
+_LISTED = [name for names in SECTIONS.values() for name in names]
 
 
 def load_command(name: str) -> click.Command:
@@ -56,8 +62,7 @@ class _Group(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _LISTED))
-        for title, names in _SECTIONS.items():
-            listed = [name for name in _LISTED if name in names.split()]
+        for title, listed in SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
                     [(n.ljust(width), load_command(n).short_help or "") for n in listed]

@@ -4,16 +4,23 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import Field
 from functools import wraps
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import click
 
+from termtool.base.common_options import boundary_field, hits_field, no_names_field
+from termtool.base.conditions import Condition, Force, flag, only
 from termtool.base.errors import UsageError
-from termtool.base.options import Declaration, Options, flag, types_of
+from termtool.base.options import Declaration, Options, item_types, types_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 _NUMBERS: dict[type, tuple[Any, str]] = {int: (click.INT, "N"), float: (click.FLOAT, "X")}
+
+
+class Decorator(Protocol):
+    def __call__(self, function: F, /) -> F: ...
 
 
 class _Path(click.Path):
@@ -35,6 +42,20 @@ class InvalidOption(click.BadParameter):
         return self.message
 
 
+def applies(*conditions: Sequence[Condition]) -> Callable[[F], F]:
+    """Say when a command's options apply; see base/conditions.py."""
+
+    def decorate(function: Any) -> Any:
+        function.conditions = [*chain(*conditions), *conditions_of(function)]
+        return function
+
+    return decorate
+
+
+def conditions_of(function: Callable[..., Any]) -> list[Condition]:
+    return getattr(function, "conditions", [])
+
+
 def options_of(kind: type[Options], into: str = "options", **defaults: Any) -> Callable[[F], F]:
     """Give a command a flag for each field of an Options class, and pass it the instance."""
 
@@ -44,21 +65,35 @@ def options_of(kind: type[Options], into: str = "options", **defaults: Any) -> C
             own = {field.name: values.pop(field.name) for field, _ in kind.declared()}
             function(*arguments, **{into: kind(**own)}, **values)
 
-        flags = (_flag_of(*each, defaults) for each in kind.declared())
-        return stacked(*flags)(gathered)
+        flags = (
+            _flag_of(each.name, types_of(each), defaults.get(each.name, each.default), declaration)
+            for each, declaration in kind.declared()
+        )
+        return stacked(*flags, applies(kind.conditions))(gathered)
 
     return decorate
 
 
-def _flag_of(field: Field[Any], declaration: Declaration, defaults: dict[str, Any]) -> Any:
-    types, name = types_of(field), flag(field.name)
+def flag_for(name: str, field: Field[Any]) -> Decorator:
+    """One of base/common_options.py, for a command that has no Options class."""
+    default = field.default
+    made: Decorator = _flag_of(name, (type(default),), default, field.metadata["option"])
+    return made
+
+
+def _flag_of(key: str, types: tuple[Any, ...], default: Any, declaration: Declaration) -> Any:
+    name = flag(key)
     if bool in types:
-        return click.option(name, is_flag=True, help=declaration.help)
+        name += f"/--no-{name[2:]}" * declaration.negatable
+        return click.option(name, is_flag=True, show_default=False, help=declaration.help)
     plain, metavar = _NUMBERS.get(types[0], (click.STRING, None))
+    is_path = Path in (*types, *item_types(types))
+    if metavar is None and not declaration.choices and not is_path:
+        metavar = "TEXT"
 
     def checked(text: Any) -> Any:  # here, so that a config's error can name its line
         try:
-            return declaration.checked(field.name, plain(text))
+            return declaration.checked(key, plain(text))
         except UsageError as error:
             raise InvalidOption(str(error)) from None
 
@@ -66,9 +101,9 @@ def _flag_of(field: Field[Any], declaration: Declaration, defaults: dict[str, An
     value_type = str if declaration.commas else value_type
     return click.option(
         name,
-        type=PATH if Path in types else value_type,
-        multiple=Sequence[str] in types,
-        default=defaults.get(field.name, field.default),
+        type=PATH if is_path else value_type,
+        multiple=bool(item_types(types)),
+        default=default,
         metavar=declaration.metavar or metavar,
         help=declaration.help,
     )
@@ -105,7 +140,16 @@ def top_option(default: int, what: str = "Rows to show") -> Callable[[F], F]:
     )
 
 
-def rows_options(*more_formats: str) -> Callable[[F], F]:
+def writes_npz(o: Any) -> bool:
+    return bool(o.output and o.output.suffix.lower() == ".npz")
+
+
+def _has_header(o: Any) -> bool:
+    format = o.format or (o.output.suffix.lower()[1:] if o.output else "")
+    return format not in ("jsonl", "trec", "dot")
+
+
+def rows_options(*more_formats: str, npz_takes_rows: bool = True) -> Callable[[F], F]:
     return stacked(
         click.option(
             "--format",
@@ -116,6 +160,25 @@ def rows_options(*more_formats: str) -> Callable[[F], F]:
         click.option(
             "-o", "--output", type=PATH, help="Write to a .tsv, .csv, .jsonl or .npz file."
         ),
+        applies(
+            only(
+                "format no_header",
+                lambda o: not (npz_takes_rows and writes_npz(o)),
+                "does nothing, since an .npz file holds arrays; for text, end -o in .tsv or .csv",
+            ),
+            only("no_header", _has_header, "does nothing, as this format has none; drop it"),
+        ),
+    )
+
+
+def _replaces_index(name: str) -> Callable[[F], F]:
+    return applies(
+        only(
+            "input where layer",
+            lambda o: getattr(o, name) is None,
+            f"does not go with {flag(name)}, which replaces the index; keep one",
+            Force.FORBID,
+        )
     )
 
 
@@ -149,6 +212,18 @@ runtime_options = stacked(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
 )
-counts_option = click.option(
-    "--counts", type=PATH, help="Weight this table of counts, not an index."
+counts_option = stacked(
+    click.option("--counts", type=PATH, help="Weight this table of counts, not an index."),
+    _replaces_index("counts"),
 )
+text_option = stacked(
+    click.option(
+        "--text",
+        metavar="STRING",
+        help="Use this text, with the default tokenizer, and no index; - is stdin.",
+    ),
+    _replaces_index("text"),
+)
+boundary_option = flag_for("boundary", boundary_field())
+hits_option = flag_for("hits", hits_field())
+no_names_option = flag_for("no_names", no_names_field())

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from termtool.base.errors import DataError, UsageError
-from termtool.base.notes import collected_notes
 from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
@@ -30,6 +29,8 @@ class Session:
     quiet: bool
     paths: list[Path]  # the command's other path arguments, which -o must spare
     typed: frozenset[str]  # the parameters that come from the command line itself
+    given: frozenset[str]  # those, and the ones that a config has set
+    command_line: str  # one that asks the same question with no config
     reuse: bool  # `run` keeps outputs that are current
     input: Path | None = None
     output: Path | None = None
@@ -89,10 +90,6 @@ class Session:
     def index_or_counts(self, table: Path | None) -> Index | CountTable:
         from termtool.vectors.counting.count_table import read_counts
 
-        if table and (self.input or self.where or self.layer):
-            raise UsageError(
-                "--counts replaces the index, so it takes no --input, --where or --layer"
-            )
         return read_counts(table) if table else self.index()
 
     def say(self, message: str) -> None:
@@ -110,12 +107,7 @@ class Session:
 
         path = self.target(kind)
         before = path.stat().st_ino if path.exists() else None
-        with collected_notes() as notes:
-            try:
-                yield path
-            finally:  # a file that was passed over may be why there are no documents
-                for each in notes:
-                    self.say(f"note: {each}")
+        yield path
         note_inputs(path.parent, {*self.paths, *filter(None, [self.config.path])} - {*sources})
         summary = Archive(path).meta["summary"]
         figures = ", ".join(

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from termtool.base.common_options import (
+    boundary_field,
+)
+from termtool.base.conditions import only
 from termtool.base.options import Options, option
-from termtool.tokens.options import BOUNDARIES
-
-BOUNDARY_HELP = "What a match or a window never crosses."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,4 +26,8 @@ class KwicOptions(Options):
     fields: str | Sequence[str] = option(
         (), "Add these metadata fields as columns: year,genre.", "NAMES"
     )
-    boundary: str = option("document", BOUNDARY_HELP, choices=BOUNDARIES)
+    boundary: str = boundary_field()
+
+    conditions = only(
+        "seed", lambda o: o.sample, "does nothing without --sample; add --sample 20, or drop it"
+    )

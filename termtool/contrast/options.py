@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from termtool.base.common_options import no_names_field
 from termtool.base.limits import MAX_NGRAM, MAX_WINDOW
 from termtool.base.options import option
 from termtool.vectors.options import TermOptions
@@ -19,5 +20,5 @@ class ContrastOptions(TermOptions):
     min_docs: int = option(1, "The fewest documents behind a row.", least=1)
     ngram: int = option(1, "By frequency, compare runs of N terms.", least=1, limit=MAX_NGRAM)
     window: int = option(4, "Context on each side.", least=1, limit=MAX_WINDOW)
-    no_names: bool = option(False, "Drop words that are almost always capitalised.")
+    no_names: bool = no_names_field()
     top: int = option(20, "Rows to show, with a WORD in each of six lists; 0 is all.", least=0)

@@ -1,35 +1,57 @@
 """The options of the term lists."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from termtool.base.errors import UsageError, quoted
+from termtool.base.common_options import (
+    boundary_field,
+    no_numbers_field,
+)
+from termtool.base.conditions import Condition, Force, only
+from termtool.base.errors import quoted
 from termtool.base.limits import MAX_NGRAM
-from termtool.base.options import flag, option
-from termtool.tokens.options import BOUNDARIES
+from termtool.base.options import option
 from termtool.vectors.options import TermOptions
 
 MEASURES = ("logdice", "mi", "t", "ll")
 
-# For each kind of list, the options that it has no use for, and what to do instead.
-UNUSED = {
-    "frequency": {
-        "measure": "it ranks the collocates of --near PATTERN or --in ERASER",
-        "no_numbers": "it filters the weighted lists of --doc and --near",
-    },
-    "collocates": {
-        "ngram": "collocates are single terms; for n-grams, use --in with no --measure",
-        "no_numbers": "it filters the weighted lists of --doc and --near; drop --measure",
-    },
-    "tfidf": dict.fromkeys(
-        ("measure", "ngram", "boundary"),
-        "--doc reads tfidf.npz; to count in one document, use --where doc=ID instead",
-    ),
-    "ppmi": {
-        "measure": "it ranks collocates from the index, not from ppmi.npz",
-        "ngram": f"for the n-grams near a word, use --in {quoted('E(WORD,5)')} in place of --near",
-        "boundary": "--near reads ppmi.npz; add --measure, or give it to `termtool ppmi`",
-    },
-}
+
+def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
+    """Which options each kind of list takes: frequency, collocates, tfidf or ppmi."""
+
+    def not_for(which: str, names: str, remedy: str) -> list[Condition]:
+        return only(
+            names, lambda o: kind(o) != which, f"does not apply here: {remedy}", Force.REFUSE
+        )
+
+    weighted_only = "it filters the weighted lists of --doc and --near"
+    return [
+        *not_for("frequency", "measure", "it ranks collocates of --near PATTERN or --in ERASER"),
+        *not_for("frequency", "no_numbers", weighted_only),
+        *not_for("collocates", "no_numbers", f"{weighted_only}; drop --measure"),
+        *not_for(
+            "collocates",
+            "ngram",
+            "collocates are single terms; for n-grams, use --in with no --measure",
+        ),
+        *not_for(
+            "tfidf",
+            "measure ngram boundary",
+            "--doc reads tfidf.npz; to count in one document, use --where doc=ID instead",
+        ),
+        *not_for("ppmi", "measure", "it ranks collocates from the index, not from ppmi.npz"),
+        *not_for(
+            "ppmi",
+            "ngram",
+            f"for the n-grams near a word, use --in {quoted('E(WORD,5)')} in place of --near",
+        ),
+        *not_for(
+            "ppmi",
+            "boundary",
+            "--near reads ppmi.npz; add --measure, or give it to `termtool ppmi`",
+        ),
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,18 +62,13 @@ class TermListOptions(TermOptions):
         None, "Drop rows with a lower count.  [default: 1; with --measure, 5]", least=0
     )
     min_docs: int = option(1, "Drop rows with fewer documents.", least=0)
-    no_numbers: bool = option(False, "With --doc or --near, drop numbers from the weighted list.")
+    no_numbers: bool = no_numbers_field()
     measure: str | None = option(
         None, "With --near or --in, rank collocates by this, from the index.", choices=MEASURES
     )
     ngram: int = option(1, "Count runs of N terms inside a sentence.", least=1, limit=MAX_NGRAM)
-    boundary: str = option(
-        "document", "What matches, windows and n-grams never cross.", choices=BOUNDARIES
-    )
+    boundary: str = boundary_field()
 
     def for_list(self, kind: str) -> "TermListOptions":
         """These options, unless one is set that this kind of list would ignore."""
-        for name, remedy in UNUSED[kind].items():
-            if getattr(self, name) != getattr(TermListOptions, name):
-                raise UsageError(f"{flag(name)} does not apply here: {remedy}")
-        return self
+        return self.held_to(list_conditions(lambda _: kind))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from termtool.base.common_options import no_names_field
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_TOPICS
 from termtool.base.options import Options, option
@@ -24,7 +25,7 @@ class ReportOptions(Options):
     )
     title: str = option("Corpus report", "The page's heading.")
     top: int = option(10, "Distinctive words a document.", least=1)
-    no_names: bool = option(False, "Leave names out of the lists of distinctive words.")
+    no_names: bool = no_names_field()
     names: Mapping[str, str] = field(default_factory=dict)  # of erasers, as in a config
 
     def check(self) -> None:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from termtool.base.errors import UsageError
+from termtool.base.common_options import (
+    boundary_field,
+)
+from termtool.base.conditions import Force, only
 from termtool.base.options import Options, option
-from termtool.tokens.options import BOUNDARIES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,11 +28,29 @@ class SearchOptions(Options):
     require: Sequence[str] = option(
         (), "Only documents that hold this phrase or pattern. Repeatable.", "PATTERN"
     )
-    boundary: str = option(
-        "document", "What a match of --require never crosses.", choices=BOUNDARIES
-    )
+    boundary: str = boundary_field()
     top: int = option(10, "Documents for each query; 0 is all.", least=0)
 
-    def check(self) -> None:
-        if self.feedback and self.model != "bm25":
-            raise UsageError("--feedback reweighs BM25's query; drop it, or choose --model bm25")
+    conditions = (
+        *only(
+            "feedback",
+            lambda o: o.model == "bm25",
+            "reweighs BM25's query; drop it, or choose --model bm25",
+            Force.FORBID,
+        ),
+        *only(
+            "k1 b",
+            lambda o: o.model != "tfidf",
+            "does nothing with --model tfidf; drop it, or choose --model bm25", Force.REFUSE,
+        ),
+        *only(
+            "gamma",
+            lambda o: o.model == "density",
+            lambda o: f"does nothing with --model {o.model}; drop it, or choose --model density", Force.REFUSE,
+        ),
+        *only(
+            "boundary",
+            lambda o: o.require,
+            "does nothing without --require; drop it, or add a pattern", Force.REFUSE,
+        ),
+    )

@@ -9,7 +9,6 @@ from termtool.base.options import Options, option
 from termtool.tokens.regexes import checked_pattern
 from termtool.tokens.stemming import checked_language
 
-BOUNDARIES = ("document", "paragraph", "line", "sentence")
 CLEANING_STEPS = ("gutenberg", "hyphens", "urls", "html")
 # The version of the token rule. Raise it when a text would give other tokens, terms or sentences.
 TOKEN_RULE = 2

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from termtool.base.common_options import (
+    boundary_field,
+)
+from termtool.base.conditions import only
 from termtool.base.limits import MAX_DIMS, MAX_WINDOW
 from termtool.base.options import Options, option
-from termtool.tokens.options import BOUNDARIES
 from termtool.tokens.stop_lists import language_name
 
 
@@ -58,7 +61,7 @@ class WindowOptions(Options):
         "The side on which contexts lie; split keeps the two sides apart.",
         choices=("both", "left", "right", "split"),
     )
-    boundary: str = option("document", "What a window never crosses.", choices=BOUNDARIES)
+    boundary: str = boundary_field()
 
     @property
     def offsets(self) -> range:
@@ -92,6 +95,12 @@ class PpmiOptions(MatrixOptions, WindowOptions):
     )
     adjust: bool = option(
         False, "Hold back neighbours that are close to everything, or in one document.", added=True
+    )
+
+    conditions = only(
+        "observed_only",
+        lambda o: o.add_k,
+        "does nothing without --add-k; add --add-k 1, or drop it",
     )
 
 

@@ -254,7 +254,7 @@ def test_names_and_views_come_from_the_config_and_flags_win(tt):
         (["~E(a,1)", "--text", "a b c", "--kwic"], 2, "no centre"),
         (["E(a,1)", "--text", "a", "--sort", "up"], 2, "cannot sort by up"),
         (["E(a,1)", "--text", "a", "--frequent-first"], 2, "--sort R1"),
-        (["E(a,1)", "--text", "a", "--where", "a=b"], 2, "--text replaces"),
+        (["E(a,1)", "--text", "a", "--where", "a=b"], 2, "--text, which replaces"),
         (["E(a,1)", "--text", "a", "-o", "a.npz"], 2, "termtool index"),
         (["E(a,1)", "--text", "..."], 1, "no tokens"),
         (["E(a,1)"], 1, "termtool index"),

@@ -79,9 +79,9 @@ def test_a_matrix_must_be_of_the_layer_that_is_asked_for(tt, tagged):
 @pytest.mark.parametrize(
     ("line", "remedy"),
     [
-        ("--doc the-calm --near king", "not both"),
+        ("--doc the-calm --near king", "does not go with --doc"),
         ("--doc the-calm --in E(king,2)", "--where doc=ID"),
-        ("--near king --in E(king,2)", "not both"),
+        ("--near king --in E(king,2)", "does not go with --near"),
         ("--doc the-calm --ngram 2", "--where doc=ID"),
         ("--doc the-calm --measure t", "--where doc=ID"),
         ("--measure mi", "--near PATTERN or --in ERASER"),
@@ -122,7 +122,7 @@ def test_a_configured_stop_list_spares_phrases_and_what_an_eraser_keeps(tt):
     assert counts(tt, "--ngram", 3) == {"on the ship": 1}
     assert not counts(tt, "--ngram", 3, "--stop-list", "english")
     assert not tt("terms", "-q").err
-    assert "--stop-list none" in tt("terms").err
+    assert "adds --stop-list english" in tt("terms").err
 
 
 def test_the_api_gives_the_commands_rows(tt, tales):

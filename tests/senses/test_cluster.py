@@ -215,7 +215,7 @@ def test_no_context_at_all_is_refused(tt, texts):
         ([], 2, "either a WORD or --relation"),
         (["bush", *KATE], 2, "either a WORD or --relation"),
         (KATE[1:], 2, "put --relation before it"),
-        ([*KATE, "--k", 2], 2, "do not go with --relation"),
+        ([*KATE, "--k", 2], 2, "does not go with --relation"),
         (["--relation", "E(kate,1)"], 2, "'>=' or '<='"),
         (["--relation", "E(kate,1) > E(bush,0)"], 2, "'>=' or '<='"),
         (KATE * 101, 2, "1 to 100 relations"),

@@ -8,7 +8,7 @@ from conftest import write_files
 from indexed import PATH, field, texts
 
 from termtool.base.errors import DataError, TermtoolWarning
-from termtool.base.notes import collected_notes
+from termtool.base.notes import notes_to
 from termtool.evaluation.word_pairs import read_pairs
 from termtool.index.building.metadata import MetadataTable
 from termtool.index.building.stage import build_index
@@ -178,7 +178,8 @@ def test_a_text_may_be_the_word_text():
 
 def test_a_table_with_the_columns_of_passages_is_named():
     table = "doc,file,line,start,end,text\na,a,1,0,1,mine\n"
-    with collected_notes() as notes:
+    notes = []
+    with notes_to(notes.append):
         build_index(write_files("texts", {"a.txt": "one", "my.csv": table}), PATH)
     assert list(texts()) == ["a.txt"] and notes[0].startswith("passed over my.csv")
 

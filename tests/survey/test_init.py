@@ -105,7 +105,7 @@ def test_lists_after_init_hide_numbers_and_function_words_but_a_whole_list_has_t
     config_for(tt, [f"{PROSE} 1,039,044 ships", PROSE, PROSE])
     assert [row["term"] for row in tt.rows("terms", "--doc", "0.txt")] == ["ships"]
     result = tt("terms")
-    assert "\nthe\t" not in result.out and "--stop-list none" in result.err
+    assert "\nthe\t" not in result.out and "adds --stop-list english" in result.err
     assert tt.rows("terms", "--top", 0)[0]["term"] in ("and", "the")
 
 

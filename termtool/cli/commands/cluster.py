@@ -1,12 +1,11 @@
 import re
 
 import click
-from click.core import ParameterSource
 
+from termtool.base.conditions import Force, only
 from termtool.base.errors import UsageError
 from termtool.cli.command import command
-from termtool.cli.params import index_options, rows_options
-from termtool.cli.render.fitting import boundary_option
+from termtool.cli.params import applies, boundary_option, index_options, rows_options
 from termtool.cli.session import Session
 
 
@@ -35,6 +34,26 @@ from termtool.cli.session import Session
 )
 @boundary_option
 @click.option("--summary", is_flag=True, help="A row for each cluster, to say what it is about.")
+@applies(
+    only(
+        "relation",
+        lambda o: o.word is None,
+        "does not go with a WORD; give either a WORD or --relation",
+        Force.FORBID,
+    ),
+    only(
+        "boundary",
+        lambda o: o.relation,
+        "goes with --relation; drop it, or index with --split",
+        Force.REFUSE,
+    ),
+    only(
+        "k seed",
+        lambda o: not o.relation,
+        "does not go with --relation, where the relations decide",
+        Force.REFUSE,
+    ),
+)
 @index_options
 @rows_options()
 def cluster(
@@ -50,14 +69,7 @@ def cluster(
 
     With --relation, it groups them by the order relations that hold.
     """
-    has_k = click.get_current_context().get_parameter_source("k") is not ParameterSource.DEFAULT
-    if word is not None and relation:
-        raise UsageError("give either a WORD or --relation, as in: termtool cluster watch --k 2")
-    if "boundary" in session.typed and not relation:
-        raise UsageError("--boundary goes with --relation; drop it, or index with --split")
     if relation:
-        if session.typed & {"k", "seed"}:
-            raise UsageError("--k and --seed do not go with --relation, where the relations decide")
         from termtool.senses import classes
 
         group = classes.summarize_classes if summary else classes.cluster_by_relations
@@ -71,7 +83,7 @@ def cluster(
         row_type = clusters.SenseSummary if summary else clusters.SenseMember
         find = clusters.summarize_senses if summary else clusters.cluster_senses
         session.emit(row_type, find(session.index(), word, k=k, seed=seed))
-    elif has_k:
+    elif "k" in session.given:
         from termtool.senses import themes
 
         sort = themes.summarize_themes if summary else themes.cluster_themes

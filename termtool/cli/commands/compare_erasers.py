@@ -2,10 +2,17 @@ from dataclasses import fields
 
 import click
 
-from termtool.base.errors import UsageError
+from termtool.base.conditions import Force, only, rivals
 from termtool.cli.command import command
-from termtool.cli.params import index_options, rows_options, top_option
-from termtool.cli.render.fitting import boundary_option, corpus, emit_narrow, text_option
+from termtool.cli.params import (
+    applies,
+    boundary_option,
+    index_options,
+    rows_options,
+    text_option,
+    top_option,
+)
+from termtool.cli.render.fitting import corpus, emit_narrow
 from termtool.cli.session import Session
 
 
@@ -23,6 +30,16 @@ from termtool.cli.session import Session
 @top_option(5, "With --why, passages for each claim")
 @boundary_option
 @text_option
+@applies(
+    rivals("per_doc", "why"),
+    only(
+        "per_doc why",
+        lambda o: o.format != "dot",
+        "does not go with --format dot; give only one",
+        Force.FORBID,
+    ),
+    only("top", lambda o: o.why, "does nothing without --why; add that, or drop it"),
+)
 @index_options
 @rows_options("dot")
 def compare_erasers(
@@ -41,8 +58,6 @@ def compare_erasers(
     from termtool.erasers.compare import comparison
 
     format, names = session.format or session.row_format, session.config.erasers
-    if per_doc + why + (format == "dot") > 1:
-        raise UsageError("give only one of --per-doc, --why and --format dot")
     count = len(comparison.parsed(expressions, names))  # their mistakes come before the corpus's
     index = corpus(session, text)
     if per_doc:

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import click
 
-from termtool.base.errors import UsageError
+from termtool.base.conditions import Force, only, rivals
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
+    applies,
     choice,
     index_options,
     layer_option,
@@ -25,7 +26,6 @@ from termtool.contrast.options import ContrastOptions
     "termtool contrast --by frequency --reference counts.tsv",
     needs=("a", "b", "reference"),
     asks=("word",),
-    rivals=("b | reference",),
 )
 @click.argument("word", required=False)
 @click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where.")
@@ -44,6 +44,32 @@ from termtool.contrast.options import ContrastOptions
 )
 @options_of(ContrastOptions)
 @click.option("--why", is_flag=True, help="With a WORD, show a source line from each part.")
+@applies(
+    rivals("b", "reference"),
+    only(
+        "why",
+        lambda o: o.word is not None,
+        "goes with a WORD; give one from the list to see its lines",
+        Force.REFUSE,
+    ),
+    only(
+        "word",
+        lambda o: o.by != "frequency",
+        "does not go with --by frequency, which ranks every word; drop one",
+        Force.FORBID,
+    ),
+    only(
+        "reference",
+        lambda o: o.by == "frequency",
+        "compares frequencies; add --by frequency, and give no WORD",
+        Force.FORBID,
+    ),
+    only(
+        "window",
+        lambda o: o.by != "frequency",
+        "does nothing with --by frequency, which looks at no contexts; drop it",
+    ),
+)
 @layer_option
 @index_options
 @rows_options()
@@ -64,12 +90,6 @@ def contrast(
     """
     from termtool.contrast import keywords, meaning_change, word_contrast
 
-    if word is None and why:
-        raise UsageError("--why goes with a WORD; give one from the list to see its lines")
-    if word is not None and by == "frequency":
-        raise UsageError("--by frequency ranks every word; drop it, or the WORD")
-    if reference and by != "frequency":
-        raise UsageError("--reference compares frequencies; add --by frequency, and give no WORD")
     if reference and reference.suffix.lower() == ".npz":
         session.uses(reference)
     index, runtime = session.index(), session.runtime

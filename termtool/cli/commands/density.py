@@ -12,12 +12,11 @@ from termtool.erasers.density.options import DensityOptions
     "termtool density 'E(king,10)' 'E(lord,10)'",
     "termtool density 'E(love,10)' 'E(death,10)' --by folder -o genres.npz",
     needs=("expressions",),
-    rivals=("by | total",),
 )
 @click.argument("expressions", metavar="ERASER...", nargs=-1)
 @options_of(DensityOptions)
 @index_options
-@rows_options()
+@rows_options(npz_takes_rows=False)
 def density(session: Session, expressions: tuple[str, ...], options: DensityOptions) -> None:
     """Fit density operators to what erasers keep.
 

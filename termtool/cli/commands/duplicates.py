@@ -1,7 +1,8 @@
 import click
 
+from termtool.base.conditions import only
 from termtool.cli.command import command
-from termtool.cli.params import index_options, options_of, rows_options
+from termtool.cli.params import applies, index_options, options_of, rows_options
 from termtool.cli.session import Session
 from termtool.reuse.options import DuplicateOptions
 
@@ -16,6 +17,7 @@ from termtool.reuse.options import DuplicateOptions
     metavar="N",
     help="With --why, the longest passages to show for a pair; 0 is all.",
 )
+@applies(only("passages", lambda o: o.why, "does nothing without --why; add that, or drop it"))
 @index_options
 @rows_options()
 def duplicates(session: Session, why: bool, passages: int, options: DuplicateOptions) -> None:

@@ -1,17 +1,27 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from termtool.base.conditions import Force, is_given, only, rivals
 from termtool.base.errors import UsageError, quoted
 from termtool.base.marked import Marked
-from termtool.cli.command import command, is_given
-from termtool.cli.params import index_options, options_of, rows_options, runtime_options
+from termtool.cli.command import command
+from termtool.cli.params import (
+    applies,
+    index_options,
+    layer_option,
+    options_of,
+    rows_options,
+    runtime_options,
+    text_option,
+    writes_npz,
+)
 from termtool.cli.render.concordances import located_type, show_kwic
-from termtool.cli.render.fitting import corpus, strip_room, text_option
+from termtool.cli.render.fitting import corpus, strip_room
 from termtool.cli.session import Session
 from termtool.concordance.options import KwicOptions
 
@@ -28,13 +38,19 @@ _VIEWS = {
 }
 
 
+def _view(o: Any) -> str:
+    for view, names in _VIEWS.items():
+        if any(is_given(getattr(o, name)) for name in names.split()):
+            return view
+    return "index" if writes_npz(o) else "passages"
+
+
 @command(
     "termtool erase 'E(is,2)' --text 'to be or not to be, that is the question'",
     "termtool erase 'E(fool*,6)' --kwic --sort right",
     "termtool erase 'E(king,10) >> E(crown,0)' --count --by folder",
     "termtool erase 'E(king,20) & ~E(\"the queen\",5)' -o near-king.npz",
     needs=("expression",),
-    rivals=(" | ".join(_VIEWS.values()), "by | total"),
 )
 @click.argument("expression")
 @click.option("--kwic", is_flag=True, help="A line for each centre, aligned on it.")
@@ -44,7 +60,30 @@ _VIEWS = {
 @click.option("--count", is_flag=True, help="How many tokens are kept in each document.")
 @click.option("--by", metavar="FIELD", help="Count by a metadata field.")
 @click.option("--total", is_flag=True, help="Count the whole corpus.")
+@applies(
+    rivals(*_VIEWS.values()),
+    rivals("by", "total"),
+    only(
+        "sample",
+        lambda o: _view(o) in ("passages", "kwic"),
+        "thins out passages or --kwic lines; drop it here",
+        Force.REFUSE,
+    ),
+    only(
+        "fields",
+        lambda o: _view(o) != "index" and o.by is None and not o.total,
+        "adds columns to rows that name a document; drop it here",
+        Force.REFUSE,
+    ),
+    only(
+        "text",
+        lambda o: _view(o) != "index",
+        "gives no erased index, which needs an index to come from; run `termtool index` first",
+        Force.FORBID,
+    ),
+)
 @text_option
+@layer_option
 @index_options
 @rows_options()
 @runtime_options
@@ -59,17 +98,7 @@ def erase(
     Combine erasers with ~ (not), & (and), | (or) and >> (then), or name them in a config.
     """
     eraser = _parsed(session, expression)
-    given = {name for name, value in (vars(lines) | options).items() if is_given(value)}
-    views = (view for view, names in _VIEWS.items() if given & set(names.split()))
-    view = next(views, None) or ("index" if session.row_format == "npz" else "passages")
-    if lines.sample and view not in ("passages", "kwic"):
-        raise UsageError("--sample thins out passages or --kwic lines; drop it here")
-    if lines.fields and (view == "index" or given & {"by", "total"}):
-        if "fields" in session.typed:
-            raise UsageError("--fields adds columns to rows that name a document; drop it here")
-        lines = replace(lines, fields=())
-    if view == "index" and text is not None:
-        raise UsageError("an erased index needs an index to come from; run `termtool index` first")
+    view = _view(SimpleNamespace(**vars(lines), **options, output=session.output))
     index = corpus(session, text)
     if view == "index":
         from termtool.erasers.erased_index import build_erased

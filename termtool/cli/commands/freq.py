@@ -1,12 +1,33 @@
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
 import click
 
-from termtool.base.errors import UsageError, missing_extra, plural, quoted
+from termtool.base.conditions import Force, config_only_if, only
+from termtool.base.errors import missing_extra, plural, quoted
 from termtool.cli.command import command
-from termtool.cli.params import index_options, layer_option, rows_options, top_option
-from termtool.cli.render.fitting import boundary_option, corpus, text_option
+from termtool.cli.params import (
+    applies,
+    boundary_option,
+    index_options,
+    layer_option,
+    rows_options,
+    text_option,
+    top_option,
+)
+from termtool.cli.render.fitting import corpus
 from termtool.cli.session import Session
+
+
+def _is_chart(output: Path | None) -> bool:
+    return bool(output and output.suffix.lower() in (".svg", ".png"))
+
+
+def _is_by_match(o: Any) -> bool:
+    from termtool.concordance.frequencies import is_by_match
+
+    return o.by is not None and is_by_match(o.by)
 
 
 @command(
@@ -24,6 +45,29 @@ from termtool.cli.session import Session
     "matched. -o FILE.svg or .png then draws a chart.",
 )
 @top_option(0, "With --by, only each pattern's groups with the most hits")
+@applies(
+    config_only_if("top", _is_by_match),  # it would cut a trend short
+    only(
+        "top",
+        lambda o: o.by is not None or not o.top,
+        "keeps some groups; add --by FIELD or --by match, or drop it",
+        Force.REFUSE,
+    ),
+    only(
+        "top",
+        lambda o: not (o.top and _is_chart(o.output)) or _is_by_match(o),
+        "does not suit a chart by a field, which shows every group; drop it, or narrow by --where",
+        Force.REFUSE,
+    ),
+    only(
+        "output",
+        lambda o: o.by is not None or not _is_chart(o.output),
+        lambda o: f"{o.output} would be a chart, which needs --by, as in --by year:10",
+        Force.FORBID,
+    ),
+    only("format", lambda o: not _is_chart(o.output), "is not for a chart; drop it", Force.REFUSE),
+    only("no_header", lambda o: not _is_chart(o.output), "does nothing to a chart; drop it"),
+)
 @boundary_option
 @layer_option
 @text_option
@@ -44,20 +88,10 @@ def freq(
     """
     from termtool.concordance import frequencies
 
-    output = session.output
-    chart = output if output and output.suffix.lower() in (".svg", ".png") else None
-    if chart and (by is None or "format" in session.typed):
-        raise UsageError(
-            f"{chart} would be a chart, which needs --by, as in --by year:10, and takes no --format"
-        )
+    chart = session.output if _is_chart(session.output) else None
     if chart and not find_spec("matplotlib"):
         raise missing_extra("report", "a chart")
     by_match = by is not None and frequencies.is_by_match(by)
-    top = top if by_match or "top" in session.typed else 0  # a config's would cut a trend short
-    if top and by is None:
-        raise UsageError("--top keeps some groups; add --by FIELD or --by match, or drop it")
-    if top and chart and not by_match:
-        raise UsageError("a chart by a field shows every group; drop --top, or narrow by --where")
     index = corpus(session, text)
     if "pos" in index.layers:  # only annotated files split words
         from termtool.concordance.contractions import warn_of_contractions

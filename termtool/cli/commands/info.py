@@ -2,15 +2,17 @@ from pathlib import Path
 
 import click
 
+from termtool.base.conditions import only
 from termtool.base.errors import DataError
 from termtool.cli.command import command
-from termtool.cli.params import PATH, input_option, rows_options
+from termtool.cli.params import PATH, applies, input_option, rows_options
 from termtool.cli.session import Session
 
 
 @command("termtool info", "termtool info termtool-out/ppmi.npz --verify")
 @click.argument("file", required=False, type=PATH)
 @click.option("--verify", is_flag=True, help="Check every CRC.")
+@applies(only("input", lambda o: o.file is None, "does nothing beside a FILE; give only one"))
 @input_option
 @rows_options()
 def info(session: Session, file: Path | None, verify: bool) -> None:

@@ -2,9 +2,10 @@ from pathlib import Path
 
 import click
 
-from termtool.base.errors import UsageError, quoted
+from termtool.base.conditions import Force, only
+from termtool.base.errors import quoted
 from termtool.cli.command import command
-from termtool.cli.params import PATH
+from termtool.cli.params import PATH, applies
 from termtool.cli.session import Session
 
 
@@ -12,12 +13,13 @@ from termtool.cli.session import Session
 @click.argument("sources", nargs=-1, required=True, type=PATH)
 @click.option("--force", is_flag=True, help="Replace the config if it exists.")
 @click.option("-o", "--output", type=PATH, help="The config to write.  [default: termtool.yaml]")
+@applies(
+    only("dir", lambda o: False, "is for `termtool run`; init writes no .npz files", Force.REFUSE)
+)
 def init(session: Session, sources: tuple[Path, ...], force: bool) -> None:
     """Look at your texts, and write a config that suits them."""
     from termtool.survey.config_file import write_config
 
-    if "dir" in session.typed:
-        raise UsageError("init writes no .npz files; give --dir to `termtool run`")
     path = session.output or session.config.path or Path("termtool.yaml")
     settings = write_config(sources, path, force=force)
     session.say(f"wrote {path}, with the options that we recommend for these texts")

@@ -1,9 +1,15 @@
 import click
 
 from termtool.cli.command import command
-from termtool.cli.params import index_options, layer_option, options_of, rows_options
+from termtool.cli.params import (
+    index_options,
+    layer_option,
+    options_of,
+    rows_options,
+    text_option,
+)
 from termtool.cli.render.concordances import show_kwic
-from termtool.cli.render.fitting import corpus, text_option
+from termtool.cli.render.fitting import corpus
 from termtool.cli.session import Session
 from termtool.concordance.options import KwicOptions
 

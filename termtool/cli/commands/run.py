@@ -4,15 +4,15 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from termtool.base.conditions import flag
 from termtool.base.errors import DataError, UsageError, quoted, warn
-from termtool.base.options import flag
 from termtool.cli.command import Command, command
 from termtool.cli.config import Config, Section, read_config
 from termtool.cli.group import STAGES, load_command
 from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
 from termtool.cli.session import Session
 
-_PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler")
+_PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler", "force")
 _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
 
 

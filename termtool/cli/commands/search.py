@@ -3,13 +3,12 @@ from pathlib import Path
 
 import click
 
+from termtool.base.conditions import Force, only
 from termtool.base.errors import UsageError, quoted
 from termtool.cli.command import command
-from termtool.cli.params import PATH, index_options, layer_option, options_of, rows_options
+from termtool.cli.params import PATH, applies, index_options, layer_option, options_of, rows_options
 from termtool.cli.session import Session
 from termtool.retrieval.options import SearchOptions
-
-_UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
 
 
 @command(
@@ -23,6 +22,15 @@ _UNUSED = {"bm25": ["gamma"], "tfidf": ["k1", "b", "gamma"]}
     "--queries", type=PATH, metavar="TSV", help="Run each line: id, tab, text. - is stdin."
 )
 @options_of(SearchOptions)
+@applies(
+    only(
+        "require",
+        lambda o: o.query or o.queries,
+        "only filters, so give words to rank by too, as in: "
+        + quoted("termtool", "search", "watch", "--require", "gold watch"),
+        Force.REFUSE,
+    )
+)
 @layer_option
 @index_options
 @rows_options("trec")
@@ -32,14 +40,6 @@ def search(
     """Rank the documents for a query."""
     from termtool.retrieval.search import Hit, search
 
-    if idle := next(filter(session.typed.__contains__, _UNUSED.get(options.model, [])), None):
-        remedy = f"drop it, or choose --model {'density' if idle == 'gamma' else 'bm25'}"
-        raise UsageError(f"--{idle} does nothing with --model {options.model}; {remedy}")
-    if "boundary" in session.typed and not options.require:
-        raise UsageError("--boundary does nothing without --require; drop it, or add a pattern")
-    if "require" in session.typed and not (query or queries):
-        example = quoted("termtool", "search", "watch", "--require", "gold watch")
-        raise UsageError(f"--require only filters, so give words to rank by too, as in: {example}")
     if bool(query) == bool(queries):
         example = quoted("termtool", "search", "old king")
         raise UsageError(f"give either a query or --queries, as in: {example}")

@@ -4,9 +4,18 @@ from pathlib import Path
 
 import click
 
+from termtool.base.conditions import Force, only
 from termtool.base.errors import UsageError
 from termtool.cli.command import command
-from termtool.cli.params import PATH, choice, index_options, options_of, rows_options, top_option
+from termtool.cli.params import (
+    PATH,
+    applies,
+    choice,
+    index_options,
+    options_of,
+    rows_options,
+    top_option,
+)
 from termtool.cli.session import Session
 from termtool.vectors.neighbours.options import RECIPE, DeltaOptions
 
@@ -46,6 +55,38 @@ from termtool.vectors.neighbours.options import RECIPE, DeltaOptions
 )
 @options_of(DeltaOptions)
 @top_option(10, "Neighbours for each query")
+@applies(
+    only(
+        "method",
+        lambda o: not o.words or o.method == "cosine",
+        lambda o: f"{o.method} compares documents; give --doc or --file, not words",
+        Force.REFUSE,
+    ),
+    only(
+        "where",
+        lambda o: not o.words,
+        "narrows documents; for words, give it to `termtool ppmi`",
+        Force.FORBID,
+    ),
+    only(
+        "why",
+        lambda o: o.method != "centroid",
+        "does not go with --method centroid; leave one of them out",
+        Force.REFUSE,
+    ),
+    only("by features", lambda o: o.method == "delta", "goes with --method delta", Force.REFUSE),
+    only(
+        "model",
+        lambda o: o.method != "delta",
+        "does not go with --method delta, which reads the index",
+        Force.REFUSE,
+    ),
+    only(
+        "top",
+        lambda o: o.other is None or o.why,
+        "does nothing, since --with scores one pair; add --why for its contexts, or drop it",
+    ),
+)
 @index_options
 @rows_options()
 def similar(
@@ -66,21 +107,11 @@ def similar(
     """
     if bool(words) == bool(doc or file):
         raise UsageError("give either words, or --doc or --file, as in: termtool similar fool")
-    if words and method != "cosine":
-        raise UsageError(f"--method {method} compares documents; give --doc or --file, not words")
-    if words and session.where:
-        raise UsageError("--where narrows documents; for words, give it to `termtool ppmi`")
-    if why and method == "centroid":
-        raise UsageError("--method centroid has no --why; leave one of them out")
-    if method != "delta" and (misplaced := sorted(session.typed & {"by", "features"})):
-        raise UsageError(f"--{misplaced[0]} goes with --method delta")
     if words:
         _words(session, model, words, top, other, why)
     elif method == "delta":
         from termtool.vectors.neighbours import delta as styles
 
-        if "model" in session.typed:
-            raise UsageError("--method delta reads the index, so it takes no --model")
         rows = styles.similar_styles(
             session.index(), doc, options, top=top, other=other, files=file, why=why
         )

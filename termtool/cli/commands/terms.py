@@ -1,28 +1,47 @@
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from termtool.base.conditions import Force, config_only_if, only
 from termtool.base.errors import UsageError, quoted
 from termtool.cli.command import command
 from termtool.cli.params import (
+    applies,
     index_options,
     layer_option,
+    no_names_option,
     options_of,
     rows_options,
     runtime_options,
     top_option,
 )
 from termtool.cli.session import Session
-from termtool.lexicon.options import UNUSED, TermListOptions
+from termtool.lexicon.options import TermListOptions, list_conditions
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
 
-_QUESTIONS = {"doc": "--doc", "near": "--near", "within": "--in"}
 _NEAR = 5  # tokens on each side
+
+
+def _kind_of_list(o: Any) -> str:
+    if o.doc is not None:
+        return "tfidf"
+    if o.measure and (o.near is not None or o.within is not None):
+        return "collocates"
+    return "frequency" if o.near is None else "ppmi"
+
+
+def _suits_a_stop_list(o: Any) -> bool:
+    """A stop list would take "on the other hand" from the n-grams, "is" from the forms of BE,
+    and "the" from a whole list that is saved as a reference."""
+    is_of_phrases = "ngram" in o.typed and o.ngram > 1
+    is_of_tags = (o.layer or "word").strip().lower() not in ("word", "lemma")
+    is_whole = _kind_of_list(o) == "frequency" and ("within" in o.typed or not o.top)
+    return not (is_of_phrases or is_of_tags or is_whole)
 
 
 @command(
@@ -31,7 +50,8 @@ _NEAR = 5  # tokens on each side
     "termtool terms --near fool --measure logdice --why",
     "termtool terms --in 'E(woman,1,0)' --layer pos",
     "termtool terms --ngram 4 --min-docs 5",
-    asks=tuple(_QUESTIONS),
+    asks=("doc", "near", "within"),
+    both={"measure": "termtool collocates WORD"},
 )
 @click.option("--doc", metavar="ID", help="This document's terms, by tf-idf.")
 @click.option(
@@ -40,8 +60,32 @@ _NEAR = 5  # tokens on each side
 @click.option("--in", "within", metavar="ERASER", help="Count only what this eraser keeps.")
 @options_of(TermListOptions)
 @click.option("--why", is_flag=True, help="With --measure, show a source line for each collocate.")
-@click.option("--no-names", is_flag=True, help="Drop words that are almost always capitalised.")
+@no_names_option
 @top_option(20)
+@applies(
+    only(
+        "near within",
+        lambda o: o.doc is None,
+        "does not go with --doc; --where doc=ID counts in one document",
+        Force.FORBID,
+    ),
+    only("within", lambda o: o.near is None, "does not go with --near; keep one", Force.FORBID),
+    config_only_if("measure", lambda o: "ngram" not in o.typed),
+    list_conditions(_kind_of_list),
+    config_only_if("stop_list", _suits_a_stop_list),
+    only(
+        "why",
+        lambda o: _kind_of_list(o) == "collocates",
+        "cites collocates; add --measure logdice to --near or --in",
+        Force.REFUSE,
+    ),
+    only(
+        "boundary",
+        lambda o: o.near is not None or o.within is not None or o.ngram > 1,
+        "stops windows and n-grams; add --in or --ngram, or drop it",
+        Force.REFUSE,
+    ),
+)
 @layer_option
 @index_options
 @rows_options()
@@ -60,12 +104,7 @@ def terms(
     one group's terms, and `termtool contrast --a FIELD=VALUE --by frequency` its keywords.
     """
     asked = {name: text for name, text in questions.items() if text is not None}
-    kind = _kind_of_list(session, asked, options)
-    options = _in_force(session, options, kind, asked, top).for_list(kind)
-    if "why" in session.typed and kind != "collocates":
-        raise UsageError("--why cites collocates; add --measure logdice to --near or --in")
-    if "boundary" in session.typed and not asked and options.ngram == 1:
-        raise UsageError("--boundary stops windows and n-grams; add --in or --ngram, or drop it")
+    kind = _kind_of_list(SimpleNamespace(**questions, measure=options.measure))
     if kind in ("tfidf", "ppmi"):
         _from_matrix(session, kind, *asked.values(), options=options, top=top, no_names=no_names)
         return
@@ -89,37 +128,6 @@ def _eraser(session: Session, near: str | None = None, within: str = "") -> Eras
     if near is not None:
         return pattern_eraser(near, _NEAR)
     return as_eraser(within, session.config.erasers)
-
-
-def _kind_of_list(session: Session, asked: dict[str, str], options: TermListOptions) -> str:
-    if len(asked) > 1:
-        first, second, *_ = (flag for name, flag in _QUESTIONS.items() if name in asked)
-        hint = "; --where doc=ID counts in one document" if "doc" in asked else ""
-        raise UsageError(f"give {first} or {second}, not both{hint}")
-    if "doc" in asked:
-        return "tfidf"
-    outranked = "ngram" in session.typed and "measure" not in session.typed
-    if asked and options.measure and not outranked:
-        return "collocates"
-    return "ppmi" if "near" in asked else "frequency"
-
-
-def _in_force(
-    session: Session, options: TermListOptions, kind: str, asked: dict[str, str], top: int
-) -> TermListOptions:
-    """The options, less those of the config that are meant for another kind of list."""
-    typed = session.typed
-    unused = set(UNUSED[kind]) if not asked or typed & set(asked) else set()
-    # A stop list would take "on the other hand" from the n-grams, "is" from the forms of BE,
-    # and "the" from a whole list that is saved as a reference.
-    is_of_phrases = "ngram" in typed and options.ngram > 1
-    is_of_tags = (session.layer or "word").strip().lower() not in ("word", "lemma")
-    if is_of_tags or is_of_phrases or (kind == "frequency" and ("within" in typed or not top)):
-        unused.add("stop_list")
-    options = replace(options, **{name: getattr(TermListOptions, name) for name in unused - typed})
-    if options.stop_list and "stop_list" not in typed:
-        session.say("the config's stop list hides function words; --stop-list none shows them")
-    return options
 
 
 def _from_matrix(

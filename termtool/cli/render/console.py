@@ -6,10 +6,12 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 from termtool.base.characters import CONTROLS, PARAGRAPH_SEPARATOR
 from termtool.base.errors import TermtoolWarning
+from termtool.base.notes import notes_to
 from termtool.base.progress import reporter
 
 _CONTROLS = re.compile(f"[{CONTROLS}](?<![\t\n])")  # text must not drive the terminal
@@ -43,11 +45,12 @@ def showing_warnings() -> Iterator[None]:
 
 
 @contextmanager
-def showing_progress(wanted: bool) -> Iterator[None]:
+def showing_notes_and_progress(wanted: bool) -> Iterator[None]:
     bars = _Bars()
     token = reporter.set(bars.track if wanted and sys.stderr.isatty() else None)
     try:
-        yield
+        with notes_to(cache(lambda message: tell(f"note: {message}")) if wanted else None):
+            yield
     finally:
         reporter.reset(token)
         bars.close()

@@ -10,14 +10,8 @@ from dataclasses import field, fields, make_dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-import click
-
-from termtool.base.errors import UsageError
-from termtool.cli.params import choice
 from termtool.cli.render.table import column_name, shown, terminal_width, width_of
 from termtool.cli.session import Session
-from termtool.concordance.options import BOUNDARY_HELP
-from termtool.tokens.options import BOUNDARIES
 
 if TYPE_CHECKING:
     from termtool.concordance.kwic import KwicLine
@@ -27,23 +21,11 @@ _LEAST_CONTEXT = 15  # cells on each side, however narrow the terminal
 _LEAST_NAME = 12  # cells of a document's id
 _LEAST_STRIP = 10
 
-text_option = click.option(
-    "--text", metavar="STRING", help="Use this text, not an index; - is stdin."
-)
-boundary_option = click.option(
-    "--boundary",
-    type=choice(*BOUNDARIES),
-    default="document",
-    help=BOUNDARY_HELP,
-)
-
 
 def corpus(session: Session, text: str | None) -> Index:
     """The index, or the one document of --text."""
     if text is None:
         return session.index()
-    if session.input or session.where or session.layer:
-        raise UsageError("--text replaces the index, so it takes no --input, --where or --layer")
     from termtool.index.building.transient import index_text
     from termtool.sources.decoding import read_whole
 

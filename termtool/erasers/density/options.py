@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from termtool.base.errors import UsageError
+from termtool.base.common_options import (
+    boundary_field,
+)
+from termtool.base.conditions import rivals
 from termtool.base.options import Options, option
-from termtool.tokens.options import BOUNDARIES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,10 +15,6 @@ class DensityOptions(Options):
 
     by: str | None = option(None, "One operator for each value of this field.", "FIELD")
     total: bool = option(False, "One operator for the whole collection.")
-    boundary: str = option(
-        "document", "What a match or a window never crosses.", choices=BOUNDARIES, added=True
-    )
+    boundary: str = boundary_field(added=True)
 
-    def check(self) -> None:
-        if self.by and self.total:
-            raise UsageError("choose either --by or --total")
+    conditions = rivals("by", "total")

@@ -245,7 +245,7 @@ def test_the_example_config_writes_both_commands_files(tt):
         (["E(a,1)"], "give from 2"),
         (["E(a,1)"] * 31, "limit of 30"),
         (["E(a,1)", "E(b"], "column 4"),
-        (["E(a,1)", "E(b,1)", "--why", "--per-doc"], "only one"),
+        (["E(a,1)", "E(b,1)", "--why", "--per-doc"], "keep one"),
     ],
 )
 def test_refusals(tt, arguments, message):

@@ -1,0 +1,31 @@
+"""The options that many commands have. Each function gives a field for an Options class."""
+
+from typing import Any
+
+from termtool.base.options import option
+
+BOUNDARIES = ("document", "paragraph", "line", "sentence", "punctuation")
+HIT_RULES = ("all", "outer", "longest")
+
+
+def boundary_field(default: str = "document", *, added: bool = False) -> Any:
+    return option(
+        default, "What no match, window or n-gram crosses.", choices=BOUNDARIES, added=added
+    )
+
+
+def hits_field(default: str = "all") -> Any:
+    return option(
+        default,
+        "Which matches count: the shortest from each start (all), those of them that lie inside "
+        "no other (outer, as in CQP), or the longest that do.",
+        choices=HIT_RULES,
+    )
+
+
+def no_names_field() -> Any:
+    return option(False, "Leave out words that are almost always capitalised.")
+
+
+def no_numbers_field() -> Any:
+    return option(False, "Leave out numbers.")

@@ -1,0 +1,5 @@
+questions:
+  - pairs.tsv
+  - pairs.tsv --why
+values:
+  rating-field: 4

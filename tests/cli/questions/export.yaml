@@ -1,0 +1,4 @@
+questions:
+  - index
+  - -i other/ppmi.npz
+  - svd -o out/vectors.tsv

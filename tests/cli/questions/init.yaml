@@ -1,0 +1,3 @@
+questions:
+  - tales -o out/config.yaml
+unproven: [force]

@@ -1,0 +1,5 @@
+questions:
+  - run.yaml
+values:
+  source: tales/war
+unproven: [force]

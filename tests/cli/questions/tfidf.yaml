@@ -1,0 +1,4 @@
+questions:
+  - -o out/tfidf.npz
+values:
+  counts: counts.csv

@@ -1,0 +1,75 @@
+"""Writes docs/commands.md from the commands themselves: `make reference`."""
+
+import re
+import shlex
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import click
+from questions import answer, inside, listed, make_project
+
+from termtool.cli.group import SECTIONS, load_command
+
+PAGE = Path(__file__).resolve().parent.parent / "docs/commands.md"
+HEAD = """# Commands
+
+`make reference` writes this page from the commands' own help. A [config](config.md) takes each \
+option by its long name, and each argument by the key that is given here.
+[Output](output.md) has the formats and exit codes. The columns are those of the first question \
+that gives them.
+"""
+COMMON = 6  # an option that so many commands share is described once
+
+
+def cell(text):
+    return re.sub(r"([|*<_])", r"\\\1", " ".join(text.split()))
+
+
+def option_row(param):
+    names, meaning = param.get_help_record(click.Context(click.Command(""), show_default=True))
+    meaning = re.sub(r"; x>=\d+|\s*\[x>=\d+\]", "", meaning)
+    return "| `{}` | {} |".format(names.replace("|", r"\|"), cell(meaning))
+
+
+def columns(name):
+    found = {}
+    if any("--no-header" in param.opts for param in load_command(name).params) and name != "run":
+        for question in listed(name)["questions"]:
+            out = answer(name, *shlex.split(question), "--format", "tsv")[1]
+            if header := out.partition("\n")[0].replace("\t", ", "):
+                found.setdefault(header, question.removesuffix("--top 0").replace("|", r"\|"))
+    rows = (f"| `{f'{name} {line}'.strip()}` | {cell(header)} |" for header, line in found.items())
+    return ["| question | columns |", "|---|---|", *rows, ""] if found else []
+
+
+def section(command, rows, shared):
+    usage = " ".join(command.collect_usage_pieces(click.Context(command))[1:])
+    keys = [f"`{param.name}`" for param in command.params if isinstance(param, click.Argument)]
+    lines = [f"### {command.name}", "", f"`{f'termtool {command.name} {usage}'.strip()}`", ""]
+    lines += [cell(command.help) + f" Its argument's key is {' '.join(keys)}." * bool(keys), ""]
+    if own := [row for row in rows if row not in shared]:
+        lines += ["| option | meaning |", "|---|---|", *own, ""]
+    common = (re.search(r"--[\w-]+", row)[0] for row in rows if row in shared)
+    return [*lines, f"Shared options: `{'`, `'.join(common)}`.", "", *columns(command.name)]
+
+
+def text():
+    commands = {name: load_command(name) for names in SECTIONS.values() for name in names}
+    rows = {
+        name: [option_row(param) for param in command.params if isinstance(param, click.Option)]
+        for name, command in commands.items()
+    }
+    uses = Counter(row for own in rows.values() for row in own)
+    shared = [row for row, count in uses.most_common() if count >= COMMON]
+    lines = [HEAD, "## Shared options", "", "| option | meaning |", "|---|---|", *shared, ""]
+    with tempfile.TemporaryDirectory() as folder, inside(make_project(Path(folder))):
+        for title, names in SECTIONS.items():
+            lines += [f"## {title}", ""]
+            for name in names:
+                lines += section(commands[name], rows[name], shared)
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(text(), "utf-8")
