@@ -19,23 +19,29 @@ def field_names(given: str | Sequence[str]) -> tuple[str, ...]:
 
 
 @lru_cache
-def widened_type(row_type: type, names: tuple[str, ...]) -> type:
-    """The row type with a column more for each field.
+def widened_type(
+    row_type: type, names: tuple[str, ...], kind: Any = str | None, prefix: str = "doc"
+) -> type:
+    """The row type with a column more for each field, or for each figure of another `kind`.
 
     A field that is named like one of the row's own columns, as `line`, becomes `doc.line`. Its
     attribute is that name as an identifier: `doc_line`.
     """
-    own = {column.name for column in dataclasses.fields(row_type)}
+    own = {
+        name
+        for column in dataclasses.fields(row_type)
+        for name in (column.name, column.metadata.get("column"))
+    }
     added: dict[str, Any] = {}
     for name in names:
-        column = f"doc.{name}" if name in own else name
+        column = f"{prefix}.{name}" if name in own else name
         attribute = re.sub(r"\W", "_", column)
         if not attribute.isidentifier() or keyword.iskeyword(attribute) or attribute[0] == "_":
             attribute = f"field_{len(added) + 1}"
         while attribute in own or attribute in added:
             attribute += "_"
         added[attribute] = dataclasses.field(metadata={"column": column})
-    columns = [(attribute, str | None, column) for attribute, column in added.items()]
+    columns = [(attribute, kind, column) for attribute, column in added.items()]
     if not columns:
         return row_type
     return dataclasses.make_dataclass(row_type.__name__, columns, bases=(row_type,), frozen=True)

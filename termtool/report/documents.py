@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.characters import is_number
 from termtool.base.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.index.index import Index
-from termtool.lexicon.language import function_words
+from termtool.lexicon.language import content_words
 from termtool.linalg.sparse import Sparse
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
@@ -39,13 +38,10 @@ class Distinctive:
 
     def __init__(self, index: Index, tfidf: Matrix, language: str | None, no_names: bool) -> None:
         self._index, self._terms = index, tfidf.terms
-        dropped = function_words(index, language)
-        if no_names:
-            dropped.update(index.terms.take(np.flatnonzero(index.is_name())))
-        self._allowed = np.fromiter((not (is_number(t) or t in dropped) for t in self._terms), bool)
         # The matrix has some of the index's terms, in the same order. These are their numbers.
         held = set(self._terms)
         self._numbers = np.flatnonzero([term in held for term in index.terms])
+        self._allowed = content_words(index, language, no_names).passes(self._numbers)
         self._is_single = index.term_counts[self._numbers] == 1
 
     def of(self, vectors: Sparse, row: int, count: int, document: int | None = None) -> list[str]:

@@ -41,16 +41,19 @@ class SearchOptions(Options):
         *only(
             "k1 b",
             lambda o: o.model != "tfidf",
-            "does nothing with --model tfidf; drop it, or choose --model bm25", Force.REFUSE,
+            "does nothing with --model tfidf; drop it, or choose --model bm25",
+            Force.REFUSE,
         ),
         *only(
             "gamma",
             lambda o: o.model == "density",
-            lambda o: f"does nothing with --model {o.model}; drop it, or choose --model density", Force.REFUSE,
+            lambda o: f"does nothing with --model {o.model}; drop it, or choose --model density",
+            Force.REFUSE,
         ),
         *only(
             "boundary",
             lambda o: o.require,
-            "does nothing without --require; drop it, or add a pattern", Force.REFUSE,
+            "does nothing without --require; drop it, or add a pattern",
+            Force.REFUSE,
         ),
     )

@@ -72,8 +72,8 @@ class Model(Closable):
         return number
 
     def _absence(self, word: str, term: str) -> str:
-        from termtool.vectors.counting.counts import stop_terms  # a look-up seldom needs these
-        from termtool.vectors.options import TermOptions
+        from termtool.vectors.options import TermOptions  # a look-up seldom needs these
+        from termtool.vectors.screening import stop_terms
 
         hint = suggestions(term, self.terms, self.archive["row_counts"])
         try:

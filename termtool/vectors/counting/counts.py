@@ -7,17 +7,13 @@ from typing import TypeVar
 import numpy as np
 
 from termtool.base.arrays import Array, blocks
-from termtool.base.errors import DataError, warn
+from termtool.base.errors import DataError
 from termtool.index.index import Index
-from termtool.index.layer_rule import LayerTokenizer
-from termtool.index.schema import LEMMA, WORD
 from termtool.linalg.sparse import SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
-from termtool.sources.decoding import file_lines
 from termtool.store.labels import Labels
-from termtool.tokens.rule import Tokenizer
-from termtool.tokens.stop_lists import LANGUAGES, stop_list
 from termtool.vectors.options import TermOptions
+from termtool.vectors.screening import all_stop_words, own_stop_words, stop_terms
 
 
 @dataclass(frozen=True)
@@ -58,40 +54,14 @@ def settled(options: Settled, min_count: int) -> Settled:
     return replace(
         options,
         min_count=min_count if options.min_count is None else options.min_count,
-        stop_words=_own_stop_words(options),
+        stop_words=own_stop_words(options),
         stop_file=None,
     )
 
 
-def _own_stop_words(options: TermOptions) -> tuple[str, ...]:
-    words = [*options.stop_words]
-    if options.stop_file:
-        words += [line.partition("#")[0] for line in file_lines(options.stop_file)]
-    words = [part.strip() for word in words for part in word.replace("\t", ",").split(",")]
-    return tuple(sorted(set(words) - {""}))
-
-
 def spelt_out(options: TermOptions) -> TermOptions:
     """The same choice of terms, with every word of the stop file and lists among `stop_words`."""
-    if len(options.stop_words) == 1 and (name := options.stop_words[0].lower()) in LANGUAGES:
-        warn(
-            f"--stop-words {name} drops only the word {name}; "
-            f"for the function words of that language, use --stop-list {name}"
-        )
-    listed = [word for language in options.stop_list for word in stop_list(language)]
-    capitalised = [word.capitalize() for word in listed]  # for an index that keeps case
-    words = *_own_stop_words(options), *listed, *capitalised
-    return TermOptions(min_count=options.min_count, stop_words=words)
-
-
-def stop_terms(tokenizer: Tokenizer, options: TermOptions) -> set[str]:
-    """The terms that --stop-words, --stop-file and --stop-list drop."""
-    terms = set(tokenizer.terms("\n".join(spelt_out(options).stop_words)))
-    if isinstance(tokenizer, LayerTokenizer) and tokenizer.name not in (WORD, LEMMA):
-        # The word "more" stands for its tag, but must not drop every ADJ: only a named tag goes.
-        named = {word.casefold() for line in _own_stop_words(options) for word in line.split()}
-        return {term for term in terms if term.casefold() in named}
-    return terms
+    return TermOptions(min_count=options.min_count, stop_words=all_stop_words(options))
 
 
 def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int | None) -> Array:
