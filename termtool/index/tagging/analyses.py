@@ -1,0 +1,129 @@
+"""The analyses of a whole corpus, in scratch files, where a document finds its annotation."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from termtool.base.arrays import Array, starts_of
+from termtool.base.errors import DataError
+from termtool.index.tagging.paragraphs import paragraphs_of
+from termtool.index.tagging.parsing import COLUMNS, HEAD, LAYERS, OPENS, UNKNOWN, Analysis
+from termtool.sources.readers.document import NO_HEAD, Annotation, Document
+from termtool.store.labels import Labels, pack
+from termtool.store.spool import Spool
+
+_WORD, _LEMMA = range(2)  # columns of a token's row
+
+
+def _digests(paragraphs: Sequence[str]) -> Array:
+    hashes = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in paragraphs)
+    return np.frombuffer(b"".join(hashes), "<i8")
+
+
+def _pairs(rows: Array) -> Array:
+    """Each token's word and lemma, as one number."""
+    return np.asarray(rows[:, _WORD].astype(np.int64) << 32 | rows[:, _LEMMA])
+
+
+class AnalysisCollector:
+    """Takes the analyses in any order, and numbers their labels in one list."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._numbers = {"": 0}
+        self._rows, self._places = Spool(scratch, "<i4"), Spool(scratch, "<i8")
+        self._pairs: set[int] = set()
+
+    def add(self, paragraphs: Sequence[str], analysis: Analysis) -> None:
+        rows, first = analysis.rows.copy(), self._rows.length // COLUMNS
+        rows[:, :HEAD] = self._numbered(analysis.labels)[rows[:, :HEAD]]
+        bounds = first + starts_of(analysis.sizes)
+        self._places.append(np.column_stack((_digests(paragraphs), bounds[:-1], bounds[1:])))
+        self._rows.append(rows)
+        self._pairs.update(_pairs(rows).tolist())
+
+    def _numbered(self, labels: Sequence[str]) -> Array:
+        known = self._numbers
+        return np.array([known.setdefault(label, len(known)) for label in labels], np.int32)
+
+    def lemmas(self) -> list[tuple[str, str]]:
+        """Each word of the corpus, with each lemma that the tagger has given it."""
+        labels = list(self._numbers)
+        return [(labels[pair >> 32], labels[pair & 0xFFFFFFFF]) for pair in self._pairs]
+
+    def finish(self, mends: dict[tuple[str, str], str], by_line: bool) -> "Analyses":
+        """`mends` gives some of the `lemmas` a better one."""
+        mended = self._numbered([label for pair, new in mends.items() for label in (*pair, new)])
+        mended = mended.reshape(-1, 3)[np.argsort(_pairs(mended.reshape(-1, 3)))]
+        places = self._places.read().reshape(-1, 3)
+        ordered, labels = Spool(self._scratch, "<i8"), Spool(self._scratch, "u1")
+        ordered.append(places[np.argsort(places[:, 0], kind="stable")].T)
+        labels.append(pack(self._numbers))
+        return Analyses(self._rows, ordered, labels, mended, by_line)
+
+
+@dataclass(frozen=True)
+class Analyses:
+    """It is little more than paths, so each worker can have a copy."""
+
+    rows: Spool  # tokens × COLUMNS
+    places: Spool  # 3 × paragraphs: the digests of their texts, sorted; their first and end rows
+    labels: Spool
+    mends: Array  # sorted rows of a word, the tagger's lemma, and a better one
+    by_line: bool
+
+    @cached_property
+    def _labels(self) -> Array:
+        return np.array(list(Labels(self.labels.read())), object)
+
+    @cached_property
+    def _lengths(self) -> Array:
+        """Each label's characters but for spaces, which a Vietnamese word may hold."""
+        return np.array([len(label) - label.count(" ") for label in self._labels], np.int32)
+
+    @cached_property
+    def _places(self) -> Array:
+        return self.places.read().reshape(3, -1)
+
+    def annotated(self, document: Document, masked: bytes) -> Document:
+        """The document with the tagger's tokens. `masked` is its text as the index reads it."""
+        tables, spans = [np.zeros((0, COLUMNS), np.int32)], [np.zeros((0, 2), np.int64)]
+        for paragraph in paragraphs_of(document.text, masked, self.by_line):
+            tables.append(self._rows_of(paragraph.text, document.name))
+            spans.append(paragraph.spans(self._lengths[tables[-1][:, _WORD]]))
+        rows, offsets = np.concatenate(tables), np.concatenate(spans)
+        del tables, spans
+        self._mend(rows)
+        data = np.frombuffer(document.text.encode(errors="replace"), np.uint8)
+        offsets -= np.searchsorted(np.flatnonzero(data & 0xC0 == 0x80), offsets)  # to characters
+        layers = {
+            name: self._labels[column].tolist()
+            for name, column in zip(LAYERS, rows.T, strict=False)
+            if column.any()
+        }
+        sentences = None if UNKNOWN in rows[:, OPENS] else np.flatnonzero(rows[:, OPENS])
+        steps = rows[:, HEAD]
+        heads = (
+            np.where(steps, np.arange(len(rows)) + steps, NO_HEAD) if "deprel" in layers else None
+        )
+        annotation = Annotation(offsets, layers, sentences, heads)  # type: ignore[arg-type]
+        return document._replace(annotation=annotation)
+
+    def _rows_of(self, paragraph: str, name: str) -> Array:
+        (digest,) = _digests([paragraph])
+        place = np.searchsorted(self._places[0], digest)
+        if digest not in self._places[0, place : place + 1]:
+            raise DataError(f"{name} changed while it was being tagged; index again")
+        first, end = self._places[1:, place].tolist()
+        return self.rows.read(first * COLUMNS, end * COLUMNS).reshape(-1, COLUMNS)
+
+    def _mend(self, rows: Array) -> None:
+        if len(self.mends):
+            faulty, pairs = _pairs(self.mends), _pairs(rows)
+            places = np.minimum(np.searchsorted(faulty, pairs), len(faulty) - 1)
+            found = faulty[places] == pairs
+            rows[found, _LEMMA] = self.mends[places[found], 2]

@@ -1,0 +1,92 @@
+"""What the tagger is shown of a document: its paragraphs, each on one line.
+
+Line ends and runs of spaces would be tokens to spaCy, and would change its parse. A paragraph is
+cut from the *masked* text, in which --exclude and --clean have left spaces and padding.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from termtool.base.arrays import Array, starts_of
+from termtool.base.characters import PARAGRAPH_SEPARATOR
+from termtool.tokens.cleaning import PADDING
+
+LONGEST = 4_000  # characters of one paragraph; the parser's memory grows with them
+_WIDEST_WRAP = 200  # bytes; a longer line shows that the text is not wrapped at a margin
+
+_UNSEEN = f"{PADDING}\xad\u200b\u200e\u200f\u2060\ufeff"  # a word runs through these
+# English pipelines have learnt the straight apostrophe: the lemma of ’s is ’, and that of 's is be.
+_TIDIED = str.maketrans("’", "'", _UNSEEN)
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+_IS_UNSEEN, _IS_SPACE = (
+    np.isin(np.arange(1 << 16), list(map(ord, characters))) for characters in (_UNSEEN, _SPACES)
+)
+_BLANK_LINE = rb"\n(?:[ \t\f\v\r]|\xc2\xa0)*\n|" + PARAGRAPH_SEPARATOR.encode()
+# Where a long paragraph is cut, best first: after a stop that follows no title or initial, after
+# any stop, at a line end, and at a space.
+_CUTS = (r"[^\W\d_A-Z]{3}[.!?][\"'”’»)]*\s|[。！？]", r"[.!?;:]\s", r"\n", r"\s")
+
+
+class Paragraph(NamedTuple):
+    start: int  # in bytes from the start of the document
+    masked: str
+
+    @property
+    def text(self) -> str:
+        """As the tagger reads it."""
+        return " ".join(self.masked.translate(_TIDIED).split())
+
+    def spans(self, lengths: Array) -> Array:
+        """The (start, end) bytes of its tokens, from how many characters each has but spaces.
+
+        A token takes in the padding that follows it, so café covers the whole of caf&eacute;.
+        """
+        data = np.frombuffer(f"{self.masked} ".encode(), np.uint8)
+        codes = np.frombuffer(f"{self.masked} ".encode("utf-32-le"), "<u4")
+        seen = ~_IS_UNSEEN.take(codes, mode="clip")
+        offsets = self.start + np.flatnonzero(data & 0xC0 != 0x80)[seen]
+        letters, edges = (
+            np.flatnonzero(~_IS_SPACE.take(codes[seen], mode="clip")),
+            starts_of(lengths),
+        )
+        return np.column_stack((offsets[letters[edges[:-1]]], offsets[letters[edges[1:] - 1] + 1]))
+
+
+def paragraphs_of(text: str, masked: bytes, by_line: bool = False) -> Iterator[Paragraph]:
+    """Those that hold anything but white space. `by_line` makes one of each line."""
+    for start, end in _stretches(text.encode(errors="replace"), by_line):
+        for part in _parts(masked[start:end].decode()):
+            if part.strip(_SPACES + _UNSEEN):
+                yield Paragraph(start, part)
+            start += len(part.encode())
+
+
+def _stretches(source: bytes, by_line: bool) -> Iterator[tuple[int, int]]:
+    """The source's own paragraphs, since a line that --exclude has emptied ends none.
+
+    Where lines are not wrapped at a margin, each is a paragraph too.
+    """
+    start = 0
+    for gap in re.finditer(_BLANK_LINE + rb"|\Z", source):
+        lines = source[start : gap.start()].split(b"\n")
+        if by_line or max(map(len, lines)) > _WIDEST_WRAP:
+            for line in lines:
+                yield start, start + len(line)
+                start += len(line) + 1
+        else:
+            yield start, gap.start()
+        start = gap.end()
+
+
+def _parts(paragraph: str) -> Iterator[str]:
+    start = 0
+    while len(paragraph) - start > LONGEST:
+        middle, limit = start + LONGEST // 2, start + LONGEST
+        found = (re.compile(cut).search(paragraph, middle, limit) for cut in _CUTS)
+        end = next((match.end() for match in found if match), limit)
+        yield paragraph[start:end]
+        start = end
+    yield paragraph[start:]
