@@ -60,9 +60,11 @@ class Command(click.Command):
         own = {name: value for name, value in ctx.params.items() if name != "no_config"}
         shared = {f.name: own.pop(f.name) for f in fields(Session) if f.name in own}
         values = [v for value in own.values() for v in (value if type(value) is tuple else [value])]
+        filters = (value for value in (*values, *shared.get("where", ())) if type(value) is str)
+        lists = [Path(each.partition("=@")[2]) for each in filters if "=@" in each]
         session = Session(
             **shared,
-            paths=[value for value in values if isinstance(value, Path)],
+            paths=[value for value in values if isinstance(value, Path)] + lists,
             typed=typed & given,
             given=given,
             command_line=quoted("termtool", self.name, *self._words(ctx, given - _MACHINERY)),
@@ -74,6 +76,14 @@ class Command(click.Command):
                 f"note: {session.config.path} adds {quoted(*taken)}; "
                 "--no-config answers without that"
             )
+        if (
+            outer
+            and self.name not in KINDS
+            and len(outer.config.sections.get(self.name or "", ())) > 1
+        ):
+            session.say(f"$ {session.command_line}")  # whose rows come next
+        if self.name not in ("init", "run", "index"):
+            session.warn_of_another_project()
         with console.showing_notes_and_progress(not session.quiet):
             self.callback(session, **own)
 

@@ -34,6 +34,16 @@ class Config:
         folder = {"dir": self.dir} if self.dir else {}
         return folder | ({} if command in self.lists else self.sections.get(command, [{}])[0])
 
+    def inputs(self) -> list[Path]:
+        """This file, and every file that it has a command read, unless another writes it."""
+        sections = [section for items in self.sections.values() for section in items]
+        written = {section.get("output") for section in sections}
+        values = [value for section in sections for value in section.values()]
+        named = (each for value in values for each in (value if type(value) is tuple else [value]))
+        return [
+            path for path in (self.path, *named) if isinstance(path, Path) and path not in written
+        ]
+
 
 def read_config(path: Path) -> Config:
     reader, config = _ConfigReader(path), Config(path)

@@ -73,7 +73,7 @@ def execute(arguments: Sequence[str]) -> int:
             return 0
         if os.environ.get("TERMTOOL_DEBUG"):
             raise
-        message, code = _diagnose(error)
+        message, code = _diagnose(error, arguments)
         console.tell(f"error: {message}")
         return code
     return 0
@@ -85,7 +85,7 @@ def _is_closed_pipe(error: Exception) -> bool:
     return unnamed and sys.platform == "win32"
 
 
-def _diagnose(error: Exception) -> tuple[str, int]:
+def _diagnose(error: Exception, arguments: Sequence[str]) -> tuple[str, int]:
     from termtool.base.errors import DataError, TermtoolError, UsageError
 
     if isinstance(error, TermtoolError):
@@ -99,5 +99,14 @@ def _diagnose(error: Exception) -> tuple[str, int]:
     except DataError as damage:
         return str(damage), 1
     if starved:
-        return "out of memory; lower --memory or --jobs, or work on part of the corpus", 1
+        return f"out of memory; {_memory_remedy(arguments[0])}", 1
     return f"termtool has a bug ({error!r}); TERMTOOL_DEBUG=1 shows where", 1
+
+
+def _memory_remedy(command: str) -> str:
+    from termtool.cli.group import COMMANDS, load_command
+
+    names = {param.name for param in load_command(command).params} if command in COMMANDS else ()
+    remedies = {"memory": "lower --memory or --jobs", "where": "take fewer documents with --where"}
+    offered = [remedy for name, remedy in remedies.items() if name in names]
+    return ", or ".join(offered) or "close other programs, or work on a smaller corpus"

@@ -192,10 +192,18 @@ where_option = click.option(
     "--where",
     multiple=True,
     metavar="FILTER",
-    help="Only documents with FIELD=VALUE (or !=, <, <=, >, >=). Repeat it for 'and'.",
+    help="Only documents with FIELD=VALUE (or !=, <, <=, >, >=). VALUE may be A|B, or @FILE for "
+    "a list or rows, with @- for stdin. Repeat it for 'and'.",
 )
 layer_option = click.option(
     "--layer", metavar="NAME", help="Count this layer, as in lemma or pos.  [default: word]"
+)
+fields_option = click.option(
+    "--fields",
+    "added_fields",
+    multiple=True,
+    metavar="NAMES",
+    help="Add these metadata fields of each doc as columns, as in year,genre; file is its path.",
 )
 index_options = stacked(input_option, where_option)
 runtime_options = stacked(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from termtool.base.errors import DataError, UsageError
+from termtool.base.errors import DataError, UsageError, listing, quoted, warn
 from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
@@ -41,6 +41,9 @@ class Session:
     jobs: int | None = None
     memory: int = 1 << 30
     scheduler: str | None = None
+    added_fields: tuple[str, ...] = ()
+    _index: Index | None = None
+    _model: Matrix | Vectors | None = None
     _used: list[Path] = field(default_factory=list)
 
     def source(self, kind: str) -> Path:
@@ -76,7 +79,8 @@ class Session:
         index = Index(self.source("index"))
         index.archive.warn_if_stale()
         self.uses(index.archive.path)
-        return index.where(*self.where).on_layer(self.layer or index.layer)
+        self._index = index.where(*self.where).on_layer(self.layer or index.layer)
+        return self._index
 
     def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
         """The model of this kind or, if none is chosen, whatever -i is, or else the default."""
@@ -85,6 +89,7 @@ class Session:
         kinds = [] if self.input and not kind else [kind or default]
         model = open_model(self.source(kind or default), *kinds)
         self.uses(model.archive.path)
+        self._model = model
         return model
 
     def index_or_counts(self, table: Path | None) -> Index | CountTable:
@@ -102,13 +107,15 @@ class Session:
 
         The command's path arguments are noted as inputs, but for `sources`, which an index knows.
         """
-        from termtool.index.protection import note_inputs
         from termtool.store.archive import Archive
+        from termtool.store.ledger import Ledger, keep_newer
 
         path = self.target(kind)
         before = path.stat().st_ino if path.exists() else None
         yield path
-        note_inputs(path.parent, {*self.paths, *filter(None, [self.config.path])} - {*sources})
+        files, config = sorted({*self.paths} - {*sources}), [*filter(None, [self.config.path])]
+        Ledger(path.resolve().parent).record(path, arguments=files, config=config)
+        keep_newer(path, [*files, *config])
         summary = Archive(path).meta["summary"]
         figures = ", ".join(
             f"{count:,} {name.removesuffix('s') if count == 1 else name}"
@@ -135,6 +142,12 @@ class Session:
     def emit(self, row_type: type, rows: Iterable[Any]) -> None:
         """Print dataclass rows as they come, or write them to -o."""
         format = self.row_format
+        if self.added_fields:
+            from termtool.concordance.field_columns import field_names, widened_type, with_fields
+
+            index = self._index or (self._model.index if self._model else self.index())
+            rows = with_fields(index, rows, self.added_fields)
+            row_type = widened_type(row_type, field_names(self.added_fields))
         if self.output and format == "npz":
             output.write_npz(self.output, row_type, rows)
             return
@@ -148,11 +161,33 @@ class Session:
 
     def protect(self, path: Path) -> None:
         """Refuse to write over anything that this command reads, or that a stage has read."""
-        from termtool.index.protection import protect_project
+        from termtool.index.origins import protect
         from termtool.store.scratch import refuse_overwrite
 
-        refuse_overwrite(path, filter(None, [*self.paths, self.input, self.config.path]))
-        protect_project(path, self._used, self.dir)
+        inputs = [*self.paths, self.input, *self.config.inputs()]
+        refuse_overwrite(path, filter(None, inputs))
+        protect(path, [*self._used, *self.dir.glob("*.npz")])
+
+    def warn_of_another_project(self) -> None:
+        """A config with no `dir` shares termtool-out with whatever else is run from this folder."""
+        config, index = self.config, self.dir / "index.npz"
+        own = [
+            path for each in config.sections.get("index", ()) for path in each.get("sources", ())
+        ]
+        if not (config.path and own) or config.dir or self.input or "dir" in self.typed:
+            return
+        from termtool.store.ledger import Ledger
+        from termtool.store.scratch import relative_path
+
+        ledger = Ledger(self.dir)
+        theirs = ledger.paths(index, "sources")
+        is_ours = config.path.resolve() in ledger.paths(index, "config")
+        if theirs and not is_ours and not {*theirs} <= {path.resolve() for path in own}:
+            warn(
+                f"{index} was made from {listing([relative_path(path, Path()) for path in theirs])}"
+                f", not from the sources of {config.path}; give that config a folder of its own, "
+                f"with the line `dir: termtool-out`, and use `termtool run {quoted(config.path)}`"
+            )
 
     @contextmanager
     def stream(self) -> Iterator[TextIO]:

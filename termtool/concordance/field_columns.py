@@ -40,11 +40,12 @@ def widened_type(
             attribute = f"field_{len(added) + 1}"
         while attribute in own or attribute in added:
             attribute += "_"
-        added[attribute] = dataclasses.field(metadata={"column": column})
+        added[attribute] = dataclasses.field(default=None, metadata={"column": column})
     columns = [(attribute, kind, column) for attribute, column in added.items()]
     if not columns:
         return row_type
-    return dataclasses.make_dataclass(row_type.__name__, columns, bases=(row_type,), frozen=True)
+    frozen = vars(row_type)["__dataclass_params__"].frozen
+    return dataclasses.make_dataclass(row_type.__name__, columns, bases=(row_type,), frozen=frozen)
 
 
 def with_fields(index: Index, rows: Iterable[Row], fields: str | Sequence[str]) -> Iterator[Row]:

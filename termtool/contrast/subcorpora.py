@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from termtool.contrast.options import ContrastOptions
 from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
+from termtool.store.scratch import temporary_folder
 from termtool.vectors.counting.cooccurrence import count_pairs
 from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import Ppmi
@@ -55,9 +55,9 @@ class Sides:
     @contextmanager
     def ppmi(self, terms: Array, runtime: Runtime | None) -> Iterator[list["Weights"]]:
         """Each side's PPMI of these terms with each other. The counts wait on disk."""
-        with TemporaryDirectory(prefix="termtool-") as scratch:
+        with temporary_folder() as scratch:
             yield [
-                Weights(part, terms, self.weighting, Path(scratch), runtime or Runtime())
+                Weights(part, terms, self.weighting, scratch, runtime or Runtime())
                 for part in self.parts
             ]
 

@@ -23,7 +23,7 @@ def build_erased(
     eraser, runtime, source = as_eraser(eraser), runtime or Runtime(), index.archive
     options = source.meta["options"] | {
         name: [*source.meta["options"].get(name, []), *added]
-        for name, added in (("erasers", [str(eraser)]), ("where", index.filters))
+        for name, added in (("erasers", [str(eraser)]), ("where", index.stored_filters))
     }
     # Each eraser's boundary is recorded only once one of them is not the default.
     earlier = source.meta["options"].get("eraser_boundaries", [])

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any
@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, listing, quoted, warn
+from termtool.base.errors import UsageError, did_you_mean, listing, quoted, warn
 from termtool.index.values import ISO_DATE, folded, numbers, value_key
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings
 
 _OTHER_DATE = re.compile(r"\d\d?[-./ ]\w+[-./ ]\d{4}( .*)?|\d{4}[./]\d\d?[./]\d\d?")
+_DATE_REMEDY = "say how they are written, as in `termtool index --date-format %d/%m/%Y`"
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -55,12 +56,27 @@ class Filter:
         if self.relation in _ORDERS:
             passing[owners[self._ordered(items)]] = True
             return passing
-        # Ids that differ only in case are different documents.
-        exact = are_ids and self.value in items
-        equal = [item == self.value for item in items] if exact else self._equal(items)
-        passing[owners[equal]] = True
-        passing[-1] = not self.value
+        for each in self._alternatives(items):
+            # Ids that differ only in case are different documents.
+            exact = are_ids and each.value in items
+            equal = [item == each.value for item in items] if exact else each._equal(items)
+            passing[owners[equal]] = True
+            passing[-1] |= not each.value
+            if each is not self and each.value and not any(equal):
+                hint = did_you_mean(each.value, items[:20_000]) or "; check its spelling"
+                warn(f"no document has {self.field}={each.value}, which {self} lists{hint}")
         return ~passing if self.relation == "!=" else passing
+
+    def _alternatives(self, values: list[str]) -> list["Filter"]:
+        """topic=apple|google has two, unless some document's topic is apple|google."""
+        if "|" not in self.value or any(self._equal(values)):
+            return [self]
+        return [replace(self, value=value.strip()) for value in self.value.split("|")]
+
+    def list_file(self, values: list[str]) -> str | None:
+        """The FILE of FIELD=@FILE, unless some document has that value, as in user=@anna."""
+        is_list = self.value[:1] == "@" and self.relation not in _ORDERS
+        return self.value[1:] if is_list and not any(self._equal(values)) else None
 
     def likelier_field(self, choices: Mapping[str, list[str]]) -> str:
         """The first of these fields that holds the filter's value, or else the very first."""
@@ -75,7 +91,10 @@ class Filter:
         if ISO_DATE.fullmatch(wanted) or re.fullmatch(r"\d{4}", wanted):
             keys = [_date_cut_to(key, wanted) or key for key in keys]
             if others := list(filter(_OTHER_DATE.fullmatch, values)):
-                warn(f"{self} knows dates only as YYYY-MM-DD, so it cannot match {listing(others)}")
+                warn(
+                    f"{self} knows dates only as YYYY-MM-DD, so it cannot match "
+                    f"{listing(others)}; {_DATE_REMEDY}"
+                )
         if wanted in keys or not readings(self.value):
             return [key == wanted for key in keys]
         limit = self._number()  # no value is spelled so, but 4.5 is also 4,5 and 4.50
@@ -99,12 +118,13 @@ class Filter:
             what, limit = "words", folded(self.value)
             keys = [None if readings(value) else folded(value) for value in values]
         if others := [value for value, key in zip(values, keys, strict=True) if key is None]:
+            remedy = f"; {_DATE_REMEDY}" * any(map(_OTHER_DATE.fullmatch, others))
             if len(others) == len(values):
                 raise UsageError(
                     f"{self} compares {what}, but {self.field} holds {listing(others, 3)}; "
-                    "write both as numbers, as words, or as YYYY-MM-DD"
+                    f"write both as numbers, as words, or as YYYY-MM-DD{remedy}"
                 )
-            warn(f"{self} compares {what}, so it leaves out {listing(others)}")
+            warn(f"{self} compares {what}, so it leaves out {listing(others)}{remedy}")
         return [key is not None and _ORDERS[self.relation](key, limit) for key in keys]
 
 

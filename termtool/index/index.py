@@ -1,6 +1,7 @@
 """The index, as look-ups and later stages see it."""
 
 import copy
+import json
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,8 @@ class Index(Layer):
         options = archive.meta["options"]
         super().__init__(archive, Tokenizer.from_record(options))
         self.documents = Labels(archive[schema.DOC_LABELS])
+        # The other columns of the rows that a filter has read; None if no filter read a file.
+        self._listed: dict[str, tuple[Array, list[str]]] | None = None
         if schema.LAYER_LABELS in archive:
             self._switch_to(schema.WORD)
         if (version := options.get("stemmer_version")) and version != stemmer_version():
@@ -60,8 +63,12 @@ class Index(Layer):
             name = condition.field
             if name == "doc" and name in self.fields:
                 name = condition.likelier_field({n: self.field(n)[1] for n in (name, "doc.id")})
-            codes, values = self.field(name)
-            passing = condition.test(values, self.is_id(name))[codes]
+            codes, values = part.field(name)
+            if source := condition.list_file(values):
+                listed = part._read_list(source, name, codes, values)
+                passing = (~listed if condition.relation == "!=" else listed)[codes]
+            else:
+                passing = condition.test(values, self.is_id(name))[codes]
             part._select(part.selected & passing, (*part.filters, str(condition)))
             if not passing.any():
                 items = {item for value in values for item in value.split("\n")}
@@ -73,9 +80,27 @@ class Index(Layer):
             raise DataError(f"no document has {' and '.join(part.filters)}; drop a filter")
         return part
 
+    def _read_list(self, source: str, name: str, codes: Array, values: list[str]) -> Array:
+        """Which of a field's values a file lists. Its other columns become fields."""
+        from termtool.index.lists import ValueList
+
+        are_ids = self.is_id(name)
+        rows = ValueList(source, ID_FIELDS if are_ids else (name,), values, are_ids)
+        self._listed = {**(self._listed or {}), **rows.fields(codes)}
+        return rows.passing()
+
+    @property
+    def stored_filters(self) -> tuple[str, ...]:
+        """The filters as a stage file records them. A list may change, so its ids are written."""
+        if self._listed is None:
+            return self.filters
+        ids = self.documents.take(np.flatnonzero(self.selected))
+        return (f"doc.id=@{json.dumps(list(ids))}",)
+
     def without(self, part: "Index") -> "Index":
         """The selected documents that are not in `part`, which `where` made of this index."""
         rest, own = copy.copy(self), " and ".join(part.filters[len(self.filters) :])
+        rest._listed = part._listed
         rest._select(self.selected & ~part.selected, (*self.filters, f"anything but {own}"))
         return rest
 
@@ -135,12 +160,13 @@ class Index(Layer):
         return name in ID_FIELDS and name not in self.fields
 
     def has_field(self, name: str) -> bool:
-        return field_name(name) in (*self.fields, *ID_FIELDS)
+        return field_name(name) in (*self.fields, *ID_FIELDS, *(self._listed or ()))
 
     def field(self, name: str) -> tuple[Array, list[str]]:
         """Each document's number among a field's values (-1 if it has none), and those values.
 
-        A dotted name, such as author.born, reaches into a field that held JSON objects.
+        A dotted name, such as author.born, reaches into a field that held JSON objects. Unless
+        the metadata has such a field, `file` is the path of each document's file.
         """
         name, names = field_name(name), self.fields
         if name in names:
@@ -148,6 +174,12 @@ class Index(Layer):
             return codes, list(Labels(self.archive[schema.FIELD_VALUES.format(names.index(name))]))
         if name in ID_FIELDS:
             return np.arange(len(self.documents)), list(self.documents)
+        if self._listed and name in self._listed:
+            return self._listed[name]
+        if name == "file":
+            from termtool.index.origins import file_paths
+
+            return file_paths(self.archive)
         if outer := max((n for n in names if name.startswith(f"{n}.")), key=len, default=None):
             from termtool.index.values import nested_field
 
@@ -155,7 +187,7 @@ class Index(Layer):
         hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"
         ids = "doc.id" if "doc" in names else "doc"
         raise UsageError(
-            f"there is no field {name}; the fields are {listing([ids, *names], 30)}{hint}"
+            f"there is no field {name}; the fields are {listing([ids, *names, *(self._listed or ())], 30)}{hint}"
         )
 
     @property

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +14,7 @@ from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import NgramCounts, highest, terms_within
 from termtool.lexicon.options import TermListOptions
 from termtool.parallel.runtime import Runtime
+from termtool.store.scratch import temporary_folder
 from termtool.vectors.screening import Screen
 
 if TYPE_CHECKING:
@@ -106,12 +106,11 @@ def _all_by_count(batches: Iterable[NgramCounts], n: int) -> Iterator[NgramCount
     Nearly all n-grams are rare. Each low count has a file, in which its n-grams stay in term
     order, so only the few frequent ones need memory and a sort.
     """
-    from tempfile import TemporaryDirectory
 
     from termtool.store.spool import Spool
 
-    with TemporaryDirectory(prefix="termtool-") as scratch:
-        files = {count: Spool(Path(scratch), np.int32) for count in range(1, _FILED_COUNTS)}
+    with temporary_folder() as scratch:
+        files = {count: Spool(scratch, np.int32) for count in range(1, _FILED_COUNTS)}
         frequent = []
         for batch in batches:
             frequent.append(batch.take(batch.counts[0] >= _FILED_COUNTS))

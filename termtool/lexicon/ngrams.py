@@ -20,6 +20,7 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.lexicon.ngram_counts import NgramCounts
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.store.scratch import temporary_folder
 from termtool.store.spool import Spool
 from termtool.tokens.breaks import FLAGS, SENTENCE
 
@@ -77,10 +78,9 @@ class Ngrams:
         if whole.size <= size:
             yield self._count(whole, size)
             return
-        from tempfile import TemporaryDirectory  # a look-up never pays for the import
 
-        with TemporaryDirectory(prefix="termtool-") as scratch:
-            batches = self._batches(whole, size, Path(scratch))
+        with temporary_folder() as scratch:
+            batches = self._batches(whole, size, scratch)
             with closing(ordered_map(partial(self._count, size=size), batches, jobs)) as results:
                 yield from track(results, "Counting")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from termtool.base.errors import DataError, TermtoolWarning, UsageError, missing_extra
 from termtool.index import schema
 from termtool.index.index import Index
-from termtool.index.protection import protect_inputs
+from termtool.index.origins import protect
 from termtool.parallel.runtime import Runtime
 from termtool.report.fields import Division, time_field
 from termtool.report.options import ReportOptions
@@ -37,7 +37,7 @@ def write_report(
         raise missing_extra("report", "a report")
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
-    protect_inputs(output, index.archive.path)
+    protect(output, [index.archive.path])
     index.expect_full_scan()
     topics = topics_of(index, options)
     field = options.by or time_field(index)
@@ -79,7 +79,7 @@ def _existing(index: Index, kind: str) -> Matrix | None:
     same = (
         matrix.kind == kind
         and made_from == index.archive.meta["digest"]
-        and set(matrix.options["where"]) == set(index.filters)
+        and set(matrix.options["where"]) == set(index.stored_filters)
         and matrix.options.get("layer", schema.WORD) == index.layer
     )
     return matrix if same else None

@@ -1,8 +1,5 @@
 """PPMI-SVD term vectors from the text around one word, at a cost that no corpus can raise."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 
 from termtool.base.arrays import Array, ranges, starts_of
@@ -14,6 +11,7 @@ from termtool.linalg.lanczos import Operator, right_vectors
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.senses.covering import Centres, surroundings
+from termtool.store.scratch import temporary_folder
 from termtool.vectors.counting.cooccurrence import count_sequence
 from termtool.vectors.options import PpmiOptions, WindowOptions
 from termtool.vectors.ppmi import Ppmi
@@ -36,8 +34,8 @@ def local_vectors(index: Index, centres: Centres, seed: int) -> tuple[Array, Arr
         return terms[:0], np.zeros((0, 1), np.float32)
     weights = weights.with_data(weights.data.astype(np.float32))
     matrix = Operator(weights, weights.transposed(), jobs=1)
-    with TemporaryDirectory() as scratch:
-        scaled = matrix @ right_vectors(matrix, _DIMS, seed, Path(scratch), Runtime())  # U Σ
+    with temporary_folder() as scratch:
+        scaled = matrix @ right_vectors(matrix, _DIMS, seed, scratch, Runtime())  # U Σ
     return terms, unit_rows(scaled / np.sqrt(np.linalg.norm(scaled, axis=0)))
 
 

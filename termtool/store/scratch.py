@@ -14,7 +14,7 @@ from typing import BinaryIO, TextIO
 from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import background
 
-_PREFIX = ".termtool-tmp-"
+_PREFIX, _TEMPORARY = ".termtool-tmp-", "termtool-work-"
 _SYNC_SECONDS = 0.03
 _REMEDIES = {
     errno.ENOSPC: "free some space",
@@ -44,13 +44,42 @@ def scratch_folder(output: Path) -> Iterator[Path]:
         raise _explained(error, output, folder) from None
 
 
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """A folder for work that has no output. A mapped file may outlive it."""
+    import tempfile  # a look-up seldom needs it
+
+    try:
+        with tempfile.TemporaryDirectory(prefix=_TEMPORARY, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise _temporary_fault(error) from None
+
+
+def _temporary_fault(error: OSError) -> DataError:
+    import tempfile
+
+    return DataError(
+        f"cannot write temporary files in {tempfile.gettempdir()}: {error.strerror}; "
+        f"{_REMEDIES.get(error.errno or 0, 'check that folder')}, or set TMPDIR to another folder"
+    )
+
+
+def is_scratch(path: str | Path) -> bool:
+    return _PREFIX in str(path)
+
+
 def _explained(error: OSError, output: Path, scratch: Path | None) -> Exception:
     """Not every failure on the way to an output is the output's."""
     if error.errno == errno.ENOMEM:
         return MemoryError()
     cause, culprit = error.strerror or error, error.filename
-    if scratch and isinstance(culprit, str | Path) and _PREFIX not in str(culprit):
+    if scratch and isinstance(culprit, str | Path) and not is_scratch(culprit):
         return DataError(f"cannot read {culprit}: {cause}; check the path")
+    if _TEMPORARY in str(output):
+        return _temporary_fault(error)
     remedy = _REMEDIES.get(error.errno or 0, "check the path")
     return DataError(
         f"cannot write {output}: {cause}; {remedy}, or choose another place with --dir or -o"

@@ -14,6 +14,7 @@ from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
 from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
 from termtool.store.layout import ZipLayout
+from termtool.store.ledger import Ledger, keep_newer
 from termtool.store.packing import BLOCKS, TABLE, Packer
 from termtool.store.scratch import (
     clear_abandoned,
@@ -71,6 +72,7 @@ class Output:
     """A file to be made, with the record of how: its kind, its options and its input.
 
     `command` is the termtool command line, without -i and -o, that makes it from `source`.
+    `reads` names any other files that go into it, such as a stop file.
     If the options have `compact`, the file is of format 2.
     """
 
@@ -81,8 +83,10 @@ class Output:
         options: Mapping[str, Any],
         source: Archive | None = None,
         command: Sequence[str] = (),
+        reads: Iterable[str | Path | None] = (),
     ) -> None:
         self.path, self._source = Path(path), source
+        self._reads = [path for path in reads if path]
         link = None
         if source:
             source.thorough = True
@@ -125,7 +129,13 @@ class Output:
             earlier.verify()
         except DataError:
             return False
+        self._record_inputs()
         return True
+
+    def _record_inputs(self) -> None:
+        if self._reads:
+            Ledger(self.path.resolve().parent).record(self.path, files=self._reads)
+        keep_newer(self.path, [*self._reads, *([self._source.path] if self._source else [])])
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
@@ -141,3 +151,4 @@ class Output:
             meta["digest"] = digest_of(meta, layout.entries)
             writer.add("meta", np.frombuffer(json.dumps(meta).encode(), np.uint8))
             layout.finish()
+        self._record_inputs()

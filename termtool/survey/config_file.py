@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from termtool.base.characters import CONTROLS
 from termtool.base.errors import DataError, UsageError
@@ -15,7 +14,7 @@ from termtool.sources.finding import Finder
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.formats import extension_of
 from termtool.sources.skips import UNSUPPORTED, Skips
-from termtool.store.scratch import text_file
+from termtool.store.scratch import temporary_folder, text_file
 from termtool.survey.advice import Setting, is_tagged, recommended
 from termtool.survey.sampling import Sample
 from termtool.survey.tables import metadata_table, text_field
@@ -120,8 +119,8 @@ def _globs(sources: list[Path], files: list[SourceFile], skips: Skips) -> list[s
 
 def _found(sources: list[Path], options: SourceOptions) -> tuple[list[SourceFile], Skips]:
     skips = Skips(options)
-    with TemporaryDirectory() as scratch:
-        return Finder(skips, Path(scratch), options).find(sources), skips
+    with temporary_folder() as scratch:
+        return Finder(skips, scratch, options).find(sources), skips
 
 
 def _folder_above(sources: list[Path]) -> Path:

@@ -15,7 +15,7 @@ from termtool.base.errors import DataError, UsageError, listing, warn
 from termtool.base.limits import MAX_DIMS
 from termtool.base.progress import track
 from termtool.index.index import Index
-from termtool.index.protection import protect_inputs
+from termtool.index.origins import protect
 from termtool.linalg.sparse import Sparse
 from termtool.store.archive import Archive
 from termtool.store.scratch import replacing, scratch_folder, text_file
@@ -57,7 +57,7 @@ def export(source: Index | Model, output: str | Path, to: str | None = None) -> 
         raise UsageError(f"end {output} in .tsv, .mtx or .vec, or choose a format with --to")
     labels = [output.with_suffix(f".{side}.txt") for side in ("rows", "columns") if to == "mtx"]
     for path in output, *labels:
-        protect_inputs(path, source.archive.path)
+        protect(path, [source.archive.path])
     if to == "mtx":
         _write_matrix_market(_grid(source), output, labels)
     else:

@@ -55,11 +55,12 @@ def build_ppmi(
 ) -> Matrix:
     """Weight the co-occurrence counts of an index or a table, and write them to `output`."""
     from_table, runtime = isinstance(source, CountTable), runtime or Runtime()
+    stop_file = options.stop_file if options else None
     options = settled(options or PpmiOptions(), min_count=1 if from_table else 5)
     for field in fields(WindowOptions) if from_table else ():
         if getattr(options, field.name) != field.default:
             raise UsageError(f"--{field.name} applies to an index; a table is already counted")
-    target = matrix_output(output, "ppmi", options, source)
+    target = matrix_output(output, "ppmi", options, source, stop_file)
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             counts = _counts(source, options, writer.scratch, runtime)

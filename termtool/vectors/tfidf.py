@@ -37,8 +37,9 @@ def build_tfidf(
     runtime: Runtime | None = None,
 ) -> Matrix:
     """Weight the term-document counts of an index or a table, and write them to `output`."""
+    stop_file = options.stop_file if options else None
     options, runtime = settled(options or TfidfOptions(), min_count=1), runtime or Runtime()
-    target = matrix_output(output, "tfidf", options, source)
+    target = matrix_output(output, "tfidf", options, source, stop_file)
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             if isinstance(source, CountTable):

@@ -63,19 +63,20 @@ class Weighted:
 
 
 def matrix_output(
-    path: str | Path, kind: str, options: MatrixOptions, source: Index | CountTable
+    path: str | Path, kind: str, options: MatrixOptions, source: Index | CountTable, stop_file: str | Path | None
 ) -> Output:
     record = options.record()
     del record["stop_file"]
     if isinstance(source, CountTable):
-        return Output(path, kind, {**record, "counts": f"{source.fingerprint:x}"})
+        record["counts"] = f"{source.fingerprint:x}"
+        return Output(path, kind, record, reads=[source.path, stop_file])
     source.archive.warn_if_stale()
-    record.update(where=source.filters, index=source.tokenizer.record())
+    record.update(where=source.stored_filters, index=source.tokenizer.record())
     command = [kind, *options.flags(source.filters)]
     if source.layer != schema.WORD:
         record["layer"] = source.layer
         command += ["--layer", source.layer]
-    return Output(path, kind, record, source.archive, command)
+    return Output(path, kind, record, source.archive, command, [stop_file])
 
 
 def weigh(

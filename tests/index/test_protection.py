@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from conftest import needs_posix, write_files
 
+import termtool
+
 
 @pytest.mark.parametrize(
     "command",
@@ -72,14 +74,50 @@ def test_an_input_is_spared_by_any_command_however_it_was_edited(tt, project, na
     assert Path(name).read_text() == "something else entirely"
 
 
-@pytest.mark.parametrize("name", INPUTS)
-def test_stage_files_alone_still_know_an_edited_input(tt, project, name):
-    """Release 1.0.0 and the Python API leave no note of the inputs."""
+@pytest.mark.parametrize("name", ["texts/a.txt", "own/meta.csv", "own/counts.csv"])
+def test_stage_files_alone_still_know_an_input_by_its_content(tt, project, name):
+    """Release 1.0.0 kept no ledger."""
     Path("termtool-out/.termtool-inputs").unlink()
-    edited = f"A title\r\n{INPUTS[name].replace(',', ';')}more\n".encode("utf-16")
-    Path(name).write_bytes(edited)
     assert "another name" in tt("terms", "--format", "csv", "-o", name, code=2).err
-    assert Path(name).read_bytes() == edited
+
+
+def test_the_ledger_of_release_1_1_still_counts(tt, project):
+    Path("termtool-out/.termtool-inputs").write_text('../own/stop.txt\n{"stage": "cut sho')
+    assert "another name" in tt("terms", "--format", "csv", "-o", "own/stop.txt", code=2).err
+
+
+@pytest.mark.parametrize("name", ["texts/a.txt", "own/meta.csv", "own/stop.txt", "own/counts.csv"])
+def test_what_the_api_has_read_is_spared_too(tt, name):
+    write_files(".", INPUTS)
+    options = termtool.IndexOptions(metadata="own/meta.csv")
+    index = termtool.build_index("texts", "termtool-out/index.npz", options)
+    termtool.build_ppmi(
+        index, "termtool-out/ppmi.npz", termtool.PpmiOptions(stop_file="own/stop.txt")
+    )
+    termtool.build_tfidf(termtool.read_counts("own/counts.csv"), "termtool-out/tfidf.npz")
+    Path(name).write_text("edited")
+    assert "another name" in tt("terms", "--format", "csv", "-o", name, code=2).err
+
+
+@pytest.mark.parametrize("name", ["stop.tsv", "termtool-out/.termtool-inputs", "ids.tsv"])
+def test_a_configs_inputs_a_list_and_the_ledger_are_spared(tt, name):
+    tt.index(["a king"])
+    config = "terms: {stop-file: stop.tsv}"
+    write_files(".", {"stop.tsv": "a\n", "ids.tsv": "0.txt\n", "termtool.yaml": config})
+    line = "freq", "king", "--where", "doc=@ids.tsv", "--format", "tsv", "-o", name
+    assert "another name" in tt(*line, code=2).err
+
+
+def test_neither_a_name_nor_the_first_lines_make_a_result_an_input(tt):
+    table = "id,a,b,c,d,e\ntweets,1,2,3,4,5\n"
+    write_files(".", {"tweets.csv": "id,text\ntweets,the king\n", "meta.csv": table})
+    tt("index", "tweets.csv", "--metadata", "meta.csv")
+    Path("meta.csv").unlink()
+    for _ in range(2):
+        tt("kwic", "king", "-o", "out/tweets.csv")
+        tt("erase", "E(king,0)", "--count", "--fields", "a,b,c,d,e", "-o", "n.csv")
+        tt("freq", "king", "-o", "meta.csv")
+    assert Path("meta.csv").read_text().startswith("query,")
 
 
 def test_an_input_stays_spared_after_its_stage_is_rebuilt_and_its_project_moved(tt, project):

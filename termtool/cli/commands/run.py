@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from termtool.base.conditions import flag
 from termtool.base.errors import DataError, UsageError, quoted, warn
 from termtool.cli.command import Command, command
 from termtool.cli.config import Config, Section, read_config
-from termtool.cli.group import STAGES, load_command
+from termtool.cli.group import KINDS, STAGES, load_command
 from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
 from termtool.cli.session import Session
 
@@ -52,6 +53,8 @@ def run(session: Session, target: Path | None, source: tuple[Path, ...], force: 
     ]
     if not steps:
         raise UsageError(f"{config.path} has nothing to run; add a section such as `index:`")
+    _warn_of_unused_sections(config)
+    _warn_of_shared_outputs(config, steps)
     for step, values in steps:
         # --dir goes as a flag, so that it wins over TERMTOOL_DIR here as it did above.
         arguments = ["--dir", str(values["dir"])]
@@ -63,6 +66,35 @@ def run(session: Session, target: Path | None, source: tuple[Path, ...], force: 
             step.invoke(inner)
         if earlier:
             _warn_of_dropped_options(step, built, earlier)
+
+
+def _warn_of_unused_sections(config: Config) -> None:
+    """A section may just hold defaults, but one with a question or an output was meant to run."""
+    for name, sections in config.sections.items():
+        step = load_command(name)
+        assert isinstance(step, Command)
+        is_left_out = config.steps is not None and name not in config.steps
+        if is_left_out and any(s.get(key) for s in sections for key in ("output", *step.asks)):
+            steps = ", ".join([*(config.steps or ()), name])
+            warn(f"{config.path}: `run` passes over {name}; to run it too, write `run: [{steps}]`")
+        elif not config.steps and any(
+            "output" in s and not _is_complete(step, s) for s in sections
+        ):
+            key = step.needs[0].replace("_", "-")
+            warn(f"{config.path}: `run` passes over {name}, which asks nothing; give it `{key}:`")
+
+
+def _warn_of_shared_outputs(config: Config, steps: list[tuple[click.Command, Section]]) -> None:
+    outputs = Counter(
+        values.get("output") or (step.name in KINDS and Path(values["dir"], f"{step.name}.npz"))
+        for step, values in steps
+    )
+    for path, count in outputs.items():
+        if path and count > 1:
+            warn(
+                f"{config.path}: {count} steps write {path}, which keeps only the last; "
+                "give each an `output` of its own"
+            )
 
 
 def _config(session: Session, target: Path | None) -> Config:

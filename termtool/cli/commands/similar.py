@@ -11,6 +11,7 @@ from termtool.cli.params import (
     PATH,
     applies,
     choice,
+    fields_option,
     index_options,
     options_of,
     rows_options,
@@ -55,7 +56,14 @@ from termtool.vectors.neighbours.options import RECIPE, DeltaOptions
 )
 @options_of(DeltaOptions)
 @top_option(10, "Neighbours for each query")
+@fields_option
 @applies(
+    only(
+        "added_fields",
+        lambda o: not (o.words or o.by or (o.why and o.method == "delta")),
+        "adds columns to rows that name a doc; drop it here",
+        Force.REFUSE,
+    ),
     only(
         "method",
         lambda o: not o.words or o.method == "cosine",

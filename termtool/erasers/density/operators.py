@@ -76,7 +76,7 @@ def build_density(
     erasers = [as_eraser(expression, names) for expression in listed]
     bound = _checked(index, erasers, options.boundary)
     texts = list(map(str, erasers))
-    record = {"expressions": texts, **options.record(), "where": index.filters}
+    record = {"expressions": texts, **options.record(), "where": index.stored_filters}
     command = ["density", *texts, *options.flags(index.filters)]
     target = Output(output, "density", record, index.archive, command)
     if not (runtime.reuse and target.is_current()):

@@ -17,6 +17,7 @@ from termtool.index.building.joining import join_shards
 from termtool.index.building.metadata import MetadataTable
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
+from termtool.index.origins import record_sources
 from termtool.parallel.runtime import Runtime
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder
@@ -64,6 +65,7 @@ def build_index(
             marks[path] = fingerprint(path)
         target = Output(output, "index", _record(options, found, marks))
         if may_skip and target.is_current():
+            record_sources(output, paths, found, tables)
             return Index(output)
         catalogue = Catalogue(found)
         batches = scan(found, options, catalogue, skips, scratch, runtime)
@@ -83,9 +85,10 @@ def build_index(
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.piece_unit != "file")
             _write_skipped(writer, skips)
-            del catalogue, found
+            del catalogue
             join_shards(writer, shards, runtime)
             writer.summary["skipped"] = skips.count
+    record_sources(output, paths, found, tables)
     index = Index(output)
     advise(index, options, any(shard.is_annotated for shard in shards))
     return index

@@ -2,13 +2,13 @@
 
 import warnings
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from termtool.base.errors import DataError, TermtoolWarning, UsageError, warn
 from termtool.index.building.stage import build_index
 from termtool.index.index import Index
 from termtool.sources.decoding import decode
 from termtool.sources.memory import HOW_TO_PASS_TEXTS
+from termtool.store.scratch import temporary_folder
 from termtool.tokens.rule import Tokenizer
 
 
@@ -28,7 +28,7 @@ def index_text(text: str | bytes) -> Index:
     if not Tokenizer().rule(text).search(text):
         raise DataError("the text has no tokens; give --text some words")
     # The index is mapped, so it outlives its file.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, warnings.catch_warnings():
+    with temporary_folder() as folder, warnings.catch_warnings():
         # These name options of `index`, which cannot be given here.
         warnings.filterwarnings("ignore", ".*pass --(clean|tokenizer elision)", TermtoolWarning)
         source = Path(folder, "text", "text")

@@ -38,6 +38,7 @@ class CountTable:
     columns: Sequence[str]
     cells: Sparse
     fingerprint: int  # of the file
+    path: Path | None = None
 
     def counts(self, options: TermOptions, scratch: Path, columns_are_terms: bool) -> Counts:
         stops = {normalize(word) for line in options.stop_words for word in line.split()}
@@ -90,7 +91,7 @@ def read_counts(path: str | Path) -> CountTable:
     lengths = np.array([len(part) for part in data])
     cells = Sparse(starts_of(lengths), np.concatenate(indices), np.concatenate(data), len(columns))
     _refuse_totals(table, cells, terms, columns)
-    return CountTable(terms, columns, cells, fingerprint(path))
+    return CountTable(terms, columns, cells, fingerprint(path), Path(path))
 
 
 def read_frequencies(path: str | Path) -> dict[str, float]:

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.store.labels import Labels
+from termtool.store.scratch import temporary_folder
 from termtool.vectors.neighbours.queries import Paths
 
 # These options of an index find and divide its sources, and say nothing of how a text is read.
@@ -74,7 +74,7 @@ def _indexed(path: Path, like: Index) -> Index:
     options = _RecordedOptions.from_record(record)
     # The index is mapped, so it outlives its file.
     with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        temporary_folder() as folder,
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")

@@ -1,0 +1,122 @@
+"""What is typed or configured is used, or a message says why not, with a remedy that runs."""
+
+import errno
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import pytest
+from conftest import words_of, write_files
+
+import termtool
+from termtool.store import layout
+
+TEXTS = {"a.txt": "the fool and the king " * 5, "b.txt": "the knave and the queen " * 5}
+
+
+def remedy(message):
+    """The last termtool command that a message spells out."""
+    return words_of(re.findall(r"termtool (?:[a-z-]+ )[^`\n]*", message)[-1])[1:]
+
+
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("contrast --a folder=war --by frequency --window 50", "--window"),
+        ("kwic king --seed 3", "--seed"),
+        ("duplicates --passages 2", "--passages"),
+        ("compare-erasers E(king,1) E(fool,1) --top 2", "--top"),
+        ("similar fool --with king --top 2", "--top"),
+        ("ppmi --observed-only -o p.npz", "--observed-only"),
+        ("terms -o k.npz --format csv", "--format"),
+        ("terms --format jsonl --no-header", "--no-header"),
+    ],
+)
+def test_an_idle_option_earns_a_warning_that_q_does_not_hide(tt, tales, line, option):
+    assert tt(*line.split(), "-q", "-d", tales).err.startswith(f"warning: {option} does nothing")
+
+
+def test_the_api_warns_too():
+    with pytest.warns(termtool.TermtoolWarning, match="--seed does nothing"):
+        termtool.KwicOptions(seed=3)
+
+
+def test_a_repeated_option_names_the_value_that_is_lost(tt, tales):
+    assert "2 replaces 1" in tt("terms", "--top", 1, "--top=2", "-d", tales).err
+    assert not tt("terms", "--top", 1, "--top", 1, "-d", tales).err
+
+
+def test_a_look_up_says_what_it_took_from_the_config(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("freq: {by: doc, where: doc=a.txt}")
+    result = tt("freq", "the", "--by", "folder")
+    assert "termtool.yaml adds --where doc=a.txt;" in result.err and "\t10\t" in result.out
+    result = tt("freq", "the", "--no-config")
+    assert "\t20\t" in result.out and not result.err
+
+
+def test_two_projects_that_share_a_folder_are_told_apart(tt):
+    for name, text in ("A", "king king"), ("B", "king fool"):
+        write_files(name, {"texts/a.txt": text, "termtool.yaml": "index: {sources: [texts]}\n"})
+        tt("run", f"{name}/termtool.yaml")
+    assert not tt("freq", "king", "-c", "B/termtool.yaml").err
+    warning = tt("freq", "king", "-c", "A/termtool.yaml").err
+    assert "was made from B/texts" in warning
+    with open("A/termtool.yaml", "a") as config:
+        config.write(re.search(r"`(dir: .*?)`", warning)[1])
+    tt(*remedy(warning))
+    assert tt.rows("freq", "king", "-c", "A/termtool.yaml")[0]["hits"] == 2
+
+
+def test_run_names_a_section_that_it_passes_over(tt):
+    write_files("texts", TEXTS)
+    rest = "\nindex: {sources: [texts]}\nterms: {top: 1}\nfreq: {patterns: [king], output: f.tsv}"
+    Path("termtool.yaml").write_text("run: [index]" + rest)
+    warning = tt("run", "-q").err
+    assert "passes over freq" in warning and "terms" not in warning
+    Path("termtool.yaml").write_text(re.search(r"`(run: .*)`", warning)[1] + rest)
+    assert not tt("run", "-q").err and Path("f.tsv").exists()
+
+
+def test_the_items_of_a_list_are_named_and_so_is_an_output_that_they_share(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("freq: [{patterns: [king]}, {patterns: [fool], by: doc}]")
+    assert tt("run").err == "$ termtool freq king\n$ termtool freq fool --by doc\n"
+    items = "{patterns: [king], output: f.tsv}, {patterns: [fool], output: f.tsv}"
+    Path("termtool.yaml").write_text(f"freq: [{items}]")
+    assert "2 steps write f.tsv" in tt("run", "-q").err
+
+
+def test_run_leaves_each_file_newer_than_its_inputs(tt):
+    write_files("texts", TEXTS)
+    tt("run", "texts")
+    chain = [Path("texts/a.txt"), Path("termtool-out/index.npz"), Path("termtool-out/ppmi.npz")]
+    for path in chain[1:]:
+        os.utime(path, (1, 1))
+    assert tt("run", "texts").err.count("up to date") == 3
+    times = [path.stat().st_mtime_ns for path in chain]
+    assert times == sorted(times)
+    tt("run", "texts")
+    assert times == [path.stat().st_mtime_ns for path in chain]
+
+
+def test_a_full_temporary_folder_is_named(tt, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(layout.ZipLayout, "finish", full)
+    err = tt("kwic", "king", "--text", "the king", code=1).err
+    assert tempfile.gettempdir() in err and "TMPDIR" in err and "--dir" not in err
+
+
+@pytest.mark.parametrize(("line", "has_budget"), [("kwic king", False), ("tfidf", True)])
+def test_the_remedy_for_too_little_memory_is_one_that_the_command_has(
+    tt, monkeypatch, line, has_budget
+):
+    def starved(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr(termtool.Index, "__init__", starved)
+    err = tt(*line.split(), code=1).err
+    assert "out of memory" in err and "--where" in err and ("--memory" in err) == has_budget

@@ -1,0 +1,97 @@
+"""One command's answer is the next one's selection."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import write_files
+
+TEXTS = {
+    "a.txt": "king fool",
+    "b.txt": "king king ship",
+    "old/Smith, J..txt": "fool ship sea",
+    "=d.txt": "sea king",
+}
+TABLE = "id,topic,user\na,apple,@anna\nb,google,bo\n\"old/Smith, J..txt\",apple|google,cy\n"
+
+
+@pytest.fixture(autouse=True)
+def corpus(tt):
+    Path("meta.csv").write_text(TABLE)
+    tt.index(TEXTS, "--metadata", "meta.csv")
+
+
+def chosen(tt, *filters, **more):
+    flags = [word for each in filters for word in ("--where", each)]
+    return {row["doc"] for row in tt.rows("erase", "E(king,0)", "--count", *flags, **more)}
+
+
+def test_a_bar_is_or_unless_a_value_is_spelt_so(tt):
+    assert chosen(tt, "topic=google|APPLE") == {"a.txt", "b.txt"}
+    assert chosen(tt, "topic!=google|apple") == {"old/Smith, J..txt", "=d.txt"}
+    assert chosen(tt, "topic=apple|google") == {"old/Smith, J..txt"}
+    assert chosen(tt, "user=@anna") == {"a.txt"}
+    assert "did you mean google" in tt("terms", "--where", "topic=apple|gogle").err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a.txt\nold/Smith, J..txt\n",
+        "\ufeffA.TXT\r\n\r\n  smith, j.  \r\n",
+        'a\n"old/Smith, J..txt"\n',
+        "./a.txt\nold\\Smith, J..txt",
+        "My picks\n\nRank;Doc\n1;a.txt\n2;old/Smith, J..txt\n",
+        'id\na.txt\n"old/Smith, J..txt"\n',
+        '{"doc": "a.txt"}\n{"doc": "old/Smith, J..txt", "n": 1}\n',
+    ],
+)
+def test_a_list_as_people_save_it(tt, text):
+    Path("list.txt").write_bytes(text.encode())
+    assert chosen(tt, "doc=@list.txt") == {"a.txt", "old/Smith, J..txt"}
+    assert chosen(tt, "doc!=@-", stdin=text) == {"b.txt", "=d.txt"}
+
+
+@pytest.mark.parametrize("extension", ["tsv", "csv", "jsonl", "npz"])
+def test_our_own_rows_select_their_documents(tt, extension):
+    tt("kwic", "king", "-o", f"hits.{extension}")
+    assert chosen(tt, f"doc=@hits.{extension}") == {"a.txt", "b.txt", "=d.txt"}
+
+
+def test_the_other_columns_can_be_tested_too(tt):
+    rows = "doc\tcluster\na.txt\t1\nb.txt\t2\n=d.txt\t2\n=d.txt\t1\n"
+    assert chosen(tt, "doc=@-", "cluster=1", stdin=rows) == {"a.txt", "=d.txt"}
+
+
+def test_what_matches_nothing_is_counted_and_a_missing_column_is_named(tt):
+    err = tt("terms", "--where", "doc=@-", stdin="a.txt\nx.txt\ny.txt\n").err
+    assert "lists 2 values that no document has" in err and "x.txt, y.txt" in err
+    assert "no column doc" in tt("terms", "--where", "doc=@-", stdin="a\tb\n1\t2\n", code=1).err
+    assert "no document has" in tt("terms", "--where", "doc=@-", stdin="x\n", code=1).err
+    assert "nowhere.txt" in tt("terms", "--where", "doc=@nowhere.txt", code=1).err
+
+
+def test_a_stage_keeps_the_documents_of_a_list_that_has_changed(tt):
+    Path("list.txt").write_text("a.txt\nb.txt\n")
+    Path("termtool.yaml").write_text("tfidf: {where: doc=@list.txt}")
+    tt("run")
+    Path("list.txt").write_text("a.txt\n=d.txt\n")
+    assert tt.rows("terms", "--doc", "b", "--no-names")[0]["term"] == "ship"
+    assert "up to date" not in tt("run").err
+
+
+def test_file_is_a_path_that_opens_from_wherever_one_asks(tt, monkeypatch):
+    with zipfile.ZipFile("more.zip", "w") as archive:
+        archive.writestr("z.txt", "king zip")
+    write_files("second", {"e.txt": "king too"})
+    tt("index", "texts", "second", "more.zip")
+    monkeypatch.chdir("second")
+    rows = tt.rows("erase", "E(king,0)", "--count", "--fields", "file", "-d", "../termtool-out")
+    paths = {row["doc"]: row["file"] for row in rows}
+    assert (paths.pop("e.txt"), paths.pop("z.txt")) == ("e.txt", "../more.zip")
+    assert {doc: Path(path).read_text() for doc, path in paths.items()} == TEXTS
+
+
+def test_fields_join_the_rows_of_a_model(tt):
+    tt("tfidf")
+    assert tt.rows("similar", "--doc", "a", "--with", "b", "--fields", "user")[0]["user"] == "bo"
