@@ -186,9 +186,8 @@ class Index(Layer):
             return nested_field(name, outer, *self.field(outer))
         hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"
         ids = "doc.id" if "doc" in names else "doc"
-        raise UsageError(
-            f"there is no field {name}; the fields are {listing([ids, *names, *(self._listed or ())], 30)}{hint}"
-        )
+        known = listing([ids, *names, *(self._listed or ())], 30)
+        raise UsageError(f"there is no field {name}; the fields are {known}{hint}")
 
     @property
     def has_records(self) -> bool:

@@ -64,9 +64,7 @@ class ValueList:
             code_of: dict[str, int] = {}
             inner = np.full(self._size, -1)
             texts = map("\n".join, held.values())
-            inner[list(held)] = [
-                code_of.setdefault(text, len(code_of)) for text in texts
-            ]
+            inner[list(held)] = [code_of.setdefault(text, len(code_of)) for text in texts]
             fields[name] = inner[codes], list(code_of)
         return fields
 

@@ -63,7 +63,11 @@ class Weighted:
 
 
 def matrix_output(
-    path: str | Path, kind: str, options: MatrixOptions, source: Index | CountTable, stop_file: str | Path | None
+    path: str | Path,
+    kind: str,
+    options: MatrixOptions,
+    source: Index | CountTable,
+    stop_file: str | Path | None,
 ) -> Output:
     record = options.record()
     del record["stop_file"]

@@ -12,7 +12,7 @@ TEXTS = {
     "old/Smith, J..txt": "fool ship sea",
     "=d.txt": "sea king",
 }
-TABLE = "id,topic,user\na,apple,@anna\nb,google,bo\n\"old/Smith, J..txt\",apple|google,cy\n"
+TABLE = 'id,topic,user\na,apple,@anna\nb,google,bo\n"old/Smith, J..txt",apple|google,cy\n'
 
 
 @pytest.fixture(autouse=True)

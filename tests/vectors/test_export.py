@@ -93,8 +93,8 @@ def test_labels_cannot_break_a_line_or_a_cell(tt):
         (["tfidf", "-o", "out.txt"], "--to"),
         (["tfidf", "--to", "word2vec", "-o", "out.vec.gz"], "what its name says"),
         (["tfidf", "--where", "folder=a"], "narrows an index"),
-        (["tfidf", "--to", "tsv", "-o", "texts/a.rows.txt"], "is a source"),
-        (["tfidf", "-o", "texts/a.mtx"], "is a source"),
+        (["tfidf", "--to", "tsv", "-o", "texts/a.rows.txt"], "is an input"),
+        (["tfidf", "-o", "texts/a.mtx"], "is an input"),
     ],
 )
 def test_refusals_lose_nothing(tt, arguments, remedy):
