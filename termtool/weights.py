@@ -42,7 +42,7 @@ def t_score(observed: Array, expected: Array) -> Array:
     return np.asarray((observed - expected) / np.sqrt(observed))
 
 
-def log_dice(observed: Array, totals: Array, hits: int) -> Array:
+def log_dice(observed: Array, totals: Array, hits: Array | int) -> Array:
     """From how often terms occur near the hits, and how often in all."""
     return np.asarray(14 + np.log2(2 * observed / (hits + totals)))
 
@@ -77,8 +77,8 @@ def log_likelihoods(observed: Array, sizes: Array | None = None) -> tuple[Array,
 
 def log_ratio(count_a: Array, count_b: Array, tokens_a: int, tokens_b: int) -> Array:
     """log₂ of a's rate over b's: 1 is twice as common. A count of 0 is taken as ½."""
-    rate_a, rate_b = np.maximum(count_a, 0.5) / tokens_a, np.maximum(count_b, 0.5) / tokens_b
-    return np.asarray(np.log2(rate_a / rate_b))
+    count_a, count_b = (np.where(count > 0, count, 0.5) for count in (count_a, count_b))
+    return np.asarray(np.log2(count_a / tokens_a / (count_b / tokens_b)))
 
 
 class UnitSums(NamedTuple):

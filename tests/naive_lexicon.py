@@ -1,5 +1,6 @@
-"""N-grams by the definition. A document is a list of sentences, and a sentence a list of words."""
+"""N-grams and collocates by the definition. A document is a list of sentences, lists of words."""
 
+import math
 import random
 from collections import Counter
 
@@ -36,3 +37,30 @@ def near(document, word, width):
         for i, token in enumerate(tokens)
     )
     return [[next(kept) for _ in sentence] for sentence in document]
+
+
+def naive_collocates(documents, phrase, left, right, measure):
+    """Each document is a list of units, which matches and windows never leave."""
+    kept, hits, size = [], 0, len(phrase)
+    for number, document in enumerate(documents):
+        for unit in document:
+            starts = [i for i in range(len(unit)) if unit[i : i + size] == phrase]
+            span = {j for i in starts for j in range(i - left, i + size + right)}
+            span -= {j for i in starts for j in range(i, i + size)}
+            kept += [(unit[j], number) for j in span if 0 <= j < len(unit)]
+            hits += len(starts)
+    totals = Counter(token for document in documents for unit in document for token in unit)
+    r, n, rows = len(kept), totals.total(), {}
+    for term, o in Counter(term for term, _ in kept).items():
+        f = totals[term]
+        e = r * f / n
+        cells = [(o, r, f), (r - o, r, n - f), (f - o, n - r, f), (n - r - f + o, n - r, n - f)]
+        g2 = 2 * sum(x * math.log(x * n / (row * column)) for x, row, column in cells if x)
+        score = {
+            "mi": math.log2(o / e),
+            "t": (o - e) / math.sqrt(o),
+            "logdice": 14 + math.log2(2 * o / (hits + f)),
+            "ll": g2 if o >= e else -g2,
+        }[measure]
+        rows[term] = [score, o, len({d for t, d in kept if t == term}), e, f]
+    return rows

@@ -53,7 +53,7 @@ def changed_words(
         raise DataError(
             f"too few words to compare: both sides have {plural(found, 'term')} with --min-count "
             f"{sides.min_count} and --min-docs {sides.options.min_docs}; lower them, "
-            "or try --by frequency"
+            "or try `termtool keywords`"
         )
     with sides.ppmi(terms, runtime) as matrices:
         cosines = _cosines(*matrices)

@@ -2,14 +2,53 @@
 
 from dataclasses import dataclass
 
-from termtool.base.common_options import no_names_field
+from termtool.base.common_options import boundary_field, no_names_field, no_numbers_field
+from termtool.base.conditions import Force, only
 from termtool.base.limits import MAX_NGRAM, MAX_WINDOW
 from termtool.base.options import option
+from termtool.lexicon.options import NGRAMS_STAY_INSIDE
 from termtool.vectors.options import TermOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContrastOptions(TermOptions):
+class ComparedOptions(TermOptions):
+    """What `keywords` and `contrast` have in common."""
+
+    min_count: int | None = option(1, "The least count on side a.", least=1)
+    min_docs: int = option(1, "The fewest documents behind a row.", least=1)
+    ngram: int = option(1, "Compare runs of N terms inside a sentence.", least=1, limit=MAX_NGRAM)
+    boundary: str = boundary_field("sentence")
+    no_names: bool = no_names_field()
+    no_numbers: bool = no_numbers_field()
+    top: int = option(20, "Rows to show; 0 is all.", least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeywordOptions(ComparedOptions):
+    """The options of `termtool keywords`, under the same names."""
+
+    unit: str | None = option(
+        None,
+        "Take all the documents of one value, such as an author, as one unit.  "
+        "[default: each document]",
+        "FIELD",
+    )
+
+    conditions = (
+        *only(
+            "boundary",
+            lambda o: o.ngram > 1,
+            "stops n-grams; add --ngram 2, or drop it",
+            Force.REFUSE,
+        ),
+        *only(
+            "boundary", lambda o: o.boundary not in ("document", "paragraph"), NGRAMS_STAY_INSIDE
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContrastOptions(ComparedOptions):
     """The options of `termtool contrast`, under the same names."""
 
     min_count: int | None = option(
@@ -17,8 +56,7 @@ class ContrastOptions(TermOptions):
         "The least count behind a row.  [default: 20; by frequency, 1; with a WORD, 3]",
         least=1,
     )
-    min_docs: int = option(1, "The fewest documents behind a row.", least=1)
     ngram: int = option(1, "By frequency, compare runs of N terms.", least=1, limit=MAX_NGRAM)
-    window: int = option(4, "Context on each side.", least=1, limit=MAX_WINDOW)
-    no_names: bool = no_names_field()
+    boundary: str = boundary_field()
     top: int = option(20, "Rows to show, with a WORD in each of six lists; 0 is all.", least=0)
+    window: int = option(4, "Context on each side.", least=1, limit=MAX_WINDOW)

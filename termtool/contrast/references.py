@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from termtool.base.errors import DataError, UsageError, plural, quoted, warn
+from termtool.contrast import token_mismatch
+from termtool.contrast.frequencies import Table
 from termtool.index.index import Index
+from termtool.index.schema import LEMMA, WORD
 from termtool.tokens.options import TokenOptions
 
 
-def open_reference(
-    reference: Index | str | Path, index: Index, n: int
-) -> Index | dict[tuple[str, ...], float]:
+def open_reference(reference: Index | str | Path, index: Index, n: int) -> Index | Table:
     """An index on the same layer as ours, or a table's counts of n-grams of our terms."""
     if not isinstance(reference, Index):
         path = Path(reference)
@@ -38,6 +39,8 @@ def _matching(reference: Index, index: Index) -> Index:
         raise DataError(f"{path} has no layer {index.layer}; index it with one, or drop --layer")
     if not reference.doc_lengths[reference.selected].any():
         raise DataError(f"{path} holds no tokens; give another reference")
+    if index.layer in (WORD, LEMMA):
+        token_mismatch.warn_if_cut_differently(index, token_mismatch.of_index(reference), path)
     reference.expect_full_scan()
     return reference.on_layer(index.layer)
 
@@ -48,11 +51,11 @@ def _token_flags(index: Index) -> str:
     return " ".join(options.flags()) or "no token option"
 
 
-def _table(path: Path, index: Index, n: int) -> dict[tuple[str, ...], float]:
+def _table(path: Path, index: Index, n: int) -> Table:
     """Each entry counts as its text would: `Well-met 3` gives 3 to "well" and 3 to "met"."""
     from termtool.vectors.counting.count_table import read_frequencies
 
-    counts: dict[tuple[str, ...], float] = defaultdict(float)
+    counts: Table = defaultdict(float)
     entries, fitting = read_frequencies(path), 0
     for entry, count in entries.items():
         terms = index.tokenizer.terms(entry)
@@ -67,6 +70,9 @@ def _table(path: Path, index: Index, n: int) -> dict[tuple[str, ...], float]:
         )
     if not counts:
         raise DataError(f"{path} has no word with a count above 0; give another reference")
+    if n == 1 and index.layer in (WORD, LEMMA):
+        listed = token_mismatch.of_word_list(entries, index)
+        token_mismatch.warn_if_cut_differently(index, listed, path)
     if any(count % 1 for count in counts.values()):
         warn(
             f"{path} has fractions, which are taken as counts; if they are rates, log_ratio "

@@ -32,10 +32,12 @@ class Sides:
         if options.ngram > 1:
             raise UsageError("--ngram compares frequencies; add --by frequency, and give no WORD")
         self.min_count = min_count if options.min_count is None else options.min_count
-        self.weighting = PpmiOptions(window=options.window)
+        self.weighting = PpmiOptions(window=options.window, boundary=options.boundary)
         index.expect_full_scan()  # scipy checks no bounds
         self.parts = two_parts(index, a, b)
-        self._screen = Screen.of(index, options, no_names=options.no_names)
+        self._screen = Screen.of(
+            index, options, no_names=options.no_names, no_numbers=options.no_numbers
+        )
         self.terms = index.terms
         self.counts = np.stack([part.term_counts for part in self.parts]).astype(np.int64)
         self.docs = np.stack([part.term_docs for part in self.parts])

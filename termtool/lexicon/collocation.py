@@ -1,41 +1,73 @@
-"""Collocates from the index alone: the terms that an eraser keeps more often than chance would.
+"""Collocates from the index alone: the terms that a span has more often than chance would give.
 
-The span is what the eraser keeps, but for the hits' own tokens. A token counts once, even if it
-lies in the windows of two hits. The measures are in weights.py.
+company.py says what the span is, and the measures are in weights.py.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.base.arrays import Array
-from termtool.base.errors import check_top, plural, warn
+from termtool.base.errors import check_top, warn
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept_and_hits
-from termtool.erasers.hits import Hits
 from termtool.index.index import Index
-from termtool.index.spans import Spans
-from termtool.lexicon.ngram_counts import highest, terms_within
-from termtool.lexicon.options import TermListOptions
+from termtool.lexicon.company import Company, explain_absence, mostly_passing
+from termtool.lexicon.options import CollocateOptions, TermListOptions
+from termtool.linalg.top import highest
 from termtool.vectors.screening import Screen
 from termtool.weights import log_dice, pmi, signed_g2, t_score
 
-_MIN_COUNT = 5
-
 
 @dataclass(frozen=True)
-class Collocate:
+class MeasuredCollocate:
     term: str
-    score: float
     count: int  # in the span
     docs: int  # in which it is in the span
     expected: float  # in the span, by chance
     total: int  # in the selection
+    logdice: float
+    mi: float
+    t: float
+    ll: float
+
+
+@dataclass(frozen=True)
+class CitedMeasuredCollocate(MeasuredCollocate):
+    source: str = field(metadata={"own_line": True})
+
+
+@dataclass(frozen=True)
+class Collocate:
+    """A row of `terms --measure`, whose score is that one measure."""
+
+    term: str
+    score: float
+    count: int
+    docs: int
+    expected: float
+    total: int
 
 
 @dataclass(frozen=True)
 class CitedCollocate(Collocate):
     source: str = field(metadata={"own_line": True})
+
+
+def find_collocates(
+    index: Index,
+    pattern: str,
+    options: CollocateOptions | None = None,
+    *,
+    why: bool = False,
+    unchosen: Collection[str] = (),
+) -> list[MeasuredCollocate]:
+    """The terms near a pattern's hits, or in its marked slot, with four measures of association.
+
+    `why` cites a line for each.
+    """
+    options = options or CollocateOptions()
+    return _measured(Company.of(index, pattern, options, unchosen), options, why)
 
 
 def collocates_in(
@@ -52,74 +84,54 @@ def collocates_in(
     `why` cites a line for each.
     """
     check_top(top)
-    options = (options or TermListOptions()).for_list("collocates")
-    screen = Screen.of(index, options, no_names=no_names, no_numbers=options.no_numbers)
-    span, hits = kept_and_hits(index, eraser, options.boundary)
-    span -= hits.spans  # a word is not its own collocate
-    min_count = _MIN_COUNT if options.min_count is None else options.min_count
-    table = terms_within(index, span).listed(screen, min_count, options.min_docs)
-    terms, observed, docs = (column[0] for column in table)
+    listed = (options or TermListOptions()).for_list("collocates")
+    kept, hits = kept_and_hits(index, eraser, listed.boundary)
+    company = Company(index, kept - hits.spans, hits)
+    if not company.span.size:
+        if len(hits.starts):
+            warn("the eraser keeps nothing but its hits; give it a width, or drop --measure")
+        else:
+            warn("the eraser keeps nothing, so there are no collocates")
+        return []
+    ranking = {"measure": listed.measure or "logdice", "top": top, "no_names": no_names}
+    chosen = CollocateOptions.from_record(vars(listed) | ranking)
+    rows: list[Collocate] = []
+    for row in _measured(company, chosen, why):
+        cells = row.term, getattr(row, chosen.measure), row.count, row.docs, row.expected, row.total
+        rows.append(
+            CitedCollocate(*cells, row.source)
+            if isinstance(row, CitedMeasuredCollocate)
+            else Collocate(*cells)
+        )
+    return rows
+
+
+def _measured(company: Company, options: CollocateOptions, why: bool) -> list[MeasuredCollocate]:
+    index, span = company.index, company.span.size
+    screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
+    table = company.counted().listed(screen, options.least_count, options.min_docs)
+    table = table.take(mostly_passing([company], options.only)[table.terms[0]])
+    terms, observed, docs = table.terms[0], table.counts[0], table.docs[0]
     if not len(terms):
-        _explain_absence(span, hits, min_count)
+        explain_absence([company], options)
         return []
 
-    totals = index.term_counts[terms].astype(np.int64)
-    tokens = index.token_count
-    expected = span.size * (totals / tokens)
-    match options.measure:
-        case "mi":
-            scores = pmi(observed, expected)
-        case "t":
-            scores = t_score(observed, expected)
-        case "ll":
-            scores = signed_g2(observed, totals, span.size, tokens)
-        case _:
-            scores = log_dice(observed, totals, len(hits.starts))
-
-    best = highest(scores, top)
-    figures = (column[best].tolist() for column in (scores, observed, docs, expected, totals))
-    rows = list(map(Collocate, table.take(best).labels(index.terms), *figures))
+    totals, tokens = index.term_counts[terms].astype(np.int64), index.token_count
+    expected = span * (totals / tokens)
+    measures = {
+        "logdice": log_dice(observed, totals, len(company.hits.starts)),
+        "mi": pmi(observed, expected),
+        "t": t_score(observed, expected),
+        "ll": signed_g2(observed, totals, span, tokens),
+    }
+    best = highest(measures[options.measure], options.most_rows)
+    figures = (
+        each[best].tolist() for each in (observed, docs, expected, totals, *measures.values())
+    )
+    rows = list(map(MeasuredCollocate, table.take(best).labels(index.terms), *figures))
     if not why:
         return rows
-    from termtool.index.passages import Passages
-
-    passages = Passages(index)
-    examples = (_typical_use(index.postings(term), span, hits) for term in terms[best].tolist())
+    sources = map(company.citation, terms[best].tolist())
     return [
-        CitedCollocate(**vars(row), source=passages.citation(marks))
-        for row, marks in zip(rows, examples, strict=True)
+        CitedMeasuredCollocate(**vars(row), source=s) for row, s in zip(rows, sources, strict=True)
     ]
-
-
-def _explain_absence(span: Spans, hits: Hits, min_count: int) -> None:
-    if span.size:
-        warn(
-            f"no term near the {plural(len(hits.starts), 'hit')} passes the filters; "
-            f"lower --min-count ({min_count}) or --min-docs"
-        )
-    elif len(hits.starts):
-        warn("the eraser keeps nothing but its hits; give it a width, or drop --measure")
-    else:
-        warn("the eraser keeps nothing, so there are no collocates")
-
-
-def _typical_use(postings: Array, span: Spans, hits: Hits) -> list[int]:
-    """The positions of a collocate and of its hit, where they first stand as they most often do.
-
-    If "of" comes straight after "freedom" more often than at any other distance, this is the
-    first "freedom of". A token that is in no hit's window is cited alone.
-    """
-    tokens = postings[span.holds(postings)].astype(np.int64)
-    following = np.searchsorted(hits.starts, tokens)
-    # Each token is paired with the hit before it and the hit after, if their windows hold it.
-    near, token = np.append(following - 1, following), np.tile(tokens, 2)
-    real = (near >= 0) & (near < len(hits.starts))
-    near, token = near[real], token[real]
-    held = (hits.window_starts[near] <= token) & (token < hits.window_ends[near])
-    starts, ends, token = hits.starts[near[held]], hits.ends[near[held]], token[held]
-    if not len(token):
-        return [int(tokens[0])]
-    offsets = np.where(token < starts, token - starts, token - ends + 1)
-    distinct, firsts, counts = np.unique(offsets, return_index=True, return_counts=True)
-    pair = firsts[np.lexsort((np.abs(distinct), -counts))[0]]
-    return [int(token[pair]), *range(starts[pair], ends[pair])]

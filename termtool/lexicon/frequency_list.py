@@ -11,8 +11,9 @@ import numpy as np
 from termtool.base.errors import check_top, warn
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.lexicon.ngram_counts import NgramCounts, highest, terms_within
+from termtool.lexicon.ngram_counts import NgramCounts, terms_within
 from termtool.lexicon.options import TermListOptions
+from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.screening import Screen
@@ -115,8 +116,9 @@ def _all_by_count(batches: Iterable[NgramCounts], n: int) -> Iterator[NgramCount
         for batch in batches:
             frequent.append(batch.take(batch.counts[0] >= _FILED_COUNTS))
             for count, file in files.items():
-                file.append(np.vstack(batch.take(batch.counts[0] == count)).T)
+                rare = batch.take(batch.counts[0] == count)
+                file.append(np.vstack([rare.terms, rare.counts, rare.docs]).T)
         yield _commonest(NgramCounts.joined(frequent), 0)
         for file in reversed(files.values()):
             for piece in file.drain(_PAGE * (n + 2)):
-                yield NgramCounts(*np.split(piece.reshape(-1, n + 2).T, [n, n + 1]))
+                yield NgramCounts.of(*np.split(piece.reshape(-1, n + 2).T, [n, n + 1]))

@@ -1,6 +1,6 @@
 """A table of counted n-grams, and the rows of it that are listed. A lone term is a 1-gram."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from termtool.base.arrays import Array, changes
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.lexicon.variances import Units
+from termtool.linalg.sparse import Sparse
 from termtool.store.labels import Labels
 from termtool.vectors.screening import Screen
 
@@ -20,12 +22,28 @@ class NgramCounts(NamedTuple):
     terms: Array  # n × n-grams
     counts: Array  # parts × n-grams
     docs: Array  # parts × n-grams
+    variances: Array  # of the rate between units: parts × n-grams, or no rows if it is not wanted
+
+    @staticmethod
+    def of(terms: Array, counts: Array, docs: Array) -> "NgramCounts":
+        return NgramCounts(terms, counts, docs, np.zeros((0, terms.shape[1])))
 
     @staticmethod
     def of_terms(counts: Array, docs: Array) -> "NgramCounts":
         """The terms that occur, from counts and documents of parts × the whole vocabulary."""
         terms = np.flatnonzero(counts.any(axis=0))
-        return NgramCounts(terms[None], counts.take(terms, axis=1), docs.take(terms, axis=1))
+        return NgramCounts.of(terms[None], counts.take(terms, axis=1), docs.take(terms, axis=1))
+
+    @staticmethod
+    def summed(terms: Array, parts: Sequence[Sparse], units: Sequence[Units]) -> "NgramCounts":
+        """From each part's matrix of n-grams × documents, with variances if `units` are given."""
+        variances = [own.variances(part) for part, own in zip(parts, units, strict=False)]
+        return NgramCounts(
+            terms,
+            np.stack([part.row_sums(np.int64) for part in parts]),
+            np.stack([part.row_lengths for part in parts]),
+            np.reshape(variances, (len(units), terms.shape[1])),
+        )
 
     @staticmethod
     def joined(tables: Iterable["NgramCounts"]) -> "NgramCounts":
@@ -61,11 +79,3 @@ def terms_within(index: Index, spans: Spans) -> NgramCounts:
         np.add.at(docs, terms[documents >= met_until[terms]], 1)
         np.maximum.at(met_until, terms, documents + 1)
     return NgramCounts.of_terms(counts[None], docs[None])
-
-
-def highest(scores: Array, top: int) -> Array:
-    """The indices of the `top` (0 is all) highest scores, of any sign. Ties keep their order."""
-    keys, found = -np.round(scores, 12), np.arange(len(scores))
-    if 0 < top < len(keys):
-        found = np.flatnonzero(keys <= np.partition(keys, top - 1)[top - 1])
-    return found[np.argsort(keys[found], kind="stable")][: top or None]

@@ -7,22 +7,24 @@ on. Equal n-grams thus always share a batch, and each batch is sorted and counte
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from termtool.base.arrays import Array, blocks, changes, index_dtype, run_sums, starts_of
+from termtool.base.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.index.units import opens_unit
 from termtool.lexicon.ngram_counts import NgramCounts
+from termtool.lexicon.variances import Units
+from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.store.scratch import temporary_folder
 from termtool.store.spool import Spool
-from termtool.tokens.breaks import FLAGS, SENTENCE
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 1 << 13, 1 << 19  # starts; a larger one falls out of the cache
 _BYTES_A_START = 240  # while it is counted, and while its count waits to be read
@@ -41,9 +43,9 @@ class _Pile:
 class Ngrams:
     """The n-grams within some spans of one index, or of each of several `parts`.
 
-    The parts are laid end to end, so that the positions and the documents of the second are
-    numbered after those of the first. Several parts need `numbers`: for each, the numbers of its
-    terms in a vocabulary that has them all.
+    The parts are laid end to end, so that the positions of the second are numbered after those of
+    the first. Several parts need `numbers`: for each, the numbers of its terms in a vocabulary
+    that has them all.
     """
 
     def __init__(
@@ -55,16 +57,21 @@ class Ngrams:
     ) -> None:
         self.n, self._parts, self._numbers = n, parts, numbers
         self.least = 1  # rarer n-grams are not counted; a reader of `counted` may raise it
-        self._break = SENTENCE | FLAGS[boundary]
+        self.units: Sequence[Units] = ()  # one for each part, if variances are wanted
+        self._boundary = boundary
         indexes = [index for index, _ in parts]
         self._vocabulary_size = max([len(indexes[0].terms), *(int(own[-1]) + 1 for own in numbers)])
         self._first_positions = starts_of(np.array([index.doc_starts[-1] for index in indexes]))
-        self._first_documents = starts_of(np.array([len(index.selected) for index in indexes]))
+        self._tokens = [index.tokens for index in indexes]
 
-    def totals(self) -> Array:
-        """How many n-grams each part has, repeats and all."""
-        pieces = (self._starts(part, _SMALLEST_BATCH << 3) for part in range(len(self._parts)))
-        return np.array([sum(map(len, starts)) for starts in pieces])
+    def sizes(self, part: int) -> Array:
+        """How many n-grams each document of a part has, repeats and all."""
+        index = self._parts[part][0]
+        sizes = np.zeros(len(index.selected), np.int64)
+        with self._sparing_caches():
+            for starts in self._starts(part, _SMALLEST_BATCH << 3):
+                np.add.at(sizes, index.document_of(starts - self._first_positions[part]), 1)
+        return sizes
 
     def counted(self, runtime: Runtime) -> Iterator[NgramCounts]:
         """Every n-gram that occurs `least` times in all, in one batch or more, in term order."""
@@ -79,10 +86,19 @@ class Ngrams:
             yield self._count(whole, size)
             return
 
-        with temporary_folder() as scratch:
+        with temporary_folder() as scratch, self._sparing_caches():
+            self._tokens = list(map(_mapped, self._tokens))
             batches = self._batches(whole, size, scratch)
             with closing(ordered_map(partial(self._count, size=size), batches, jobs)) as results:
                 yield from track(results, "Counting")
+
+    @contextmanager
+    def _sparing_caches(self) -> Iterator[None]:
+        """A compact index is read in order here, so it need not keep what it has unpacked."""
+        with ExitStack() as stack:
+            for index, _ in self._parts:
+                stack.enter_context(index.archive.cache.for_a_stage())
+            yield
 
     def _starts(self, part: int, size: int) -> Iterator[Array]:
         """Where a part's n-grams start, `size` at a time or fewer."""
@@ -90,17 +106,15 @@ class Ngrams:
         roomy = spans.ends - spans.starts >= self.n
         if roomy.any():
             for piece in Spans(spans.starts[roomy], spans.ends[roomy] - (self.n - 1)).pieces(size):
-                starts = piece.positions()
-                for offset in range(1, self.n):
-                    starts = starts[index.breaks[starts + offset] & self._break == 0]
+                starts = unbroken(index, piece.positions(), self.n, self._boundary)
                 yield starts + self._first_positions[part]
 
     def _terms_at(self, positions: Array) -> Array:
         if len(self._parts) == 1:
-            return np.asarray(self._parts[0][0].tokens[positions])
+            return np.asarray(self._tokens[0][positions])
         terms = np.empty(len(positions), np.int32)
         for part, inside, own in self._by_part(positions):
-            terms[inside] = self._numbers[part][self._parts[part][0].tokens[own]]
+            terms[inside] = self._numbers[part][self._tokens[part][own]]
         return terms
 
     def _terms_of(self, starts: Array) -> Array:
@@ -149,16 +163,13 @@ class Ngrams:
         if batch.size > size:
             return self._count_repeats(batch)
         starts, kinds = self._sorted(np.concatenate([np.zeros(0, np.int64), *batch.read()]))
-        opens_kind = changes(kinds)
-        firsts = np.flatnonzero(opens_kind)
+        firsts = np.flatnonzero(changes(kinds))
         edges = np.append(firsts, len(starts))
-        counts, docs = np.zeros((2, len(self._parts), len(firsts)), np.int64)
-        for part, inside, own in self._by_part(starts):
-            documents = self._parts[part][0].document_of(own)
-            opens_document = changes(documents) | changes(kinds[inside])
-            counts[part] = np.diff(np.searchsorted(inside, edges))
-            docs[part] = np.diff(np.searchsorted(inside[opens_document], edges))
-        return NgramCounts(self._terms_of(starts[firsts]), counts, docs)
+        by_document = [
+            self._parts[part][0].document_of.counts(own, np.searchsorted(inside, edges))
+            for part, inside, own in self._by_part(starts)
+        ]
+        return NgramCounts.summed(self._terms_of(starts[firsts]), by_document, self.units)
 
     def _sorted(self, starts: Array) -> tuple[Array, Array]:
         """The starts by their n-grams and then by position, and a number that equal n-grams share.
@@ -178,14 +189,44 @@ class Ngrams:
 
     def _count_repeats(self, batch: _Pile) -> NgramCounts:
         """The counts of a single n-gram that occurs too often to hold its starts at once."""
-        by_document, firsts = np.zeros(self._first_documents[-1], np.int64), []
+        counts, firsts = [np.zeros(len(index.selected), np.int64) for index, _ in self._parts], []
         for piece in batch.read():
             firsts.append(int(piece[0]))
             for part, _, own in self._by_part(piece):
-                documents = self._parts[part][0].document_of(own)
-                np.add.at(by_document, documents + self._first_documents[part], 1)
-        counts, docs = (
-            run_sums(values, self._first_documents, np.int64)[:, None]
-            for values in (by_document, by_document > 0)
-        )
-        return NgramCounts(self._terms_of(np.array(firsts[:1])), counts, docs)
+                np.add.at(counts[part], self._parts[part][0].document_of(own), 1)
+        by_document = [
+            Sparse(np.array([0, len(row)]), np.arange(len(row)), row, len(row)).keeping(row > 0)
+            for row in counts
+        ]
+        return NgramCounts.summed(self._terms_of(np.array(firsts[:1])), by_document, self.units)
+
+
+def unbroken(index: Index, starts: Array, n: int, boundary: str) -> Array:
+    """The starts from which n tokens cross neither the boundary nor the end of a sentence."""
+    for kind in dict.fromkeys(["sentence", boundary]):
+        for offset in range(1, n if kind != "document" else 0):
+            starts = starts[~opens_unit(index, kind, starts + offset)]
+    return starts
+
+
+def occurrences(index: Index, terms: Sequence[int], boundary: str) -> Array:
+    """Where one n-gram starts in the selected documents."""
+    rarest = int(np.argmin([index.term_starts[t + 1] - index.term_starts[t] for t in terms]))
+    starts = index.postings(terms[rarest]).astype(np.int64) - rarest
+    starts = starts[(starts >= 0) & (starts + len(terms) <= index.doc_starts[-1])]
+    for offset, term in enumerate(terms):
+        starts = starts[index.tokens[starts + offset] == term]
+    return unbroken(index, starts, len(terms), boundary)
+
+
+def _mapped(tokens: Array) -> Array:
+    """A compact index's tokens, unpacked once into a scratch file, since each batch needs them."""
+    if isinstance(tokens, np.ndarray):
+        return tokens
+    from tempfile import TemporaryFile
+
+    with TemporaryFile(prefix="termtool-") as file:  # it lasts as long as it is mapped
+        for first in range(0, len(tokens), _LARGEST_BATCH):
+            file.write(tokens[first : first + _LARGEST_BATCH].data)
+        file.flush()
+        return np.asarray(np.memmap(file, tokens.dtype, "r"))

@@ -1,20 +1,27 @@
 """The options of the term lists."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from termtool.base.common_options import (
     boundary_field,
+    hits_field,
+    no_names_field,
     no_numbers_field,
 )
 from termtool.base.conditions import Condition, Force, only
-from termtool.base.errors import quoted
+from termtool.base.errors import UsageError, quoted
 from termtool.base.limits import MAX_NGRAM
 from termtool.base.options import option
 from termtool.vectors.options import TermOptions
 
 MEASURES = ("logdice", "mi", "t", "ll")
+NEAR = 5  # tokens on each side of a hit, unless another span is chosen
+_LEAST_TOGETHER = 5
+NGRAMS_STAY_INSIDE = "changes nothing, as an n-gram never crosses the end of a sentence; drop it"
+ONE_PATTERN = "ranks the collocates of one pattern, and two are compared by ll; drop it"
 
 
 def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
@@ -25,11 +32,8 @@ def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
             names, lambda o: kind(o) != which, f"does not apply here: {remedy}", Force.REFUSE
         )
 
-    weighted_only = "it filters the weighted lists of --doc and --near"
     return [
         *not_for("frequency", "measure", "it ranks collocates of --near PATTERN or --in ERASER"),
-        *not_for("frequency", "no_numbers", weighted_only),
-        *not_for("collocates", "no_numbers", f"{weighted_only}; drop --measure"),
         *not_for(
             "collocates",
             "ngram",
@@ -72,3 +76,57 @@ class TermListOptions(TermOptions):
     def for_list(self, kind: str) -> "TermListOptions":
         """These options, unless one is set that this kind of list would ignore."""
         return self.held_to(list_conditions(lambda _: kind))
+
+
+def _span(text: str) -> str:
+    """ "3, 0" gives "3,0", and "4" gives "4,4"."""
+    match = re.fullmatch(r"\s*([0-9]{1,18})\s*(?:,\s*([0-9]{1,18})\s*)?", str(text))
+    left, right = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+    if not left + right:
+        raise UsageError(
+            f"--span is the tokens on the left and on the right, as in 5,5 or 0,1, and not {text}"
+        )
+    return f"{left},{right}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CollocateOptions(TermOptions):
+    """The options of `termtool collocates`, under the same names."""
+
+    min_count: int | None = option(
+        None, f"The least count in the span.  [default: {_LEAST_TOGETHER}; with --by, 3]", least=0
+    )
+    min_docs: int = option(1, "The fewest documents behind a row.", least=0)
+    measure: str = option("logdice", "The measure that ranks the rows.", choices=MEASURES)
+    span: str | None = option(
+        None,
+        f"Tokens on the left and on the right of a hit.  [default: {NEAR},{NEAR}]",
+        "L,R",
+        parse=_span,
+    )
+    only: str | None = option(
+        None,
+        "List a term only if half or more of its tokens in the span pass this test, as in "
+        "[pos=ADJ]. It changes no figure.",
+        "PATTERN",
+    )
+    boundary: str = boundary_field("sentence")
+    hits: str = hits_field("outer")
+    no_names: bool = no_names_field()
+    no_numbers: bool = no_numbers_field()
+    top: int | None = option(
+        None, "Rows to show; 0 is all.  [default: 20; with --by, 5 in each relation]", least=0
+    )
+
+    @property
+    def most_rows(self) -> int:
+        return 20 if self.top is None else self.top
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """The span on the left, and on the right."""
+        return tuple(map(int, self.span.split(","))) if self.span else (NEAR, NEAR)
+
+    @property
+    def least_count(self) -> int:
+        return _LEAST_TOGETHER if self.min_count is None else self.min_count

@@ -133,3 +133,21 @@ def test_the_api_gives_the_commands_rows(tt, tales):
     )
     with pytest.raises(termtool.UsageError, match="--ngram does not apply"):
         termtool.collocates(termtool.open_model(tales / "ppmi.npz"), "king", options)
+
+
+@pytest.mark.parametrize("line", ["", "--ngram 2", "--in E(the,2)", "--near the --measure mi"])
+def test_no_numbers_drops_rows_from_every_list_unless_only_a_config_has_it(tt, line):
+    tt.index(["In 1599 the 2nd fleet sailed home."])
+    line = "terms", *line.split(), "--min-count", 1
+    rows = tt.rows(*line)
+    words = [row for row in rows if not any(map(str.isdigit, row["term"]))]
+    assert tt.rows(*line, "--no-numbers") == words != rows
+    Path("termtool.yaml").write_text("terms: {no-numbers: true}")
+    assert tt.rows(*line) == rows
+
+
+def test_no_names_warns_when_it_takes_the_nouns_too(tt):
+    tt.index(["der Hund sieht die Katze und der Hund bellt"])
+    assert "drops 33% of the tokens, such as hund, katze" in tt("terms", "--no-names", "-q").err
+    tt.index(["the dog sees the cat and so Rex barks"])
+    assert not tt("terms", "--no-names").err

@@ -13,29 +13,33 @@ from termtool.cli.params import (
     options_of,
     rows_options,
     runtime_options,
+    stacked,
 )
 from termtool.cli.session import Session
 from termtool.contrast.options import ContrastOptions
+from termtool.lexicon.options import NGRAMS_STAY_INSIDE
+
+sides_options = stacked(
+    click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where."),
+    click.option("--b", multiple=True, metavar="FILTER", help="The other.  [default: the rest]"),
+    click.option(
+        "--reference",
+        type=PATH,
+        metavar="FILE",
+        help="Compare frequencies with another index, or a table of words and counts.",
+    ),
+    applies(rivals("b", "reference")),
+)
 
 
 @command(
     "termtool contrast --a 'year<1900' --b 'year>=1900'",
-    "termtool contrast --a folder=comedies --b folder=tragedies --by frequency --no-names",
     "termtool contrast love --a folder=comedies --b folder=tragedies --min-docs 3 --top 5",
-    "termtool contrast --a folder=comedies --by frequency --ngram 3",
-    "termtool contrast --by frequency --reference counts.tsv",
     needs=("a", "b", "reference"),
     asks=("word",),
 )
 @click.argument("word", required=False)
-@click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where.")
-@click.option("--b", multiple=True, metavar="FILTER", help="The other part.  [default: the rest]")
-@click.option(
-    "--reference",
-    type=PATH,
-    metavar="FILE",
-    help="By frequency, compare with another index, or a table of words and counts.",
-)
+@sides_options
 @click.option(
     "--by",
     type=choice("meaning", "frequency"),
@@ -45,7 +49,6 @@ from termtool.contrast.options import ContrastOptions
 @options_of(ContrastOptions)
 @click.option("--why", is_flag=True, help="With a WORD, show a source line from each part.")
 @applies(
-    rivals("b", "reference"),
     only(
         "why",
         lambda o: o.word is not None,
@@ -69,6 +72,16 @@ from termtool.contrast.options import ContrastOptions
         lambda o: o.by != "frequency",
         "does nothing with --by frequency, which looks at no contexts; drop it",
     ),
+    only(
+        "boundary",
+        lambda o: o.by != "frequency" or o.ngram > 1,
+        "stops windows and n-grams, and --by frequency has neither; add --ngram 2, or drop it",
+    ),
+    only(
+        "boundary",
+        lambda o: o.by != "frequency" or o.boundary not in ("document", "paragraph"),
+        NGRAMS_STAY_INSIDE,
+    ),
 )
 @layer_option
 @index_options
@@ -84,9 +97,10 @@ def contrast(
     why: bool,
     options: ContrastOptions,
 ) -> None:
-    """Compare two parts of a corpus.
+    """Compare how two parts of a corpus use their words.
 
-    It lists the words whose contexts changed, the keywords, or the company of one WORD.
+    It lists the words whose contexts changed, or the company of one WORD. --by frequency is an
+    older form of `termtool keywords`, which ranks both sides' words by the plain log-likelihood.
     """
     from termtool.contrast import keywords, meaning_change, word_contrast
 

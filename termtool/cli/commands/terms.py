@@ -19,12 +19,10 @@ from termtool.cli.params import (
     top_option,
 )
 from termtool.cli.session import Session
-from termtool.lexicon.options import TermListOptions, list_conditions
+from termtool.lexicon.options import NEAR, NGRAMS_STAY_INSIDE, TermListOptions, list_conditions
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
-
-_NEAR = 5  # tokens on each side
 
 
 def _kind_of_list(o: Any) -> str:
@@ -44,10 +42,16 @@ def _suits_a_stop_list(o: Any) -> bool:
     return not (is_of_phrases or is_of_tags or is_whole)
 
 
+def _suits_no_numbers(o: Any) -> bool:
+    """`init` writes it for the weighted lists. Others take it only with the config's question."""
+    config_asks = (o.near or o.within) and not o.typed & {"near", "within"}
+    return bool(config_asks) or _kind_of_list(o) in ("tfidf", "ppmi")
+
+
 @command(
     "termtool terms --where folder=comedies --stop-list english",
     "termtool terms --doc hamlet --no-names",
-    "termtool terms --near fool --measure logdice --why",
+    "termtool terms --near fool",
     "termtool terms --in 'E(woman,1,0)' --layer pos",
     "termtool terms --ngram 4 --min-docs 5",
     asks=("doc", "near", "within"),
@@ -73,6 +77,7 @@ def _suits_a_stop_list(o: Any) -> bool:
     config_only_if("measure", lambda o: "ngram" not in o.typed),
     list_conditions(_kind_of_list),
     config_only_if("stop_list", _suits_a_stop_list),
+    config_only_if("no_numbers", _suits_no_numbers),
     only(
         "why",
         lambda o: _kind_of_list(o) == "collocates",
@@ -84,6 +89,13 @@ def _suits_a_stop_list(o: Any) -> bool:
         lambda o: o.near is not None or o.within is not None or o.ngram > 1,
         "stops windows and n-grams; add --in or --ngram, or drop it",
         Force.REFUSE,
+    ),
+    only(
+        "boundary",
+        lambda o: (
+            o.within is not None or o.ngram == 1 or o.boundary not in ("document", "paragraph")
+        ),
+        NGRAMS_STAY_INSIDE,
     ),
 )
 @layer_option
@@ -98,10 +110,11 @@ def terms(
     top: int,
     **questions: str | None,
 ) -> None:
-    """List common terms, n-grams, or a word's collocates.
+    """List common terms or n-grams, or a document's telling ones.
 
-    With --doc, it lists a document's distinctive terms. It has no --by: --where FIELD=VALUE lists
-    one group's terms, and `termtool contrast --a FIELD=VALUE --by frequency` its keywords.
+    It has no --by: --where FIELD=VALUE lists one group's terms, and `termtool keywords --a
+    FIELD=VALUE` those that set it apart. --near and --in with --measure are an older form of
+    `termtool collocates`.
     """
     asked = {name: text for name, text in questions.items() if text is not None}
     kind = _kind_of_list(SimpleNamespace(**questions, measure=options.measure))
@@ -126,7 +139,7 @@ def _eraser(session: Session, near: str | None = None, within: str = "") -> Eras
     from termtool.erasers.evaluation import as_eraser, pattern_eraser
 
     if near is not None:
-        return pattern_eraser(near, _NEAR)
+        return pattern_eraser(near, NEAR)
     return as_eraser(within, session.config.erasers)
 
 

@@ -1,0 +1,93 @@
+"""What parts two near-synonyms: the terms that one's span has more often than the other's.
+
+The two spans are compared as two sides are for keywords, by G². Neither holds a token of either
+node, or "liberty" would lead the words that set "freedom" apart from it.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from termtool.base.errors import DataError, UsageError, warn
+from termtool.index.index import Index
+from termtool.lexicon.company import Company, explain_absence, mostly_passing
+from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
+from termtool.linalg.top import top_k
+from termtool.vectors.screening import Screen
+from termtool.weights import log_dice, log_likelihoods
+
+
+@dataclass(frozen=True)
+class Preference:
+    term: str
+    side: str  # the pattern that it prefers: a or b
+    ll: float
+    count_a: int  # in a's span
+    count_b: int
+    logdice_a: float | None  # there is none for a count of 0
+    logdice_b: float | None
+
+
+@dataclass(frozen=True)
+class CitedPreference(Preference):
+    source: str = field(metadata={"own_line": True})
+
+
+def compare_collocates(
+    index: Index,
+    a: str,
+    b: str,
+    options: CollocateOptions | None = None,
+    *,
+    why: bool = False,
+    unchosen: Collection[str] = (),
+) -> list[Preference]:
+    """The terms that go with one of two patterns. Each needs its support on its own side.
+
+    `why` cites a line from that side.
+    """
+    options = options or CollocateOptions()
+    if options.measure not in (CollocateOptions.measure, "ll"):
+        raise UsageError(f"--measure {ONE_PATTERN}")
+    sides = [Company.of(index, pattern, options, unchosen) for pattern in (a, b)]
+    nodes = sides[0].node | sides[1].node
+    sides = [side.without(nodes) for side in sides]
+    counts, docs = np.zeros((2, 2, len(index.terms)), np.int64)
+    for number, (pattern, side) in enumerate(zip((a, b), sides, strict=True)):
+        if not side.span.size:
+            lack = "no token in its span" if len(side.hits.starts) else "no hits"
+            raise DataError(f"{pattern} has {lack}, so there is nothing to compare; change it")
+        table = side.counted()
+        counts[number, table.terms[0]], docs[number, table.terms[0]] = (
+            table.counts[0],
+            table.docs[0],
+        )
+
+    terms = np.flatnonzero(counts.any(axis=0))
+    ll, preferred = log_likelihoods(counts[:, terms])
+    screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
+    listed = screen.passes(terms) & mostly_passing(sides, options.only)[terms]
+    listed &= counts[preferred, terms] >= options.least_count
+    listed &= docs[preferred, terms] >= options.min_docs
+    if not ll.any():
+        warn(f"{a} and {b} keep the same company, so nothing parts them")
+    elif not ll[listed].any():
+        explain_absence(sides, options)
+
+    best = top_k(index.terms, ll * listed, options.most_rows, terms)
+    terms, own = terms[best], preferred[best].tolist()
+    observed, hits = counts[:, terms], np.array([[len(side.hits.starts)] for side in sides])
+    dice = log_dice(np.maximum(observed, 1), index.term_counts[terms].astype(np.int64), hits)
+    columns = (
+        [index.terms[term] for term in terms.tolist()],
+        ["ab"[side] for side in own],
+        ll[best].tolist(),
+        *observed.tolist(),
+        *np.where(observed > 0, dice.astype(object), np.array(None)).tolist(),
+    )
+    rows = list(map(Preference, *columns))
+    if not why:
+        return rows
+    sources = (sides[side].citation(term) for side, term in zip(own, terms.tolist(), strict=True))
+    return [CitedPreference(**vars(row), source=s) for row, s in zip(rows, sources, strict=True)]

@@ -1,0 +1,128 @@
+import math
+import shlex
+from collections import Counter
+
+import pytest
+from naive_lexicon import as_text, naive_collocates, random_documents
+from pytest import approx
+
+MEASURES = "logdice", "mi", "t", "ll"
+EVERY = "--top", 0, "--min-count", 1
+
+
+def tagged(tt, *sentences):
+    tt.index([" ./. ".join(sentences)], "--tagged")
+
+
+@pytest.mark.parametrize(("span", "left", "right"), [(None, 5, 5), ("2, 0", 2, 0), ("1", 1, 1)])
+def test_all_four_measures_equal_their_naive_twin_inside_sentences(tt, span, left, right):
+    documents = random_documents(left, kinds=9)
+    tt.index(list(map(as_text, documents)))
+    naive = {m: naive_collocates(documents, ["w1"], left, right, m) for m in MEASURES}
+    expected = {
+        term: approx([*row[1:], *(naive[m][term][0] for m in MEASURES)], abs=1e-9)
+        for term, row in naive["mi"].items()
+    }
+    for measure in MEASURES:
+        rows = tt.rows(
+            "collocates", "w1", *["--span", span] * bool(span), "--measure", measure, *EVERY
+        )
+        assert list(rows[0]) == ["term", "count", "docs", "expected", "total", *MEASURES]
+        assert {row["term"]: list(row.values())[1:] for row in rows} == expected
+        order = [(-round(row[measure], 9), row["term"]) for row in rows]
+        assert order == sorted(order)
+
+
+def test_only_chooses_rows_by_most_of_their_tokens_and_changes_no_figure(tt):
+    old = "the/DT old/JJ woman/NN"
+    tagged(
+        tt, old, old, "the/JJ old/NN woman/NN", "a/DT kind/JJ woman/NN", *["this/DT kind/NN"] * 3
+    )
+    rows = tt.rows("collocates", "woman", *EVERY)
+    adjectives = [row for row in rows if row["term"] in ("old", "kind")]
+    assert tt.rows("collocates", "woman", "--only", "[pos=JJ]", *EVERY) == adjectives
+    assert adjectives[0]["mi"] == approx(math.log2(3 / (8 * 3 / 18)))
+    assert "one token" in tt("collocates", "woman", "--only", "[pos=JJ] [pos=NN]", code=2).err
+
+
+def test_on_a_layer_of_tags_a_bare_word_is_still_a_word(tt):
+    tagged(tt, "the/DT old/JJ woman/NN", "a/DT woman/NN")
+    rows = tt.rows("collocates", "woman", "--layer", "pos", *EVERY)
+    assert {row["term"]: row["count"] for row in rows} == {"DT": 2, "JJ": 1}
+
+
+def naive_difference(documents, a, b):
+    sentences = [sentence for document in documents for sentence in document]
+    totals = Counter(token for sentence in sentences for token in sentence)
+    near = {
+        node: Counter(
+            token
+            for sentence in sentences
+            for i, token in enumerate(sentence)
+            if token not in (a, b) and node in sentence[max(i - 2, 0) : i + 3]
+        )
+        for node in (a, b)
+    }
+    sizes, rows = [near[a].total(), near[b].total()], []
+    for term in near[a] | near[b]:
+        counts = [near[a][term], near[b][term]]
+        rate = sum(counts) / sum(sizes)
+        ll = 2 * sum(o * math.log(o / (n * rate)) for o, n in zip(counts, sizes, strict=True) if o)
+        dice = [
+            14 + math.log2(2 * o / (totals[node] + totals[term])) if o else None
+            for o, node in zip(counts, (a, b), strict=True)
+        ]
+        rows.append([term, "ab"[counts[0] / sizes[0] < rate], ll, *counts, *dice])
+    return sorted((row for row in rows if row[2] > 1e-9), key=lambda r: (-round(r[2], 9), r[0]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_patterns_equal_their_naive_twin(tt, seed):
+    documents = random_documents(seed, 9, kinds=14)
+    tt.index(list(map(as_text, documents)))
+    expected, line = (
+        naive_difference(documents, "w1", "w2"),
+        ("collocates", "w1", "w2", "--span", 2),
+    )
+    rows = tt.rows(*line, *EVERY)
+    assert " ".join(rows[0]) == "term side ll count_a count_b logdice_a logdice_b"
+    assert [list(row.values()) for row in rows] == list(map(approx, expected))
+    supported = [row[0] for row in expected if row[3 + (row[1] == "b")] >= 5]
+    assert [row["term"] for row in tt.rows(*line, "--top", 2)] == supported[:2] != []
+
+
+def test_why_cites_a_line_of_the_side_that_has_the_term(tt):
+    tt.index(["strong tea.\npowerful tea.\nstrong tea.\npowerful car.\n"])
+    rows = tt.rows("collocates", "strong", "powerful", "--why", *EVERY)
+    cited = {row["term"]: row["source"] for row in rows}
+    assert cited == {"tea": "0.txt:1: strong tea.", "car": "0.txt:4: powerful car."}
+    assert tt.rows("collocates", "car", "--why", *EVERY)[0]["source"] == "0.txt:4: powerful car."
+
+
+def test_punctuation_ends_a_window_and_a_config_for_terms_hides_no_word(tt):
+    tt.index(
+        {
+            "0.txt": "Well, the king sleeps; go home.",
+            "../termtool.yaml": "terms: {stop-list: english}",
+        }
+    )
+    rows = tt.rows("collocates", "king", "--boundary", "punctuation", *EVERY)
+    assert [row["term"] for row in rows] == ["sleeps", "the"]
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("a --span 0,0", 2, "as in 5,5"),
+        ("a --span 5:5", 2, "as in 5,5"),
+        ("a b --measure mi", 2, "two are compared by ll"),
+        ("a zebra", 1, "zebra has no hits"),
+        ("a a", 0, "the same company"),
+        ("zebra", 0, "no collocates"),
+        ("a", 0, "lower --min-count (5)"),
+        ("a --span 1,0", 0, "no token lies in the span of the 2 hits"),
+    ],
+)
+def test_what_cannot_be_answered_gets_a_remedy(tt, line, code, message):
+    tt.index(["a b c", "a d"])
+    assert message in tt("collocates", *shlex.split(line), code=code).err
