@@ -2,29 +2,27 @@
 
 from importlib.util import find_spec
 
-from termtool.base.errors import UsageError, did_you_mean, missing_extra
+from termtool.base.errors import missing_extra
+from termtool.tokens.languages import TABLE, choose_language
 
-_LANGUAGES = """
-    albanian:sq ancient-greek:grc arabic:ar armenian:hy asturian:ast bulgarian:bg catalan:ca
-    croatian:hbs czech:cs danish:da dutch:nl english:en esperanto:eo estonian:et finnish:fi
-    french:fr galician:gl georgian:ka german:de greek:el hebrew:he hindi:hi hungarian:hu
-    icelandic:is indonesian:id irish:ga italian:it latin:la latvian:lv lithuanian:lt
-    luxembourgish:lb macedonian:mk malay:ms malayalam:ml manx:gv middle-english:enm
-    northern-sami:se norwegian:nb nynorsk:nn persian:fa polish:pl portuguese:pt romanian:ro
-    russian:ru scottish-gaelic:gd serbian:hbs slovak:sk slovene:sl spanish:es swahili:sw swedish:sv
-    tagalog:tl turkish:tr ukrainian:uk welsh:cy
-"""
-_CODES = dict(pair.split(":") for pair in _LANGUAGES.split())
+# Common words that simplemma's English dictionary gives to an old spelling or to another word, as
+# "playing" to playe and "singing" to singe. They were found among the 30,000 commonest words.
+_ENGLISH = """annexed:annex asses:ass attaches:attach bloke:bloke cancelled:cancel
+    cancelling:cancel cf:cf crafted:craft crosses:cross deposited:deposit determining:determine
+    developed:develop drenched:drench exemplified:exemplify fantasies:fantasy fixed:fix fixes:fix
+    fixing:fix gone:go greed:greed growing:grow guarded:guard guarding:guard housewives:housewife
+    inning:inning labelled:label labelling:label lenses:lens longed:long masses:mass
+    midwives:midwife mixed:mix mixes:mix mixing:mix modelled:model modelling:model panicked:panic
+    playing:play preferred:prefer preferring:prefer proclaiming:proclaim reed:reed
+    signalling:signal singing:sing smoothing:smooth swearing:swear swinging:swing swore:swear
+    thanked:thank thanking:thank thieves:thief thinking:think travelling:travel unfolded:unfold
+    unfolding:unfold us:we wales:wales weed:weed winged:wing wives:wife worse:bad"""
+_CORRECTIONS = {"english": dict(pair.split(":") for pair in _ENGLISH.split())}
 
 
 def checked_lemma_language(language: str) -> str:
-    """A language's name, from its name or its code in any letter case."""
-    wanted = "-".join(language.lower().split())
-    for name, code in _CODES.items():
-        if wanted in (name, code):
-            return name
-    hint = did_you_mean(wanted, _CODES) or f"; choose from {', '.join(_CODES)}"
-    raise UsageError(f"there are no lemmas for {language}{hint}")
+    known = [name for name, row in TABLE.items() if row.lemma_code]
+    return choose_language(language, known, "there are no lemmas")
 
 
 def lemmatizer_version() -> str:
@@ -40,5 +38,16 @@ def lemmas_of(words: list[str], language: str) -> list[str]:
     """['Went', 'children'] gives ['go', 'child']. A word that is not known stays as it is."""
     from simplemma import Lemmatizer
 
-    lemmatize, code = Lemmatizer(cache_max_size=0).lemmatize, _CODES[language]
-    return [lemmatize(word, code) for word in words]
+    lemmatize, code = Lemmatizer(cache_max_size=0).lemmatize, TABLE[language].lemma_code
+    corrections = _CORRECTIONS.get(language, {})
+
+    def lemma_of(word: str) -> str:
+        if word != "US" and (corrected := corrections.get(word.lower())):
+            return corrected
+        lemma = lemmatize(word, code)
+        host, apostrophe, rest = word.partition("'")
+        if host and apostrophe and rest and lemma.lower() == (host + rest).lower():
+            return lemmatize(host, code) if language == "english" else word  # it's is not its
+        return lemma
+
+    return list(map(lemma_of, words))

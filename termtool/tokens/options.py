@@ -11,7 +11,7 @@ from termtool.tokens.stemming import checked_language
 
 CLEANING_STEPS = ("gutenberg", "hyphens", "urls", "html")
 # The version of the token rule. Raise it when a text would give other tokens, terms or sentences.
-TOKEN_RULE = 2
+TOKEN_RULE = 3
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,12 +9,16 @@ from typing import Any, TypeVar
 from termtool.base.errors import DataError
 from termtool.tokens.cleaning import PADDING, cleaned, with_soft_hyphens_joined, without_padding
 from termtool.tokens.folding import folded
+from termtool.tokens.languages import name_of
 from termtool.tokens.options import TOKEN_RULE, TokenOptions
 from termtool.tokens.regexes import compiled, match_spans
 from termtool.tokens.stemming import stemmer
 
 Kind = TypeVar("Kind", bound="Tokenizer")
 
+# Unicode has these two apostrophes as letters. From version 3 on, U+02BC is read as ’ is, and the
+# ʻokina is spelt as ‘ is inside a word. At either end of a word it stays a letter.
+_LETTER_APOSTROPHE, _INNER_OKINA = "\u02bc", r"(?<=.)\u02bb(?=.)"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # marks of footnotes, mostly
 _UNIT = r"(?:[kcdm]?m|ft|mi)[²³]"
 _ARMENIAN_TONES = "\u055b\u055c\u055e"  # a question mark, for one, stands inside its word
@@ -32,20 +36,25 @@ _ELIDED = """c ç d j l m n s t v qu jusqu lorsqu puisqu quoiqu un all coll dall
 _RESPELT = str.maketrans("‘\u055a\u05f3\u05f4", "'''\"", f"{PADDING}{_INVISIBLE}{_ARMENIAN_TONES}‧")
 
 
+def _apostrophe(version: int) -> str:
+    return f"['’{_LETTER_APOSTROPHE * (version > 2)}]"
+
+
 def _word_pattern(version: int) -> str:
     """A token is a Han or Hiragana character, or runs of letters and digits with bridges between.
 
-    Version 1 is kept for the queries of the indexes that it made.
+    Earlier versions are kept for the queries of the indexes that they made.
     """
     alone = r"[[\p{Han}\p{Hiragana}]&&[\p{L}\p{N}]]"
-    others = rf"[[\p{{L}}\p{{N}}]--[\p{{Han}}\p{{Hiragana}}{_SUPERSCRIPTS * (version > 1)}]]"
+    no_letters = _SUPERSCRIPTS * (version > 1) + _LETTER_APOSTROPHE * (version > 2)
+    others = rf"[[\p{{L}}\p{{N}}]--[\p{{Han}}\p{{Hiragana}}{no_letters}]]"
     start = f"[a-zA-Z{others}]"  # trying ASCII first halves the time
     inside = rf"[{start}\p{{M}}]"
     if version == 1:
         bridge = rf"\xad*['’]\xad*(?={start})|[\xad\u200c\u200d]+"
         return rf"{alone}\p{{M}}*|{start}{inside}*(?:(?:{bridge}){inside}+)*"
     bridges = (
-        rf"\xad*['’][\xad{PADDING}]*(?={start})",  # won't
+        rf"\xad*{_apostrophe(version)}[\xad{PADDING}]*(?={start})",  # won't
         rf"[\xad\u180e\u200c\u200d{_INVISIBLE}]+",  # soft hyphens and joiners
         rf"[{_BETWEEN_LETTERS}](?<={_LETTER}\p{{M}}*.)(?=[{PADDING}]*{_LETTER})",  # col·lecció
         rf"\"(?<={_HEBREW}\p{{M}}*.)(?=[{PADDING}]*{_HEBREW})",  # צה"ל
@@ -53,9 +62,12 @@ def _word_pattern(version: int) -> str:
     return rf"{alone}\p{{M}}*|{_UNIT}|{start}{inside}*(?:(?!\n)(?:{'|'.join(bridges)}){inside}+)*"
 
 
-_WORD = {version: _word_pattern(version) for version in (1, 2)}
+_WORD = {version: _word_pattern(version) for version in range(1, TOKEN_RULE + 1)}
 _ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"  # the same rule, without importing `regex`
-_ELISION = f"(?i:{'|'.join(_ELIDED)})[{PADDING}]*['’][{PADDING}]*|"
+_ELISION = {
+    version: f"(?i:{'|'.join(_ELIDED)})[{PADDING}]*{_apostrophe(version)}[{PADDING}]*|"
+    for version in _WORD
+}
 
 
 def normalize(token: str, keep_case: bool = False) -> str:
@@ -105,7 +117,7 @@ class Tokenizer(TokenOptions):
         """The built-in pattern that finds the tokens of this text, as its one group."""
         if self.tokenizer == "whitespace":
             return re.compile(r"(\S+)")
-        elision = _ELISION if self.tokenizer == "elision" else ""
+        elision = _ELISION[self.version] if self.tokenizer == "elision" else ""
         if text.isascii():
             return re.compile(f"({elision}{_ASCII_WORD})")
         return compiled(f"(?V1)({elision}{_WORD[self.version]})")
@@ -125,13 +137,16 @@ class Tokenizer(TokenOptions):
     @property
     def _is_turkish(self) -> bool:
         """In Turkish, I is the capital of ı, and İ that of i."""
-        return (self.stem or "").lower() in ("turkish", "tr", "tur")
+        return name_of(self.stem or "") == "turkish"
 
     def _normalized(self, token: str) -> str:
         if self.version > 1 and self.finds_words:
             spelt = token.translate(_RESPELT)
         else:
             spelt = without_padding(token) if self.clean else token
+        if self.version > 2:
+            spelt = spelt.replace(_LETTER_APOSTROPHE, "'")
+            spelt = re.sub(_INNER_OKINA, "'", spelt) if "\u02bb" in spelt else spelt
         return normalize(spelt, self.keep_case) or token
 
     def terms(self, text: str) -> list[str]:

@@ -1,21 +1,20 @@
 """Snowball's stemmers, which are imported only if an index uses one."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from termtool.base.errors import UsageError, did_you_mean
+from termtool.tokens.languages import choose_language
 
 
 @lru_cache
 def stemmer(language: str) -> Any:
     import Stemmer
 
-    try:
+    with suppress(KeyError, ValueError):  # Snowball has names of its own, such as porter
         return Stemmer.Stemmer(language.lower(), 0)
-    except (KeyError, ValueError):
-        known = Stemmer.algorithms()
-        hint = did_you_mean(language, known) or f"; choose from {', '.join(known)}"
-        raise UsageError(f"there is no stemmer for {language}{hint}") from None
+    name = choose_language(language, Stemmer.algorithms(), "there is no stemmer")
+    return Stemmer.Stemmer(name, 0)
 
 
 def stemmer_version() -> str:

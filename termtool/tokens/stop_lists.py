@@ -7,70 +7,109 @@ English list holds "world" and "work", so they serve only where there is no shor
 
 import re
 import runpy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from termtool.base.errors import DataError, UsageError
+from termtool.base.errors import DataError, warn
+from termtool.tokens.languages import TABLE, choose_language
 
-# Each language with its ISO 639 codes; the first is the one of two letters.
-_SHORT_LISTS = """danish:da:dan dutch:nl:nld:dut english:en:eng french:fr:fra:fre german:de:deu:ger
-    italian:it:ita norwegian:no:nor:nb:nob:nn:nno portuguese:pt:por russian:ru:rus spanish:es:spa
-    swedish:sv:swe turkish:tr:tur""".split()
-_LONG_LISTS = """afrikaans:af:afr arabic:ar:ara armenian:hy:hye:arm basque:eu:eus:baq
-    bengali:bn:ben breton:br:bre bulgarian:bg:bul catalan:ca:cat croatian:hr:hrv czech:cs:ces:cze
-    esperanto:eo:epo estonian:et:est finnish:fi:fin galician:gl:glg greek:el:ell:gre gujarati:gu:guj
-    hausa:ha:hau hebrew:he:heb hindi:hi:hin hungarian:hu:hun indonesian:id:ind irish:ga:gle
-    korean:ko:kor kurdish:ku:kur latin:la:lat latvian:lv:lav lithuanian:lt:lit malay:ms:msa:may
-    marathi:mr:mar persian:fa:fas:per polish:pl:pol romanian:ro:ron:rum slovak:sk:slk:slo
-    slovene:sl:slv:slovenian somali:so:som swahili:sw:swa tagalog:tl:tgl ukrainian:uk:ukr
-    urdu:ur:urd vietnamese:vi:vie yoruba:yo:yor zulu:zu:zul""".split()
-LANGUAGES = {
-    name: codes
-    for name, *codes in (entry.split(":") for entry in sorted(_SHORT_LISTS + _LONG_LISTS))
-}
+LANGUAGES = [name for name, row in TABLE.items() if row.stop_source]
 # The lists were made for tokenizers that cut at every apostrophe. These are the same words as
-# our rules find them: "i'll" is one token, and --tokenizer elision gives "l'". The French
-# list also lacks a few very common words.
+# our rules find them: "i'll" is one token, and --tokenizer elision gives "l'".
 _PRONOUNS = "i you he she it we they that there who what".split()
-_ADDED = {
-    "english": "i'm can't n't 's 'm 're 've 'll 'd".split()
-    + [f"{pronoun}'{verb}" for pronoun in _PRONOUNS for verb in ("s", "d", "ll", "ve", "re")],
-    "catalan": "d' l' m' n' s' t'".split(),
-    "french": "c' d' j' l' m' n' qu' s' t' a cet cette comme".split(),
-    "italian": "all' c' coll' d' dall' dell' l' nell' sull' un'".split(),
+_WITH_APOSTROPHES = {
+    "english": "i'm can't n't 's 'm 're 've 'll 'd "
+    + " ".join(f"{who}'{verb}" for who in _PRONOUNS for verb in ("s", "d", "ll", "ve", "re")),
+    "breton": "n'eo n'eus",
+    "catalan": "d' l' m' n' s' t'",
+    "french": "c' d' j' l' m' n' qu' s' t'",
+    "italian": "all' c' coll' d' dall' dell' l' nell' sull' un'",
 }
+# These lists lack some of their language's commonest function words. The published Urdu list is
+# mostly garbled, and the Kurdish one has only Sorani's script.
+_MISSING = {
+    "afrikaans": "deur hierdie kon moet of om ook tot word",
+    "armenian": "այլև բայց եթե երբ թե ինչ չէ չի",
+    "basque": "ala bada baina den diren duen ezin",
+    "esperanto": "el esti estis kiel kun per pri",
+    "estonian": "ehk kes ka kuid mitte nagu ning ole sest tema veel või",
+    "french": "a cet cette comme",
+    "hebrew": "ב ה הזה ו יותר כ ל מ ש שלא",
+    "irish": "á ann atá bhfuil bhí níl seo sin tá",
+    "kurdish": "a bi bo de di e ev ew ez ji jî ku li ne re û ya ye yê yên",
+    "latin": "cui eius enim eo eum esse id iam nam ne pro quid se sit",
+    "latvian": "es kad kas ko man nav tas to tu viņa viņš",
+    "lithuanian": "buvo būti jau jo to yra",
+    "malay": "aku anda awak dah dia kau nak tak tapi",
+    "marathi": "किंवा तो मध्ये",
+    "romanian": "așa",
+    "russian": "это",
+    "slovene": "še",
+    "tagalog": "lang mo naman pag rin si upang",
+    "turkish": "bir olan olarak sonra var yok",
+    "ukrainian": """а аби або би бо буде в вже ж же за зі і їй їм й його йому к лише мене мені ми
+        між на над нас не неї ним них ні нього о ось після по при себе собі там тебе ті тільки то
+        тобі того той тому тут у ця ці цього через ще щоб я яка яке які якщо""",
+    "urdu": """آپ اب اپنا اپنی اپنے اس اسے اگر ان انہوں انہیں بعد بھی بہت پھر تم تھا تھیں جا جب جس
+        جن جو رہا ساتھ سب سے کا کر کرنے کسی کو کہ کیا گا گیا لیکن لیے مجھے مگر میرا میں نہ نہیں نے وہ
+        ہم ہو ہوا ہوں ہی یا یہ""",
+}
+_GREEK_ACUTES = dict(zip("αεηιουω", "άέήίόύώ", strict=True))
+_ROMANIAN_COMMAS = str.maketrans("şţ", "șț")
+_ARABIC_YEH_AND_KAF = str.maketrans("یک", "يك")
+_FAILING_SHARE, _FEWEST_TOKENS = 0.08, 500  # a list of the right language takes 20 to 55%
 _LEAST_SHARE = 0.2  # of the tokens, that a language's list must cover
 _LEAST_WORDS = 3  # of that list, for one may be chance: "dog" is a function word in Danish
 
 
 def language_name(language: str) -> str:
-    """'FR', 'fr-CA' and 'French' all give 'french'."""
-    wanted = language.strip().lower().replace("_", "-").partition("-")[0]
-    for name, codes in LANGUAGES.items():
-        if wanted == name or wanted in codes:
-            return name
-    raise UsageError(
-        f"there is no stop list for {language}; choose from {', '.join(LANGUAGES)}, "
-        "or give a list of your own with --stop-file"
-    )
+    remedy = ", or give a list of your own with --stop-file"
+    return choose_language(language, LANGUAGES, "there is no stop list", remedy)
 
 
 def stop_list(language: str) -> list[str]:
     """The function words of a language, given by its name or ISO code: sorted, in lower case."""
     name = language_name(language)
-    if any(entry.startswith(f"{name}:") for entry in _SHORT_LISTS):
+    if (source := TABLE[name].stop_source) == "short":
         published = _short_lists()[f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"]
     else:
         import stopwordsiso
 
-        published = stopwordsiso.stopwords(LANGUAGES[name][0])
+        published = stopwordsiso.stopwords(source)
     # Each part of a phrase or of a compound would become a stop word too, so those are left out.
     words = {word.lower() for word in published if not re.search(r"[\s\d.,/_∆-]", word)}
     words -= {word.removesuffix("'t") for word in words if word.endswith("n't")}  # won, haven
-    return sorted(words.union(_ADDED.get(name, ())))
+    words.update(_WITH_APOSTROPHES.get(name, "").split(), _MISSING.get(name, "").split())
+    return sorted({spelling for word in words for spelling in _spellings(word, name)})
+
+
+def _spellings(word: str, language: str) -> list[str]:
+    """A listed word as texts spell it."""
+    if language == "greek" and set(word) <= set("αβγδεζηθικλμνξοπρςστυφχψω"):  # listed unaccented
+        vowels = [(at, _GREEK_ACUTES[c]) for at, c in enumerate(word) if c in _GREEK_ACUTES]
+        return [word, *(word[:at] + acute + word[at + 1 :] for at, acute in vowels)]
+    if language == "romanian":  # listed with cedillas, which old fonts had for commas
+        return [word, word.translate(_ROMANIAN_COMMAS)]
+    if language in ("persian", "urdu"):  # Arabic keyboards give other forms of two letters
+        return [word, word.translate(_ARABIC_YEH_AND_KAF)]
+    if language == "lithuanian":  # listed in Windows-1257 that was read as Windows-1252
+        with suppress(UnicodeError):
+            return [word.encode("cp1252").decode("cp1257")]
+    return [word]
+
+
+def check_coverage(languages: Sequence[str], stopped: int, tokens: int) -> None:
+    """Warn if the lists take too few of a corpus's tokens to have caught its function words."""
+    if languages and tokens >= _FEWEST_TOKENS and stopped < _FAILING_SHARE * tokens:
+        warn(
+            f"--stop-list {','.join(languages)} drops only {stopped / tokens:.1%} of the tokens, "
+            "where function words are 20% or more; if the texts are in another language, script "
+            "or spelling, name their language, or give your own words with --stop-file"
+        )
 
 
 def guess_language(terms_and_counts: Mapping[str, int] | Iterable[tuple[str, int]]) -> str | None:

@@ -46,3 +46,20 @@ def test_a_list_loads_without_numpy():
     code = "import sys, termtool.tokens.stop_lists as s; s.stop_list('en'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "left"),
+    [
+        ("uk", "А я не в полі і не на полі", "полі"),
+        ("ro", "și pâine şi pâine așa", "pâine"),
+        ("ur", "اس نے پانی سے اس کو پانی میں", "پانی"),
+        ("el", "Είναι ότι ήταν ψωμί από αυτό", "ψωμί"),
+        ("lt", "į duona iš už yra", "duona"),
+        ("tr", "bir ekmek ve bu", "ekmek"),
+        ("fa", "این اين که كه نان", "نان"),
+    ],
+)
+def test_the_commonest_function_words_go_as_texts_spell_them(tt, language, text, left):
+    tt.index([text])
+    assert [row["term"] for row in tt.rows("terms", "--stop-list", language)] == [left]

@@ -138,6 +138,10 @@ def test_an_index_from_another_stemmer_warns_and_run_rebuilds_it(tt, monkeypatch
         "Try plan B.|It is in the U.S. Senate, e.g. here.",
         "They live in Baker St.|The end.|No.|Go",
         "A. B",
+        "It grew (Fig. 2, Eq. S1) as Vole et al. found.|See p. 4, no. 7 and Vol. II.",
+        "So say Vole et al.|Moths, flies etc. agree.|I said no.|then I ate a fig.|it was ripe",
+        "Er kam am 3. Oktober, d. h. im 2. Jahr, mit ca. 50 Kühen bzw. Ochsen usw.|Dann z. B. Heu.",
+        "Voir p. ex. Zola, chap. 3, en 52 av. J.-C. etc. à Paris.|Il a 12.|Elle en a.|Fin",
     ],
 )
 def test_titles_and_initials_end_no_sentence(tt, sentences):
@@ -180,3 +184,14 @@ def test_a_part_may_be_named_without_its_file(tt):
     tt("tfidf")
     assert [row["term"] for row in tt.rows("terms", "--doc", "2")] == ["dove"]
     assert "could be a.txt#1, b.txt#1" in tt("terms", "--doc", "#1", code=1).err
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "elision"])
+def test_the_apostrophe_that_is_a_letter_is_an_apostrophe(tokenizer):
+    rule, text = Tokenizer(tokenizer=tokenizer), "κατ’ ’tis м’яч l’eau dogs’"
+    assert rule.terms(text.replace("’", "\u02bc")) == rule.terms(text)
+    assert rule.terms("Hawai\u02bbi \u02bbāina") == ["hawai'i", "\u02bbāina"]
+
+
+def test_the_second_rule_keeps_that_apostrophe_for_the_indexes_that_it_made():
+    assert Tokenizer(version=2).terms("κατ\u02bc м\u02bcяч") == ["κατ\u02bc", "м\u02bcяч"]
