@@ -10,9 +10,12 @@ from typing import Any
 from termtool.base.errors import DataError, TermtoolError, missing_extra, warn
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.files import check_expansion
+from termtool.sources.sheet_extents import Extent, ods_extents, xlsx_extent
 from termtool.sources.skips import Unusable
 
 ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
+MAX_EMPTY_CELLS = 2_000_000  # a sheet may span so many cells, however few of them are filled ...
+_SPARSEST = 100  # ... and beyond that, so many for each filled one
 _MIDNIGHT = datetime.time()  # what the library makes of the day numbers below 1
 _DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"
 
@@ -26,10 +29,16 @@ class Workbook:
             raise Unusable(f"{name}: {reason}", reason) from None
         self._name = name
         self._warned = False
+        self._xlsx: zipfile.ZipFile | None = None
         with self._reading():
             if data.startswith(ZIP_MARK):
-                members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-                check_expansion(name, len(data), sum(member.file_size for member in members))
+                archive = zipfile.ZipFile(io.BytesIO(data))
+                check_expansion(name, len(data), sum(each.file_size for each in archive.infolist()))
+                if "content.xml" in archive.NameToInfo:  # all sheets of an .ods are loaded at once
+                    for sheet_name, extent in ods_extents(archive):
+                        self._check_extent(sheet_name, extent)
+                else:
+                    self._xlsx = archive
             self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
             self.sheets = [
                 sheet.name
@@ -41,6 +50,8 @@ class Workbook:
     def rows(self, sheet_name: str) -> Iterator[tuple[int, list[str]]]:
         """Each row's number as the spreadsheet shows it, and its cells."""
         with self._reading():
+            if self._xlsx:
+                self._check_extent(sheet_name, xlsx_extent(self._xlsx, sheet_name))
             sheet = self._book.get_sheet_by_name(sheet_name)
         size = 0
         for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
@@ -58,6 +69,16 @@ class Workbook:
                     "for a sheet; export it as CSV"
                 )
             yield number, [cell.replace("\r\n", "\n") for cell in cells]
+
+    def _check_extent(self, sheet_name: str, extent: Extent) -> None:
+        """The library holds every cell between the first and the last that is filled."""
+        if extent.area > max(MAX_EMPTY_CELLS, _SPARSEST * extent.filled):
+            reason = (
+                f"the sheet {sheet_name} is almost empty, but reaches as far as "
+                f"{' and '.join(extent.farthest)}, which makes {extent.area:,} cells; "
+                "delete what has strayed there, or copy the table to a new workbook"
+            )
+            raise Unusable(f"{self._name}: {reason}", reason)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import write_files
 from indexed import field, lines, texts
+from made_files import zipped
 
 from termtool.base.errors import DataError, TermtoolWarning
 from termtool.evaluation.word_pairs import read_pairs
@@ -125,3 +126,33 @@ def test_a_damaged_workbook_of_counts_is_refused():
     Path("t.csv").write_bytes(b"PK\3\4\0")
     with pytest.raises(DataError, match="export it as CSV"):
         read_counts("t.csv")
+
+
+def with_stray_cell(place, content):
+    book = zipfile.ZipFile(io.BytesIO(xlsx(a=[["text"], ["fool"]], b=[["x"]])))
+    row = f'<row r="{place.lstrip("CDFLX")}"><c r="{place}"{content}</row></sheetData>'.encode()
+    parts = {name: book.read(name) for name in book.namelist()}
+    return zipped(parts | {"xl/a.xml": parts["xl/a.xml"].replace(b"</sheetData>", row)})
+
+
+@pytest.mark.parametrize("place", ["CL1048576", "XFD1048576", "XFD9000"])
+def test_a_stray_cell_far_from_the_table_is_named(tt, place):
+    Path("t.xlsx").write_bytes(with_stray_cell(place, "><v>1</v></c>"))
+    assert f"as far as {place}," in tt("index", "t.xlsx", code=1).err
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(tt):
+    tt.index({"t.xlsx": with_stray_cell("XFD1048576", ' s="1"/>')})
+    assert list(texts().values()) == ["fool"]
+
+
+def test_a_stray_cell_of_an_ods_is_named(tt):
+    filled = '<table:table-cell office:value-type="string"><text:p>text</text:p></table:table-cell>'
+    content = f"""<office:document-content><table:table table:name="a">
+    <table:table-row>{filled}</table:table-row>
+    <table:table-row table:number-rows-repeated="899998"/>
+    <table:table-row><table:table-cell table:number-columns-repeated="27"/>
+    {filled}</table:table-row>
+    </table:table></office:document-content>"""
+    Path("t.ods").write_bytes(zipped({"content.xml": content}))
+    assert "as far as AB900000," in tt("index", "t.ods", code=1).err
