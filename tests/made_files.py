@@ -82,20 +82,35 @@ def epub(*bodies, encrypted="OPS/font.otf"):
 
 
 def pdf(*pages, trailer=""):
-    """Each page is a string of lines. PDFium finds the objects without a table of their places."""
+    """Each page is a string of lines."""
+    drawn = ["".join(f"({line}) Tj T* " for line in page.splitlines()) for page in pages]
+    return _pdf(drawn, trailer)
+
+
+def drawn_pdf(operators, glyphs=None):
+    """One page. `glyphs` says, in hexadecimal, which characters each letter of the font means."""
+    return _pdf([f"{operators} "], "", glyphs)
+
+
+def _pdf(pages, trailer, glyphs=None):
+    """PDFium finds the objects without a table of their places."""
+    meanings = f"/ToUnicode {4 + 2 * len(pages)} 0 R" if glyphs else ""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 600 800]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica{meanings}>>",
     ]
-    for page in pages:
-        shown = "".join(f"({line}) Tj T* " for line in page.splitlines())
+    for shown in pages:
         stream = f"BT /F 12 Tf 14 TL 50 700 Td {shown}ET"
         objects += [
             f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>"
             f"/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
         ]
+    if glyphs:
+        pairs = " ".join(f"<{ord(code):x}> <{meaning}>" for code, meaning in glyphs.items())
+        stream = f"{len(glyphs)} beginbfchar {pairs} endbfchar"
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
     body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode()

@@ -1,11 +1,21 @@
 """From the events of any markup to documents, with --drop and --split element:NAME."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, count
 
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.markup.events import Characters, Event, Role, StartTag, local_name
+from termtool.sources.readers.markup.events import (
+    END,
+    Characters,
+    EndTag,
+    Event,
+    Role,
+    StartTag,
+    local_name,
+)
 from termtool.sources.readers.markup.flow import TextFlow
 from termtool.sources.skips import ASIDES, Skips, Unusable
 from termtool.tokens.cleaning import cleaned
@@ -14,7 +24,7 @@ _FURNITURE = {"lb", "pb", "cb", "gb", "milestone", "fw"}  # it may stand between
 # These are hidden, but no part of any sentence, so their lines and tags still part the text.
 _APART = {"teiheader", "standoff", "facsimile", "script", "style", "template"}
 _NOTE_MARK = re.compile(r"[\d\s,()\[\]–-]+")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def documents_of(
@@ -24,15 +34,63 @@ def documents_of(
     skips: Skips,
     keeps_lines: bool = True,
 ) -> list[Document]:
-    """The whole text as one document or, with --split element:NAME, one for each such element.
-
-    Where those elements nest, text belongs to the innermost, so that no word counts twice.
-    """
-    dropped, unit = options.drop, options.split_element
+    """The whole text as one document or, with --split element:NAME, one for each such element."""
+    unit = options.split_element
     if unit and "gutenberg" in getattr(options, "clean", ()):  # only an index's options have it
         events = _with_licence_hidden(list(events), unit)
+    dropped: dict[str, list[str]] = {}
+    if options.drop:
+        events = _with_dropped_hidden(events, options, skips, dropped)
+    *pieces, whole = _assembled(events, name, unit, skips, keeps_lines)
+    if unit and not pieces:
+        raise Unusable(f"no <{unit}> element in the text; check --split, or index it apart")
+    for element, texts in dropped.items():
+        skips.took(f"--drop {element}", "\n".join(texts))
+    if unit:
+        skips.took("--split", whole.text)
+    return pieces or [whole]
+
+
+def _with_dropped_hidden(
+    events: Iterable[Event], options: SourceOptions, skips: Skips, dropped: dict[str, list[str]]
+) -> Iterator[Event]:
+    """Empty and hide each element of --drop, and add the text that it would have given."""
+    stream, names, hidden = iter(events), set(options.drop), [False]
+
+    def content() -> Iterator[Event]:
+        """The events up to the end of the element that has just started, and with that end."""
+        depth = 1
+        while depth:
+            yield (event := next(stream))
+            if isinstance(event, StartTag):
+                skips.matched |= names & {event.name, event.kind}
+            depth += isinstance(event, StartTag) - isinstance(event, EndTag)
+
+    for event in stream:
+        if isinstance(event, StartTag) and (event.name in names or event.kind in names):
+            skips.matched |= names & {event.name, event.kind}
+            element = chain([replace(event, hidden=event.hidden or hidden[-1])], content())
+            texts = dropped.setdefault(event.name if event.name in names else event.kind, [])
+            texts += [each.text for each in _assembled(element, "", None, Skips(options), True)]
+            yield from (replace(event, hidden=True), END)
+            continue
+        if isinstance(event, StartTag):
+            hidden.append(event.hidden or hidden[-1])
+        elif isinstance(event, EndTag):
+            hidden.pop()
+        yield event
+
+
+def _assembled(
+    events: Iterable[Event], name: str, unit: str | None, skips: Skips, keeps_lines: bool
+) -> Iterator[Document]:
+    """A document for each `unit`, and then one of all the other text.
+
+    Where units nest, text belongs to the innermost, so that no word counts twice.
+    """
     flow = whole = TextFlow(1, keeps_lines)
-    pieces: list[tuple[TextFlow, StartTag]] = []
+    pieces: list[tuple[TextFlow, StartTag]] = []  # those inside the outermost open unit
+    numbers = count(1)
     stack: list[tuple[StartTag, TextFlow]] = []  # each open element, and the flow around it
     hiding: StartTag | None = None  # the outermost open element that is hidden
     token: StartTag | None = None
@@ -41,14 +99,11 @@ def documents_of(
         if isinstance(event, Characters):
             if not hiding:
                 is_mark = superscripts and _NOTE_MARK.fullmatch(event.text)
-                flow.add(event.text.translate(_SUPERSCRIPTS) if is_mark else event.text, event.line)
+                flow.add(event.text.translate(SUPERSCRIPTS) if is_mark else event.text, event.line)
         elif isinstance(event, StartTag):
             tag = event
             stack.append((tag, flow))
             superscripts += tag.raised
-            if tag.name in dropped:
-                skips.matched.add(tag.name)
-                tag.hidden = True
             if hiding:
                 if hiding.name in _APART:
                     flow.tag(tag.role, opens=True)
@@ -57,20 +112,22 @@ def documents_of(
                 hiding = tag
                 if tag.name not in _APART:
                     flow.cut()
-            elif tag.name == unit:
-                skips.matched.add(tag.name)
+            elif tag.unread:
+                skips.caution(name, tag.unread)
+            elif unit and unit in (tag.name, tag.kind):
+                skips.matched.add(unit)
                 flow.tag(Role.SPACE, opens=True)
                 flow, token = TextFlow(tag.line, keeps_lines), None
                 pieces.append((flow, tag))
-            elif tag.name in ASIDES and len(stack) > 1 and not (unit and flow is whole):
-                skips.asides[tag.name] += 1
+            elif (aside := tag.kind or tag.name) in ASIDES and len(stack) > 1:
+                skips.asides.update([] if unit and flow is whole else [aside])
             if tag.name == "lb" and flow.ends_in_a_cut_word:
                 tag.role = Role.JOIN
             elif tag.name in ("lb", "br") and tag.role is not Role.JOIN:
                 flow.break_line()
             if not (flow.is_joining and (hiding or tag.name in _FURNITURE)):
                 flow.tag(tag.role, opens=True)
-            if tag.labels and not (token or hiding):
+            if tag.words and not (token or hiding):
                 token = tag
                 flow.start_token()
             elif tag.name == "s" and not hiding:
@@ -79,21 +136,18 @@ def documents_of(
             tag, outer = stack.pop()
             superscripts -= tag.raised
             if tag is token:
-                flow.end_token(tag.labels or {})
+                flow.end_token(tag.words)
                 token = None
             if tag is hiding:
                 hiding = None
             if event.written and (not hiding or hiding.name in _APART):
                 flow.tag(tag.role, opens=False)
             flow = outer
-    if not unit:
-        return [whole.document(name)]
-    if not pieces:
-        raise Unusable(f"no <{unit}> element in the text; check --split, or index it apart")
-    return [
-        piece.document(f"{name}#{number}", _fields(tag))
-        for number, (piece, tag) in enumerate(pieces, 1)
-    ]
+            if pieces and flow is whole:
+                for piece, start in pieces:
+                    yield piece.document(f"{name}#{next(numbers)}", _fields(start))
+                pieces.clear()
+    yield whole.document(name)
 
 
 def _with_licence_hidden(events: list[Event], unit: str) -> list[Event]:

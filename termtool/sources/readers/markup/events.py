@@ -1,6 +1,6 @@
 """What the parsers give: a stream of start tags, text and end tags, which always nest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -11,6 +11,7 @@ class Role(Enum):
 
     INLINE = auto()  # nothing, as <b>
     PHRASE = auto()  # they end a word, unless they stand inside one, as in <seg>W</seg>inter
+    LINK = auto()  # they end a word, unless an apostrophe joins it: <ref>Emma</ref>'s
     SPACE = auto()  # they end a word
     LINE = auto()  # they end a line
     PARAGRAPH = auto()
@@ -27,7 +28,13 @@ class StartTag:
     role: Role = Role.SPACE
     hidden: bool = False  # whether what it holds is no part of the text
     raised: bool = False  # whether it is a superscript
-    labels: Mapping[str, str] | None = None  # by layer, if the element is one token
+    kind: str = ""  # a second name for --drop and --split, as "note" is for a footnote's <aside>
+    words: Sequence[Mapping[str, str]] = ()  # if the element is one token: its words' labels
+    unread: str = ""  # a caution, if it stands for text that cannot be read
+
+    def attribute(self, name: str) -> str:
+        """The value of an attribute with this local name, whatever its prefix; or ""."""
+        return next((v for key, v in self.attributes.items() if local_name(key) == name), "")
 
 
 @dataclass(slots=True)

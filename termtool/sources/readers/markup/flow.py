@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.sources.readers.document import Annotation, Document
@@ -31,6 +31,7 @@ class TextFlow:
         self._joining = False
         self._phrase_tags = 0  # met since the last text; each is a space unless a word goes on
         self._after_phrase = False
+        self._after_link = False  # one of those tags was a link's
         self._after_hyphen = False  # and then a tag that breaks the line
         self._tokens: list[tuple[int, int, Mapping[str, str]]] = []
         self._token_start: int | None = None
@@ -59,7 +60,8 @@ class TextFlow:
             self._token_start = self._length + len(text) - len(text.lstrip())
         self._append(text)
         self._line = line + text.count("\n")
-        self._phrase_tags, self._after_cut, self._after_phrase = 0, False, False
+        self._phrase_tags, self._after_cut = 0, False
+        self._after_phrase = self._after_link = False
 
     def tag(self, role: Role, opens: bool) -> None:
         """A start tag or an end tag."""
@@ -72,10 +74,11 @@ class TextFlow:
                     self._shorten(1)
                     self._trim()  # the hyphen may have stood in an element of its own
                 self._joining, self._phrase_tags, self._after_phrase = True, 0, False
-        elif role is Role.PHRASE and not (opens and self._after_phrase):
+        elif role in (Role.PHRASE, Role.LINK) and not (opens and self._after_phrase):
             # Two phrases side by side are two words: <forename>Ann</forename><surname>...
             self._phrase_tags += not self._joining
             self._after_phrase = not opens
+            self._after_link |= role is Role.LINK
         elif opens or not self._joining:
             mark = {Role.PARAGRAPH: PARAGRAPH_SEPARATOR, Role.LINE: "\n"}.get(role, " ")
             if role is Role.LINE:
@@ -107,9 +110,10 @@ class TextFlow:
     def start_token(self) -> None:
         self._token_start = None
 
-    def end_token(self, labels: Mapping[str, str]) -> None:
+    def end_token(self, words: Sequence[Mapping[str, str]]) -> None:
+        """The words of one token, such as de and le in "du", all have its place in the text."""
         if self._token_start is not None:
-            self._tokens.append((self._token_start, self._length, labels))
+            self._tokens += [(self._token_start, self._length, labels) for labels in words]
 
     def start_sentence(self) -> None:
         self._sentences.append(self._length)
@@ -118,7 +122,12 @@ class TextFlow:
         """Whether letters meet, and not as a small letter and a capital."""
         before = _WORD_END.search(self._tail()[-4:])
         after = _WORD_START.match(text)
-        return bool(before and after and not (before[0][-1].islower() and after[0][0].isupper()))
+        if not (before and after):
+            return False
+        left, right = before[0][-1], after[0][0]
+        if self._after_link:
+            return left in "'’" or right in "'’"
+        return not (left.islower() and right.isupper())
 
     def _tail(self) -> str:
         return "".join(part[-200:] for part in self._parts[-3:])
@@ -142,10 +151,12 @@ class TextFlow:
         while self._jumps and self._jumps[-1][0] > self._length:
             self._jumps.pop()
             self._line, self._after_cut = 0, True
-        if self._tokens and self._tokens[-1][1] > self._length:
-            start, _, labels = self._tokens.pop()
-            if start < self._length:
-                self._tokens.append((start, self._length, labels))
+        cut = []
+        while self._tokens and self._tokens[-1][1] > self._length:
+            cut.append(self._tokens.pop())
+        self._tokens += [
+            (at, self._length, labels) for at, _, labels in cut[::-1] if at < self._length
+        ]
 
     def document(self, name: str, fields: Mapping[str, str] | None = None) -> Document:
         text = "".join(self._parts) + " " * self._phrase_tags

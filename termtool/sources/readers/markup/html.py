@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from termtool.sources.decoding import is_plain_utf8, with_lf
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.markup.elements import documents_of
@@ -18,7 +19,15 @@ _ROLES = roles(
     phrase="acronym blink data label nobr output",
     paragraph=f"{BLOCKS} head title",
 )
-_HIDDEN = set("script style template noscript noframes noembed iframe rt rp rtc teiheader".split())
+_HIDDEN = {
+    *"script style template noscript noframes noembed iframe rt rp rtc datalist teiheader".split(),
+    *"annotation annotation-xml mphantom".split(),  # MathML's: the first is a formula's TeX source
+}
+_HIDDEN_IN_SVG = {"title", "desc", "metadata"}
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.I)
+# What an element is in a book, by epub:type="noteref" or by role="doc-noteref".
+_NOTES = {"footnote", "endnote", "rearnote", "note"}
+_MARKS = {"pagebreak", "noteref", "backlink", "page-list", "pagelist", "landmarks"}
 _DECLARATION = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<(?:\?xml\s[^<>]*?encoding|meta\s[^<>]*?charset)\s*=["'\s]*([\w.:-]+)""",
     re.I | re.S,
@@ -29,33 +38,51 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
     return documents_of(page_events(data, name, options, skips), name, options, skips)
 
 
-def markup_text(data: bytes, name: str, options: SourceOptions, skips: Skips) -> str:
-    """The characters of HTML or XML, which may declare its encoding near its start."""
+def as_utf8(data: bytes, name: str, options: SourceOptions, skips: Skips) -> bytes:
+    """HTML or XML, which may declare its encoding near its start. UTF-8 is not copied."""
     head = data[: max(4096, len(data) // 20)]
     labels = (match[1].decode() for match in _DECLARATION.finditer(head) if match[1])
-    return text_of(data, name, options, skips, next(labels, None))
+    label = next(labels, None)
+    if data.startswith(b"<") and b"\0" not in data and is_plain_utf8(data, options.encoding, label):
+        return data
+    return text_of(data, name, options, skips, label).encode(errors="replace")
 
 
 def page_events(data: bytes, name: str, options: SourceOptions, skips: Skips) -> Iterator[Event]:
     """XHTML is read by XML's rules if it keeps them."""
-    text = markup_text(data, name, options, skips)
-    if text.startswith("<?xml") or name.lower().endswith((".xhtml", ".epub")):
-        source = XmlSource(text, name, skips)
+    data = as_utf8(data, name, options, skips)
+    if data.startswith(b"<?xml") or name.lower().endswith((".xhtml", ".epub")):
+        source = XmlSource(data, name, skips)
         if not source.fault:
             return as_shown(source.events())
-    return as_shown(html_events(text))
+    return as_shown(html_events(with_lf(data.decode())))
 
 
 def as_shown(events: Iterable[Event]) -> Iterator[Event]:
     """Give each element the role that it has in HTML."""
-    names = [""]
+    names, drawings = [""], 0
     for event in events:
         if isinstance(event, StartTag):
             event.role = _ROLES.get(event.name, Role.SPACE)
             event.hidden, event.raised = event.name in _HIDDEN, event.name == "sup"
+            event.hidden |= bool(drawings) and event.name in _HIDDEN_IN_SVG
+            drawings += event.name == "svg"
+            if event.attributes and event.name not in ("html", "body"):  # a script reveals those
+                _heed_attributes(event)
             if {event.name, names[-1]} == {"a", "sup"}:  # a raised link is the mark of a note
                 event.role = Role.SPACE
             names.append(event.name)
         elif isinstance(event, EndTag):
-            names.pop()
+            drawings -= names.pop() == "svg"
         yield event
+
+
+def _heed_attributes(tag: StartTag) -> None:
+    """Style sheets are not read, since what they hide depends on the screen and on scripts."""
+    value = tag.attributes.get
+    kinds = {*value("epub:type", "").split()}
+    kinds |= {role[len("doc-") :] for role in value("role", "").split() if role.startswith("doc-")}
+    is_folded = value("hidden", "").lower() == "until-found"  # a search of the page finds it
+    tag.hidden |= "hidden" in tag.attributes and not is_folded
+    tag.hidden |= bool(kinds & _MARKS or _HIDING_STYLE.search(value("style", "")))
+    tag.kind = "note" if kinds & _NOTES else ""

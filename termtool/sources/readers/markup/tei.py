@@ -1,10 +1,10 @@
-"""TEI as its guidelines define it: one reading of the text, and the labels of its <w> tokens.
+"""TEI as its guidelines define it: one reading of the text.
 
 Other XML is read in the same way, apart from the names that could mean something else in it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from termtool.sources.readers.markup.events import Characters, EndTag, Event, Role, StartTag, roles
 
@@ -17,9 +17,24 @@ _ROLES = roles(
     paragraph="""p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote pre section article title head lg
         sp ab item""",
 )
+# In TEI these follow the element's class in the guidelines. Elsewhere <title> may be a heading,
+# and <country> a field of a record.
+_TEI_ROLES = _ROLES | roles(
+    inline="pc",
+    phrase="""addspan affiliation att author bloc caesura catchwords cl climate code country
+        damagespan delspan depth dim district editor email eventname geo geogfeat gi gloss height
+        heraldry ident idno lang location locus material measuregrp mentioned namelink objectname
+        objecttype offset origdate origplace perspronouns phr population pubplace publisher region
+        rhyme secfol settlement signatures socalled stamp state tag terrain title trait unit val
+        watermark width""",
+    link="q ref said",
+    paragraph="""argument back body byline castitem closer dateline div1 div2 div3 div4 div5 div6
+        div7 entry entryfree epigraph front opener post postscript row salute signed titlepart
+        trailer u""",
+)
 # A fragment of TEI has no root to be known by, so any markup that is TEI's alone will do.
 _TEI_MARKUP = re.compile(
-    r"""<(?:\w+:)?(?:(?:tei(?:\.2|corpus|header)?|expan|sic)[\s>]|pb(?:\s[^<>]*)?/>)
+    rb"""<(?:\w+:)?(?:(?:tei(?:\.2|corpus|header)?|expan|sic)[\s>]|pb(?:\s[^<>]*)?/>)
     |<subst\b[^<>]*>\s*<(?:add|del)\b|</del>\s*<add\b
     |\sbreak=.no\b|xmlns=.http://www\.tei-c\.org/""",
     re.I | re.X,
@@ -37,12 +52,9 @@ _ALTERNATIVES = {
     "app": {"lem", "rdg"},
     "subst": {"add", "del"},
 }
-_LAYER_ATTRIBUTES = {"lemma": ("lemma", "hw"), "pos": ("pos", "ana", "type")}  # the best first
-_LINES = {"l", "lb", "speaker", "castitem", "cell"}
-_OPENING_MARKS = "([“‘„«¿¡'’—-"
 
 
-def one_reading(events: Iterable[Event], reading: str, xml: str) -> Iterator[Event]:
+def one_reading(events: Iterable[Event], reading: str, xml: bytes) -> Iterator[Event]:
     """Give each element its role, and hide all that is not the text of this reading.
 
     The events of a <choice> or its like are held back until it ends, and all its parts are known.
@@ -66,7 +78,7 @@ def one_reading(events: Iterable[Event], reading: str, xml: str) -> Iterator[Eve
             if undecided and not is_group:
                 children.append(event)
             if isinstance(event, StartTag):
-                _give_role(event)
+                _give_role(event, parent, is_tei)
                 event.hidden = event.name in hidden or (parent.name, event.name) == ("gap", "desc")
                 event.hidden |= _is_other_reading(event, parent, reading, is_tei)
                 if not (is_tei or undecided) and {closed, event.role} == {Role.PHRASE, Role.INLINE}:
@@ -80,15 +92,17 @@ def one_reading(events: Iterable[Event], reading: str, xml: str) -> Iterator[Eve
             held.clear()
 
 
-def _give_role(tag: StartTag) -> None:
-    tag.role = _ROLES.get(tag.name, Role.SPACE)
+def _give_role(tag: StartTag, parent: StartTag, is_tei: bool) -> None:
+    tag.role = (_TEI_ROLES if is_tei else _ROLES).get(tag.name, Role.SPACE)
+    if tag.name == "title" and parent.name in ("p", "l"):  # so it is no heading, in any XML
+        tag.role = Role.PHRASE
     attributes = tag.attributes
     kind = attributes.get("type", "").lower()
     if attributes.get("break") == "no" or (tag.name in ("lb", "pb", "cb") and kind == "inword"):
         tag.role = Role.JOIN
     elif tag.name in ("hi", "sup"):
         style = attributes.get("rend", "") + attributes.get("rendition", "")
-        tag.raised = tag.name == "sup" or "sup" in style
+        tag.raised = tag.name == "sup" or "sup" in style.lower()
 
 
 def _is_other_reading(tag: StartTag, parent: StartTag, reading: str, is_tei: bool) -> bool:
@@ -117,55 +131,3 @@ def _choose(
             child.text = child.text if child.text.strip() else ""  # it only lays out the XML
         elif tag.name != "subst":  # whose <del> and <add> are settled already
             child.role, child.hidden = Role.INLINE, child is not chosen
-
-
-def word_attributes(xml: str) -> dict[str, str]:
-    """For each layer that the file's <w> elements fill, the attribute that holds it."""
-    found = {}
-    for layer, attributes in _LAYER_ATTRIBUTES.items():
-        for attribute in attributes:
-            if re.search(rf"<(?:\w+:)?w\s(?:[^<>]*\s)?{attribute}\s*=", xml):
-                found[layer] = attribute
-                break
-    return found
-
-
-def with_words(events: Iterable[Event], layers: Mapping[str, str], xml: str) -> Iterator[Event]:
-    """Label each <w>, and space the words as prose, though the file may give each its own line."""
-    spells_spaces = bool(re.search(r"<c\b[^<>]*> </c>", xml))
-    stack: list[StartTag] = []
-    last = " "  # the last character of text
-    after_token = joins_next = False
-    for event in events:
-        if isinstance(event, Characters):
-            if event.text.isspace() and "\n" in event.text:  # it only lays out the XML
-                if last.isspace() or joins_next or (after_token and spells_spaces):
-                    continue
-                event.text = " "
-            last, after_token, joins_next = event.text[-1], False, False
-        elif isinstance(event, StartTag):
-            stack.append(event)
-            if event.name in ("w", "pc"):
-                event.role = Role.INLINE
-            elif event.name in _LINES and event.role is not Role.JOIN:
-                event.role = Role.LINE
-            if event.name == "w":
-                event.labels = _labels(event, layers)
-                is_joined = joins_next or event.attributes.get("join") in ("left", "both")
-                if not (is_joined or last.isspace() or last in _OPENING_MARKS):
-                    yield Characters(last := " ", event.line)
-        else:
-            tag = stack.pop()
-            if tag.name in ("w", "pc", "c"):
-                after_token, joins_next = True, tag.attributes.get("join") in ("right", "both")
-        yield event
-
-
-def _labels(word: StartTag, layers: Mapping[str, str]) -> dict[str, str]:
-    """ana="#n1" points to the tag n1."""
-    values = {layer: word.attributes.get(name, "").split() for layer, name in layers.items()}
-    return {
-        layer: " ".join(part.removeprefix("#") or part for part in parts)
-        for layer, parts in values.items()
-        if parts
-    }

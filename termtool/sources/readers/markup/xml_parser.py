@@ -10,22 +10,22 @@ from xml.parsers import expat
 
 from termtool.base.errors import DataError
 from termtool.base.limits import MAX_ENTITY_CHARACTERS, MAX_XML_DEPTH
+from termtool.sources.decoding import with_lf
 from termtool.sources.readers.markup.events import END, Characters, Event, StartTag, local_name
 from termtool.sources.readers.markup.tag_soup import recovered_events
 from termtool.sources.skips import UNKNOWN_ENTITY, Skips
 
 _REFERENCE = re.compile(r"&([^\s&;#<]+);")
 # As numbers these are control codes. Files mean Windows-1252 by them: &#146; is an apostrophe.
-_WINDOWS_REFERENCE = re.compile(r"&#(?:12[89]|1[3-5]\d|x[89][\da-fA-F]);")
+_WINDOWS_REFERENCE = re.compile(rb"&#(?:12[89]|1[3-5]\d|x[89][\da-fA-F]);")
 _CHUNK = 1 << 16
 
 
 class XmlSource:
     """One file's XML. A first, quick pass finds its entities, and whether it is well formed."""
 
-    def __init__(self, text: str, name: str, skips: Skips) -> None:
-        self._text = _WINDOWS_REFERENCE.sub(lambda match: html.unescape(match[0]), text)
-        self._data = self._text.encode(errors="replace")
+    def __init__(self, utf8: bytes, name: str, skips: Skips) -> None:
+        self._data = _WINDOWS_REFERENCE.sub(lambda m: html.unescape(m[0].decode()).encode(), utf8)
         self._name, self._skips = name, skips
         self._entities: dict[str, str] = {}
         self._compound_entities = 0
@@ -63,8 +63,9 @@ class XmlSource:
                 lengths[name] = len(self._entities.get(name, "")) + inner
         except CycleError:
             raise self._runaway() from None
-        total = sum(lengths[match[1]] for match in _REFERENCE.finditer(self._text))
-        if total > MAX_ENTITY_CHARACTERS + len(self._text):
+        references = re.finditer(_REFERENCE.pattern.encode(), self._data)
+        total = sum(lengths[match[1].decode()] for match in references)
+        if total > MAX_ENTITY_CHARACTERS + len(self._data):
             raise self._runaway()
 
     def _runaway(self) -> DataError:
@@ -81,9 +82,9 @@ class XmlSource:
         def value(reference: re.Match[str]) -> str:
             return self._entities.get(reference[1], reference[0]).replace("\n", " ")
 
-        text = self._text
+        text = with_lf(self._data.decode())
         while self._entities and (expanded := _REFERENCE.sub(value, text)) != text:
-            if len(expanded) > MAX_ENTITY_CHARACTERS + 2 * len(self._text):
+            if len(expanded) > MAX_ENTITY_CHARACTERS + 2 * len(self._data):
                 raise self._runaway()
             text = expanded
         return text
@@ -126,7 +127,7 @@ class XmlSource:
         def outside(text: str) -> None:
             """The white space before and after the root element."""
             if text.isspace():
-                events.append(Characters(text, parser.CurrentLineNumber))
+                events.append(Characters(with_lf(text), parser.CurrentLineNumber))
 
         def undeclared(name: str, is_parameter: bool) -> None:
             """A DTD in another file most often declares the entities that HTML has."""
@@ -147,7 +148,7 @@ class XmlSource:
         parser.ExternalEntityRefHandler, parser.DefaultHandlerExpand = external, outside
         parser.StartDoctypeDeclHandler = lambda *_: None  # so that its spaces are not `outside`
         # Chunks grow with the file, since expat scans an unfinished tag anew with each of them.
-        size = max(_CHUNK, len(data) // 64)
+        size = max(_CHUNK, len(data) // 256)
         for offset in range(0, len(data), size):
             parser.Parse(data[offset : offset + size], offset + size >= len(data))
             yield from events

@@ -4,63 +4,132 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from termtool.sources.decoding import decode
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.markup.events import Characters, Event, Role, StartTag, roles
+from termtool.sources.readers.markup.events import END, Characters, Event, Role, StartTag, roles
 from termtool.sources.readers.publications.package import (
     DAMAGED,
+    NamedStyles,
     Package,
     by_paragraph,
     linked_part,
 )
 from termtool.sources.skips import Skips, Unusable
 
-_ROLES = roles(paragraph="p", line="br cr", space="tab ptab sym footnotereference endnotereference")
+_ROLES = roles(
+    paragraph="p altchunk", line="br cr", space="tab ptab sym footnotereference endnotereference"
+)
 # A Fallback repeats a text box for older programs, and ppr holds a paragraph's style.
 _HIDDEN = {"fallback", "ppr", "rt"}
 _TRACKED_OUT = {"edited": {"del", "movefrom"}, "original": {"ins", "moveto"}}
+_PROPERTIES = {"vanish", "vertalign"}  # whether text is hidden, and whether it is raised
+_OFF = ("0", "false", "off")
+_DEEPEST = 8  # of Word files inside Word files
+_NOT_MERGED = "a document that it embeds or links is left out; open it in Word, and save it as one"
 
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    package = Package(data, name, skips)
-    bodies = _related(package, "", "officeDocument")
-    body = bodies[0] if bodies else "word/document.xml"
+    return by_paragraph(_events(Package(data, name, skips), options), name, options, skips)
+
+
+def _events(package: Package, options: SourceOptions, depth: int = 0) -> Iterator[Event]:
+    body = next(iter(_related(package, "", "officeDocument").values()), "word/document.xml")
     if body not in package:
         raise Unusable(DAMAGED)
-    parts = [body, *_related(package, body, "footnotes"), *_related(package, body, "endnotes")]
-    events = chain.from_iterable(map(package.events, parts))
-    return by_paragraph(_as_text(events, options.reading), name, options, skips)
+    notes, endnotes, style_parts, chunks = (
+        _related(package, body, kind) for kind in ("footnotes", "endnotes", "styles", "aFChunk")
+    )
+    styles = _styles(package, style_parts.values())
+    parts = map(package.events, [body, *notes.values(), *endnotes.values()])
+    for event in _as_text(chain.from_iterable(parts), styles, options.reading):
+        if isinstance(event, StartTag) and event.name in ("altchunk", "subdoc"):
+            embedded = _embedded(package, chunks.get(event.attribute("id"), ""), options, depth)
+            event.unread = "" if embedded else _NOT_MERGED
+            yield from chain([event], embedded or ())
+        else:
+            yield event
 
 
-def _related(package: Package, part: str, kind: str) -> list[str]:
+def _related(package: Package, part: str, kind: str) -> dict[str, str]:
+    """The parts of one kind to which this part links, by the link's id."""
     folder, file = posixpath.split(part)
-    return [
-        linked_part(folder, link.attributes.get("Target", ""))
+    return {
+        link.attribute("id"): linked_part(folder, link.attribute("target"))
         for link in package.tags(posixpath.join(folder, "_rels", f"{file}.rels"), "relationship")
-        if link.attributes.get("Type", "").endswith(f"/{kind}")
-    ]
+        if link.attribute("type").endswith(f"/{kind}")
+    }
 
 
-def _as_text(events: Iterable[Event], reading: str) -> Iterator[Event]:
+def _embedded(
+    package: Package, part: str, options: SourceOptions, depth: int
+) -> Iterable[Event] | None:
+    """An altChunk is a file of another format, which Word merges in when it opens the document."""
+    extension = posixpath.splitext(part)[1].lower() if part in package else ""
+    if extension in (".docx", ".docm", ".dotx") and depth < _DEEPEST:
+        return _events(package.inner(part), options, depth + 1)
+    if extension in (".html", ".htm", ".xhtml"):
+        return package.page(package.read(part), options)
+    if extension in (".mht", ".mhtml"):  # a page with its pictures, in the form of an e-mail
+        import email
+
+        for each in email.message_from_bytes(package.read(part).lstrip()).walk():
+            page = each.get_payload(decode=True)
+            if each.get_content_type() == "text/html" and isinstance(page, bytes):
+                return package.page(page, options)
+    if extension == ".txt":
+        return (
+            event
+            for line in decode(package.read(part)).text.replace("\0", " ").split("\n")
+            for event in (StartTag("p", {}, 1, Role.PARAGRAPH), Characters(line, 1), END)
+        )
+    return None
+
+
+def _styles(package: Package, parts: Iterable[str]) -> NamedStyles:
+    styles, style = NamedStyles(), {}
+    for event in chain.from_iterable(package.events(part) for part in parts if part in package):
+        if isinstance(event, StartTag):
+            if event.name == "style":
+                style = styles.define(event.attribute("styleid"))
+            elif event.name == "basedon":
+                style["parent"] = event.attribute("val")
+            elif event.name in _PROPERTIES:
+                style[event.name] = event.attribute("val")
+    return styles
+
+
+def _as_text(events: Iterable[Event], styles: NamedStyles, reading: str) -> Iterator[Event]:
     """A word may be cut into any number of runs, so almost every tag is inline."""
-    in_text = run_is_raised = False
+    # Each open element, with the properties of the run or paragraph that it is, or stands in.
+    stack: list[tuple[str, dict[str, str]]] = [("", {})]
     for event in events:
         if isinstance(event, Characters):
-            if in_text:  # and not a field's code, or a picture's position
+            if stack[-1][0] in ("t", "deltext"):  # and not a field's code, or a picture's position
                 yield event
             continue
-        in_text = isinstance(event, StartTag) and event.name in ("t", "deltext")
         if not isinstance(event, StartTag):
+            stack.pop()
             yield event
             continue
-        event.role = _ROLES.get(event.name, Role.INLINE)
-        event.hidden = event.name in _HIDDEN or event.name in _TRACKED_OUT[reading]
-        event.raised = in_text and run_is_raised
-        if event.name in ("r", "vertalign"):
-            run_is_raised = "superscript" in event.attributes.values()
-        elif event.name in ("footnote", "endnote"):  # one with a type is the rule above the notes
+        name, properties = event.name, stack[-1][1]
+        event.role = _ROLES.get(name, Role.INLINE)
+        event.hidden = name in _HIDDEN or name in _TRACKED_OUT[reading]
+        if name in ("p", "r"):
+            properties = dict(properties)
+        elif name in ("rprchange", "pprchange") or (stack[-1][0], name) == ("ppr", "rpr"):
+            properties = {}  # those of an earlier version, or of the paragraph's end mark
+        elif name in ("pstyle", "rstyle"):
+            properties |= styles.properties(event.attribute("val"))
+        elif name in _PROPERTIES:
+            properties[name] = event.attribute("val")
+        elif name in ("t", "deltext"):
+            event.hidden = properties.get("vanish", "0") not in _OFF
+            event.raised = properties.get("vertalign") == "superscript"
+        elif name in ("footnote", "endnote"):  # one with a type is the rule above the notes
             event.name = "note"
-            event.hidden = event.attributes.get("w:type", "normal") != "normal"
+            event.hidden = event.attribute("type") not in ("", "normal")
+        stack.append((name, properties))
         yield event
-        if event.name == "nobreakhyphen":
+        if name == "nobreakhyphen":
             yield Characters("-", event.line)

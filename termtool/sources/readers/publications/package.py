@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from termtool.base.characters import PARAGRAPH_SEPARATOR
@@ -13,12 +14,14 @@ from termtool.sources.files import ARCHIVE_ERRORS, most_unpacked
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.markup.elements import documents_of
-from termtool.sources.readers.markup.events import Event, StartTag
+from termtool.sources.readers.markup.events import Event, Role, StartTag
+from termtool.sources.readers.markup.html import page_events
 from termtool.sources.readers.markup.xml_parser import XmlSource
 from termtool.sources.skips import OVERSIZED, Skips, Unusable
 
 DAMAGED = "damaged, or not what its extension says; open it, and save it again"
 LOCKED = "encrypted; save a copy with no password or DRM"
+_LONGEST_DESCENT = 32  # of styles; it ends the search where a style is its own ancestor
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # holds a .doc file, or a .docx file with a password
 
 
@@ -32,6 +35,7 @@ class Package:
             raise Unusable(DAMAGED) from None
         self._name, self._skips = name, skips
         self._allowance = min(most_unpacked(len(data)), MAX_DOCUMENT_BYTES)
+        self._outermost = self
 
     def __contains__(self, part: str) -> bool:
         return part in self._archive.NameToInfo
@@ -40,8 +44,8 @@ class Package:
         """The limits count only the parts that are read, and so no picture."""
         try:
             member = self._archive.getinfo(part)
-            self._allowance -= member.file_size
-            if self._allowance < 0:
+            self._outermost._allowance -= member.file_size
+            if self._outermost._allowance < 0:
                 raise Unusable(OVERSIZED)
             with self._archive.open(member) as file:
                 return file.read(member.file_size)
@@ -49,10 +53,25 @@ class Package:
             raise Unusable(DAMAGED) from None
 
     def events(self, part: str) -> Iterator[Event]:
-        source = XmlSource(decode(self.read(part)).text, self._name, self._skips)
+        source = XmlSource(decode(self.read(part)).text.encode(), self._name, self._skips)
         if source.fault:
             raise Unusable(DAMAGED)
         return source.events()
+
+    def page(self, data: bytes, options: SourceOptions) -> Iterator[Event]:
+        """A page of HTML, in its own encoding. As a part of a book, it shows no title."""
+        for event in page_events(data, self._name, replace(options, encoding=None), self._skips):
+            if isinstance(event, StartTag):
+                event.hidden |= event.name == "head"
+                if event.name in ("body", "br"):
+                    event.role = Role.PARAGRAPH if event.name == "body" else Role.LINE
+            yield event
+
+    def inner(self, part: str) -> "Package":
+        """An archive inside this one. What it unpacks to counts towards the same limit."""
+        package = Package(self.read(part), self._name, self._skips)
+        package._outermost = self._outermost
+        return package
 
     def tags(self, part: str, name: str) -> list[StartTag]:
         """The elements of one name, in a part that may be absent."""
@@ -63,6 +82,26 @@ class Package:
 def linked_part(folder: str, link: str) -> str:
     """The link '../Text/a%20b.html' in the folder 'OEBPS/Misc' gives 'OEBPS/Text/a b.html'."""
     return posixpath.normpath(posixpath.join("/", folder, unquote(link))).lstrip("/")
+
+
+class NamedStyles:
+    """Named styles. Each sets a few properties, and has the others from its parent."""
+
+    def __init__(self) -> None:
+        self._styles: dict[str, dict[str, str]] = {}
+
+    def define(self, name: str) -> dict[str, str]:
+        """The properties of a new style, for the caller to fill. "parent" is one of them."""
+        self._styles[name] = {}
+        return self._styles[name]
+
+    def properties(self, name: str | None) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for _ in range(_LONGEST_DESCENT):
+            if name not in self._styles:
+                break
+            found, name = self._styles[name] | found, self._styles[name].get("parent")
+        return found
 
 
 def by_paragraph(

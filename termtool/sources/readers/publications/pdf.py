@@ -7,12 +7,13 @@ import zlib
 from collections import Counter
 from contextlib import closing, suppress
 
-from termtool.base.errors import missing_extra
+from termtool.base.errors import missing_extra, plural
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import with_lf
 from termtool.sources.files import most_unpacked
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
+from termtool.sources.readers.publications.glyphs import as_read
 from termtool.sources.skips import OVERSIZED, Skips, Unusable
 
 _OCR = "add a text layer with OCR, as `ocrmypdf --force-ocr IN.pdf OUT.pdf` does"
@@ -22,6 +23,8 @@ _CUT_WORD = re.compile(rf"\b(\w+){_CUT}\n?(\w+)")
 _FEWEST_HEADS = 4
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# TeX's bitmap fonts have ff, ß and the accents at these codes, and no names for them.
+_UNNAMED_IN_WORD = re.compile("[\x0b\x0c\x0e-\x1f\x7f](?<=[A-Za-z].)[a-z]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f]")
 
@@ -32,6 +35,9 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         pages = _pages(data)
     if sum(len(_NO_LETTER.findall(page)) for page in pages) > sum(map(len, pages)) / 4:
         skips.caution(name, f"its fonts do not say which letters they draw; {_OCR}")
+    elif cut := sum(len(_UNNAMED_IN_WORD.findall(page)) for page in pages):
+        reason = f"words are cut where a font does not name a ligature or an accent; {_OCR}"
+        skips.caution(name, reason, plural(cut, "place"))
     pages = _with_words_joined(_without_running_heads(list(map(_plain, pages))))
     blank = sum(not page for page in pages)
     if blank == len(pages):
@@ -70,7 +76,7 @@ def _pages(data: bytes) -> list[str]:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             for page in pdf:
                 with closing(page), closing(page.get_textpage()) as text:
-                    pages.append(text.get_text_range())
+                    pages.append(as_read(text))
                 size += len(pages[-1])
                 if size > min(most_unpacked(len(data)), MAX_DOCUMENT_BYTES):
                     raise Unusable(OVERSIZED)
