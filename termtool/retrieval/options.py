@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from termtool.base.common_options import (
-    boundary_field,
-)
-from termtool.base.conditions import Force, only
+from termtool.base.common_options import boundary_field
+from termtool.base.conditions import Force, config_only_if, only
 from termtool.base.options import Options, option
+
+DOCUMENT_OPTIONS = "model k1 b gamma feedback"  # they say how whole documents are ranked
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchOptions(Options):
     """The options of `termtool search`, under the same names."""
 
+    passages: bool = option(
+        False, "Rank passages and not whole documents, as long texts need.", negatable=True
+    )
+    context: int = option(15, "With --passages, the tokens shown on each side.", least=0)
     model: str = option(
         "bm25",
         "BM25, the tf-idf cosine, or BM25 over density operators.",
@@ -26,12 +30,27 @@ class SearchOptions(Options):
     )
     feedback: bool = option(False, "Add terms from the best documents, and search again.")
     require: Sequence[str] = option(
-        (), "Only documents that hold this phrase or pattern. Repeatable.", "PATTERN"
+        (), "Only documents or passages that hold this phrase or pattern. Repeatable.", "PATTERN"
     )
     boundary: str = boundary_field()
-    top: int = option(10, "Documents for each query; 0 is all.", least=0)
+    top: int = option(10, "Documents or passages for each query; 0 is all.", least=0)
 
     conditions = (
+        *config_only_if(
+            "passages",
+            lambda o: (
+                o.model == "bm25"
+                and not o.feedback
+                and o.typed.isdisjoint(DOCUMENT_OPTIONS.split())
+            ),
+        ),
+        *only(
+            DOCUMENT_OPTIONS,
+            lambda o: not o.passages,
+            "is for ranking whole documents; drop it, or drop --passages",
+            Force.REFUSE,
+        ),
+        *only("context", lambda o: o.passages, "goes with --passages; add that", Force.REFUSE),
         *only(
             "feedback",
             lambda o: o.model == "bm25",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -27,9 +28,9 @@ class Query:
     index: Index
     terms: Array  # their numbers in the index, ascending
     counts: Array  # qtf: how often the query says each; feedback makes these fractions
-    matches: Sparse  # slots × documents: counts
-    slots: Array  # of the tokens that were typed
-    unknown: list[str]  # the other words, unstemmed
+    postings: list[Array]  # each one's positions in the selected documents
+    words: list[str]  # the tokens that were typed, unstemmed
+    slots: Array  # and the slot of each
 
     @classmethod
     def of(cls, index: Index, text: str) -> "Query":
@@ -39,26 +40,30 @@ class Query:
         numbers = [index.terms.find(term) for term in index.tokenizer.terms(text)]
         query = cls.weighted(index, Counter(n for n in numbers if n is not None))
         slot_of = {number: slot for slot, number in enumerate(query.terms.tolist())}
-        slots = [slot_of.get(number, OTHER) for number in numbers]
-        unknown = list(dict.fromkeys(w for w, s in zip(words, slots, strict=True) if s == OTHER))
+        slots = np.array([slot_of.get(number, OTHER) for number in numbers])
+        query = replace(query, words=words, slots=slots)
         if not slot_of:
-            raise QueryError(_absence(index, unknown, remedy="; `termtool terms` lists its words"))
-        return replace(query, slots=np.array(slots), unknown=unknown)
+            raise QueryError(_absence(index, query.unknown, "; `termtool terms` lists its words"))
+        return query
 
     @classmethod
     def weighted(cls, index: Index, weights: Mapping[int, float]) -> "Query":
         """A query that has no text, from the weights of some terms by their numbers."""
-        every = {number: index.term_documents(number, number + 1) for number in sorted(weights)}
-        rows = {number: row for number, row in every.items() if len(row.data)}
-        nothing = np.zeros(0, np.int32)
-        matches = Sparse(
-            starts_of(np.array([len(row.data) for row in rows.values()])),
-            np.concatenate([nothing, *(row.indices for row in rows.values())]),
-            np.concatenate([nothing, *(row.data for row in rows.values())]),
-            len(index.selected),
-        )
-        terms, qtf = np.array(list(rows)), np.array([weights[number] for number in rows])
-        return cls(index, terms, qtf, matches, nothing, [])
+        found = {n: positions for n in sorted(weights) if len(positions := index.postings(n))}
+        terms, qtf = np.array(list(found)), np.array([weights[number] for number in found])
+        return cls(index, terms, qtf, list(found.values()), [], np.zeros(0, np.int64))
+
+    @cached_property
+    def matches(self) -> Sparse:
+        """Slots × documents: counts."""
+        starts = starts_of(np.array(list(map(len, self.postings))))
+        return self.index.document_of.counts(np.concatenate(self.postings), starts)
+
+    @property
+    def unknown(self) -> list[str]:
+        """The typed words that the selected documents lack."""
+        typed = zip(self.words, self.slots, strict=True)
+        return list(dict.fromkeys(word for word, slot in typed if slot == OTHER))
 
     def warn_of_unknown_words(self) -> None:
         if self.unknown:
