@@ -3,7 +3,8 @@
     python benchmarks/senses.py DATA [--texts FOLDER]
 
 DATA holds senses/line.jsonl (Leacock et al.) and senses/interest.jsonl (Bruce and Wiebe), as
-converted by Pedersen: records with an id, a text and a sense.
+converted by Pedersen: records with an id, a text and a sense. Each set is measured twice: with a
+document for each record, and with --passages on one file that has each record as a paragraph.
 
 With a FOLDER of English .txt files, a paragraph a line, it measures pseudo-words too: two words
 are rewritten as one throughout, and the clusters should tell which of them was there.
@@ -41,6 +42,7 @@ class Task:
     word: str
     senses: dict[str, str]  # by document
     texts: dict[str, str]
+    passages: bool = False  # if so, a text's id is its line
 
 
 def stemmed(records: Path, scratch: Path) -> Index:
@@ -53,6 +55,24 @@ def real_words(folder: Path, scratch: Path) -> Iterator[Task]:
         records = [json.loads(line) for line in path.read_bytes().splitlines()]
         senses, texts = ({r["id"]: r[name] for r in records} for name in ("sense", "text"))
         yield Task(stemmed(path, scratch), word, senses, texts)
+
+
+def joined_words(folder: Path, scratch: Path) -> Iterator[Task]:
+    for task in real_words(folder, scratch):
+        path, lines = scratch / f"{task.word}-joined.txt", {}
+        with path.open("w", encoding="utf-8") as out:
+            for number, (name, text) in enumerate(task.texts.items()):
+                lines[name] = str(2 * number + 1)
+                print(*text.split(), end="\n\n", file=out)
+        senses, texts = ({lines[n]: each[n] for n in lines} for each in (task.senses, task.texts))
+        yield Task(stemmed(path, scratch), task.word, senses, texts, passages=True)
+
+
+def clusters_of(task: Task, k: int, seed: int) -> dict[str, int]:
+    """Each text's cluster. A paragraph with several hits goes with its most typical one."""
+    rows = cluster_senses(task.index, task.word, k=k, seed=seed, passages=task.passages)
+    rows.sort(key=lambda row: row.score)
+    return {str(row.line) if task.passages else row.doc: row.cluster for row in rows}
 
 
 def pseudo_words(folder: Path, scratch: Path) -> Iterator[Task]:
@@ -97,16 +117,20 @@ def measure(task: Task, seeds: int) -> list[float]:
     k, ours, theirs, seconds = len(set(task.senses.values())), [], [], 0.0
     for seed in range(seeds):
         start = time.process_time()
-        members = cluster_senses(task.index, task.word, k=k, seed=seed)
+        found = clusters_of(task, k, seed)
         seconds += time.process_time() - start
-        found = {m.doc: m.cluster for m in members if m.doc in task.senses}
-        docs = sorted(found)
+        docs = sorted(found.keys() & task.senses.keys())
         truth = [task.senses[doc] for doc in docs]
         ours.append(adjusted_rand_score(truth, [found[doc] for doc in docs]))
         texts = [task.index.tokenizer.terms(task.texts[doc]) for doc in docs]
         theirs.append(adjusted_rand_score(truth, baseline(texts, k, seed)))
     figures = np.mean(ours), min(ours), max(ours), np.mean(theirs)
-    cells = [task.word.replace("0", "/"), len(docs), k, *(f"{x:.3f}" for x in figures)]
+    cells = [
+        task.word.replace("0", "/") + " --passages" * task.passages,
+        len(docs),
+        k,
+        *(f"{x:.3f}" for x in figures),
+    ]
     print(*cells, f"{seconds / seeds:.1f}", sep="\t", flush=True)
     return [float(np.mean(ours)), float(np.mean(theirs))]
 
@@ -125,7 +149,9 @@ def main() -> None:
         parser.error(f"{arguments.texts} has no .txt files")
     print("word\tdocuments\tk\tari\tlowest\thighest\ttfidf_ari\tcpu_seconds")
     with tempfile.TemporaryDirectory() as scratch:
-        sets = [real_words(arguments.data / "senses", Path(scratch))]
+        sets = [
+            each(arguments.data / "senses", Path(scratch)) for each in (real_words, joined_words)
+        ]
         sets += [pseudo_words(arguments.texts, Path(scratch))] if arguments.texts else []
         for tasks in sets:
             ours, theirs = np.mean([measure(task, arguments.seeds) for task in tasks], axis=0)

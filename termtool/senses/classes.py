@@ -97,7 +97,8 @@ def _classes(
         holds[number] = tested[number] & (broken.by_document(index.doc_starts) == 0)
         witnesses.append((b, broken))
     applies, satisfied = tested.any(axis=0), holds.any(axis=0)
-    warn_if_long(index, np.flatnonzero(applies))
+    remedy = "cut them up with `termtool index --split paragraph` or --split 50"
+    warn_if_long(index, np.flatnonzero(applies), remedy)
     if not satisfied.any():
         warn("no relation holds in any document; `termtool compare-erasers A B --why` shows why")
 

@@ -10,10 +10,11 @@ the first bush is 1 token from a george and the second is 5, so c(george,bush) =
 
 The uses of b are the *centres*. A *position* counts tokens from the start of the corpus. A *row*
 counts the documents that hold a centre: if those are documents 4 and 9, they are rows 0 and 1.
+With `passages`, each centre has a row of its own, and the text around it stands for the document.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,22 +24,27 @@ from termtool.base.progress import track
 from termtool.erasers.algebra import E
 from termtool.erasers.binding import bind, windows
 from termtool.index.index import Index
+from termtool.index.lengths import are_long
 from termtool.index.lookup import suggestions
+from termtool.index.units import units_of
 from termtool.linalg.sparse import Sparse
 
-_LONG_DOCUMENT = 400  # tokens
+_PASSAGE_REACH = 50  # tokens on each side of a centre
+_LONG_DOCUMENT = 400  # tokens; a relation must hold throughout, so this is less than for search
 _BLOCK_TOKENS = 1 << 18
 
 
 @dataclass(frozen=True)
 class Centres:
-    """Where a word or a prefix* occurs, with a row for each document that holds it."""
+    """Where a word or a prefix* occurs, with a row for each document or passage that holds it."""
 
     word: str
+    passages: bool
     terms: range  # the numbers of the terms that it stands for
     documents: Array  # each row's document, ascending
     starts: Array  # row r's centres are positions[starts[r] : starts[r + 1]]
     positions: Array
+    extents: Array  # 2 × rows: where each row's text starts and ends. Passages may overlap.
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -47,14 +53,25 @@ class Centres:
     def counts(self) -> Array:
         return np.diff(self.starts)
 
+    @property
+    def noun(self) -> str:
+        """What a message calls a row."""
+        return "passage" if self.passages else "document"
+
     def take(self, rows: Array) -> "Centres":
         """Only these rows, which must ascend."""
         counts = self.starts[rows + 1] - self.starts[rows]
         positions = self.positions[ranges(self.starts[rows], counts)]
-        return Centres(self.word, self.terms, self.documents[rows], starts_of(counts), positions)
+        return replace(
+            self,
+            documents=self.documents[rows],
+            starts=starts_of(counts),
+            positions=positions,
+            extents=self.extents[:, rows],
+        )
 
 
-def find_centres(index: Index, word: str) -> Centres:
+def find_centres(index: Index, word: str, passages: bool = False) -> Centres:
     if not index.tokenizer.terms(word.strip().removesuffix("*")):
         raise UsageError(f"{word!r} holds no word; give one, such as king, or a prefix, as king*")
     (window,) = windows(bind(E(word, 0), index.tokenizer.terms))
@@ -69,27 +86,35 @@ def find_centres(index: Index, word: str) -> Centres:
         hint = suggestions(window.terms[0], index.terms, index.term_counts)
         raise DataError(f"no word in these documents matches {word}{hint or '; shorten it'}")
     documents = index.document_of(positions)
-    firsts = np.flatnonzero(changes(documents))
-    starts = np.append(firsts, len(positions))
-    return Centres(word.strip(), terms, documents[firsts], starts, positions)
+    firsts = np.arange(len(positions)) if passages else np.flatnonzero(changes(documents))
+    starts, documents = np.append(firsts, len(positions)), documents[firsts]
+    if passages:
+        reach = positions - _PASSAGE_REACH, positions + 1 + _PASSAGE_REACH
+        extents = np.clip(reach, *units_of(index, positions, "paragraph"))
+    else:
+        extents = index.doc_starts[np.array([documents, documents + 1])]
+        warn_if_long(
+            index,
+            documents,
+            f"add --passages to take each use of {word} by itself, or index with --split",
+        )
+    return Centres(word.strip(), passages, terms, documents, starts, positions, extents)
 
 
-def warn_if_long(index: Index, documents: Array) -> None:
-    lengths = np.sort(np.diff(index.doc_starts)[documents])
-    if len(lengths) and (median := int(lengths[len(lengths) // 2])) > _LONG_DOCUMENT:
+def warn_if_long(index: Index, documents: Array, remedy: str) -> None:
+    if are_long(lengths := index.doc_lengths[documents], _LONG_DOCUMENT):
         warn(
-            f"these documents are long (the median has {median:,} tokens), and a relation must "
-            "hold throughout one; cut them up with `termtool index --split paragraph` or --split 50"
+            f"these documents are long (up to {lengths.max():,} tokens), and a relation must "
+            f"hold throughout one; {remedy}"
         )
 
 
 def covering_widths(index: Index, centres: Centres, most: int | None = None) -> Iterator[Sparse]:
-    """A matrix of rows × terms, in blocks of rows: c(term, word) for each other term of a document.
+    """A matrix of rows × terms, in blocks of rows: c(term, word) for each other term of a row.
 
     With `most`, wider ones are left out, so only the tokens that close to a centre need be read.
     """
-    firsts, ends = index.doc_starts[centres.documents], index.doc_starts[centres.documents + 1]
-    sizes = ends - firsts
+    sizes = centres.extents[1] - centres.extents[0]
     if most is not None:
         sizes = np.minimum(sizes, centres.counts * (2 * most + 1))
     spans = blocks(starts_of(sizes), _BLOCK_TOKENS)
@@ -99,11 +124,13 @@ def covering_widths(index: Index, centres: Centres, most: int | None = None) -> 
         yield widths if most is None else widths.keeping(widths.data <= most)
 
 
-def surroundings(index: Index, centres: Centres, reach: int) -> tuple[Array, Array]:
-    """The positions within `reach` of a centre, ascending, and the row of each."""
+def surroundings(centres: Centres, reach: int) -> tuple[Array, Array]:
+    """Each row's positions that are within `reach` of its centres, ascending, and their rows."""
     rows = np.repeat(np.arange(len(centres)), centres.counts)
-    starts, ends = index.widened(centres.positions, centres.positions + 1, reach)
-    starts[1:] = np.maximum(starts[1:], ends[:-1])  # windows overlap
+    windows = centres.positions - reach, centres.positions + 1 + reach
+    starts, ends = np.clip(windows, *centres.extents[:, rows])
+    later = np.flatnonzero(~changes(rows))  # a row's windows overlap
+    starts[later] = np.maximum(starts[later], ends[later - 1])
     return ranges(starts, ends - starts), np.repeat(rows, ends - starts)
 
 
@@ -118,7 +145,7 @@ def _widths(index: Index, centres: Centres, reach: int) -> Sparse:
     at 6. The token at 2 gets the centres 0, 3 and 5, and its farthest is 3 away. The token at 10
     gets the centre 9, which is 1 away. The term's width is the larger of the two, 3.
     """
-    positions, rows = surroundings(index, centres, reach)
+    positions, rows = surroundings(centres, reach)
     terms, vocabulary = index.tokens[positions], len(index.terms)
 
     # Take the tokens that are neither centres nor gaps, sorted by row, term and position.
@@ -129,11 +156,12 @@ def _widths(index: Index, centres: Centres, reach: int) -> Sparse:
     others, opens_cell = others[order], changes(cells[order])
     positions, rows, terms = positions[others], rows[others], terms[others]
 
-    # A token's piece holds centres.positions[low:high]. At first that is its whole document.
+    # A token's piece holds centres.positions[low:high]. At first that is its whole row.
     low, high = centres.starts[rows], centres.starts[rows + 1]
     repeats = np.flatnonzero(~opens_cell)  # the tokens that follow another of the same term
     halfway = (positions[repeats - 1] + positions[repeats]) // 2
-    low[repeats] = high[repeats - 1] = np.searchsorted(centres.positions, halfway, "right")
+    cuts = np.searchsorted(centres.positions, halfway, "right")
+    low[repeats] = high[repeats - 1] = cuts.clip(low[repeats], high[repeats])
     farthest = np.maximum(
         positions - centres.positions.take(low, mode="clip"),
         centres.positions[high - 1] - positions,

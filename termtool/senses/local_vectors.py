@@ -17,6 +17,7 @@ from termtool.vectors.options import PpmiOptions, WindowOptions
 from termtool.vectors.ppmi import Ppmi
 
 _REACH = 200  # tokens on each side of the word: all of a passage, but not of a book
+_STRETCH = 2 * _REACH + 1
 _FEW_TERMS = 1_000
 _WINDOW = 5
 _DIMS = 100
@@ -40,15 +41,23 @@ def local_vectors(index: Index, centres: Centres, seed: int) -> tuple[Array, Arr
 
 
 def _sample(index: Index, centres: Centres, random: np.random.Generator) -> Array:
-    """Ascending positions: around the word, and while there is room, in other documents."""
-    lengths = np.diff(index.doc_starts)
-    sizes = np.minimum(lengths[centres.documents], centres.counts * (2 * _REACH + 1))
-    near = surroundings(index, centres.take(np.sort(_drawn(sizes, random))), _REACH)[0]
-    others = np.setdiff1d(np.flatnonzero(index.selected), centres.documents, assume_unique=True)
-    sizes = np.minimum(lengths[others], 2 * _REACH + 1)
+    """Ascending positions: around the word, and while there is room, from elsewhere."""
+    sizes = np.minimum(centres.extents[1] - centres.extents[0], centres.counts * _STRETCH)
+    near = np.unique(surroundings(centres.take(np.sort(_drawn(sizes, random))), _REACH)[0])
+    starts, ends = _elsewhere(index, centres)
+    sizes = np.minimum(ends - starts, _STRETCH)
     drawn = _drawn(sizes, random)
-    far = ranges(index.doc_starts[others[drawn]], sizes[drawn])
-    return np.sort(np.concatenate((near, far))[:MAX_SAMPLE_TOKENS])
+    far = ranges(starts[drawn], sizes[drawn])
+    return np.sort(np.concatenate((near, far[~np.isin(far, near)]))[:MAX_SAMPLE_TOKENS])
+
+
+def _elsewhere(index: Index, centres: Centres) -> tuple[Array, Array]:
+    """The documents without the word or, since one long book has none, stretches of all text."""
+    if centres.passages:
+        cuts = np.union1d(index.doc_starts, np.arange(0, len(index.tokens), _STRETCH))
+        return index.extent().cut(cuts)
+    others = np.setdiff1d(np.flatnonzero(index.selected), centres.documents, assume_unique=True)
+    return index.doc_starts[others], index.doc_starts[others + 1]
 
 
 def _drawn(sizes: Array, random: np.random.Generator) -> Array:

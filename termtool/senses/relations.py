@@ -12,7 +12,7 @@ from termtool.erasers.algebra import E, Eraser
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.linalg.top import top_k
-from termtool.senses.covering import Centres, covering_widths, find_centres, warn_if_long
+from termtool.senses.covering import Centres, covering_widths, find_centres
 from termtool.tokens.rule import normalize
 
 WIDTHS = np.array([1, 2, 4, 8, 16])
@@ -24,24 +24,28 @@ _SPELLINGS = 32  # tokens that are read to find how a stem is written
 class Relation:
     term: str  # a word that stands for the term; a stem may not
     width: int
-    support: int  # documents in which the relation holds
+    support: int  # documents, or passages, in which the relation holds
     expected: float  # and in how many it would, were the term scattered at random
     score: float
     relation: str  # 'A >= B', quoted for a shell
 
 
-def find_relations(index: Index, word: str, *, top: int = 20) -> list[Relation]:
-    """The `top` (0 is all) terms that best cover a word or prefix*, each at its best width."""
+def find_relations(
+    index: Index, word: str, *, top: int = 20, passages: bool = False
+) -> list[Relation]:
+    """The `top` (0 is all) terms that best cover a word or prefix*, each at its best width.
+
+    With `passages`, a relation is tested around each use of the word, and not on whole documents.
+    """
     check_top(top)
-    centres = find_centres(index, word)
-    warn_if_long(index, centres.documents)
+    centres = find_centres(index, word, passages)
     support = _support(index, centres)
     found = _best(index, centres, support, np.zeros(support.shape), MIN_SUPPORT, top)
     if not found:
         warn(
             f"no relation holds by more than chance in {MIN_SUPPORT} or more of the "
-            f"{plural(len(centres), 'document')} with {centres.word}; "
-            "try a commoner word, or shorter documents: `termtool index --split 50`"
+            f"{plural(len(centres), centres.noun)} with {centres.word}; "
+            f"try a commoner word{'' if passages else ', or --passages'}"
         )
     return found
 
@@ -85,7 +89,7 @@ def _best(
 
 
 def _support(index: Index, centres: Centres) -> Array:
-    """Terms × widths: in how many documents the term covers the centres at that width."""
+    """Terms × widths: in how many rows the term covers the centres at that width."""
     support = np.zeros((len(index.terms), len(WIDTHS)), np.int32)
     for block in covering_widths(index, centres, int(WIDTHS[-1])):
         np.add.at(support, (block.indices, np.searchsorted(WIDTHS, block.data)), 1)
@@ -93,7 +97,7 @@ def _support(index: Index, centres: Centres) -> Array:
 
 
 def _log_expected(rates: Array, counts: Array) -> Array:
-    """ln Σ (1 − (1 − p)^2w)^tf over the documents. In logarithms, as a high tf underflows."""
+    """ln Σ (1 − (1 − p)^2w)^tf over the rows. In logarithms, as a high tf underflows."""
     log_near = np.log(-np.expm1(np.outer(np.log1p(-rates), 2 * WIDTHS)))
     total = np.full(log_near.shape, -np.inf)
     for count, documents in zip(*np.unique(counts, return_counts=True), strict=True):

@@ -13,16 +13,16 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.characters import is_number
 from termtool.base.errors import DataError, plural, warn
 from termtool.base.progress import track
 from termtool.index.index import Index
-from termtool.lexicon.language import function_words, language_of
+from termtool.lexicon.language import content_words, language_of
 from termtool.linalg import kmeans
 from termtool.linalg.kmeans import UNLABELLED, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.senses.clusters import check_clusters, numbered
+from termtool.vectors.screening import Screen
 from termtool.weights import tfidf
 
 _SAMPLE = 1_000  # documents from which the start comes
@@ -60,13 +60,13 @@ def cluster_themes(index: Index, k: int, *, seed: int = 0) -> Iterator[ThemeMemb
 def summarize_themes(index: Index, k: int, *, seed: int = 0) -> list[ThemeSummary]:
     """Each theme's size, its most typical document, and the terms that set it apart."""
     units, clusters, _ = _themes(index, k, seed)
-    documents, dull = np.flatnonzero(index.selected), function_words(index, language_of(index))
+    documents, screen = np.flatnonzero(index.selected), content_words(index, language_of(index))
     return [
         ThemeSummary(
             cluster,
             len(rows),
             index.documents[documents[rows[0]]],
-            ", ".join(_naming_terms(index, units, rows, dull)) if cluster else "",
+            ", ".join(_naming_terms(index, units, rows, screen)) if cluster else "",
         )
         for cluster, rows in clusters.items()
     ]
@@ -104,7 +104,8 @@ def typicality(units: Any, labels: Array) -> Array:
 def _themes(index: Index, k: int, seed: int) -> tuple[Any, dict[int, Array], Array]:
     """The selected documents' unit vectors, each cluster's rows in order, and the rows' scores."""
     documents = np.flatnonzero(index.selected)
-    check_clusters(k, seed, len(documents))
+    remedy = "make more and shorter documents with `termtool index --split`"
+    check_clusters(k, seed, len(documents), plural(len(documents), "document"), remedy)
     units = _document_vectors(index)
     if not units.nnz:
         raise DataError(
@@ -132,7 +133,7 @@ def _document_vectors(index: Index) -> Any:
     return unit_rows(vstack(parts).T.tocsr()[index.selected])
 
 
-def _naming_terms(index: Index, units: Any, rows: Array, dull: set[str]) -> list[str]:
+def _naming_terms(index: Index, units: Any, rows: Array, screen: Screen) -> list[str]:
     """The best words by (mean weight in these rows − that in the others) × n / (n + 5).
 
     n counts these rows that hold the word, so that one document's names do not stand for all.
@@ -141,5 +142,5 @@ def _naming_terms(index: Index, units: Any, rows: Array, dull: set[str]) -> list
     shares[rows] = 1 / len(rows)
     holders = units[rows].getnnz(axis=0)
     ranked = top_k(index.terms, shares @ units * holders / (holders + 5), 0)
-    words = (term for n in ranked if not is_number(term := index.terms[n]) and term not in dull)
+    words = (term for n in ranked if screen.allows(term := index.terms[n]))
     return list(islice(words, _NAMING_TERMS))

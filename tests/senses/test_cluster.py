@@ -137,7 +137,8 @@ def test_a_document_weighs_its_terms_by_idf_over_covering_width(seed):
     index, documents = naive.random_corpus(random.Random(seed), gaps=seed % 2, part=seed > 1)
     centres, size = find_centres(index, "a"), len(index.terms)
     terms = np.flatnonzero(index.term_docs)
-    blocks = clusters.document_vectors(index, centres, terms, np.eye(size)[terms])
+    rarity = clusters.rarities(index, centres)[terms]
+    blocks = clusters.document_vectors(index, centres, terms, np.eye(size)[terms], rarity)
     for name, row in zip(
         index.documents.take(centres.documents), np.vstack([*blocks]), strict=True
     ):

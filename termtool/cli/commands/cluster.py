@@ -1,4 +1,6 @@
 import re
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
@@ -12,10 +14,16 @@ from termtool.cli.session import Session
 @command(
     "termtool cluster --k 5 --summary",
     "termtool cluster watch --k 2 --summary",
+    "termtool cluster watch --passages",
     "termtool cluster --relation 'E(george,1) >= E(bush,0)' --relation 'E(kate,1) >= E(bush,0)'",
     needs=("word", "relation"),
 )
 @click.argument("word", required=False)
+@click.option(
+    "--passages/--no-passages",
+    show_default=False,
+    help="Sort each use of WORD with its paragraph, as long texts need.",
+)
 @click.option(
     "--relation",
     multiple=True,
@@ -35,6 +43,12 @@ from termtool.cli.session import Session
 @boundary_option
 @click.option("--summary", is_flag=True, help="A row for each cluster, to say what it is about.")
 @applies(
+    only(
+        "passages",
+        lambda o: o.word is not None or not o.passages,
+        "needs a WORD, whose uses are the passages; give one, or index with --split",
+        Force.REFUSE,
+    ),
     only(
         "relation",
         lambda o: o.word is None,
@@ -59,6 +73,7 @@ from termtool.cli.session import Session
 def cluster(
     session: Session,
     word: str | None,
+    passages: bool,
     relation: tuple[str, ...],
     k: int,
     seed: int,
@@ -67,7 +82,7 @@ def cluster(
 ) -> None:
     """Group documents by theme, or by the sense of a word.
 
-    With --relation, it groups them by the order relations that hold.
+    WORD may be a prefix*. With --relation, it groups them by the order relations that hold.
     """
     if relation:
         from termtool.senses import classes
@@ -78,11 +93,7 @@ def cluster(
     elif word is not None:
         if re.search(r"\)\s*([<>]=|[≥≤])", word):
             raise UsageError("that is a relation, not a WORD; put --relation before it")
-        from termtool.senses import clusters
-
-        row_type = clusters.SenseSummary if summary else clusters.SenseMember
-        find = clusters.summarize_senses if summary else clusters.cluster_senses
-        session.emit(row_type, find(session.index(), word, k=k, seed=seed))
+        _senses(session, word, summary, k=k, seed=seed, passages=passages)
     elif "k" in session.given:
         from termtool.senses import themes
 
@@ -94,3 +105,19 @@ def cluster(
             "say how many themes to find, as in `termtool cluster --k 5 --summary`, "
             "or give either a WORD or --relation"
         )
+
+
+def _senses(session: Session, word: str, summary: bool, k: int, seed: int, passages: bool) -> None:
+    from termtool.cli.render.fitting import fitted
+    from termtool.senses import clusters
+
+    index = session.index()
+    if summary:
+        found = clusters.summarize_senses(index, word, k=k, seed=seed, passages=passages)
+        session.emit(clusters.SenseSummary, found)
+    elif passages:
+        hits: Iterator[Any] = clusters.cluster_hits(index, word, k=k, seed=seed)
+        is_shown = session.row_format == "table" and not session.output
+        session.emit(clusters.SenseHit, fitted(hits, clusters.SenseHit) if is_shown else hits)
+    else:
+        session.emit(clusters.SenseMember, clusters.cluster_senses(index, word, k=k, seed=seed))

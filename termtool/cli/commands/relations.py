@@ -7,18 +7,24 @@ from termtool.cli.session import Session
 
 @command(
     "termtool relations lord",
-    "termtool relations 'crown*' --where folder=histories",
+    "termtool relations 'crown*' --passages --where folder=histories",
     needs=("word",),
 )
 @click.argument("word")
+@click.option(
+    "--passages/--no-passages",
+    show_default=False,
+    help="Test each use of WORD with its paragraph, as long texts need.",
+)
 @top_option(20)
 @index_options
 @rows_options()
-def relations(session: Session, word: str, top: int) -> None:
+def relations(session: Session, word: str, passages: bool, top: int) -> None:
     """Find the erasers that cover a word.
 
     It lists the relations E(term,width) >= E(WORD,0) that hold far more often than chance.
+    WORD may be a prefix*.
     """
     from termtool.senses.relations import Relation, find_relations
 
-    session.emit(Relation, find_relations(session.index(), word, top=top))
+    session.emit(Relation, find_relations(session.index(), word, top=top, passages=passages))
