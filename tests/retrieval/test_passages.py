@@ -130,7 +130,7 @@ def test_an_eraser_of_why_keeps_that_fraction_on_a_stemmed_index_too(tt):
     for row in rows:
         assert tt.rows("erase", row["eraser"], "--count")[0]["fraction"] == row["fraction"]
     table = tt("search", "Agreed easily", "--passages", "--why", "--format", "table").out
-    assert table.count("they agreed") == 1 and f"E(agreed,4) {rows[0]['share']:.0%}," in table
+    assert table.count("x599") == 1 and f"E(agreed,4) {rows[0]['share']:.0%}," in table
 
 
 def test_a_pair_does_not_cross_documents_or_an_unknown_word(tt):
