@@ -89,6 +89,14 @@ def test_the_senses_of_one_book_come_back_hit_by_hit(tt, book, monkeypatch, samp
     assert summary[0]["passage"].startswith(f"0.txt:{rows[0]['line']}: ")
 
 
+def test_a_table_of_hits_fits_the_terminal_with_its_fields(tt, tales, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "90")
+    line = "cluster watch --passages --fields folder --format table".split()
+    _, *rows = tt(*line, "-d", tales).out.splitlines()
+    assert {row.split()[-1] for row in rows} == {"court", "voyage", "war"}
+    assert max(map(len, rows)) <= 90
+
+
 def test_a_long_document_names_the_option_and_the_option_helps(tt, book):
     assert "add --passages" in tt("cluster", "bank", code=1).err
     assert "add --passages" in tt("relations", "bank").err

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -7,7 +8,7 @@ import click
 from termtool.base.conditions import Force, only
 from termtool.base.errors import UsageError
 from termtool.cli.command import command
-from termtool.cli.params import applies, boundary_option, index_options, rows_options
+from termtool.cli.params import applies, boundary_option, fields_option, index_options, rows_options
 from termtool.cli.session import Session
 
 
@@ -42,7 +43,14 @@ from termtool.cli.session import Session
 )
 @boundary_option
 @click.option("--summary", is_flag=True, help="A row for each cluster, to say what it is about.")
+@fields_option
 @applies(
+    only(
+        "added_fields",
+        lambda o: not (o.summary and (o.word or o.relation)),
+        "adds columns to rows that name a doc; drop it, or drop --summary",
+        Force.REFUSE,
+    ),
     only(
         "passages",
         lambda o: o.word is not None or not o.passages,
@@ -109,6 +117,7 @@ def cluster(
 
 def _senses(session: Session, word: str, summary: bool, k: int, seed: int, passages: bool) -> None:
     from termtool.cli.render.fitting import fitted
+    from termtool.concordance.field_columns import field_names, widened_type, with_fields
     from termtool.senses import clusters
 
     index = session.index()
@@ -117,7 +126,11 @@ def _senses(session: Session, word: str, summary: bool, k: int, seed: int, passa
         session.emit(clusters.SenseSummary, found)
     elif passages:
         hits: Iterator[Any] = clusters.cluster_hits(index, word, k=k, seed=seed)
-        is_shown = session.row_format == "table" and not session.output
-        session.emit(clusters.SenseHit, fitted(hits, clusters.SenseHit) if is_shown else hits)
+        if session.row_format != "table" or session.output:
+            session.emit(clusters.SenseHit, hits)
+        else:  # the fields are looked up first, since fitting shortens the ids
+            row_type = widened_type(clusters.SenseHit, field_names(session.added_fields))
+            rows = fitted(with_fields(index, hits, session.added_fields), row_type)
+            replace(session, added_fields=()).emit(row_type, rows)
     else:
         session.emit(clusters.SenseMember, clusters.cluster_senses(index, word, k=k, seed=seed))

@@ -7,7 +7,15 @@ from termtool.base.conditions import Force, only
 from termtool.base.errors import UsageError, quoted
 from termtool.base.notes import note
 from termtool.cli.command import command
-from termtool.cli.params import PATH, applies, index_options, layer_option, options_of, rows_options
+from termtool.cli.params import (
+    PATH,
+    applies,
+    fields_option,
+    index_options,
+    layer_option,
+    options_of,
+    rows_options,
+)
 from termtool.cli.piped import piped_queries
 from termtool.cli.session import Session
 from termtool.retrieval.options import DOCUMENT_OPTIONS, SearchOptions
@@ -30,10 +38,11 @@ from termtool.retrieval.options import DOCUMENT_OPTIONS, SearchOptions
     is_flag=True,
     help="With --passages, show the erasers behind each score, and their shares.",
 )
+@fields_option
 @applies(
     only("why", lambda o: o.passages, "goes with --passages; add that", Force.REFUSE),
     only(
-        "why context",
+        "why context added_fields",
         lambda o: o.format != "trec",
         "has no place in a TREC run; drop it, or choose another --format",
         Force.REFUSE,
