@@ -120,3 +120,8 @@ def test_a_ligature_with_no_name_earns_a_warning():
 def test_the_arabic_ligature_keeps_its_order(lam_alef):
     glyphs = {"a": "0645", "b": lam_alef, "c": "0633"}  # from left to right
     assert words("a.pdf", drawn_pdf("(abc) Tj", glyphs)) == "سلام"
+
+
+def test_a_ligature_of_other_arabic_letters_keeps_its_order():
+    glyphs = {"a": "064406440647", "b": "0627"}
+    assert words("a.pdf", drawn_pdf("(ab) Tj", glyphs)) == "الله"

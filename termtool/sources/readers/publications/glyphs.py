@@ -29,8 +29,8 @@ _COMBINING = dict(
 )
 _ACCENT = re.compile(f"[{''.join(_COMBINING)}]")
 _DOTTED = str.maketrans("ıȷ", "ij")  # an accent takes the place of the dot
-_ARABIC_WORD = re.compile("[\u0621-\u064a\u0671-\u06d3]{2,}")
-_LAM_ALEF_REVERSED = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
+_RIGHT_TO_LEFT_WORD = re.compile("[\u05d0-\u05ea\u0621-\u064a\u0671-\u06d3]{2,}")  # Hebrew, Arabic
+_LAM_ALEF = {f"\u0644{alef}" for alef in "\u0622\u0623\u0625\u0627"}
 _Edit = tuple[int, str]  # an offset in the text, and what replaces the character there
 
 
@@ -73,14 +73,14 @@ class _Page:
 
     def beside(self, offset: int, step: int) -> int | None:
         """The next character this way, past the space or line end that PDFium may have put in."""
-        offsets = (offset + step * n for n in (1, 2, 3))
+        offsets = (offset + step * n for n in range(1, 5))
         return next((n for n in offsets if n >= 0 and self.text[n : n + 1].strip()), None)
 
 
 def as_read(text_page: Any) -> str:
     page = _Page(text_page)
     characters = list(page.text)
-    for offset, new in (*_note_marks(page), *_accents(page), *_arabic_ligatures(page)):
+    for offset, new in (*_note_marks(page), *_accents(page), *_right_to_left(page)):
         characters[offset] = new
     return "".join(characters)
 
@@ -129,15 +129,26 @@ def _accents(page: _Page) -> Iterator[_Edit]:
             break
 
 
-def _arabic_ligatures(page: _Page) -> Iterator[_Edit]:
-    """Letters with one box are one glyph. Lam and alef always join, and show if they are turned."""
-    text = page.text
-    glyphs = [
-        offsets
-        for word in _ARABIC_WORD.finditer(text)
-        for _, group in groupby(range(*word.span()), page.box)
-        if len(offsets := list(group)) > 1
-    ]
-    if any(_LAM_ALEF_REVERSED.fullmatch(text, each[0], each[-1] + 1) for each in glyphs):
-        for offsets in glyphs:
-            yield from zip(offsets, (text[offset] for offset in reversed(offsets)), strict=True)
+def _right_to_left(page: _Page) -> Iterator[_Edit]:
+    """Put each word's glyphs in the order in which they stand, and then each glyph's letters.
+
+    PDFium turns most words round, and with them the letters of a ligature, unless the font gives
+    that as one character. Lam and alef, which always join, show which the page's font does.
+    """
+    words = []
+    for word in _RIGHT_TO_LEFT_WORD.finditer(page.text):
+        places = {n: page.place(n) for n in range(*word.span())}
+        if all(place.size > 0 for place in places.values()):  # OCR writes such text mirrored
+            positions = {n: (place.along, page.box(n)[0]) for n, place in places.items()}
+            groups = groupby(positions, positions.__getitem__)
+            glyphs = [(at, "".join(page.text[n] for n in offsets)) for at, offsets in groups]
+            words.append((word.start(), glyphs, glyphs[0][0] >= glyphs[-1][0]))
+    in_order = any(
+        letters in _LAM_ALEF for _, glyphs, turned in words if turned for _, letters in glyphs[1:]
+    )
+    for start, glyphs, turned in words:
+        spelt = ""
+        for _, letters in sorted(glyphs, key=lambda glyph: glyph[0], reverse=True):
+            is_backwards = turned and not in_order and letters not in _LAM_ALEF
+            spelt += letters[::-1] if is_backwards or letters[::-1] in _LAM_ALEF else letters
+        yield from enumerate(spelt, start)
