@@ -17,13 +17,9 @@ import termtool
 from termtool.cli.group import COMMANDS, load_command
 
 SAMPLES = Path(__file__).resolve().parent.parent / "sample_corpora"
-STAGES = [
-    ["index", SAMPLES / "tales", "--metadata", SAMPLES / "tales/metadata.csv"],
-    ["tfidf"],
-    ["ppmi"],
-    ["svd", "--dims", 20],
-]
-LOOK_UPS = """
+TALES = ["index", SAMPLES / "tales", "--metadata", SAMPLES / "tales/metadata.csv"]
+RECIPE = "--window 5 --decay harmonic --boundary sentence --direction split --discount 1 --adjust"
+FIRST = """
     terms --top 15
     terms --where folder=war --no-names --top 10
     terms --doc the-calm --top 8
@@ -61,7 +57,64 @@ LOOK_UPS = """
     contrast watch --a folder=court --b folder!=court --top 2 --why
     density E(king,10) E(queen,10) --by folder -o density.npz
 """.strip()
-LINES = [line.strip() for line in LOOK_UPS.splitlines()]
+COMPACT = """
+    kwic 'gold|silver watch' --context 3 --sort right --fields year,narrator
+    kwic 'the []{0,2} king' --boundary sentence --sample 5 --seed 2
+    kwic '[word="bel+s?"]' --where folder=voyage
+    freq 'king*' '*ness' 'the * of'
+    freq king queen --by year:5
+    freq 'poor *' --by match --top 4
+    terms --ngram 3 --min-docs 2 --top 8
+    terms --in 'E(king,2,0)' --stop-words the,a --top 6
+    terms --near fool --measure logdice --min-count 2 --why --top 4
+    terms --near 'the king' --measure ll --boundary sentence --top 4
+    terms --doc the-calm --no-numbers --top 4
+    terms --near fool --top 4
+    similar fool --top 4
+    similar fool --with knave --why --top 2
+    similar --doc the-calm --method delta --features 30 --top 3
+    similar --doc the-calm --method delta --by folder
+    erase 'E(the * of,1,3)' --boundary line --kwic
+    erase 'E(king,5)' --by year:10
+    search watch --require 'gold watch' --top 3
+    search 'night watch' --feedback --top 3
+    cluster --k 3 --summary
+    contrast --a folder=voyage --by frequency --ngram 2 --top 6
+    contrast --a folder=war --by frequency --no-names --stop-words the --top 6
+"""
+LAYERS = """
+    kwic '[pos=ADJ] [lemma=woman]'
+    kwic '[lemma=see & pos!=NOUN]'
+    freq '[lemma=go]' --by match
+    freq went saw --layer lemma
+    freq saw --layer pos --by match
+    terms --layer deprel --top 5
+    terms --in 'E([pos=NOUN],1,0)' --layer pos
+    terms --near go --top 3
+    search went --layer lemma
+"""
+# For each release and each of its folders: the stages that fill the folder, and look-ups in it.
+RELEASES = {
+    "1.0.0": {".": ([TALES, ["tfidf"], ["ppmi"], ["svd", "--dims", 20]], FIRST)},
+    "1.1.0": {
+        "compact": (
+            [[*stage, "--compact"] for stage in (TALES, ["tfidf"], ["ppmi", *RECIPE.split()])],
+            COMPACT,
+        ),
+        "layers": (
+            [
+                ["index", SAMPLES / "tagged"],
+                ["tfidf", "--layer", "lemma"],
+                ["ppmi", "--layer", "lemma", "--min-count", 1],
+            ],
+            LAYERS,
+        ),
+    },
+}
+
+
+def lines_of(look_ups):
+    return [line.strip() for line in look_ups.strip().splitlines()]
 
 
 def parameter_facts(param):
@@ -105,17 +158,20 @@ def signatures():
 
 
 def record(folder):
-    def run(*arguments):
+    def run(place, *arguments):
         command = [sys.executable, "-m", "termtool", *map(str, arguments), "-d", "."]
-        return subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
+        (folder / place).mkdir(parents=True, exist_ok=True)
+        return subprocess.run(command, cwd=folder / place, check=True, capture_output=True).stdout
 
-    for stage in STAGES:
-        run(*stage)
-    rows = {
-        line: list(map(json.loads, run(*shlex.split(line), "--format", "jsonl").splitlines()))
-        for line in LINES
-    }
-    (folder / "density.npz").unlink()
+    rows = {}
+    for place, (stages, look_ups) in RELEASES[termtool.__version__].items():
+        for stage in stages:
+            run(place, *stage)
+        for line in lines_of(look_ups):
+            printed = run(place, *shlex.split(line), "--format", "jsonl")
+            rows[line] = list(map(json.loads, printed.splitlines()))
+        for name in "density.npz", ".termtool-inputs":
+            (folder / place / name).unlink(missing_ok=True)
     for name, value in ("commands", commands()), ("signatures", signatures()), ("rows", rows):
         entries = (f"{json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
         (folder / f"{name}.json").write_text("{\n" + ",\n".join(entries) + "\n}\n")

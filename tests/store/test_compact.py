@@ -128,11 +128,12 @@ def both(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         make_tiny(patch)
         for folder, flags in zip(folders, ([], ["--compact"]), strict=True):
-            for command in [*release.STAGES[0], *flags], *release.STAGES[1:]:
+            for command in [*STAGES[0], *flags], *STAGES[1:]:
                 assert execute([*map(str, command), "-q", "-d", str(folder)]) == 0
     return folders
 
 
+STAGES, LOOK_UPS = release.RELEASES["1.0.0"]["."]
 LATER_LINES = [
     "kwic 'the []{0,2} k*' --boundary sentence",
     "freq king 'the *' --by folder",
@@ -142,7 +143,7 @@ LATER_LINES = [
 ]
 
 
-@pytest.mark.parametrize("line", [*release.LINES, *LATER_LINES])
+@pytest.mark.parametrize("line", [*release.lines_of(LOOK_UPS), *LATER_LINES])
 def test_both_formats_give_the_same_rows(tt, both, line):
     plain, compact = (tt.rows(*shlex.split(line), "-d", folder) for folder in both)
     assert plain and compact == plain
