@@ -2,7 +2,6 @@
 
 from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.concordance.excerpts import erase
-from termtool.concordance.frequencies import count_hits, count_hits_by
 from termtool.concordance.kept_counts import count_by, count_kept, count_total
 from termtool.concordance.kwic import kwic
 from termtool.concordance.options import KwicOptions
@@ -18,11 +17,14 @@ from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.parser import parse
 from termtool.evaluation.correlation import evaluate
+from termtool.frequency.counts import count_hits, count_hits_by
+from termtool.frequency.documents import document_matrix, list_documents
 from termtool.index.building.stage import build_index
 from termtool.index.building.transient import index_text
 from termtool.index.index import Index
 from termtool.index.info import describe
 from termtool.index.options import IndexOptions
+from termtool.index.skipped import skipped_files
 from termtool.lexicon.collocation import collocates_in
 from termtool.lexicon.options import TermListOptions
 from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms
@@ -95,6 +97,7 @@ __all__ = [
     "count_total",
     "describe",
     "distinctive_terms",
+    "document_matrix",
     "erase",
     "evaluate",
     "explain_documents",
@@ -108,6 +111,7 @@ __all__ = [
     "index_text",
     "keywords",
     "kwic",
+    "list_documents",
     "open_model",
     "parse",
     "read_counts",
@@ -115,6 +119,7 @@ __all__ = [
     "similar_documents",
     "similar_styles",
     "similar_words",
+    "skipped_files",
     "summarize_themes",
     "write_config",
     "write_report",

@@ -139,8 +139,9 @@ def _bins(values: list[str], field: str, size: str) -> list[str | None]:
     """The start of each value's bin, or None if it has none: 1865 gives 1860 for the size 10."""
     if size in _DATE_BINS:
         what, starts = "dates as YYYY-MM-DD", [_date_bin(v, _DATE_BINS[size]) for v in values]
+        remedy = f"the format of its dates, as in {quoted('--date-format', '%d.%m.%Y')}"
     else:
-        what, width = "numbers", Decimal(size)
+        what, width, remedy = "numbers", Decimal(size), "such values"
         starts = [
             None if n is None else f"{(math.floor(n / width) * width).normalize():f}"
             for n in numbers(values)
@@ -148,7 +149,7 @@ def _bins(values: list[str], field: str, size: str) -> list[str | None]:
     if not any(starts):
         raise UsageError(
             f"{field}:{size} bins {what}, but {field} holds {listing(values, 3) or 'nothing'}; "
-            f"group by {field} itself, or index again with such values"
+            f"group by {field} itself, or index again with {remedy}"
         )
     return starts
 

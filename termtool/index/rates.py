@@ -34,9 +34,7 @@ def rates_by_group(counts: Array, sizes: Array, groups: Array, units: Array | No
 
     `units`, from `unit_numbers`, asks for the intervals.
     """
-    filled = np.flatnonzero(counts)
-    row = Sparse(np.array([0, len(filled)]), filled, counts[filled], len(counts))
-    return rates_by_cell(row, sizes, groups, np.arange(groups.max() + 1), units)
+    return rates_by_cell(as_row(counts), sizes, groups, np.arange(groups.max() + 1), units)
 
 
 def rates_by_cell(
@@ -72,6 +70,12 @@ def rates_by_cell(
         low, high = rate_interval(sums)
     docs, docs_counted = np.bincount(groups)[own], np.bincount(places, minlength=len(cells))
     return Rates(x.astype(np.int64), n.astype(np.int64), docs, docs_counted, low, high)
+
+
+def as_row(counts: Array) -> Sparse:
+    """A count for each document, as a matrix of one row."""
+    filled = np.flatnonzero(counts)
+    return Sparse(np.array([0, len(filled)]), filled, counts[filled], len(counts))
 
 
 def cells_of(counts: Sparse, groups: Array) -> Array:

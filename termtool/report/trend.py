@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from termtool.base.arrays import Array
 from termtool.base.limits import MAX_BARS
-from termtool.concordance.charts import STYLE, draw_frequencies
-from termtool.concordance.frequencies import GroupHitCount
+from termtool.frequency.charts import STYLE, draw_frequencies
+from termtool.frequency.rows import GroupHitCount
 from termtool.index.groups import axis_of
 from termtool.report.fields import Division
 

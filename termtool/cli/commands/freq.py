@@ -1,21 +1,23 @@
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import click
 
 from termtool.base.conditions import Force, config_only_if, only
-from termtool.base.errors import missing_extra, plural, quoted
+from termtool.base.errors import missing_extra, quoted
 from termtool.cli.command import command
 from termtool.cli.params import (
+    PATH,
     applies,
     boundary_option,
+    hits_option,
     index_options,
     layer_option,
     rows_options,
     text_option,
     top_option,
 )
+from termtool.cli.piped import piped_queries
 from termtool.cli.render.fitting import corpus
 from termtool.cli.session import Session
 
@@ -24,29 +26,48 @@ def _is_chart(output: Path | None) -> bool:
     return bool(output and output.suffix.lower() in (".svg", ".png"))
 
 
-def _is_by_match(o: Any) -> bool:
-    from termtool.concordance.frequencies import is_by_match
+def _is_by_match(by: str | None) -> bool:
+    from termtool.frequency.counts import is_match
 
-    return o.by is not None and is_by_match(o.by)
+    return any(map(is_match, (by or "").split(",")))
 
 
 @command(
     "termtool freq 'united states' '*ness'",
-    "termtool freq war peace --by year:10",
     "termtool freq '[lemma=go]' --by match",
-    "termtool freq 'slave*' --by year:10 -o slavery.svg",
-    needs=("patterns",),
+    "termtool freq war peace --by party,year:50 --interval --unit president",
+    "termtool freq shall will --by year:50 --share --interval -o modals.svg",
+    "termtool freq --lexicon topics.csv --by party",
+    "termtool similar king | termtool freq -",
+    needs=("patterns", "lexicon"),
+    both={"by": "--by {0},{1}"},
 )
 @click.argument("patterns", metavar="PATTERN...", nargs=-1)
 @click.option(
     "--by",
-    metavar="FIELD[:BIN]",
+    metavar="FIELD[,FIELD]",
     help="Count by a field, by bins such as year:10 or date:month, or with `match` by what "
-    "matched. -o FILE.svg or .png then draws a chart.",
+    "matched. Two of these give a cross table.",
 )
-@top_option(0, "With --by, only each pattern's groups with the most hits")
+@top_option(0, "With --by, only the matches, or else the last field's groups, with the most hits")
+@click.option(
+    "--lexicon",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Count each category of this table of category and pattern. A plain list is one category.",
+)
+@click.option("--share", is_flag=True, help="Add each pattern's part of all the patterns' hits.")
+@click.option(
+    "--interval", is_flag=True, help="Add the 95% interval of per_million, or of the share."
+)
+@click.option(
+    "--unit",
+    metavar="FIELD",
+    help="For --interval, take the documents of one value, such as an author, as one unit.",
+)
 @applies(
-    config_only_if("top", _is_by_match),  # it would cut a trend short
+    config_only_if("top", lambda o: _is_by_match(o.by)),  # it would cut a trend short
     only(
         "top",
         lambda o: o.by is not None or not o.top,
@@ -55,20 +76,22 @@ def _is_by_match(o: Any) -> bool:
     ),
     only(
         "top",
-        lambda o: not (o.top and _is_chart(o.output)) or _is_by_match(o),
+        lambda o: not (o.top and _is_chart(o.output)) or _is_by_match(o.by),
         "does not suit a chart by a field, which shows every group; drop it, or narrow by --where",
         Force.REFUSE,
     ),
+    only("unit", lambda o: o.interval, "needs --interval; add that, or drop it", Force.REFUSE),
     only(
-        "output",
-        lambda o: o.by is not None or not _is_chart(o.output),
-        lambda o: f"{o.output} would be a chart, which needs --by, as in --by year:10",
+        "text",
+        lambda o: o.text != "-" or "-" not in o.patterns,
+        "and the patterns cannot both come from stdin; type one of them",
         Force.FORBID,
     ),
     only("format", lambda o: not _is_chart(o.output), "is not for a chart; drop it", Force.REFUSE),
     only("no_header", lambda o: not _is_chart(o.output), "does nothing to a chart; drop it"),
 )
 @boundary_option
+@hits_option
 @layer_option
 @text_option
 @index_options
@@ -78,43 +101,53 @@ def freq(
     patterns: tuple[str, ...],
     by: str | None,
     top: int,
+    lexicon: tuple[Path, ...],
+    share: bool,
+    interval: bool,
+    unit: str | None,
     boundary: str,
+    hits: str,
     text: str | None,
 ) -> None:
     """Count words or patterns, in all or over time.
 
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
-    [lemma=go & pos!=NOUN] or [word="colou?r"]. Quote each pattern of several words.
+    [lemma=go & pos!=NOUN] or [word="colou?r"]. Quote each pattern of several words. With -, the
+    patterns come from stdin: one a line, or the column `term` of another command's rows.
+
+    -o FILE.svg or .png draws the rates or shares. With no --by, --share or --interval, it draws
+    where in each document the hits lie.
     """
-    from termtool.concordance import frequencies
+    from termtool.frequency.counts import fields_of, frequency_rows, is_match
+    from termtool.frequency.queries import Queries
+    from termtool.frequency.rows import Extras
 
     chart = session.output if _is_chart(session.output) else None
     if chart and not find_spec("matplotlib"):
         raise missing_extra("report", "a chart")
-    by_match = by is not None and frequencies.is_by_match(by)
-    index = corpus(session, text)
+    index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
+    queries = Queries(index, piped_queries(patterns), lexicon, boundary, hits, unchosen)
+    fields, extras = [] if by is None else fields_of(index, by), Extras(share, interval, unit)
     if "pos" in index.layers:  # only annotated files split words
         from termtool.concordance.contractions import warn_of_contractions
 
         warn_of_contractions(index, patterns)
-    if by is None:
-        totals = frequencies.count_hits(index, patterns, boundary=boundary)
-        session.emit(frequencies.HitCount, totals)
-        return
-    rows = frequencies.count_hits_by(index, patterns, by, top=top, boundary=boundary)
-    for row in rows if by_match and index.layer == "lemma" else ():
-        if row.query.isalpha():
-            forms = quoted(f"[lemma={row.group}]", "--layer", "word")
-            session.say(f"on the layer lemma, a match is a lemma; for its forms, count {forms}")
     if chart:
-        from termtool.concordance.charts import write_chart
+        from termtool.frequency.chart_files import write_chart
 
         session.protect(chart)
-        write_chart(rows, by, chart)
-        session.say(f"{chart}: {plural(sum(row.hits for row in rows), 'hit')}")
-    elif session.row_format == "table":
+        write_chart(queries, fields, extras, top, session.command_line, chart)
+        session.say(f"wrote {chart}")
+        return
+    rows = frequency_rows(queries, fields, extras, top)
+    by_match = len(fields) == 1 and is_match(fields[0])
+    for row in rows if by_match and index.layer == "lemma" else ():
+        if row.query.isalpha() and row.query in patterns:
+            forms = quoted(f"[lemma={row.group}]", "--layer", "word")
+            session.say(f"on the layer lemma, a match is a lemma; for its forms, count {forms}")
+    if fields and session.row_format == "table":
         from termtool.cli.render.frequency_bars import with_bars
 
-        session.emit_lines(with_bars(rows, by_match, not session.no_header))
+        session.emit_lines(with_bars(rows, not by_match, not session.no_header))
     else:
-        session.emit(frequencies.GroupHitCount, rows)
+        session.emit(extras.row_type(len(fields)), rows)

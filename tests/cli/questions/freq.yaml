@@ -1,6 +1,11 @@
 questions:
-  - "'was []{0,9} the'"
-  - "'was []{0,9} the' --by folder"
-  - "'was []{0,9} the' --by match"
+  - "'was []{0,9} the' king"
+  - "'was []{0,9} the' king --by folder --interval"
+  - "'was []{0,9} the' king --by match --share"
+  - "'was []{0,9} the' king --by folder,match"
 values:
   by: narrator
+  unit: narrator
+  lexicon: stop.txt
+unproven:
+  hits: the matcher does not yet look for the longest match
