@@ -1,7 +1,7 @@
 """The analyses of a whole corpus, in scratch files, where a document finds its annotation."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,14 @@ import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
+from termtool.index.tagging.mending import Reading
 from termtool.index.tagging.paragraphs import paragraphs_of
 from termtool.index.tagging.parsing import COLUMNS, HEAD, LAYERS, OPENS, UNKNOWN, Analysis
 from termtool.sources.readers.document import NO_HEAD, Annotation, Document
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
 
-_WORD, _LEMMA = range(2)  # columns of a token's row
+_WORD, _LEMMA, _POS = range(3)  # columns of a token's row
 
 
 def _digests(paragraphs: Sequence[str]) -> Array:
@@ -24,9 +25,8 @@ def _digests(paragraphs: Sequence[str]) -> Array:
     return np.frombuffer(b"".join(hashes), "<i8")
 
 
-def _pairs(rows: Array) -> Array:
-    """Each token's word and lemma, as one number."""
-    return np.asarray(rows[:, _WORD].astype(np.int64) << 32 | rows[:, _LEMMA])
+def _readings(rows: Array) -> Iterator[tuple[int, ...]]:
+    return zip(*rows[:, : _POS + 1].T.tolist(), strict=True)
 
 
 class AnalysisCollector:
@@ -36,7 +36,7 @@ class AnalysisCollector:
         self._scratch = scratch
         self._numbers = {"": 0}
         self._rows, self._places = Spool(scratch, "<i4"), Spool(scratch, "<i8")
-        self._pairs: set[int] = set()
+        self._readings: set[tuple[int, ...]] = set()
 
     def add(self, paragraphs: Sequence[str], analysis: Analysis) -> None:
         rows, first = analysis.rows.copy(), self._rows.length // COLUMNS
@@ -44,21 +44,21 @@ class AnalysisCollector:
         bounds = first + starts_of(analysis.sizes)
         self._places.append(np.column_stack((_digests(paragraphs), bounds[:-1], bounds[1:])))
         self._rows.append(rows)
-        self._pairs.update(_pairs(rows).tolist())
+        self._readings.update(_readings(rows))
 
     def _numbered(self, labels: Sequence[str]) -> Array:
         known = self._numbers
         return np.array([known.setdefault(label, len(known)) for label in labels], np.int32)
 
-    def lemmas(self) -> list[tuple[str, str]]:
-        """Each word of the corpus, with each lemma that the tagger has given it."""
+    def readings(self) -> list[Reading]:
+        """Each word of the corpus, in each way that the tagger has read it."""
         labels = list(self._numbers)
-        return [(labels[pair >> 32], labels[pair & 0xFFFFFFFF]) for pair in self._pairs]
+        return [Reading(*(labels[number] for number in each)) for each in sorted(self._readings)]
 
-    def finish(self, mends: dict[tuple[str, str], str], by_line: bool) -> "Analyses":
-        """`mends` gives some of the `lemmas` a better one."""
-        mended = self._numbered([label for pair, new in mends.items() for label in (*pair, new)])
-        mended = mended.reshape(-1, 3)[np.argsort(_pairs(mended.reshape(-1, 3)))]
+    def finish(self, mends: dict[Reading, str], by_line: bool) -> "Analyses":
+        """`mends` gives some of the `readings` a better lemma."""
+        numbered = (self._numbered([*old, new]).tolist() for old, new in mends.items())
+        mended = {tuple(old): new for *old, new in numbered}
         places = self._places.read().reshape(-1, 3)
         ordered, labels = Spool(self._scratch, "<i8"), Spool(self._scratch, "u1")
         ordered.append(places[np.argsort(places[:, 0], kind="stable")].T)
@@ -73,7 +73,7 @@ class Analyses:
     rows: Spool  # tokens × COLUMNS
     places: Spool  # 3 × paragraphs: the digests of their texts, sorted; their first and end rows
     labels: Spool
-    mends: Array  # sorted rows of a word, the tagger's lemma, and a better one
+    mends: dict[tuple[int, ...], int]  # from the numbers of a Reading to that of a better lemma
     by_line: bool
 
     @cached_property
@@ -84,6 +84,10 @@ class Analyses:
     def _lengths(self) -> Array:
         """Each label's characters but for spaces, which a Vietnamese word may hold."""
         return np.array([len(label) - label.count(" ") for label in self._labels], np.int32)
+
+    @cached_property
+    def _is_doubted(self) -> Array:
+        return np.isin(np.arange(len(self._labels)), [reading[_WORD] for reading in self.mends])
 
     @cached_property
     def _places(self) -> Array:
@@ -122,8 +126,5 @@ class Analyses:
         return self.rows.read(first * COLUMNS, end * COLUMNS).reshape(-1, COLUMNS)
 
     def _mend(self, rows: Array) -> None:
-        if len(self.mends):
-            faulty, pairs = _pairs(self.mends), _pairs(rows)
-            places = np.minimum(np.searchsorted(faulty, pairs), len(faulty) - 1)
-            found = faulty[places] == pairs
-            rows[found, _LEMMA] = self.mends[places[found], 2]
+        doubted = np.flatnonzero(self._is_doubted[rows[:, _WORD]])
+        rows[doubted, _LEMMA] = [self.mends.get(r, r[_LEMMA]) for r in _readings(rows[doubted])]

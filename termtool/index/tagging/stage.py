@@ -85,7 +85,7 @@ def tag_sources(
                     cache.put(key(piece), list(analysis))
                     collector.add(piece, analysis)
     unload()
-    mends = mended_lemmas(collector.lemmas(), pipeline.language, runtime.scheduler)
+    mends = mended_lemmas(collector.readings(), pipeline.language, runtime.scheduler)
     return collector.finish(mends, options.split == "line")
 
 
