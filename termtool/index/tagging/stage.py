@@ -1,47 +1,32 @@
 """Tagging a corpus, before it is scanned.
 
-The sources are read, and each file's paragraphs are grouped into *pieces*. A piece is the unit of
-the cache, so a killed run loses seconds, and an edit to a long book costs a page or two. What the
-cache lacks is dealt out to the workers. The scan then finds each paragraph's analysis by its text.
+The sources are read into pieces, and those that the cache lacks are dealt out to the workers. So
+one long book uses every core. The scan then finds each paragraph's analysis by its text.
 """
 
 import json
 import warnings
-import zlib
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from functools import partial
-from itertools import chain
+from itertools import tee
 from pathlib import Path
 
-import numpy as np
-
-from termtool.base.arrays import blocks, starts_of
 from termtool.base.notes import notes_to
 from termtool.base.progress import track
-from termtool.index.building.masking import Masker
 from termtool.index.options import IndexOptions
 from termtool.index.tagging.analyses import Analyses, AnalysisCollector
+from termtool.index.tagging.cautions import Preview, warn_of_layers
 from termtool.index.tagging.mending import mended_lemmas
-from termtool.index.tagging.paragraphs import paragraphs_of
 from termtool.index.tagging.parsing import Analysis, analyse, unload
+from termtool.index.tagging.pieces import pieces_of
 from termtool.index.tagging.pipelines import Pipeline
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache, key_of
 from termtool.sources.files import SourceFile
-from termtool.sources.readers.document import Document
-from termtool.sources.readers.formats import FORMATS, read_documents
-from termtool.sources.readers.records import RecordReader
-from termtool.sources.skips import Skips
 
 _FORMAT = 1  # raise it when the same paragraphs would give another Analysis
-_PIECE = 24_000  # characters in a piece on average; none has much more than twice as many
 _TASK = 32_000  # characters for a worker at a time, which take it about half a second
 _WORKER_BYTES = 200 << 20  # an interpreter, spaCy and a batch; the pipeline's files come on top
-_READ_BYTES = 4 << 20  # of files for a worker at a time
-
-Piece = list[str]
 
 
 def tag_sources(
@@ -52,114 +37,51 @@ def tag_sources(
     scratch: Path,
     runtime: Runtime,
 ) -> Analyses:
-    collector = AnalysisCollector(scratch)
+    collector, preview = AnalysisCollector(scratch), Preview()
 
-    def key(piece: Piece) -> str:
-        return key_of(
-            "tag", "\n".join(piece).encode(), _FORMAT, pipeline.digest, pipeline.spacy_version
-        )
+    def key(paragraphs: list[str]) -> str:
+        text = "\n".join(paragraphs).encode()
+        return key_of("tag", text, _FORMAT, pipeline.digest, pipeline.spacy_version)
 
-    def missing() -> Iterator[Piece]:
+    def untagged() -> Iterator[list[str]]:
         seen = set()
-        for piece in track(_pieces(files, options, cache, runtime), "Reading texts to tag"):
-            if (own := key(piece)) not in seen:
+        for piece in track(pieces_of(files, options, cache, runtime), "Reading texts to tag"):
+            preview.add(piece)
+            if (own := key(piece.paragraphs)) not in seen:
                 seen.add(own)
                 if kept := cache.get(own):
-                    collector.add(piece, Analysis(*kept))
+                    collector.add(piece.paragraphs, Analysis(*kept))
                 else:
-                    yield piece
+                    yield piece.paragraphs
 
-    # The tasks wait in a file, since the time left is known only when all are counted.
+    # The tasks wait in a file, since the time left is known only when all have been counted.
     with open(scratch / "untagged", "w+", encoding="ascii") as waiting:
-        count = 0
-        with warnings.catch_warnings(), notes_to(None):  # the scan will say it all again
+        with warnings.catch_warnings(), notes_to(None):  # the scan reads it all again, and warns
             warnings.simplefilter("ignore")
-            for task in _tasks(missing()):
-                waiting.write(json.dumps(task) + "\n")
-                count += 1
+            count = sum(waiting.write(f"{json.dumps(task)}\n") > 0 for task in _tasks(untagged()))
+        preview.warn(pipeline)
         waiting.seek(0)
-        done = _analysed(map(json.loads, waiting), pipeline, runtime)
-        with closing(done):
-            for pieces, analyses in track(done, f"Tagging with {pipeline.name}", count):
-                for piece, analysis in zip(pieces, analyses, strict=True):
-                    cache.put(key(piece), list(analysis))
-                    collector.add(piece, analysis)
+        sent, tasks = tee((pipeline, json.loads(line)) for line in waiting)
+        jobs = affordable_jobs(runtime, _WORKER_BYTES + 3 * pipeline.size)
+        with closing(ordered_map(analyse, tasks, jobs, "processes", runtime.scheduler)) as results:
+            steps = track(results, f"Tagging with {pipeline.name}", count)
+            for analyses, (_, pieces) in zip(steps, sent, strict=True):
+                for paragraphs, analysis in zip(pieces, analyses, strict=True):
+                    cache.put(key(paragraphs), list(analysis))
+                    collector.add(paragraphs, analysis)
     unload()
+    warn_of_layers(pipeline, collector.layers, options)
     mends = mended_lemmas(collector.readings(), pipeline.language, runtime.scheduler)
     return collector.finish(mends, options.split == "line")
 
 
-def _analysed(
-    tasks: Iterable[list[Piece]], pipeline: Pipeline, runtime: Runtime
-) -> Generator[tuple[list[Piece], list[Analysis]], None, None]:
-    jobs = affordable_jobs(runtime, _WORKER_BYTES + 3 * pipeline.size)
-    sent: deque[list[Piece]] = deque()
-
-    def sending() -> Iterator[tuple[Pipeline, list[Piece]]]:
-        for pieces in tasks:
-            sent.append(pieces)
-            yield pipeline, pieces
-
-    with closing(ordered_map(analyse, sending(), jobs, "processes", runtime.scheduler)) as results:
-        for analyses in results:
-            yield sent.popleft(), analyses
-
-
-def _tasks(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+def _tasks(pieces: Iterable[list[str]]) -> Iterator[list[list[str]]]:
     task, size = [], 0
-    for piece in pieces:
-        task.append(piece)
-        size += sum(map(len, piece))
+    for paragraphs in pieces:
+        task.append(paragraphs)
+        size += sum(map(len, paragraphs))
         if size >= _TASK:
             yield task
             task, size = [], 0
     if task:
         yield task
-
-
-def _pieces(
-    files: list[SourceFile], options: IndexOptions, cache: Cache, runtime: Runtime
-) -> Iterator[Piece]:
-    """Workers read the files whose reading is costly. The rest take less time than to send."""
-    costly = [file for file in files if FORMATS[file.kind].cached]
-    spans = blocks(starts_of(np.array([file.size for file in costly])), _READ_BYTES)
-    read = partial(_listed_pieces, options=options, cache=cache)
-    jobs = affordable_jobs(runtime, _WORKER_BYTES)
-    if batches := [costly[first:end] for first, end in spans]:
-        with closing(ordered_map(read, batches, jobs, "processes", runtime.scheduler)) as results:
-            yield from chain.from_iterable(results)
-    for file in files:
-        if not FORMATS[file.kind].cached:
-            yield from _pieces_of(file, options, cache)
-
-
-def _listed_pieces(files: list[SourceFile], options: IndexOptions, cache: Cache) -> list[Piece]:
-    return [piece for file in files for piece in _pieces_of(file, options, cache)]
-
-
-def _pieces_of(file: SourceFile, options: IndexOptions, cache: Cache) -> Iterator[Piece]:
-    """A paragraph's own hash says whether it ends a piece, so an edit moves no distant cut."""
-    skips = Skips(options)
-    masker, piece, size = Masker(options, skips), [], 0
-    for document in _documents(file, options, skips, cache):
-        plain = document._replace(annotation=None)
-        masked = masker.masked(plain, plain.text.encode(errors="replace"))
-        for paragraph in paragraphs_of(plain.text, masked, options.split == "line"):
-            piece.append(text := paragraph.text)
-            size += len(text)
-            if zlib.crc32(text.encode()) % _PIECE < len(text) or size >= 2 * _PIECE:
-                yield piece
-                piece, size = [], 0
-    if piece:
-        yield piece
-
-
-def _documents(
-    file: SourceFile, options: IndexOptions, skips: Skips, cache: Cache
-) -> Iterable[Document]:
-    if not file.holds_records:
-        return read_documents(file, options, skips, cache)
-    reader = RecordReader(options)
-    return (
-        (each for each, _ in reader.records(file, skips)) if reader.is_usable(file, skips) else ()
-    )
