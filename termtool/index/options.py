@@ -1,5 +1,6 @@
 """What decides the contents of an index."""
 
+import re
 from dataclasses import dataclass
 
 from termtool.base.errors import UsageError, quoted
@@ -18,6 +19,21 @@ def _with_named_groups(pattern: str) -> str:
     return pattern
 
 
+def _date_format(form: str) -> str:
+    from datetime import datetime
+
+    try:  # it must read the year back from a date that it has written
+        date = datetime.fromisoformat("2001-02-03T04:05:06+00:00")
+        if datetime.strptime(date.strftime(form), form).year == date.year:
+            return form
+    except (ValueError, re.error):
+        pass
+    raise UsageError(
+        f"--date-format needs the codes of strptime, with a year, and {form} will not do; "
+        f"28/02/2005 is {quoted('%d/%m/%Y')}, and March 1, 2020 is {quoted('%B %d, %Y')}"
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
     """The options of `termtool index`, under the same names."""
@@ -34,6 +50,13 @@ class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
         "Make fields of the named groups that match in each id.",
         "REGEX",
         parse=_with_named_groups,
+        added=True,
+    )
+    date_format: str | None = option(
+        None,
+        "How the metadata's dates are written, as in %d/%m/%Y. They are stored as YYYY-MM-DD.",
+        "FORMAT",
+        parse=_date_format,
         added=True,
     )
     tag: str | None = option(

@@ -23,7 +23,7 @@ from termtool.sources.cache import CACHE_FOLDER
 from termtool.sources.decoding import decode, marked_encoding, too_large
 from termtool.sources.files import ARCHIVE_ERRORS, RECORD_KINDS, SourceFile, check_expansion
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, kind_of
+from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, is_known, kind_of
 from termtool.sources.readers.plain import apparent_extension
 from termtool.sources.skips import Skips
 
@@ -39,8 +39,12 @@ def _is_hidden_or_ours(name: str) -> bool:
     return ours or name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _expanded(source: Path) -> list[Path]:
-    """The shells of Windows leave wildcards to the program."""
+def expanded(paths: Iterable[Path]) -> list[Path]:
+    """Each path once, with wildcards filled in: configs and the shells of Windows leave them."""
+    return list(dict.fromkeys(chain.from_iterable(map(_matching, paths))))
+
+
+def _matching(source: Path) -> list[Path]:
     if source == Path("/dev/stdin"):
         return [Path("-")]
     if re.search(r"[*?]", str(source)) and not os.path.lexists(source):
@@ -72,10 +76,10 @@ class Finder:
     skips: Skips
     scratch: Path
     options: SourceOptions
-    ignored: frozenset[str] = frozenset()  # real paths: the metadata table
+    ignored: frozenset[str] = frozenset()  # real paths: the metadata tables
 
     def find(self, sources: Iterable[Path], listed: Iterable[Path] = ()) -> list[SourceFile]:
-        sources = list(dict.fromkeys(chain.from_iterable(map(_expanded, sources))))
+        sources = expanded(sources)
         if len(sources) > 1:  # the shell's * has picked up the metadata table too
             sources = [source for source in sources if os.path.realpath(source) not in self.ignored]
         by_name: dict[str, SourceFile] = {}
@@ -145,6 +149,7 @@ class Finder:
         """A pipe can be read only once, so it is copied. It has no extension to tell its kind."""
         name = "stdin" if str(source) == "-" else source.name
         copy = self.scratch / f"piped-{name}"
+        self.skips.met.add("--read-as")
         with sys.stdin.buffer if str(source) == "-" else open(source, "rb") as pipe:
             piece = pipe.read(1 << 20)
             extension = self.options.read_as or apparent_extension(piece, self.options.text_field)
@@ -179,9 +184,14 @@ class Finder:
     def _selected(self, name: str) -> bool:
         """A pattern matches the id or the file name, in any letter case; * also matches /."""
         names = name.lower(), posixpath.basename(name).lower()
-        patterns = [pattern.lower().replace("**/", "*") for pattern in self.options.glob]
-        patterns += [p.replace("\\", "/").replace("**/", "*") for p in patterns if "\\" in p]
-        return not patterns or any(fnmatchcase(n, p) for n in names for p in patterns)
+        fitting = [
+            f"--glob {pattern}"
+            for pattern in self.options.glob
+            for spelt in {pattern.lower(), pattern.lower().replace("\\", "/")}
+            if any(fnmatchcase(each, spelt.replace("**/", "*")) for each in names)
+        ]
+        self.skips.met.update(fitting)
+        return bool(fitting) or not self.options.glob
 
     def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
         try:
@@ -220,6 +230,8 @@ class Finder:
 
     def _kind(self, name: str, size: int, any_type: bool) -> str | None:
         kind = kind_of(name, self.options, any_type)
+        if self.options.read_as and not is_known(name):
+            self.skips.met.add("--read-as")
         if kind is None:
             self.skips.skip(name, NEVER_TEXT.get(extension_of(name), reasons.UNSUPPORTED))
         elif kind not in RECORD_KINDS and size > MAX_DOCUMENT_BYTES:

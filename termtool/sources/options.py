@@ -61,7 +61,11 @@ class SourceOptions(Options):
         added=True,
     )
     root: str | Path | None = option(None, "Take documents' ids from this folder.")
-    metadata: str | Path | None = option(None, "A table of fields, by id, file name or stem.")
+    metadata: Sequence[str | Path] | None = option(
+        None,
+        "A table of fields, by id, file name or stem. Repeatable, and takes wildcards in quotes; "
+        "where tables disagree, the later wins.",
+    )
     exclude: Sequence[str] = option(
         (), "Text to leave out. Repeatable.", "REGEX", parse=checked_pattern
     )
@@ -104,6 +108,7 @@ class SourceOptions(Options):
 
     def check(self) -> None:
         super().check()
+        object.__setattr__(self, "metadata", self.metadata or None)  # as its default is
         named = [column for column in self.columns if column != "_"]
         if self.columns and ("word" not in named or len(set(named)) < len(named)):
             raise UsageError("--columns needs word, and no name twice, as in word,pos,lemma")

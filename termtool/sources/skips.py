@@ -42,8 +42,13 @@ UNKNOWN_ENTITY = (
     "entities that are defined in other files are left out; "
     "write them in first, as `xmllint --noent --loaddtd` does"
 )
+UNKNOWN_FORMAT = (
+    "the format is unknown, so any markup or codes in it count as words; "
+    "name the format with --read-as, which is txt for plain text"
+)
+MISTAKEN_FORMAT = "read as plain text, though it looks like {0}; pass --read-as {0}"
 # Elements that stay in the text unless they are dropped, though they are not its own words.
-ASIDES = {"note": "note", "speaker": "speaker label"}
+ASIDES = {"note": "note", "speaker": "speaker label", "ref-list": "reference list"}
 
 
 class Unusable(DataError):
@@ -130,15 +135,7 @@ class Skips:
         for reason, details in sorted(self.cautioned.items()):
             names = [f"{name} ({detail})" if detail else name for name, detail in details.items()]
             warn(f"{listing(names)}: {reason}")
-        self._report_elements()
-
-    def _report_elements(self) -> None:
-        dropped, unit = set(self.options.drop), self.options.split_element
         if left := sorted(self.asides):
             counts = " and ".join(plural(self.asides[name], ASIDES[name]) for name in left)
-            drop = ",".join(sorted({*(dropped & self.matched), *left}))
+            drop = ",".join(sorted({*self.matched.intersection(self.options.drop), *left}))
             warn(f"the text includes {counts}; for the text alone, pass --drop {drop}")
-        for name in sorted(dropped - self.matched):
-            warn(f"--drop {name} matched nothing; it takes the name of an HTML or XML element")
-        if unit and unit not in self.matched:
-            warn(f"--split element:{unit} matched nothing; it takes an HTML or XML element's name")

@@ -11,7 +11,7 @@ and a term leaves out. With ~ for a byte of padding:
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from termtool.tokens.regexes import match_spans
@@ -62,16 +62,6 @@ def without_matches(data: bytes, original: str, pattern: str, name: str) -> byte
     for start, end in spans:
         masked[start:end] = data[start:end].translate(_BLANKS)
     return bytes(masked)
-
-
-def excluded(data: bytes, text: str, patterns: Sequence[str], name: str) -> tuple[bytes, set[str]]:
-    """The text's UTF-8 with spaces for every match of the patterns, and those that matched."""
-    masked, matched = bytearray(data), set()
-    for pattern in patterns:
-        for start, end in match_spans(pattern, text, name).tolist():
-            masked[start:end] = data[start:end].translate(_BLANKS)
-            matched.add(pattern)
-    return bytes(masked), matched
 
 
 def cleaned(text: str, steps: Collection[str]) -> str:

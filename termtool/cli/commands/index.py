@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from termtool.base.errors import UsageError
+from termtool.base.errors import UsageError, listing, quoted, warn
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -26,24 +26,49 @@ from termtool.index.options import IndexOptions
 @click.argument("sources", nargs=-1, type=PATH)
 @click.option("--files-from", type=PATH, help="Also index the files listed here; - is stdin.")
 @options_of(IndexOptions)
+@click.option("--force", is_flag=True, help="Read every file anew, whatever is in the cache.")
 @output_option
 @runtime_options
 @scheduler_option
 def index(
-    session: Session, sources: tuple[Path, ...], files_from: Path | None, options: IndexOptions
+    session: Session,
+    sources: tuple[Path, ...],
+    files_from: Path | None,
+    force: bool,
+    options: IndexOptions,
 ) -> None:
     """Read the texts into a positional index.
 
-    SOURCES are folders, files and archives; - is stdin.
+    SOURCES are folders, files and archives; - is stdin. The texts of PDF, DOCX, ODT, EPUB and XML
+    files, and the work of --tag, are kept in a cache under --dir, so that they are made only once.
     """
     from termtool.index.building.stage import build_index
     from termtool.sources.finding import listed_paths
 
     if not sources and not files_from:
         raise UsageError("give a folder or a file to index, as in: termtool index texts/")
+    _warn_if_the_config_adds(session, sources, files_from)
     files = []
     if files_from:
         piped = str(files_from) == "-"
         files = listed_paths(sys.stdin.buffer.read() if piped else files_from.read_bytes())
     with session.stage("index", sources) as output:
-        build_index(sources, output, options, files=files, runtime=session.runtime)
+        runtime, cache = session.runtime, session.dir
+        build_index(
+            sources, output, options, files=files, runtime=runtime, cache=cache, force=force
+        )
+
+
+def _warn_if_the_config_adds(
+    session: Session, sources: tuple[Path, ...], files_from: Path | None
+) -> None:
+    """Typed sources replace the config's sources, and a typed list its list, but not each other."""
+    typed = session.typed & {"sources", "files_from"}
+    if sources and files_from and len(typed) == 1:
+        added = f"the files listed in {files_from}"
+        if "files_from" in typed:
+            added = listing(list(map(quoted, sources)))
+        warn(
+            f"{session.config.path} adds {added} to the texts that you named; "
+            "to index yours alone, pass --no-config, with any options of its that you need"
+        )

@@ -4,11 +4,12 @@ They look at the finished index, so they do not depend on how the work was share
 """
 
 import re
+import warnings
 
 import numpy as np
 
 from termtool.base.arrays import Array, ranges
-from termtool.base.errors import plural, quoted, warn
+from termtool.base.errors import TermtoolWarning, plural
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.index.passages import Passages
@@ -24,22 +25,29 @@ _ADVICE = {  # for each sign: what is wrong, and the remedy
     "tagged": ("tags count as words", "--tagged to make them a layer"),
     "conllu": (
         "the columns of CoNLL-U count as words",
-        "such files with names that end in .conllu",
+        "--read-as conllu, or such files with names that end in .conllu",
     ),
     "elision": ("an elided word and the next count as one", "--tokenizer elision to part them"),
 }
 
 
-def warn_of_idle_patterns(options: IndexOptions, matched: set[str]) -> None:
-    """Name each --exclude that is not among the patterns that have `matched`."""
-    for pattern in dict.fromkeys(options.exclude):
-        if pattern not in matched:
-            remedy = (
-                "check its letter case; ^ and $ match at each line, and (?s) lets . cross lines"
-            )
-            if re.search(r"(?<!\(\?)(?<!\(\?P)<[/\w]", pattern):
-                remedy = "in markup it sees the text and not the tags, so use --drop for an element"
-            warn(f"--exclude {quoted(pattern)} matched nothing; {remedy}")
+class Advice(TermtoolWarning):
+    """A `fault` in the tokens, and the `remedy`: what to pass to `termtool index`."""
+
+    def __init__(self, fault: str, remedy: str) -> None:
+        super().__init__(fault, remedy)
+        self.fault, self.remedy = fault, remedy
+
+    def __str__(self) -> str:
+        return f"{self.fault}; pass {self.remedy}"
+
+
+class TidyingAdvice(Advice):
+    """The words are right but for some debris, which one who types a short text can see."""
+
+
+def _advise(fault: str, remedy: str, kind: type[Advice] = Advice) -> None:
+    warnings.warn(kind(fault, remedy), stacklevel=3)
 
 
 def advise(index: Index, options: IndexOptions, annotated: bool) -> None:
@@ -62,10 +70,11 @@ def _warn_if_unspaced(index: Index) -> None:
         runs += [n for n in range(start, min(end, start + 1000)) if len(index.terms[n]) > 20]
     if len(runs) >= 3 or (runs and len(index.terms) < 100):
         documents = np.unique(index.document_of(np.concatenate(list(map(index.postings, runs)))))
-        warn(
+        _advise(
             f"words are not spaced in {plural(len(documents), 'document')} (such as "
             f"{index.documents[documents[0]]}), so whole phrases of Thai, Lao, Khmer or Burmese "
-            "count as tokens; segment the text first, and pass --tokenizer whitespace"
+            "count as tokens",
+            "--tokenizer whitespace, after you have segmented the text",
         )
 
 
@@ -79,9 +88,10 @@ def _warn_of_licence(index: Index) -> None:
         starts, ends = passages.byte_spans(positions)
         for position, start, end in zip(positions, starts.tolist(), ends.tolist(), strict=True):
             if re.search(LICENCE_LINE, passages.between(max(start - 50, 0), end)):
-                return warn(
-                    f"Project Gutenberg's licence counts as text, as in {_name(index, position)}; "
-                    "pass --clean gutenberg to leave it out"
+                return _advise(
+                    f"Project Gutenberg's licence counts as text, as in {_name(index, position)}",
+                    "--clean gutenberg to leave it out",
+                    TidyingAdvice,
                 )
     return None
 
@@ -100,7 +110,8 @@ def _warn_of_signs(index: Index, options: IndexOptions) -> None:
             before = re.findall(r"\S*\Z", text[max(offset - 25, 0) : offset])[0]
             example = " ".join((before + text[offset : offset + 25]).split()[:2])
             fault, remedy = _ADVICE[sign]
-            warn(f"{fault}{f', as in {example!r}' if example else ''}; pass {remedy}")
+            kind = Advice if sign in ("tagged", "conllu") else TidyingAdvice
+            _advise(f"{fault}, as in {example!r}" if example else fault, remedy, kind)
 
 
 def _as_indexed(index: Index, starts: Array, ends: Array) -> str:

@@ -3,17 +3,21 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.index.building.shards import Shard, ShardBuilder
 from termtool.index.options import IndexOptions
+from termtool.sources.cache import Cache
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.formats import read_documents
 from termtool.sources.skips import Skips
+
+if TYPE_CHECKING:
+    from termtool.index.tagging.analyses import Analyses
 
 _GROUP_BYTES = 1 << 20  # short documents are scanned together
 
@@ -24,6 +28,8 @@ class Task:
     options: IndexOptions
     scratch: Path
     memory: int
+    cache: Cache
+    analyses: "Analyses | None"
 
 
 class Part(NamedTuple):
@@ -46,7 +52,7 @@ class Batch:
 def index_batch(task: Task) -> Batch:
     batch, builder = Batch(np.zeros(len(task.items), np.int64), Skips(task.options)), None
     for numbers, documents in _groups(task, batch):
-        builder = builder or ShardBuilder(task.options, task.scratch)
+        builder = builder or ShardBuilder(task.options, task.scratch, batch.skips, task.analyses)
         made = builder.add(documents)
         np.add.at(batch.documents, numbers, made)
         for number, document, count in zip(numbers, documents, made.tolist(), strict=True):
@@ -80,7 +86,7 @@ def _groups(task: Task, batch: Batch) -> Iterator[tuple[list[int], list[Document
 def _read(file: SourceFile, task: Task, batch: Batch) -> list[Document]:
     if file.stands_alone:
         batch.fingerprints[file.path] = fingerprint(file.path)
-    documents = read_documents(file, task.options, batch.skips)
+    documents = read_documents(file, task.options, batch.skips, task.cache)
     if len(documents) > 1 and documents[0].name == file.name:  # what comes before the first part
         documents[0] = documents[0]._replace(name=f"{file.name}#0")
     return documents

@@ -11,7 +11,7 @@ from termtool.base.limits import REGEX_SECONDS
 from termtool.base.notes import note
 from termtool.index import schema
 from termtool.index.building.batches import Part
-from termtool.index.building.metadata import MetadataTable, Subject, check_field_count
+from termtool.index.building.metadata import Metadata, Subject, check_field_count
 from termtool.index.building.vocabulary import check_label_count
 from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile
@@ -87,7 +87,7 @@ class Catalogue:
                 f"so they lack its fields: {listing(unmatched)}"
             )
 
-    def join(self, table: MetadataTable, documents: Array) -> None:
+    def join(self, table: Metadata, documents: Array) -> None:
         """Give each entry the fields of its row, or of its file's row."""
         names, present = list(self._entries), np.flatnonzero(documents).tolist()
         whole_of = {entry: name for name, parts in self._divided.items() for entry in parts}

@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from termtool.base.progress import track
 from termtool.index.building.batches import Batch, Task, index_batch
 from termtool.index.building.catalogue import Catalogue
 from termtool.index.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.sources.cache import NO_CACHE, Cache
 from termtool.sources.files import SourceFile
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.records import RecordReader
 from termtool.sources.skips import Skips
+
+if TYPE_CHECKING:
+    from termtool.index.tagging.analyses import Analyses
 
 _WORTH_WORKERS = 8 << 20  # bytes of text; below this, starting processes costs more than it saves
 _WORKER_BYTES = 96 << 20  # a worker's interpreter and buffers
@@ -27,6 +32,8 @@ def scan(
     skips: Skips,
     scratch: Path,
     runtime: Runtime,
+    cache: Cache = NO_CACHE,
+    analyses: "Analyses | None" = None,
 ) -> list[Batch]:
     work = sum(map(_cost, files))
     jobs = affordable_jobs(runtime, _WORKER_BYTES) if work >= _WORTH_WORKERS else 1
@@ -35,7 +42,7 @@ def scan(
     count = jobs * (work // (jobs * largest) + 1)
     reader = RecordReader(options)
     tasks = (
-        Task(items, options, scratch, runtime.memory // (2 * jobs))
+        Task(items, options, scratch, runtime.memory // (2 * jobs), cache, analyses)
         for items in _batches(_items(files, reader, catalogue, skips), work // count + 1, jobs)
     )
     with closing(ordered_map(index_batch, tasks, jobs, "processes", runtime.scheduler)) as results:

@@ -1,8 +1,9 @@
-"""The table of --metadata, and which documents each of its rows describes."""
+"""The tables of --metadata, and which documents each of their rows describes."""
 
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from termtool.base.errors import DataError, listing, plural, quoted, warn
 from termtool.base.limits import MAX_FIELDS
 from termtool.base.notes import note
 from termtool.index.lookup import without_extension
+from termtool.index.values import value_key
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
 from termtool.sources.readers.formats import KINDS, extension_of
@@ -50,8 +52,69 @@ class _KeyColumn(NamedTuple):
         return self.name or f"{self.number + 1}, which has no name"
 
 
+class _NamesNoDocument(DataError):
+    """An error for a lone table, and a warning for one among others."""
+
+
+class Metadata:
+    """All the tables. They are read before the texts, so that a fault costs no waiting."""
+
+    def __init__(self, paths: Sequence[Path], id_field: str, encoding: str | None) -> None:
+        self._tables = [MetadataTable(path, id_field, encoding) for path in paths]
+        self.name = str(paths[0]) if len(paths) == 1 else "--metadata"
+
+    def rows_of(self, subjects: Sequence[Subject]) -> dict[int, dict[str, str]]:
+        """The fields of each subject that has a row, by its number. The later table wins."""
+        match, merged = _Matcher(subjects), dict[int, dict[str, str]]()
+        tables_by_key: dict[str, list[str]] = {}
+        idle = []
+        for table in self._tables:
+            try:
+                key, rows = table.joined(match)
+            except _NamesNoDocument as error:
+                idle.append((table.name, error))
+                continue
+            if not table.is_doubtful:
+                tables_by_key.setdefault(str(key), []).append(table.name)
+            if conflicts := _merge(rows, merged, key.name, subjects):
+                warn(
+                    f"{table.name} replaces {plural(len(conflicts), 'value')} of an earlier table: "
+                    f"{listing(conflicts, 3)}; to keep both, rename the column in one"
+                )
+        if len(idle) == len(self._tables):
+            raise idle[0][1]
+        if idle:
+            names = listing([name for name, _ in idle])
+            warn(f"no column of {names} names a document, so those fields are left out")
+        for column, tables in tables_by_key.items():
+            verb = "is joined on its" if len(tables) == 1 else "are joined on their"
+            note(f"{listing(tables, 3)} {verb} column {column}")
+        return merged
+
+
+def _merge(
+    rows: dict[int, dict[str, str]],
+    merged: dict[int, dict[str, str]],
+    key: str,
+    subjects: Sequence[Subject],
+) -> list[str]:
+    """Add a table's rows, and describe each value that they replace. An empty cell replaces none.
+
+    Two spellings of a `key` that name one document do not disagree.
+    """
+    conflicts = []
+    for number, row in rows.items():
+        if (fields := merged.setdefault(number, row)) is not row:
+            for name, value in row.items():
+                old = fields.get(name, "")
+                if old and value and name != key and value_key(old) != value_key(value):
+                    conflicts.append(f"{name} of {subjects[number].id} is {value}, not {old}")
+                fields[name] = value or old
+    return conflicts
+
+
 class MetadataTable:
-    """It is read before the texts, so that a fault in it costs no waiting."""
+    """One table."""
 
     def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
         self.name, self._id_field = str(path), field_name(id_field) or "id"
@@ -68,15 +131,18 @@ class MetadataTable:
 
     def rows_of(self, subjects: Sequence[Subject]) -> dict[int, dict[str, str]]:
         """The fields of each subject that has a row, by the subject's number."""
-        match = _Matcher(subjects)
+        return self.joined(_Matcher(subjects))[1]
+
+    def joined(self, match: "_Matcher") -> tuple[_KeyColumn, dict[int, dict[str, str]]]:
+        """The same, after the column on which the rows join."""
         columns = [self._column(number, match) for number in range(len(self.fields))]
         if not any(column.found for column in columns):
-            raise DataError(
+            raise _NamesNoDocument(
                 f"no column of {self.name} names a document; add one with ids, "
-                f"file names or stems, such as {listing([each.id for each in subjects[:2]])}"
+                f"file names or stems, such as {listing([*islice(match.ids, 2)])}"
             )
         key = self._key_column(columns)
-        rows = self._joined(key)
+        rows = self._rows_by(key)
         heading = self._header.cells[key.number]
         if match(heading) not in (None, *rows) and key.name != self._id_field:
             raise DataError(
@@ -90,9 +156,7 @@ class MetadataTable:
                 f"{self.name} is joined on its column {key}, whose numbers may fit the files' "
                 "names by chance; if they are the files' own, head that column id"
             )
-        else:
-            note(f"{self.name} is joined on its column {key}")
-        return rows
+        return key, rows
 
     def _column(self, number: int, match: "_Matcher") -> _KeyColumn:
         cells = [row.cells[number] for row in self._rows]
@@ -132,7 +196,7 @@ class MetadataTable:
                 )
         return best
 
-    def _joined(self, key: _KeyColumn) -> dict[int, dict[str, str]]:
+    def _rows_by(self, key: _KeyColumn) -> dict[int, dict[str, str]]:
         lines: dict[int, int] = {}
         joined, unmatched = {}, []
         for row, subject in zip(self._rows, key.subjects, strict=True):

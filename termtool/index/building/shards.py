@@ -1,6 +1,7 @@
 """A shard is a run of documents, scanned into scratch files, with a vocabulary of its own."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,15 +9,20 @@ from termtool.base.arrays import Array, ranges, starts_of
 from termtool.base.errors import DataError, quoted
 from termtool.base.limits import MAX_TOKEN_BYTES
 from termtool.index.building.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
+from termtool.index.building.masking import Masker
 from termtool.index.options import IndexOptions
 from termtool.index.schema import LEMMA, WORD
 from termtool.sources.readers.document import NO_HEAD, Document
+from termtool.sources.skips import Skips
 from termtool.store.spool import Spool
 from termtool.tokens import breaks
-from termtool.tokens.cleaning import BLANKING_STEPS, cleaned, excluded, without_padding
+from termtool.tokens.cleaning import without_padding
 from termtool.tokens.regexes import match_spans
 from termtool.tokens.rule import Tokenizer
 from termtool.tokens.scanner import Scanner, Tokens
+
+if TYPE_CHECKING:
+    from termtool.index.tagging.analyses import Analyses
 
 _DTYPES = {
     "text": "u1",
@@ -40,7 +46,6 @@ class Shard(dict[str, Spool]):
         super().__init__({name: Spool(scratch, dtype) for name, dtype in _DTYPES.items()})
         self.layers: dict[str, FormTable] = {}
         self.is_annotated = False
-        self.matched_patterns: set[str] = set()  # those of --exclude
 
     def table_of(self, layer: str) -> FormTable:
         """Where only other shards have the layer, a word is its own lemma, and has no tag."""
@@ -56,7 +61,11 @@ class Shard(dict[str, Spool]):
 
 
 class ShardBuilder:
-    def __init__(self, options: IndexOptions, scratch: Path) -> None:
+    def __init__(
+        self, options: IndexOptions, scratch: Path, skips: Skips, analyses: "Analyses | None"
+    ) -> None:
+        self._analyses = analyses
+        self._masker = Masker(options, skips)
         self._tokenizer = Tokenizer.from_record(options.record())
         self.scanner = Scanner(self._tokenizer)
         self._options = options
@@ -65,10 +74,14 @@ class ShardBuilder:
 
     def add(self, documents: list[Document]) -> Array:
         """Append these to the shard, and return how many documents --split made of each."""
+        if self._analyses:
+            documents = [each._replace(annotation=None) for each in documents]
         encoded = [document.text.encode(errors="replace") for document in documents]
         sources = starts_of(np.array([len(data) + 1 for data in encoded])).astype(np.int32)
         text = b"\n".join([*encoded, b""])
-        shown = list(map(self._masked, documents, encoded))
+        shown = list(map(self._masker.masked, documents, encoded))
+        if self._analyses:
+            documents = list(map(self._analyses.annotated, documents, shown))
         masked = text if shown == encoded else b"\n".join([*shown, b""])
         del encoded, shown
         tokens, heads = self._tokens(masked, documents, sources)
@@ -105,19 +118,6 @@ class ShardBuilder:
     def _append(self, **arrays: Array) -> None:
         for name, values in arrays.items():
             self._shard[name].append(values)
-
-    def _masked(self, document: Document, data: bytes) -> bytes:
-        """The text without what --exclude and --clean remove. Every offset stays as it was."""
-        text = document.text
-        if patterns := self._options.exclude:
-            data, matched = excluded(data, text, patterns, document.name)
-            self._shard.matched_patterns |= matched
-            text = data.decode()
-        if document.annotation:  # the file has said where its words start and end
-            prepared = cleaned(text, BLANKING_STEPS.intersection(self._options.clean))
-        else:
-            prepared = self._tokenizer.prepared(text)
-        return data if prepared is text else prepared.encode(errors="replace")
 
     def _tokens(
         self, text: bytes, documents: list[Document], sources: Array
@@ -172,7 +172,7 @@ class ShardBuilder:
                 continue
             own = slice(*np.searchsorted(tokens.starts, sources[number : number + 2]))
             starts = tokens.starts[own] - sources[number]
-            if annotation and annotation.sentences:
+            if annotation and annotation.sentences is not None:
                 spans = annotation.spans
                 opening = [spans[n][0] for n in annotation.sentences if n < len(spans)]
                 firsts = np.searchsorted(
@@ -199,8 +199,8 @@ class ShardBuilder:
 
     def _split(self, tokens: Tokens, flags: Array, newlines: Array, sources: Array) -> Array:
         """Where each document's text starts. Text with no token joins the piece before it."""
-        split = self._options.split
-        if split == "file" or self._options.split_element:
+        split = self._options.piece_unit
+        if split == "file":
             return sources
         firsts = np.searchsorted(tokens.starts, sources)
         if isinstance(split, int):

@@ -3,9 +3,11 @@
 import warnings
 from pathlib import Path
 
-from termtool.base.errors import DataError, TermtoolWarning, UsageError, warn
+from termtool.base.errors import DataError, UsageError, warn
+from termtool.index.building.advice import Advice, TidyingAdvice
 from termtool.index.building.stage import build_index
 from termtool.index.index import Index
+from termtool.index.options import IndexOptions
 from termtool.sources.decoding import decode
 from termtool.sources.memory import HOW_TO_PASS_TEXTS
 from termtool.store.scratch import temporary_folder
@@ -28,10 +30,16 @@ def index_text(text: str | bytes) -> Index:
     if not Tokenizer().rule(text).search(text):
         raise DataError("the text has no tokens; give --text some words")
     # The index is mapped, so it outlives its file.
-    with temporary_folder() as folder, warnings.catch_warnings():
-        # These name options of `index`, which cannot be given here.
-        warnings.filterwarnings("ignore", ".*pass --(clean|tokenizer elision)", TermtoolWarning)
+    with temporary_folder() as folder, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        warnings.simplefilter("ignore", TidyingAdvice)
         source = Path(folder, "text", "text")
         source.parent.mkdir()
         source.write_bytes(text.encode(errors="replace"))
-        return build_index(source, Path(folder, "index.npz"))
+        index = build_index(source, Path(folder, "index.npz"), IndexOptions(read_as="txt"))
+    for warning in (each.message for each in caught):
+        if isinstance(warning, Advice):  # it names an option that cannot be given here
+            warn(f"{warning.fault}; save the text, and give `termtool index FILE` {warning.remedy}")
+        else:
+            warnings.warn(warning, stacklevel=2)
+    return index

@@ -1,6 +1,7 @@
 """The one table from extension to reader, and the way from a source file to its documents."""
 
 import posixpath
+import re
 from functools import partial
 from importlib import import_module
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.cached import read_through
 from termtool.sources.readers.document import Document
+from termtool.sources.readers.plain import apparent_extension
 from termtool.sources.readers.splitting import split_at_matches
 from termtool.sources.skips import Skips, Unusable
 
@@ -55,6 +57,8 @@ NEVER_TEXT = {
     **dict.fromkeys(".doc .rtf .pages .wpd .ppt .pptx .odp".split(), reasons.OFFICE),
     **dict.fromkeys(".zip .tar .tgz .bz2 .xz .7z .rar .zst".split(), reasons.ARCHIVE),
 }
+# These are not sought in a folder, but when they are chosen it is right to read them as text.
+_PROSE = ".rst .adoc .asciidoc .org .log .asc".split()
 REPORT_MARK = b'<meta name="generator" content="termtool">'
 
 
@@ -99,9 +103,23 @@ def read_documents(
         documents = read_through(cache, partial(_read, row), data, source.name, options, skips)
     else:
         documents = _read(row, data, source.name, options, skips)
+    if documents and source.kind == "text" and not (is_known(source.name) or options.read_as):
+        _caution_of_format(data, source.name, options, skips)
     if options.split_pattern:
         return [part for each in documents for part in split_at_matches(each, options, skips)]
     return documents
+
+
+def _caution_of_format(data: bytes, name: str, options: SourceOptions, skips: Skips) -> None:
+    """A file with no extension to speak of, such as README or letter.1, is taken for text."""
+    head = data[: 1 << 16]
+    apparent = apparent_extension(head, options.text_field)
+    if markup := re.match(rb"(?i)\W{0,8}<(?:\?xml|TEI|(!doctype html|html))\b", head):
+        apparent = "html" if markup[1] else "xml"
+    if apparent != "txt":
+        skips.caution(name, reasons.MISTAKEN_FORMAT.format(apparent))
+    elif re.fullmatch(r"\.[a-z]\w*", extension := extension_of(name)) and extension not in _PROSE:
+        skips.caution(name, reasons.UNKNOWN_FORMAT)
 
 
 def _read(

@@ -36,6 +36,7 @@ class _Heading(NamedTuple):
 def split_at_matches(whole: Document, options: SourceOptions, skips: Skips) -> list[Document]:
     """The parts of a text. What stands before the first match keeps the id of the whole."""
     assert options.split_pattern
+    skips.met.add("--split")
     text, clean = whole.text, getattr(options, "clean", ())  # only an index's options have it
     headings = [] if whole.annotation else _headings(whole, options.split_pattern, clean)
     if not headings:

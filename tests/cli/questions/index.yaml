@@ -1,8 +1,16 @@
 questions:
   - tales -o out/index.npz
+  - mixed -o out/index.npz
+files:
+  mixed/a.xml: <TEI><text><p>A <choice><sic>teh</sic><corr>the</corr></choice> cat<note>sic</note></p></text></TEI>
+  mixed/b.csv: "id,name,text,body,date\n1,one,Bees swarm in the café,Rain falls,28/02/2005\n"
+  mixed/c.vrt: "dogs\tNNS\tdog\n"
+  mixed/d.dat: Some more words
+  mixed/e.txt: the/DT man/NN
 values:
   files-from: files.txt
   glob: the-*.txt
+  read-as: txt
   root: .
   metadata: tales/metadata.csv
   exclude: king
@@ -11,11 +19,13 @@ values:
   stem: english
   lemma: english
   name-fields: (?P<first>\w+)-
+  date-format: '%d/%m/%Y'
   clean: urls
   drop: note
   encoding: latin-1
   text-field: body
   id-field: name
   columns: word,pos
-# These concern formats that this corpus lacks, or faults that it does not have.
-unproven: [drop, encoding, text-field, id-field, columns, reading, strict, tagged]
+  tag: no-such-model
+# These concern faults that this corpus does not have, the cache, and a model that may be missing.
+unproven: [encoding, strict, force, tag]
