@@ -70,9 +70,7 @@ def test_public_names_take_the_calls_that_they_took(version):
 
 
 @pytest.mark.parametrize(("version", "place", "line"), LINES)
-def test_rows_are_the_releases_on_its_files_and_on_fresh_ones(
-    tt, fresh, version, place, line
-):
+def test_rows_are_the_releases_on_its_files_and_on_fresh_ones(tt, fresh, version, place, line):
     expected = recorded(version, "rows")[line]
     assert expected
     for folder in FIXTURES / f"release-{version}" / place, fresh(version, place):

@@ -5,9 +5,9 @@ from termtool.concordance.excerpts import erase
 from termtool.concordance.kept_counts import count_by, count_kept, count_total
 from termtool.concordance.kwic import kwic
 from termtool.concordance.options import KwicOptions
-from termtool.contrast.keywords import keywords
+from termtool.contrast.keywords import find_keywords, keywords
 from termtool.contrast.meaning_change import changed_words
-from termtool.contrast.options import ContrastOptions
+from termtool.contrast.options import ContrastOptions, KeywordOptions
 from termtool.contrast.word_contrast import contrast_word
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
@@ -25,14 +25,15 @@ from termtool.index.index import Index
 from termtool.index.info import describe
 from termtool.index.options import IndexOptions
 from termtool.index.skipped import skipped_files
-from termtool.lexicon.collocation import collocates_in
-from termtool.lexicon.options import TermListOptions
+from termtool.lexicon.collocation import collocates_in, find_collocates
+from termtool.lexicon.options import CollocateOptions, TermListOptions
+from termtool.lexicon.rival_collocates import compare_collocates
 from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms
 from termtool.parallel.runtime import Runtime
 from termtool.report.options import ReportOptions
 from termtool.report.page import write_report
 from termtool.retrieval.options import SearchOptions
-from termtool.retrieval.search import search
+from termtool.retrieval.search import explain_passages, search
 from termtool.reuse.duplicates import explain_duplicates, find_duplicates
 from termtool.reuse.options import DuplicateOptions
 from termtool.senses.classes import cluster_by_relations
@@ -54,6 +55,7 @@ from termtool.vectors.svd import build_svd
 from termtool.vectors.tfidf import build_tfidf
 
 __all__ = [
+    "CollocateOptions",
     "ContrastOptions",
     "DataError",
     "DeltaOptions",
@@ -63,6 +65,7 @@ __all__ = [
     "Eraser",
     "Index",
     "IndexOptions",
+    "KeywordOptions",
     "KwicOptions",
     "Model",
     "PpmiOptions",
@@ -88,6 +91,7 @@ __all__ = [
     "collocates",
     "collocates_in",
     "compare_by_document",
+    "compare_collocates",
     "compare_erasers",
     "contrast_word",
     "count_by",
@@ -103,9 +107,12 @@ __all__ = [
     "explain_documents",
     "explain_duplicates",
     "explain_erasers",
+    "explain_passages",
     "explain_words",
     "export",
+    "find_collocates",
     "find_duplicates",
+    "find_keywords",
     "find_relations",
     "frequent_terms",
     "index_text",

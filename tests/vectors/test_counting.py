@@ -153,3 +153,11 @@ def test_an_exponent_shows_the_decimal_mark(tmp_path):
 def test_nothing_left_names_the_remedy(tt):
     tt.index(["red fox"])
     assert "lower --min-count" in tt("ppmi", code=1).err
+
+
+def test_a_window_can_stop_at_punctuation(tt):
+    tt.index(["old king, poor fool (said he) to us"])
+    tt("ppmi", "--boundary", "punctuation", "--min-count", 1)
+    for word, context in ("king", "old"), ("poor", "fool"), ("us", "to"):
+        rows = tt.rows("terms", "--near", word)
+        assert [(row["term"], row["count"]) for row in rows] == [(context, 1)]

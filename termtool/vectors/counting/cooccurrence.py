@@ -11,11 +11,11 @@ from termtool.base.arrays import Array
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.schema import GAP
+from termtool.index.units import opens_unit
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
-from termtool.tokens.breaks import FLAGS
 from termtool.vectors.counting.row_counter import OPENS_UNIT, RowCounter
 from termtool.vectors.options import WindowOptions
 
@@ -30,15 +30,14 @@ def pairs_with(
     """The positions of a term, and of one of these contexts, in each pair that is counted."""
     wanted = np.zeros(len(index.terms) + 1, bool)  # the last stands for a gap
     wanted[contexts] = True
-    breaks, flag = index.breaks, FLAGS[window.boundary]
     postings = index.postings(term).astype(np.int64)
     found = [(postings[:0], postings[:0])]
     for step, reach in (-1, -window.offsets[0]), (1, window.offsets[-1]):
         centres = postings
         for distance in range(1, reach + 1):
             # The last position is followed by the first, which opens a unit like any document.
-            crossed = breaks.take(centres + step * distance + (step < 0), mode="wrap")
-            centres = centres[crossed & flag == 0]
+            crossed = (centres + step * distance + (step < 0)) % len(index.tokens)
+            centres = centres[~opens_unit(index, window.boundary, crossed)]
             hits = centres[wanted[index.tokens[centres + step * distance]]]
             found.append((hits, hits + step * distance))
     return np.concatenate([a for a, _ in found]), np.concatenate([b for _, b in found])
@@ -102,12 +101,12 @@ def _context_stream(index: Index, terms: Array, counter: RowCounter, scratch: Pa
     """The corpus as the counter reads it."""
     columns = np.full(len(index.terms) + 1, counter.width, np.int32)
     columns[terms] = np.arange(len(terms))
-    tokens, breaks, flag = index.tokens, index.breaks, FLAGS[counter.window.boundary]
+    tokens, boundary = index.tokens, counter.window.boundary
     stream, (before, after) = Spool(scratch, np.int32), counter.padding
     stream.append(before)
     for start in range(0, len(tokens), 1 << 18):
         piece = columns.take(tokens[start : start + (1 << 18)])
-        piece[breaks[start : start + (1 << 18)] & flag > 0] |= OPENS_UNIT
+        piece[opens_unit(index, boundary, slice(start, start + (1 << 18)))] |= OPENS_UNIT
         stream.append(piece)
     stream.append(after)
     return stream
