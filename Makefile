@@ -12,6 +12,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	$(BIN)/python -m compileall -q termtool  # many tests start the real program
 	$(BIN)/pytest -q -n auto -rs
 
 # Write docs/commands.md anew from the commands themselves.
