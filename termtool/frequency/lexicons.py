@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from termtool.base.errors import DataError, UsageError, listing, warn
+from termtool.base.errors import DataError, listing, warn
 from termtool.base.notes import note
-from termtool.erasers.parser import parse_pattern
 from termtool.frequency.queries import Lexicon
 from termtool.index.values import folded
 from termtool.sources.delimited import Row
@@ -53,10 +52,6 @@ def _read(path: Path) -> dict[str, list[str]]:
         if not category or not pattern:
             lacking = "pattern" if category else "category"
             raise table.error(row, f"there is no {lacking}; fill it in on every row")
-        try:
-            parse_pattern(pattern)
-        except UsageError as error:
-            raise table.error(row, str(error)) from None
         categories.setdefault(names.setdefault(folded(category), category), []).append(pattern)
     if not categories:
         raise DataError(f"{path} holds no pattern; {_LAYOUT}")

@@ -1,13 +1,16 @@
 """What is counted: patterns, and the categories of a lexicon."""
 
+import warnings
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from termtool.base.arrays import Array, changes, starts_of
-from termtool.base.errors import UsageError
+from termtool.base.errors import DataError, UsageError, listing, plural
+from termtool.base.notes import notes_to
 from termtool.index.index import Index
 from termtool.index.rates import as_row
 from termtool.linalg.sparse import Sparse
@@ -46,15 +49,32 @@ class Queries:
 
     def matches(self) -> Iterator[Iterable[Runs]]:
         """Each query's hits, a block at a time. Where a pattern marks a slot, that is the hit."""
-        entries = [entry for own in self._categories.values() for entry in own]
         # All are bound first, so that a mistake in the last wastes no work. Each is let go once
         # it is used, since it may then hold tables as long as the vocabulary.
         bound = deque(bind_patterns(self.index, self._patterns, *self._rules, self._unchosen))
-        bound += bind_patterns(self.index, entries, *self._rules)
+        bound += self._bound_entries()
         for _ in self._patterns:
             yield _marked(bound.popleft())
         for own in self._categories.values():
             yield _disjoint(block for _ in own for block in _marked(bound.popleft()))
+
+    def _bound_entries(self) -> list[Query]:
+        """The lexicon's patterns. A refusal names all that are at fault, to be mended at once."""
+        entries = [entry for own in self._categories.values() for entry in own]
+        with suppress(UsageError):
+            return bind_patterns(self.index, entries, *self._rules)
+        faults = {}
+        with warnings.catch_warnings(), notes_to(None):
+            warnings.simplefilter("ignore")
+            for entry in entries:
+                try:
+                    bind_patterns(self.index, [entry], *self._rules)
+                except UsageError as error:
+                    faults[entry] = error
+        raise DataError(
+            f"mend or delete {plural(len(faults), 'pattern')} of the lexicon: "
+            f"{listing(list(faults), 30)}\n{next(iter(faults.values()))}"
+        )
 
     def by_document(self) -> Sparse:
         """The counts of hits: queries × selected documents."""

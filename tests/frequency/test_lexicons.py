@@ -98,7 +98,10 @@ def test_what_is_not_counted_is_named(count, text, counts, message):
         ("war\tfear\t1\nwar\tjoy\t0\n", "line 1: this is not a category and a pattern"),
         ("category,pattern\nwar,war*\n,force\n", "line 3: there is no category"),
         ("category,pattern\nwar,no []{0,2} peace\n", "line 2: 3 cells"),
-        ("category,pattern\nwar,war\nwar,[pos=\n", "line 3: column"),
+        (
+            "category,pattern\nwar,[word=\nwar,war\nwar,[pos=X]\n",
+            "2 patterns of the lexicon: [word=, [pos=X]",
+        ),
         ("war\npeace\narms\tforce\n", "line 3: this row has several cells"),
         ("category,pattern\n", "holds no pattern"),
     ],
