@@ -6,9 +6,12 @@ import re
 import zipfile
 
 import pytest
-from made_files import docx, epub, odt, paragraph, pdf, read, zipped
+from made_files import docx, drawn_pdf, epub, odt, paragraph, pdf, read, zipped
+from test_formatting import EMBEDDING, MHT, formatted, linked, raised
 from test_markup import ALTO, PLAY
 from test_publications import SRT, VTT
+from test_subtitles import captions
+from test_vocabularies import JATS, PAGE
 
 from termtool.base.errors import DataError
 
@@ -17,7 +20,13 @@ WORDS = '<TEI><s><w lemma="a" pos="b">x-</w><lb break="no"/><w pos="c">y</w><c> 
 SEEDS = {
     "play.xml": '<!DOCTYPE TEI [<!ENTITY e "<hi>y</hi>">]>' + PLAY.replace("gate", "&e;"),
     "words.xml": WORDS,
+    "nested.xml": '<TEI><w>du<w norm="de" pos="a"/><w lemma="le"/></w>-<lb break="no"/>x</TEI>',
     "alto.xml": ALTO,
+    "page.xml": PAGE,
+    "a.nxml": JATS,
+    "rolling.vtt": captions([" \n<v A>a", "a\nb", "b\n<v B>c"], vtt=True),
+    "drawn.pdf": drawn_pdf(rf"(x) Tj {raised(1)} [(\310) 444 (oab)] TJ", {"a": "06440627"}),
+    "chunk.docx": linked(EMBEDDING + formatted("<w:vanish/>", "x"), "aFChunk", "c.mht", MHT),
     "a.html": "<meta charset=latin1><title>a</title><ul><li>b<sup>1</sup><li><ruby>c<rt>d</ul>",
     "a.srt": SRT,
     "a.vtt": VTT,
@@ -61,6 +70,7 @@ def test_mangled_files(name):
             places = [place for place, _ in document.line_marks]
             assert places == sorted(places) and all(line > 0 for _, line in document.line_marks)
             spans = document.annotation.spans if document.annotation else []
-            edges = [0, *(edge for span in spans for edge in span), len(document.text)]
+            distinct = dict.fromkeys(map(tuple, spans))  # the words of one token have one span
+            edges = [0, *(edge for span in distinct for edge in span), len(document.text)]
             assert edges == sorted(edges), data
     assert readable

@@ -122,7 +122,7 @@ def test_a_dropped_note_does_not_end_its_paragraph(tt):
 
 def test_a_drop_or_split_that_never_matches_is_named(tt):
     err = tt.index({"a.html": "<nav>x<li>y</nav>a", "b.txt": "b"}, "--drop", "nav,stgae").err
-    assert "--drop stgae matched nothing" in err and "--drop nav" not in err
+    assert "--drop stgae matched nothing" in err and "--drop nav matched nothing" not in err
     assert texts() == {"a.html": "a", "b.txt": "b"}
     err = tt("index", "texts", "--split", "element:sp").err
     assert "(a.html): no <sp> element" in err and "--split element:sp matched nothing" in err

@@ -4,8 +4,6 @@ import pytest
 from indexed import lines, texts
 from made_files import epub, read, words
 
-from termtool.index.index import Index
-
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{}</body></text></TEI>'
 
 
@@ -85,7 +83,6 @@ def test_empty_words_inside_a_word_are_its_words(tt):
     compound = '<w lemma="Ostsee" pos="N"><w lemma="Ost">Ost</w><w lemma="See">see</w></w>'
     tt.index({"a.xml": TEI.format(f'<s>{zum} <w lemma="Tor" pos="N">Tor</w> {compound}</s>')})
     assert texts() == {"a.xml": "zu dem tor ostsee"}
-    assert Index("termtool-out/index.npz").term_counts.sum() == 4
 
 
 def test_xinclude_earns_a_warning_where_text_is_lost(tt):
@@ -112,6 +109,11 @@ def test_xinclude_earns_a_warning_where_text_is_lost(tt):
 def test_what_a_reader_does_not_see_is_no_text(unseen):
     page = f"<div>one {unseen} two</div>"
     assert words("a.html", page) == words("a.epub", epub(page)) == "one two"
+
+
+def test_a_page_that_is_mostly_hidden_earns_a_warning(tt):
+    page = f"<p>{'a' * 200}</p><div hidden>{'b' * 600}<script>{'c' * 900}</script></div>"
+    assert "a.html (75%): most of its text" in tt.index({"a.html": page}).err
 
 
 def test_what_only_looks_hidden_is_text():

@@ -23,6 +23,7 @@ from termtool.tokens.cleaning import cleaned
 _FURNITURE = {"lb", "pb", "cb", "gb", "milestone", "fw"}  # it may stand between a word's halves
 # These are hidden, but no part of any sentence, so their lines and tags still part the text.
 _APART = {"teiheader", "standoff", "facsimile", "script", "style", "template"}
+_FEW_CHARACTERS = 500  # of hidden text, which are not worth a warning
 _NOTE_MARK = re.compile(r"[\d\s,()\[\]–-]+")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -94,12 +95,15 @@ def _assembled(
     stack: list[tuple[StartTag, TextFlow]] = []  # each open element, and the flow around it
     hiding: StartTag | None = None  # the outermost open element that is hidden
     token: StartTag | None = None
-    superscripts = 0
+    superscripts = shown = concealed = 0
     for event in events:
         if isinstance(event, Characters):
             if not hiding:
                 is_mark = superscripts and _NOTE_MARK.fullmatch(event.text)
                 flow.add(event.text.translate(SUPERSCRIPTS) if is_mark else event.text, event.line)
+                shown += len(event.text.strip())
+            elif hiding.concealed and stack[-1][0].name not in _APART:
+                concealed += len(event.text.strip())
         elif isinstance(event, StartTag):
             tag = event
             stack.append((tag, flow))
@@ -147,6 +151,9 @@ def _assembled(
                 for piece, start in pieces:
                     yield piece.document(f"{name}#{next(numbers)}", _fields(start))
                 pieces.clear()
+    if concealed > max(shown, _FEW_CHARACTERS):
+        reason = "most of its text is formatted as hidden, and is left out; unhide it to count it"
+        skips.caution(name, reason, f"{concealed / (shown + concealed):.0%}")
     yield whole.document(name)
 
 

@@ -27,6 +27,7 @@ class StartTag:
     line: int
     role: Role = Role.SPACE
     hidden: bool = False  # whether what it holds is no part of the text
+    concealed: bool = False  # whether it is hidden by its formatting, which a script may undo
     raised: bool = False  # whether it is a superscript
     kind: str = ""  # a second name for --drop and --split, as "note" is for a footnote's <aside>
     words: Sequence[Mapping[str, str]] = ()  # if the element is one token: its words' labels

@@ -83,6 +83,8 @@ def _heed_attributes(tag: StartTag) -> None:
     kinds = {*value("epub:type", "").split()}
     kinds |= {role[len("doc-") :] for role in value("role", "").split() if role.startswith("doc-")}
     is_folded = value("hidden", "").lower() == "until-found"  # a search of the page finds it
-    tag.hidden |= "hidden" in tag.attributes and not is_folded
-    tag.hidden |= bool(kinds & _MARKS or _HIDING_STYLE.search(value("style", "")))
+    if kinds & _MARKS:
+        tag.hidden = True
+    elif ("hidden" in tag.attributes and not is_folded) or _HIDING_STYLE.search(value("style", "")):
+        tag.concealed, tag.hidden = not tag.hidden, True
     tag.kind = "note" if kinds & _NOTES else ""

@@ -124,7 +124,7 @@ def _as_text(events: Iterable[Event], styles: NamedStyles, reading: str) -> Iter
         elif name in _PROPERTIES:
             properties[name] = event.attribute("val")
         elif name in ("t", "deltext"):
-            event.hidden = properties.get("vanish", "0") not in _OFF
+            event.hidden = event.concealed = properties.get("vanish", "0") not in _OFF
             event.raised = properties.get("vertalign") == "superscript"
         elif name in ("footnote", "endnote"):  # one with a type is the rule above the notes
             event.name = "note"

@@ -58,10 +58,10 @@ def _as_text(events: Iterable[Event], styles: NamedStyles) -> Iterator[Event]:
             event.hidden = name in _HIDDEN or (name == "title" and parent not in _STYLED)
             if name in _STYLED:
                 style = styles.properties(f"{_STYLED[name]} {event.attribute('style-name')}")
-                event.hidden = style.get("display") == "none"
+                event.hidden = event.concealed = style.get("display") == "none"
                 event.raised = bool(_RAISED.match(style.get("text-position", "")))
             elif name == "section":
-                event.hidden = event.attribute("display") == "none"
+                event.hidden = event.concealed = event.attribute("display") == "none"
             elif name.startswith("hidden-") and event.attribute("is-hidden") == "true":
                 (
                     paragraphs[-1] if name == "hidden-paragraph" and paragraphs else event
