@@ -28,6 +28,7 @@ from termtool.store.spool import Spool
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 1 << 13, 1 << 19  # starts; a larger one falls out of the cache
 _BYTES_A_START = 240  # while it is counted, and while its count waits to be read
+_UNPACKED_BYTES = 32 << 20  # the most that a compact index holds meanwhile, terms and cache
 _SHARE = 1 << 10  # starts that a pile gets at a time; more piles would mean many small writes
 
 
@@ -76,7 +77,8 @@ class Ngrams:
     def counted(self, runtime: Runtime) -> Iterator[NgramCounts]:
         """Every n-gram that occurs `least` times in all, in one batch or more, in term order."""
         jobs = affordable_jobs(runtime, _BYTES_A_START * _SMALLEST_BATCH)
-        size = runtime.memory // (_BYTES_A_START * (jobs + 1))
+        packed = sum(not isinstance(tokens, np.ndarray) for tokens in self._tokens)
+        size = (runtime.memory - packed * _UNPACKED_BYTES) // (_BYTES_A_START * (jobs + 1))
         size = min(max(size, _SMALLEST_BATCH), _LARGEST_BATCH)
         whole = _Pile(
             lambda: (s for part in range(len(self._parts)) for s in self._starts(part, size)),
