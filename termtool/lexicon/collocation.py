@@ -3,7 +3,6 @@
 company.py says what the span is, and the measures are in weights.py.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -60,14 +59,13 @@ def find_collocates(
     options: CollocateOptions | None = None,
     *,
     why: bool = False,
-    unchosen: Collection[str] = (),
 ) -> list[MeasuredCollocate]:
     """The terms near a pattern's hits, or in its marked slot, with four measures of association.
 
     `why` cites a line for each.
     """
     options = options or CollocateOptions()
-    return _measured(Company.of(index, pattern, options, unchosen), options, why)
+    return measured(Company.of(index, pattern, options), options, why)
 
 
 def collocates_in(
@@ -86,7 +84,7 @@ def collocates_in(
     check_top(top)
     listed = (options or TermListOptions()).for_list("collocates")
     kept, hits = kept_and_hits(index, eraser, listed.boundary)
-    company = Company(index, kept - hits.spans, hits)
+    company = Company(index, str(eraser), kept - hits.spans, hits)
     if not company.span.size:
         if len(hits.starts):
             warn("the eraser keeps nothing but its hits; give it a width, or drop --measure")
@@ -96,7 +94,7 @@ def collocates_in(
     ranking = {"measure": listed.measure or "logdice", "top": top, "no_names": no_names}
     chosen = CollocateOptions.from_record(vars(listed) | ranking)
     rows: list[Collocate] = []
-    for row in _measured(company, chosen, why):
+    for row in measured(company, chosen, why):
         cells = row.term, getattr(row, chosen.measure), row.count, row.docs, row.expected, row.total
         rows.append(
             CitedCollocate(*cells, row.source)
@@ -106,7 +104,8 @@ def collocates_in(
     return rows
 
 
-def _measured(company: Company, options: CollocateOptions, why: bool) -> list[MeasuredCollocate]:
+def measured(company: Company, options: CollocateOptions, why: bool) -> list[MeasuredCollocate]:
+    """The best terms of a span."""
     index, span = company.index, company.span.size
     screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
     table = company.counted().listed(screen, options.least_count, options.min_docs)

@@ -27,13 +27,15 @@ _PIECE = 1 << 18  # tokens
 @dataclass(frozen=True)
 class Company:
     index: Index
+    question: str  # the pattern or eraser, for messages
     span: Spans
     hits: Hits  # each with the window in which its collocates stand
 
     @classmethod
     def of(
-        cls, index: Index, pattern: str, options: CollocateOptions, unchosen: Collection[str]
+        cls, index: Index, pattern: str, options: CollocateOptions, unchosen: Collection[str] = ()
     ) -> "Company":
+        """`unchosen` is as for `bind_pattern`."""
         searched = matched_on(index, pattern_eraser(pattern, 0))
         query = bind_pattern(searched, pattern, options.boundary, options.hits, unchosen)
         found = query.matches()
@@ -43,7 +45,9 @@ class Company:
                     f"--span does not go with {pattern}, whose marked slot is the span; "
                     "drop the option or the @"
                 )
-            return cls(index, _union(*found.marked), Hits(found.starts, found.ends, *found.marked))
+            return cls(
+                index, pattern, _union(*found.marked), Hits(found.starts, found.ends, *found.marked)
+            )
         left, right = (min(width, int(index.doc_starts[-1])) for width in options.widths)
         firsts, ends = (
             units_of(index, found.starts, query.boundary)[0],
@@ -51,7 +55,7 @@ class Company:
         )
         windows = np.maximum(found.starts - left, firsts), np.minimum(found.ends + right, ends)
         hits = Hits(found.starts, found.ends, *windows)
-        return cls(index, (_union(*windows) & index.survivors()) - hits.spans, hits)
+        return cls(index, pattern, (_union(*windows) & index.survivors()) - hits.spans, hits)
 
     @property
     def node(self) -> Spans:

@@ -4,7 +4,7 @@ from termtool.index.index import Index
 from termtool.linalg.top import top_k
 from termtool.tokens.stop_lists import guess_language
 from termtool.vectors.options import TermOptions
-from termtool.vectors.screening import Screen, stop_terms
+from termtool.vectors.screening import Screen
 
 _TELLING_TERMS = 500  # the commonest, which tell the language
 
@@ -15,11 +15,6 @@ def language_of(index: Index) -> str | None:
     commonest = top_k(index.terms, counts, _TELLING_TERMS)
     rest = int(counts.sum() - counts[commonest].sum())
     return guess_language([*((index.terms[n], int(counts[n])) for n in commonest), ("", rest)])
-
-
-def function_words(index: Index, language: str | None) -> set[str]:
-    """The language's stop list, as terms of this index."""
-    return stop_terms(index.tokenizer, TermOptions(stop_list=[language] if language else []))
 
 
 def content_words(index: Index, language: str | None, no_names: bool = False) -> Screen:

@@ -1,10 +1,9 @@
 """What parts two near-synonyms: the terms that one's span has more often than the other's.
 
-The two spans are compared as two sides are for keywords, by G². Neither holds a token of either
-node, or "liberty" would lead the words that set "freedom" apart from it.
+ll is G² of a table of the two spans by this term and all others. Neither span holds a token of
+either node, or "liberty" would lead the words that set "freedom" apart from it.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +14,7 @@ from termtool.lexicon.company import Company, explain_absence, mostly_passing
 from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
 from termtool.linalg.top import top_k
 from termtool.vectors.screening import Screen
-from termtool.weights import log_dice, log_likelihoods
+from termtool.weights import log_dice, signed_g2
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,6 @@ def compare_collocates(
     options: CollocateOptions | None = None,
     *,
     why: bool = False,
-    unchosen: Collection[str] = (),
 ) -> list[Preference]:
     """The terms that go with one of two patterns. Each needs its support on its own side.
 
@@ -50,14 +48,20 @@ def compare_collocates(
     options = options or CollocateOptions()
     if options.measure not in (CollocateOptions.measure, "ll"):
         raise UsageError(f"--measure {ONE_PATTERN}")
-    sides = [Company.of(index, pattern, options, unchosen) for pattern in (a, b)]
-    nodes = sides[0].node | sides[1].node
+    return preferences([Company.of(index, pattern, options) for pattern in (a, b)], options, why)
+
+
+def preferences(sides: list[Company], options: CollocateOptions, why: bool) -> list[Preference]:
+    """The terms that best tell two spans apart."""
+    index, nodes = sides[0].index, sides[0].node | sides[1].node
     sides = [side.without(nodes) for side in sides]
     counts, docs = np.zeros((2, 2, len(index.terms)), np.int64)
-    for number, (pattern, side) in enumerate(zip((a, b), sides, strict=True)):
+    for number, side in enumerate(sides):
         if not side.span.size:
             lack = "no token in its span" if len(side.hits.starts) else "no hits"
-            raise DataError(f"{pattern} has {lack}, so there is nothing to compare; change it")
+            raise DataError(
+                f"{side.question} has {lack}, so there is nothing to compare; change it"
+            )
         table = side.counted()
         counts[number, table.terms[0]], docs[number, table.terms[0]] = (
             table.counts[0],
@@ -65,13 +69,15 @@ def compare_collocates(
         )
 
     terms = np.flatnonzero(counts.any(axis=0))
-    ll, preferred = log_likelihoods(counts[:, terms])
+    sizes = counts.sum(axis=1).tolist()
+    signed = signed_g2(counts[0, terms], counts[:, terms].sum(axis=0), sizes[0], sum(sizes))
+    ll, preferred = np.abs(signed), (signed < 0).astype(np.int64)
     screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
     listed = screen.passes(terms) & mostly_passing(sides, options.only)[terms]
     listed &= counts[preferred, terms] >= options.least_count
     listed &= docs[preferred, terms] >= options.min_docs
     if not ll.any():
-        warn(f"{a} and {b} keep the same company, so nothing parts them")
+        warn("the two patterns keep the same company, so nothing parts them")
     elif not ll[listed].any():
         explain_absence(sides, options)
 

@@ -16,7 +16,7 @@ from termtool.index.schema import LEMMA, WORD
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
-from termtool.tokens.stop_lists import LANGUAGES, stop_list
+from termtool.tokens.stop_lists import LANGUAGES, check_coverage, stop_list
 from termtool.vectors.options import TermOptions
 
 # Names make up 4 to 9% of the tokens of English plays, speeches and encyclopedia articles.
@@ -38,7 +38,11 @@ class Screen:
     ) -> "Screen":
         """The screen of an index's own terms."""
         names = names_of(index) if no_names else None
-        return cls(index.terms, stop_terms(index.tokenizer, options), names, no_numbers)
+        screen = cls(index.terms, stop_terms(index.tokenizer, options), names, no_numbers)
+        if options.stop_list and index.layer in (WORD, LEMMA):
+            stopped = index.term_counts[screen._is_stop].sum()
+            check_coverage(options.stop_list, int(stopped), index.token_count)
+        return screen
 
     def passes(self, terms: Array) -> Array:
         """Which of these term numbers may be shown, or which columns of an array of n × n-grams.
@@ -47,7 +51,7 @@ class Screen:
         "secretary of state" passes a list that has "of", and "of state" does not.
         """
         terms = np.atleast_2d(terms)
-        is_stop, is_barred = self._masks
+        is_stop, is_barred = self._is_stop, self._is_barred
         return np.asarray(~(is_stop[terms[0]] | is_stop[terms[-1]] | is_barred[terms].any(axis=0)))
 
     def allows(self, term: str) -> bool:
@@ -57,14 +61,18 @@ class Screen:
         return self.names is None or (n := self.terms.find(term)) is None or not self.names[n]
 
     @cached_property
-    def _masks(self) -> tuple[Array, Array]:
-        is_stop, is_barred = np.zeros((2, len(self.terms)), bool)
+    def _is_stop(self) -> Array:
+        is_stop = np.zeros(len(self.terms), bool)
         is_stop[[n for n in map(self.terms.find, self.stops) if n is not None]] = True
-        if self.names is not None:
-            is_barred |= self.names
+        return is_stop
+
+    @cached_property
+    def _is_barred(self) -> Array:
+        """The names and numbers, which an n-gram may not hold anywhere."""
+        barred = np.zeros(len(self.terms), bool) if self.names is None else self.names
         if self.no_numbers:
-            is_barred |= np.fromiter(map(is_number, self.terms), bool)
-        return is_stop, is_barred
+            return np.asarray(barred | np.fromiter(map(is_number, self.terms), bool))
+        return barred
 
 
 def names_of(index: Index) -> Array:

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from naive_lexicon import as_text, naive_collocates, random_documents
 from pytest import approx
+from scipy.stats import chi2_contingency
 
 MEASURES = "logdice", "mi", "t", "ll"
 EVERY = "--top", 0, "--min-count", 1
@@ -67,7 +68,8 @@ def naive_difference(documents, a, b):
     for term in near[a] | near[b]:
         counts = [near[a][term], near[b][term]]
         rate = sum(counts) / sum(sizes)
-        ll = 2 * sum(o * math.log(o / (n * rate)) for o, n in zip(counts, sizes, strict=True) if o)
+        table = [counts, [sizes[0] - counts[0], sizes[1] - counts[1]]]
+        ll = chi2_contingency(table, correction=False, lambda_="log-likelihood")[0]
         dice = [
             14 + math.log2(2 * o / (totals[node] + totals[term])) if o else None
             for o, node in zip(counts, (a, b), strict=True)
@@ -126,3 +128,14 @@ def test_punctuation_ends_a_window_and_a_config_for_terms_hides_no_word(tt):
 def test_what_cannot_be_answered_gets_a_remedy(tt, line, code, message):
     tt.index(["a b c", "a d"])
     assert message in tt("collocates", *shlex.split(line), code=code).err
+
+
+def test_by_relation_gives_the_sketch_and_refuses_what_it_would_ignore(tt):
+    words = "old old ADJ _ _ 2 amod", "men man NOUN _ _ 3 nsubj", "sing sing VERB _ _ 0 root"
+    rows = ("\t".join([str(n), *word.split(), "_", "_"]) for n, word in enumerate(words, 1))
+    tt.index({"0.conllu": "\n".join(rows)})
+    line = "collocates", "man", "--by", "relation", *EVERY
+    found = [(row["relation"], row["term"]) for row in tt.rows(*line)]
+    assert sorted(found) == [("modifier", "old"), ("subject of", "sing")]
+    for option in "--span 1", "--measure mi", "--layer pos":
+        assert "does not go with --by" in tt(*line, *option.split(), code=2).err

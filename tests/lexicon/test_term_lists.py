@@ -151,3 +151,9 @@ def test_no_names_warns_when_it_takes_the_nouns_too(tt):
     assert "drops 33% of the tokens, such as hund, katze" in tt("terms", "--no-names", "-q").err
     tt.index(["the dog sees the cat and so Rex barks"])
     assert not tt("terms", "--no-names").err
+
+
+def test_a_stop_list_of_another_language_gets_a_warning(tt):
+    tt.index(["le chat est dans la maison " * 100])
+    assert "drops only 0.0%" in tt("terms", "--stop-list", "english").err
+    assert not tt("terms", "--stop-list", "french").err

@@ -1,8 +1,17 @@
+from collections.abc import Sequence
+
 import click
 
 from termtool.base.conditions import Force, only
 from termtool.cli.command import command
-from termtool.cli.params import applies, index_options, layer_option, options_of, rows_options
+from termtool.cli.params import (
+    applies,
+    choice,
+    index_options,
+    layer_option,
+    options_of,
+    rows_options,
+)
 from termtool.cli.session import Session
 from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
 
@@ -12,37 +21,91 @@ from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
     "termtool collocates woman --span 3,0 --only '[pos=ADJ]' --measure mi",
     "termtool collocates '[lemma=be] @[xpos=VBN]' --layer lemma --measure ll",
     "termtool collocates freedom liberty",
+    "termtool collocates freedom --by relation",
     needs=("pattern",),
     asks=("pattern", "other"),
 )
 @click.argument("pattern")
 @click.argument("other", required=False)
+@click.option(
+    "--by",
+    type=choice("relation"),
+    help="A word sketch: collocates by grammatical relation, from a parsed index. Bare words are "
+    "lemmas.",
+)
 @options_of(CollocateOptions)
 @click.option("--why", is_flag=True, help="Show a source line for each collocate.")
-@applies(only("measure", lambda o: o.other is None or o.measure == "ll", ONE_PATTERN, Force.REFUSE))
+@applies(
+    only(
+        "span",
+        lambda o: not o.by,
+        "does not go with --by, which follows the parse; drop one",
+        Force.REFUSE,
+    ),
+    only(
+        "layer",
+        lambda o: not o.by or (o.layer or "lemma").strip().lower() == "lemma",
+        "does not go with --by, which lists lemmas; drop one",
+        Force.REFUSE,
+    ),
+    only("measure", lambda o: o.other is None or o.measure == "ll", ONE_PATTERN, Force.REFUSE),
+    only(
+        "measure",
+        lambda o: not o.by or o.other is not None or o.measure == "logdice",
+        "does not go with --by, which ranks by logdice; drop one",
+        Force.REFUSE,
+    ),
+)
 @layer_option
 @index_options
 @rows_options()
 def collocates(
-    session: Session, pattern: str, other: str | None, why: bool, options: CollocateOptions
+    session: Session,
+    pattern: str,
+    other: str | None,
+    by: str | None,
+    why: bool,
+    options: CollocateOptions,
 ) -> None:
     """List the words that go with a word or pattern.
 
     It counts the tokens near the hits of PATTERN or, if that has a marked slot, those in the slot.
     With an OTHER pattern, it lists the words that go with one of the two and not with the other.
     """
-    from termtool.lexicon import collocation
+    patterns = [pattern] if other is None else [pattern, other]
+    if by:
+        _sketch(session, patterns, options, why)
+        return
+    from termtool.lexicon.company import Company
 
     index, unchosen = session.index(), {"boundary", "hits"} - session.given
+    sides = [Company.of(index, each, options, unchosen) for each in patterns]
     if other is None:
-        rows = collocation.find_collocates(index, pattern, options, why=why, unchosen=unchosen)
-        session.emit(
-            collocation.CitedMeasuredCollocate if why else collocation.MeasuredCollocate, rows
-        )
-    else:
-        from termtool.lexicon import rival_collocates as rivals
+        from termtool.lexicon.collocation import CitedMeasuredCollocate, MeasuredCollocate, measured
 
-        found = rivals.compare_collocates(
-            index, pattern, other, options, why=why, unchosen=unchosen
+        kind = CitedMeasuredCollocate if why else MeasuredCollocate
+        session.emit(kind, measured(sides[0], options, why))
+    else:
+        from termtool.lexicon.rival_collocates import CitedPreference, Preference, preferences
+
+        session.emit(CitedPreference if why else Preference, preferences(sides, options, why))
+
+
+def _sketch(session: Session, patterns: list[str], options: CollocateOptions, why: bool) -> None:
+    from termtool.cli.render.sketches import by_relation
+    from termtool.sketch import sketches
+
+    kind: type
+    rows: Sequence[object]
+    if len(patterns) == 1:
+        kind = sketches.CitedSketchRow if why else sketches.SketchRow
+        rows = sketches.word_sketch(session.index(), patterns[0], options, why=why)
+    else:
+        kind = sketches.CitedSketchDifference if why else sketches.SketchDifference
+        rows = sketches.sketch_difference(
+            session.index(), patterns[0], patterns[1], options, why=why
         )
-        session.emit(rivals.CitedPreference if why else rivals.Preference, found)
+    if session.row_format == "table":
+        session.emit_lines(by_relation(kind, rows, not session.no_header))
+    else:
+        session.emit(kind, rows)

@@ -2,7 +2,27 @@ questions:
   - king --top 0 --min-count 1
   - "'the []{0,4} the|king' --why --top 0"
   - king fool --top 0 --min-count 1
+  - see --by relation -i sights/index.npz --top 0 --min-count 1
+  - see hear --by relation -i sights/index.npz --top 0 --min-count 1
 values:
   span: 1,2
   only: s*
+  layer: [lemma, pos]
+redundant: [boundary]  # in the sketch of a single word
 unproven: [hits]  # it acts only on patterns with repeats
+stages:
+  - [index, sights.conllu, -d, sights]
+files:
+  sights.conllu: |
+    1	Quince	Quince	PROPN	_	_	3	nsubj	_	_
+    2	also	also	ADV	_	_	3	advmod	_	_
+    3	sees	see	VERB	_	_	0	root	_	_
+    4	ships	ship	NOUN	_	_	3	obj	_	_
+
+    1	1960s	1960s	NOUN	_	_	2	nsubj	_	_
+    2	see	see	VERB	_	_	0	root	_	_
+    3	kings	king	NOUN	_	_	2	obj	_	_
+
+    1	men	man	NOUN	_	_	2	nsubj	_	_
+    2	hear	hear	VERB	_	_	0	root	_	_
+    3	bells	bell	NOUN	_	_	2	obj	_	_
