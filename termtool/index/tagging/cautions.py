@@ -9,6 +9,7 @@ from termtool.index.options import IndexOptions
 from termtool.index.schema import LEMMA
 from termtool.index.tagging.pieces import Piece
 from termtool.index.tagging.pipelines import Pipeline
+from termtool.tokens.languages import name_of
 from termtool.tokens.stop_lists import LANGUAGES, guess_language, stop_list
 
 _SAMPLE_CHARACTERS = 1_000  # from the start of each piece
@@ -37,14 +38,16 @@ class Preview:
                 f"--tag replaces the tokens and tags that {plural(len(names), 'file')} had "
                 f"({listing(names)}); to keep those, drop it"
             )
-        own = next((name for name, codes in LANGUAGES.items() if pipeline.language in codes), None)
-        words = self._words
-        is_foreign = own and sum(words[each] for each in stop_list(own)) < _FOREIGN * words.total()
-        if own and is_foreign and (other := guess_language(words)):
+        own, words = name_of(pipeline.language), self._words
+        if (
+            own not in LANGUAGES
+            or sum(words[w] for w in stop_list(own)) >= _FOREIGN * words.total()
+        ):
+            return
+        if other := guess_language(words):
             warn(
                 f"the texts look {other.title()}, and {pipeline.name} is for {own.title()}, so "
-                f"most tags will be wrong; give --tag a pipeline whose name starts with "
-                f"{LANGUAGES[other][0]}_"
+                "most tags will be wrong; give --tag a pipeline for their language"
             )
 
 

@@ -39,8 +39,12 @@ def mended_lemmas(
     if doubted := [each for each in readings if each.lemma and each.lemma.lower() not in words]:
         task = [each.word for each in doubted], language
         (opinions,) = ordered_map(_looked_up, [task], 1, scheduler=scheduler)
-        pairs = zip(doubted, opinions, strict=True)
-        mends |= {each: lemma for each, lemma in pairs if lemma.lower() in words}
+        for each, lemma in zip(doubted, opinions, strict=True):
+            # A word always occurs, so that says little: the noun species is its own lemma, but
+            # the verb rose is not.
+            is_itself = lemma.lower() == each.word.lower()
+            if lemma.lower() in words and (each.pos == "NOUN" or not is_itself):
+                mends[each] = lemma
     return mends
 
 

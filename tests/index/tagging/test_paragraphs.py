@@ -49,4 +49,6 @@ def test_a_lemma_is_mended_only_where_the_corpus_agrees():
     assert mended_lemmas([taxes, tax], "en", None) == {taxes: "tax"}
     assert mended_lemmas([taxes], "en", None) == {}
     assert mended_lemmas([taxes, tax, Reading("taxis", "taxi", "NOUN")], "en", None) == {}
+    species, rose = Reading("species", "specie", "NOUN"), Reading("rose", "rise", "VERB")
+    assert mended_lemmas([species, rose], "en", None) == {species: "species"}
     assert mended_lemmas([taxes, tax], "xx", None) == {}
