@@ -15,7 +15,7 @@ stages:
 files:
   sights.conllu: |
     1	Quince	Quince	PROPN	_	_	3	nsubj	_	_
-    2	also	also	ADV	_	_	3	advmod	_	_
+    2	then	then	ADV	_	_	3	advmod	_	_
     3	sees	see	VERB	_	_	0	root	_	_
     4	ships	ship	NOUN	_	_	3	obj	_	_
 
