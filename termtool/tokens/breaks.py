@@ -13,19 +13,21 @@ FLAGS = {"document": DOCUMENT, "paragraph": PARAGRAPH, "line": LINE, "sentence":
 _WIDE_STOPS = "…。！？．।॥؟۔։።"
 _FIRST_WIDE_BYTE = min(_WIDE_STOPS).encode()[0]
 _MAY_STOP = np.isin(np.arange(256), [mark.encode()[0] for mark in f"\n.!?{_WIDE_STOPS}"])
-_IS_ALNUM = np.array([bytes([byte]).isalnum() for byte in range(256)])
+_GOES_ON = np.array([bytes([byte]).isalnum() or byte in b",;" for byte in range(256)])
 _WINDOW = 1 << 18
 
 # Three kinds of abbreviation, of English, German, French and their neighbours. The first stand
 # before a name or a noun, the second may close a sentence, and the third are words as well.
 _TITLES = """Mr Mrs Ms Messrs Dr Prof Rev Hon St Mt Jr Sr Gen Col Maj Capt Lt Lieut Sgt Gov Sen Rep
     MM Mme Mlle Mgr Sra Srta Dra Sig Dott Hr Fr""".split()
-_LEADING = """vs cf Cf viz approx incl esp resp Fig Figs Eq Eqs Vol Vols pp Suppl Abb Nr Bd Kap Hrsg
-    Anm bzw vgl Vgl ggf evtl inkl sog bspw insb zzgl Mio Mrd Ste av apr éd pág pag""".split()
-_CLOSING = """al etc ibid Ibid cit ff eds spp sp Inc Ltd Co Corp Bros Dept Univ Ave usw Jh Jhd Aufl
-    ebd Str Tsd env ecc""".split()
+_LEADING = """vs cf Cf viz ca approx incl esp resp Fig Figs Eq Eqs Vol Vols pp Suppl Abb Abt Anh Anm
+    Bd Hg Hrsg Jg Kap Nr Ziff bzw bzgl vgl Vgl ggf evtl inkl sog bspw insb insbes einschl zzgl geb
+    Mio Mrd Ste av apr éd trad boul pág pag""".split()
+_CLOSING = """al etc ibid Ibid op cit ff ed eds trans repr spp sp Inc Ltd Co Corp Bros Dept Univ Ave
+    usw Jh Jhd Aufl ebd Str Tsd env ecc""".split()
 _BEFORE_NUMBERS = """p no nos fig figs eq eqs vol vols ch chap sec sect art para ref refs tab tabl
-    ca c v t n nr abs ex op ed jan feb mar apr jun jul aug sep sept oct nov dec okt dez""".split()
+    ca c v t n nr abs ex op ed tel gest jan feb mar apr jun jul aug sep sept oct nov dec okt dez
+    janv févr avr juil déc""".split()
 # A German ordinal has a full stop, and is known by a word beside it: "im 2. Akt", "3. Oktober".
 _BEFORE_ORDINALS = "im Im vom Vom zum Zum zur beim dem der Der".split()
 _AFTER_ORDINALS = """Januar Februar März April Mai Juni Juli August September Oktober November
@@ -94,7 +96,10 @@ def _abbreviates(data: Array, dots: Array, starts: Array, following: Array) -> A
     beside = (byte(before + 1) == ord(".")) & (following > 1) | (byte(next_starts + 1) == ord("."))
     is_small = words - np.uint64(ord("a")) < 26
     initial = _among(words, _CAPITALS) & ((words != ord("I")) | beside)
-    initial |= is_small & (beside | (byte(word_starts - 1) == ord(".")))
+    initial |= is_small & (
+        beside | (byte(word_starts - 1) == ord(".")) | (byte(dots + 1) == ord("-"))
+    )
+    initial |= (words == ord("d")) & (byte(word_starts - 1) == ord("-"))  # c.-à-d.
     initial |= (words == ord("p")) & (next_words & np.uint64(0xFFFFFF) == _code("ex."))
     previous = _codes_between(data, before, word_starts)
     initial |= (words == _code("ex")) & (previous == _code("p. "))
@@ -130,8 +135,8 @@ def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array
     following = np.searchsorted(starts, marks, "right")  # the token after each mark
     flags = np.zeros(len(starts) + 1, np.uint8)
 
-    # The dot of 3.14 or example.org ends nothing.
-    stops = (first == ord("!")) | (first == ord("?")) | (first == ord(".")) & ~_IS_ALNUM[second]
+    # The dot of 3.14, example.org or "Proc.," ends nothing.
+    stops = (first == ord("!")) | (first == ord("?")) | (first == ord(".")) & ~_GOES_ON[second]
     stops |= np.isin(codes, [_code(mark) for mark in _WIDE_STOPS])
     shown = np.frombuffer(masked, np.uint8)
     stops &= shown[marks] == first

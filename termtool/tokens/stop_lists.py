@@ -8,7 +8,6 @@ English list holds "world" and "work", so they serve only where there is no shor
 import re
 import runpy
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -58,9 +57,12 @@ _MISSING = {
         جن جو رہا ساتھ سب سے کا کر کرنے کسی کو کہ کیا گا گیا لیکن لیے مجھے مگر میرا میں نہ نہیں نے
         وہ ہم ہو ہوا ہوں ہی یا یہ""",
 }
-_GREEK_ACUTES = dict(zip("αεηιουω", "άέήίόύώ", strict=True))
-_ROMANIAN_COMMAS = str.maketrans("şţ", "șț")
-_ARABIC_YEH_AND_KAF = str.maketrans("یک", "يك")
+_ACUTES = dict(zip("αεηιουω", "άέήίόύώ", strict=True))
+_BALTIC = str.maketrans("àèæëáðøûþ", "ąčęėįšųūž")
+_OTHER_LETTERS = {
+    "romanian": str.maketrans("şţ", "șț"),  # listed with cedillas, which old fonts had for commas
+    **dict.fromkeys(("persian", "urdu"), str.maketrans("یک", "يك")),  # as on Arabic keyboards
+}
 _FAILING_SHARE, _FEWEST_TOKENS = 0.08, 500  # a list of the right language takes 20 to 55%
 _LEAST_SHARE = 0.2  # of the tokens, that a language's list must cover
 _LEAST_WORDS = 3  # of that list, for one may be chance: "dog" is a function word in Danish
@@ -84,22 +86,20 @@ def stop_list(language: str) -> list[str]:
     words = {word.lower() for word in published if not re.search(r"[\s\d.,/_∆-]", word)}
     words -= {word.removesuffix("'t") for word in words if word.endswith("n't")}  # won, haven
     words.update(_WITH_APOSTROPHES.get(name, "").split(), _MISSING.get(name, "").split())
-    return sorted({spelling for word in words for spelling in _spellings(word, name)})
+    return sorted(set(_spellings(words, name)))
 
 
-def _spellings(word: str, language: str) -> list[str]:
-    """A listed word as texts spell it."""
-    if language == "greek" and set(word) <= set("αβγδεζηθικλμνξοπρςστυφχψω"):  # listed unaccented
-        vowels = [(at, _GREEK_ACUTES[c]) for at, c in enumerate(word) if c in _GREEK_ACUTES]
-        return [word, *(word[:at] + acute + word[at + 1 :] for at, acute in vowels)]
-    if language == "romanian":  # listed with cedillas, which old fonts had for commas
-        return [word, word.translate(_ROMANIAN_COMMAS)]
-    if language in ("persian", "urdu"):  # Arabic keyboards give other forms of two letters
-        return [word, word.translate(_ARABIC_YEH_AND_KAF)]
+def _spellings(words: set[str], language: str) -> Iterable[str]:
+    """The listed words as texts spell them."""
+    if language == "greek":  # listed without accents, so each vowel is given one in turn
+        bare = (word for word in words if re.fullmatch("[α-ω]+", word))
+        vowels = ((word, at) for word in bare for at in range(len(word)) if word[at] in _ACUTES)
+        return [*words, *(word[:at] + _ACUTES[word[at]] + word[at + 1 :] for word, at in vowels)]
     if language == "lithuanian":  # listed in Windows-1257 that was read as Windows-1252
-        with suppress(UnicodeError):
-            return [word.encode("cp1252").decode("cp1257")]
-    return [word]
+        return [word.translate(_BALTIC) for word in words]
+    if letters := _OTHER_LETTERS.get(language):
+        return [*words, *(word.translate(letters) for word in words)]
+    return words
 
 
 def check_coverage(languages: Sequence[str], stopped: int, tokens: int) -> None:

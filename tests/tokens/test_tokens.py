@@ -138,6 +138,7 @@ def test_an_index_from_another_stemmer_warns_and_run_rebuilds_it(tt, monkeypatch
         "Try plan B.|It is in the U.S. Senate, e.g. here.",
         "They live in Baker St.|The end.|No.|Go",
         "A. B",
+        "Lu dans Rev. hist., Paris, c.-à-d. op. cit. plus haut.|Fin",
         "It grew (Fig. 2, Eq. S1) as Vole et al. found.|See p. 4, no. 7 and Vol. II.",
         "So say Vole et al.|Moths, flies etc. agree.|I said no.|then I ate a fig.|it was ripe",
         "Er kam am 3. Oktober, d. h. im 2. Jahr, mit ca. 50 Kühen bzw. Ochsen usw.|Dann z. B. Heu.",
