@@ -82,11 +82,18 @@ def frequency_rows(queries: Queries, fields: list[str], extras: Extras, top: int
         tables = _by_match(queries, keys, yardstick, extras.share, top, is_match(fields[0]))
     else:
         tables = _by_fields(queries, keys, yardstick, extras.share, top)
-    return [
+    rows = [
         made(name, *key, *figures)
         for name, table in zip(queries.names, tables, strict=True)
         for key, figures in table
     ]
+    if extras.interval and rows and all(row.high is None for row in rows):
+        warn(
+            f"--interval needs two units{' with hits' * extras.share}, and no row has more than "
+            f"one {extras.unit or 'document'}; count wider groups, or cut long texts into "
+            "documents with `termtool index --split`"
+        )
+    return rows
 
 
 def check_asked(queries: Queries) -> None:

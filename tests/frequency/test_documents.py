@@ -61,6 +61,15 @@ def test_every_field_and_every_count_has_a_column_of_its_own(tt):
     assert list(tt.rows("documents", "--fields", "Year")[0])[5:] == ["year"]
 
 
+def test_a_terminal_gets_the_counts_and_the_other_columns_that_fit(tt, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    tt.index({"a.jsonl": json.dumps({"id": "a", "text": "war", "url": "x" * 40, "year": 1900})})
+    result = tt("documents", "--count", "war", "--format", "table")
+    assert result.out.split("\n")[0].split() == "doc tokens types mattr folder year war".split()
+    assert "no room for url, file;" in result.err
+    assert "x" * 40 in tt("documents", "--fields", "url", "--format", "table").out
+
+
 def test_skipped_files_are_listed_with_their_reasons(tt):
     tt.index({"a.txt": "war", "b.jsonl.gz": b"not packed"})
     (row,) = tt.rows("documents", "--skipped")

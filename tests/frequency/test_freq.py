@@ -178,6 +178,8 @@ def test_one_unit_has_no_interval(wars):
     rows = wars.rows("freq", "war", "--by", "year:10", "--interval")
     assert 0 < rows[0]["low"] < 300_000 < rows[0]["high"] < 1e6
     assert rows[1]["low"] is rows[1]["high"] is None
+    assert not wars("freq", "war", "--by", "year:10", "--interval").err
+    assert "needs two units" in wars("freq", "war", "--by", "year", "--interval").err
 
 
 def test_a_lone_pattern_has_no_share_worth_giving(wars):
@@ -207,7 +209,7 @@ def test_a_cross_table_with_shares_fits_the_terminal(wars, monkeypatch):
     options = "--by", "year:10,match", "--share", "--interval", "--format", "table"
     _, header, first, last = wars("freq", "war|calm", *options).out.splitlines()
     assert header.split() == "group subgroup hits tokens per_million docs share low high".split()
-    assert first.split()[:7] == "1900 war 3 10 300000.00 2 1.0000".split() and len(last) == 80
+    assert first.split()[:7] == "1900 war 3 10 300000.00 2 1.0000".split() and len(last) <= 80
 
 
 @pytest.mark.parametrize(

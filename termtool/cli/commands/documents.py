@@ -78,10 +78,17 @@ def documents(
     if skipped:
         from termtool.index.skipped import SkippedFile, skipped_files
 
-        session.emit(SkippedFile, skipped_files(index))
+        session.emit(SkippedFile, files := skipped_files(index))
+        if not files:
+            session.say("no file was skipped")
         return
     from termtool.frequency.documents import document_rows
     from termtool.frequency.queries import Queries
 
     queries = Queries(index, count, lexicon, boundary, hits, {"boundary"} - session.given)
-    session.emit(*document_rows(queries, fields or None))
+    row_type, rows = document_rows(queries, fields or None)
+    if session.row_format == "table":
+        from termtool.cli.render.document_table import fitting_terminal
+
+        row_type, rows = fitting_terminal(row_type, rows, keep_fields=bool(fields))
+    session.emit(row_type, rows)

@@ -30,7 +30,7 @@ def with_bars(rows: Sequence[Any], with_tokens: bool, header: bool) -> Iterator[
 
     while room() < _LEAST_BAR and (widest := max(widths[:texts])) > _LEAST_GROUP:
         widths[widths.index(widest)] -= 1
-    bar_width = min(max(room(), 1), _LONGEST_BAR)
+    bar_width = min(room(), _LONGEST_BAR) if room() >= _LEAST_BAR // 3 else 0  # too short to read
     peak = max(getattr(row, measure) or 0 for row in rows) or 1
 
     def line(cells: list[str], bar: str = "") -> str:
