@@ -80,11 +80,13 @@ def test_a_stream_gives_what_the_json_module_does(monkeypatch, seed):
     records = [{"v": random_value(chance, 3)} for _ in range(5)]
     text = json.dumps(records, indent=1, ensure_ascii=seed % 2)
     starts = [n for n, line in enumerate(text.split("\n"), 1) if line == " {"]
-    found = list(json_records.records_in_stream(io.StringIO(text), "a"))
+    found = list(json_records.records_in_stream(io.StringIO(text), "a", "v"))
     assert found == list(zip(starts, records, strict=True))
     with pytest.raises(DataError):
         list(
-            json_records.records_in_stream(io.StringIO(text[: chance.randrange(1, len(text))]), "a")
+            json_records.records_in_stream(
+                io.StringIO(text[: chance.randrange(1, len(text))]), "a", "v"
+            )
         )
 
 
@@ -100,3 +102,46 @@ def test_a_stream_gives_what_the_json_module_does(monkeypatch, seed):
 def test_a_file_that_was_converted_is_read_once(tt, original, copy, data):
     assert f"({original}): converted already" in tt.index({original: f"[{A}]", copy: data}).err
     assert list(texts().values()) == ["red fox"]
+
+
+@pytest.mark.parametrize("count", [1, 3, 500])
+def test_records_under_their_ids(tt, count):
+    records = {f"k{n}": {"body": f"w{n}", "year": n} for n in range(count)}
+    path = write_files(".", {"a.json": json.dumps(records, indent=1)}) / "a.json"
+    tt("index", path, "--text-field", "body")
+    assert texts() == {key: record["body"] for key, record in records.items()}
+    assert lines().split() == [f"w{n}:{2 + 4 * n}" for n in range(count)]
+    assert field("year") == list(map(str, range(count)))
+    assert count == 1 or "one of: id, body, year" in tt("index", path, code=1).err
+
+
+def test_a_key_is_a_field_where_a_record_has_another_id(tt):
+    tt.index({"a.json": '{"k": {"ID": "own", "text": "red"}, "m": {"id": "m", "text": "fox"}}'})
+    assert (texts(), field("key")) == ({"own": "red", "m": "fox"}, ["k", None])
+
+
+@pytest.mark.parametrize("path", ["text", "quoted.text"])
+def test_an_object_that_has_the_text_is_one_record(tt, path):
+    record = {"quoted": {"text": "fox"}, "reply": {"text": "jay"}} | {"text": "fox"}
+    if path != "text":
+        del record["text"]
+    tt.index({"a.json": json.dumps(record)}, "--text-field", path)
+    assert texts() == {"a.json#1": "fox"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mutated_first_object_is_read_as_the_json_module_reads_it(monkeypatch, seed):
+    chance = random.Random(seed)
+    for _ in range(200):
+        monkeypatch.setattr(json_records, "_PIECE", chance.randint(1, 30))
+        text = json.dumps({"n": 12345.5, "v": random_value(chance, 2), "m": 678})
+        at = chance.randrange(1, len(text) - 1)
+        text = text[:at] + chance.choice(["", *'",:{ 1']) + text[at + 1 :]
+        found = json_records.records_in_stream(io.StringIO(text), "a", "v")
+        try:
+            expected = json.loads(text, parse_float=str, parse_int=str)
+        except ValueError:
+            with pytest.raises(DataError):
+                list(found)
+        else:
+            assert list(found) == [(1, expected)]

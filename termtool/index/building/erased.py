@@ -6,7 +6,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.index import schema
-from termtool.index.building.postings import Piece, write_postings
+from termtool.index.building.postings import TokenRun, write_postings
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.schema import GAP
@@ -70,10 +70,10 @@ def _write_layer(
     whole, terms = index.extent(), len(index.terms)
     numbers = np.arange(terms, dtype=np.int32)
 
-    def with_gaps(part: Spans) -> Piece:
+    def with_gaps(part: Spans) -> TokenRun:
         tokens, positions = np.full(part.size, GAP, "<i4"), (part & spans).positions()
         tokens[part.before(positions)] = index.tokens[positions]
-        return Piece(tokens, numbers)
+        return TokenRun(tokens, numbers)
 
     stream = map(with_gaps, whole.pieces(block_cells(runtime, terms, whole.size)))
     counts = write_postings(writer, stream, doc_starts, terms, runtime, layer)

@@ -17,7 +17,7 @@ from termtool.store.writer import Writer
 from termtool.weights import tfidf
 
 
-class Piece(NamedTuple):
+class TokenRun(NamedTuple):
     """Consecutive tokens, in a numbering of their own, which is small enough to sort quickly."""
 
     tokens: Array  # places in `terms`, or GAP
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
 
 def write_postings(
     writer: Writer,
-    pieces: Iterable[Piece],
+    pieces: Iterable[TokenRun],
     doc_starts: Array,
     terms: int,
     runtime: Runtime,
@@ -34,7 +34,7 @@ def write_postings(
 ) -> Array:
     """Write a layer's tokens and all that follows from them, and return each term's count.
 
-    Pieces have about `block_cells` tokens.
+    Each piece has about `block_cells` tokens.
     """
     from scipy.sparse import csr_matrix
 
@@ -42,13 +42,13 @@ def write_postings(
     size, dtype = block_cells(runtime, 0, total), index_dtype(total)
     regrouper = Regrouper(writer.scratch, terms, [dtype])
 
-    def numbered() -> Iterator[tuple[int, Piece]]:
+    def numbered() -> Iterator[tuple[int, TokenRun]]:
         start = 0
         for piece in pieces:
             yield start, piece
             start += len(piece.tokens)
 
-    def by_term(work: tuple[int, Piece]) -> tuple[Array, ...]:
+    def by_term(work: tuple[int, TokenRun]) -> tuple[Array, ...]:
         start, (kept, numbers) = work
         positions, tokens = np.arange(start, start + len(kept), dtype=dtype), numbers.take(kept)
         if kept.min(initial=0) == GAP:

@@ -8,7 +8,8 @@ import numpy as np
 from termtool.base.arrays import Array, ranges, starts_of
 from termtool.base.errors import DataError, quoted
 from termtool.base.limits import MAX_TOKEN_BYTES
-from termtool.index.building.forms import AnnotatedForms, FormTable, byte_offsets, terms_by_layer
+from termtool.index.building.annotations import Annotations, MarkedTokens, renumbered
+from termtool.index.building.forms import FormTable, ShardLayers, fill
 from termtool.index.building.masking import Masker
 from termtool.index.options import IndexOptions
 from termtool.index.schema import LEMMA, WORD
@@ -16,7 +17,6 @@ from termtool.sources.readers.document import NO_HEAD, Document
 from termtool.sources.skips import Skips
 from termtool.store.spool import Spool
 from termtool.tokens import breaks
-from termtool.tokens.cleaning import without_padding
 from termtool.tokens.regexes import match_spans
 from termtool.tokens.rule import Tokenizer
 from termtool.tokens.scanner import Scanner, Tokens
@@ -24,6 +24,7 @@ from termtool.tokens.scanner import Scanner, Tokens
 if TYPE_CHECKING:
     from termtool.index.tagging.analyses import Analyses
 
+_SOFT_HYPHEN = "\xad".encode()
 _DTYPES = {
     "text": "u1",
     "newlines": "<i8",  # offsets into this shard's text
@@ -31,9 +32,10 @@ _DTYPES = {
     "offsets": "<u4",
     "lengths": "<u2",
     "breaks": "u1",
-    "doc_tokens": "<i8",  # by document, like the next two
+    "doc_tokens": "<i8",  # by document, like the next three
     "doc_bytes": "<i8",
     "doc_lines": "<i8",
+    "doc_continues": "?",  # it is only a further stretch of the one before, in any shard
     "token_lines": "<i4",  # by token, but only as far as the last document that marks its lines
     "heads": "<i4",  # by token, but only as far as the last document that has heads
 }
@@ -55,53 +57,66 @@ class Shard(dict[str, Spool]):
 
     def filled(self, name: str) -> Spool:
         """A spool that only some documents add to, filled with 0 up to the last token so far."""
-        spool = self[name]
-        spool.append(np.zeros(self["forms"].length - spool.length, spool.dtype))
-        return spool
+        return fill(self[name], self["forms"].length)
 
 
 class ShardBuilder:
+    """Makes one shard after another, out of documents that come a few at a time."""
+
     def __init__(
         self, options: IndexOptions, scratch: Path, skips: Skips, analyses: "Analyses | None"
     ) -> None:
-        self._analyses = analyses
-        self._masker = Masker(options, skips)
         self._tokenizer = Tokenizer.from_record(options.record())
-        self.scanner = Scanner(self._tokenizer)
-        self._options = options
-        self._annotated = AnnotatedForms(self.scanner.forms)
-        self._shard, self._scratch = Shard(scratch), scratch
+        self._options, self._scratch, self._analyses = options, scratch, analyses
+        self._masker = Masker(options, skips)
+        self._open_tokens = 0  # of the last document, which a further stretch may continue
+        self._is_started = False
+
+    def _start(self) -> None:
+        self._scanner, self._shard = Scanner(self._tokenizer), Shard(self._scratch)
+        self._layers = ShardLayers(self._scanner.forms, self._shard["forms"])
+        self._is_started = True
+
+    @property
+    def footprint(self) -> int:
+        return self._scanner.footprint + self._layers.footprint
 
     def add(self, documents: list[Document]) -> Array:
-        """Append these to the shard, and return how many documents --split made of each."""
-        if self._analyses:
-            documents = [each._replace(annotation=None) for each in documents]
-        encoded = [document.text.encode(errors="replace") for document in documents]
-        sources = starts_of(np.array([len(data) + 1 for data in encoded])).astype(np.int32)
-        text = b"\n".join([*encoded, b""])
-        shown = list(map(self._masker.masked, documents, encoded))
-        if self._analyses:
-            documents = list(map(self._analyses.annotated, documents, shown))
-        masked = text if shown == encoded else b"\n".join([*shown, b""])
-        del encoded, shown
-        tokens, heads = self._tokens(masked, documents, sources)
-        flags, newlines = breaks.find_breaks(text, masked, tokens.starts)
+        """Append these, and return how many documents --split made of each.
 
-        self._mark(documents, sources, tokens, flags)
-        text_starts = self._split(tokens, flags, newlines, sources)
+        Only the first may continue a document, and what it adds to that one is not counted.
+        """
+        if not self._is_started:
+            self._start()
+        encoded = [document.text.encode("utf-8", "replace") for document in documents]
+        sources = starts_of(np.array(list(map(len, encoded))) + 1).astype(np.int32)
+        text = b"\n".join([*encoded, b""])
+        documents, masked = self._masked(documents, encoded, text)
+        del encoded
+        annotations = Annotations(documents, text, sources)
+        marked = annotations.tokens(masked)
+        tokens, places = self._tokens(masked, marked, documents, sources)
+        flags, newlines = breaks.find_breaks(text, masked, tokens.starts)
+        annotations.mark_sentences(tokens.starts, flags)
+        if continues := documents[0].continues:
+            flags[:1] |= breaks.LINE | breaks.SENTENCE | breaks.PARAGRAPH * text.startswith(b"\n")
+
+        text_starts = self._split(tokens, flags, newlines, sources, continues)
         doc_starts = np.searchsorted(tokens.starts, text_starts)
         doc_tokens = np.diff(doc_starts)
-        flags[doc_starts[:-1][doc_tokens > 0]] = sum(breaks.FLAGS.values())
+        opens = np.arange(len(doc_tokens)) >= continues
+        flags[doc_starts[:-1][opens & (doc_tokens > 0)]] = sum(breaks.FLAGS.values())
+        self._open_tokens = self._open_tokens * (not opens[-1]) + int(doc_tokens[-1])
         made = np.diff(np.searchsorted(text_starts, sources))
         lines = np.searchsorted(newlines, text_starts[:-1])
         lines += np.repeat([document.first_line for document in documents], made)
         lines -= np.repeat(np.searchsorted(newlines, sources[:-1]), made)
         record_lines = np.repeat([document.line for document in documents], made)
 
-        if heads is not None:
-            owners = np.repeat(np.arange(len(doc_tokens)), doc_tokens)
-            linked = (heads != NO_HEAD) & (owners[heads] == owners)  # --split may part the two
-            self._shard.filled("heads").append(np.where(linked, heads - np.arange(len(heads)), 0))
+        if marked:
+            self._add_marked(marked, places, doc_tokens)
+        if (token_lines := annotations.lines(tokens.starts)) is not None:
+            self._shard.filled("token_lines").append(token_lines)
         self._append(
             newlines=newlines.astype(np.int64) + self._shard["text"].length,
             text=np.frombuffer(text, np.uint8),
@@ -112,44 +127,42 @@ class ShardBuilder:
             doc_tokens=doc_tokens,
             doc_bytes=np.diff(text_starts),
             doc_lines=np.where(record_lines > 0, record_lines, lines),
+            doc_continues=~opens,
         )
+        made[0] -= continues
         return made
 
     def _append(self, **arrays: Array) -> None:
         for name, values in arrays.items():
             self._shard[name].append(values)
 
-    def _tokens(
-        self, text: bytes, documents: list[Document], sources: Array
-    ) -> tuple[Tokens, Array | None]:
-        """The tokens that the files mark, and between them those that the rule finds.
+    def _masked(
+        self, documents: list[Document], encoded: list[bytes], text: bytes
+    ) -> tuple[list[Document], bytes]:
+        """The documents, tagged if they are to be; and the text as the scanner is to see it."""
+        if self._analyses:
+            documents = [each._replace(annotation=None) for each in documents]
+        shown = encoded
+        if self._options.exclude or self._options.clean or _SOFT_HYPHEN in text:
+            shown = list(map(self._masker.masked, documents, encoded))
+        if self._analyses:
+            documents = list(map(self._analyses.annotated, documents, shown))
+        return documents, text if shown == encoded else b"\n".join([*shown, b""])
 
-        If any file gives heads, each token's head follows, as a number among these tokens.
-        """
-        parts, rest, heads = [], None, None
-        links, count = [], 0
-        for number, document in enumerate(documents):
-            if document.annotation:
-                self._shard.is_annotated = True
-                start, end = sources[number : number + 2]
-                (forms, starts, lengths), kept = self._annotated.tokens(document, text[start:end])
-                if (given := document.annotation.heads) is not None:
-                    places = np.full(len(given) + 1, NO_HEAD)
-                    places[kept] = count + np.arange(len(kept))
-                    links.append((places[kept], places[np.asarray(given, np.intp)[kept]]))
-                count += len(kept)
-                parts.append(Tokens(forms, starts + start, lengths))
-                rest = np.frombuffer(text, np.uint8).copy() if rest is None else rest
-                rest[ranges(starts + start, lengths)] = ord(" ")
-        tokens = self._scan(text if rest is None else rest.tobytes(), documents, sources)
-        if parts:
-            columns = np.concatenate([*parts, tokens], axis=1)
+    def _tokens(
+        self, text: bytes, marked: MarkedTokens | None, documents: list[Document], sources: Array
+    ) -> tuple[Tokens, Array]:
+        """The marked tokens, with those that the rule finds between; and where the marked are."""
+        if marked:
+            rest = np.frombuffer(text, np.uint8).copy()
+            rest[ranges(marked.starts, marked.lengths)] = ord(" ")
+            own = self._layers.forms_of(marked.layers[WORD]), marked.starts, marked.lengths
+            columns = np.concatenate([own, self._scan(rest.tobytes(), documents, sources)], axis=1)
             order = np.argsort(columns[1], kind="stable")
-            tokens = Tokens(*columns[:, order])
-            if links:
-                places, heads = np.append(np.argsort(order), NO_HEAD), np.full(len(order), NO_HEAD)
-                dependents, governors = places[np.concatenate(links, axis=1)]
-                heads[dependents] = governors
+            tokens = Tokens(*columns.astype(np.int32).take(order, axis=1))
+            places = np.flatnonzero(order < len(marked.starts))
+        else:
+            tokens, places = self._scan(text, documents, sources), np.arange(0)
         if tokens.lengths.max(initial=0) > MAX_TOKEN_BYTES:
             start = tokens.starts[tokens.lengths.argmax()]
             number = int(np.searchsorted(sources, start, "right")) - 1
@@ -159,34 +172,21 @@ class ShardBuilder:
                 f"{MAX_TOKEN_BYTES:,} bytes; leave such text out with "
                 + quoted("--exclude", r"\S{1000,}")
             )
-        return tokens, heads
+        return tokens, places
 
-    def _mark(
-        self, documents: list[Document], sources: Array, tokens: Tokens, flags: Array
-    ) -> None:
-        """Take the sentences and the lines from the files that mark their own."""
-        lines = None
-        for number, document in enumerate(documents):
-            annotation = document.annotation
-            if not (document.line_marks or annotation):
-                continue
-            own = slice(*np.searchsorted(tokens.starts, sources[number : number + 2]))
-            starts = tokens.starts[own] - sources[number]
-            if annotation and annotation.sentences is not None:
-                spans = annotation.spans
-                opening = [spans[n][0] for n in annotation.sentences if n < len(spans)]
-                firsts = np.searchsorted(
-                    starts, byte_offsets(document.text, np.array(opening, int))
-                )
-                flags[own][flags[own] & breaks.PARAGRAPH == 0] &= ~np.uint8(breaks.SENTENCE)
-                flags[own][firsts[firsts < len(starts)]] |= breaks.SENTENCE
-            if document.line_marks:
-                characters, numbers = np.array(document.line_marks).T
-                marks = np.searchsorted(byte_offsets(document.text, characters), starts, "right")
-                lines = np.zeros(len(flags), np.int32) if lines is None else lines
-                lines[own] = np.append(0, numbers)[marks]
-        if lines is not None:
-            self._shard.filled("token_lines").append(lines)
+    def _add_marked(self, marked: MarkedTokens, places: Array, doc_tokens: Array) -> None:
+        """Store the labels and heads of the marked tokens, which are at these places among all."""
+        self._shard.is_annotated, count = True, int(doc_tokens.sum())
+        for layer, labels in marked.layers.items():
+            if layer != WORD:
+                self._layers.add_labels(layer, labels, places, count)
+        if marked.heads is not None:
+            heads = renumbered(marked.heads, np.arange(len(places)), places, len(places))
+            owners = np.repeat(np.arange(len(doc_tokens)), doc_tokens)
+            linked = (heads != NO_HEAD) & (owners[heads] == owners[places])  # --split may part them
+            steps = np.zeros(count, np.int32)
+            steps[places[linked]] = (heads - places)[linked]
+            self._shard.filled("heads").append(steps)
 
     def _scan(self, text: bytes, documents: list[Document], sources: Array) -> Tokens:
         if pattern := self._options.token_pattern:
@@ -194,38 +194,35 @@ class ShardBuilder:
                 match_spans(pattern, text[start : end - 1].decode(), document.name) + start
                 for document, start, end in zip(documents, sources, sources[1:], strict=False)
             ]
-            return self.scanner.take(text, np.concatenate(spans))
-        return self.scanner.scan(text)
+            return self._scanner.take(text, np.concatenate(spans))
+        return self._scanner.scan(text)
 
-    def _split(self, tokens: Tokens, flags: Array, newlines: Array, sources: Array) -> Array:
+    def _split(
+        self, tokens: Tokens, flags: Array, newlines: Array, sources: Array, continues: bool
+    ) -> Array:
         """Where each document's text starts. Text with no token joins the piece before it."""
         split = self._options.piece_unit
         if split == "file":
             return sources
         firsts = np.searchsorted(tokens.starts, sources)
+        places = np.arange(len(flags)) - np.repeat(firsts[:-1], np.diff(firsts))
+        places[: firsts[1]] += continues * (self._open_tokens if isinstance(split, int) else 1)
         if isinstance(split, int):
-            places = np.arange(len(flags)) - np.repeat(firsts[:-1], np.diff(firsts))
-            cuts = np.flatnonzero(places % min(split, len(flags) + 1) == 0)
+            cuts = np.flatnonzero(places % min(split, 2**62) == 0)
         else:
             cuts = np.flatnonzero(flags & breaks.FLAGS[split])
-        cuts = cuts[~np.isin(cuts, firsts)]
+        cuts = cuts[places[cuts] > 0]
         starts = tokens.starts[cuts]
         line_starts = np.append(0, newlines + 1)[np.searchsorted(newlines, starts)]
-        opens_line = line_starts >= tokens.starts[cuts - 1] + tokens.lengths[cuts - 1]
+        opens_line = line_starts >= np.append(0, tokens.starts + tokens.lengths)[cuts]
         cut_at = np.where(opens_line, line_starts, starts)
         return np.sort(np.concatenate((sources, cut_at))).astype(np.int32)
 
-    def finish(self) -> Shard:
-        forms, labels = self.scanner.forms, self._annotated.labels
-        del self.scanner, self._annotated
-        capitals = np.zeros(len(forms), np.int64)
-        for piece in self._shard["forms"].pieces(max(1 << 20, len(forms))):
-            capitals += np.bincount(piece, minlength=len(forms))
-        capitals *= np.frombuffer(bytes([form[0].istitle() for form in forms]), bool)
-        if self._options.lemma:
-            forms = [without_padding(form) or form for form in forms]
-        for name, terms in terms_by_layer(
-            forms, labels, self._tokenizer, self._options.lemma
-        ).items():
-            self._shard.layers[name] = FormTable.of(terms, capitals, self._scratch)
-        return self._shard
+    def finish(self) -> list[Shard]:
+        """The shard so far, if it has any document. The next document starts another."""
+        if not self._is_started:
+            return []
+        shard, layers, self._is_started = self._shard, self._layers, False
+        del self._scanner, self._layers
+        shard.layers = dict(layers.tables(self._tokenizer, self._options.lemma))
+        return [shard]

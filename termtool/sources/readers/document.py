@@ -1,20 +1,62 @@
 """What a reader makes of a file."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from termtool.base.arrays import Array
 
 NO_HEAD = -1
+Numbers = Sequence[int] | Array
+Pairs = Sequence[tuple[int, int]] | Array  # an array has the shape (n, 2)
+
+
+class LabelColumn(NamedTuple):
+    """A string for each token, with no object for each: (["a", "b"], [1, 0, 1]) is b, a, b.
+
+    Columns may share their list of labels, in which some may be unused or repeated.
+    """
+
+    labels: list[str]
+    codes: Array
+
+    @classmethod
+    def of(cls, strings: "Sequence[str] | LabelColumn") -> "LabelColumn":
+        if isinstance(strings, LabelColumn):
+            return strings
+        codes = dict(zip(dict.fromkeys(strings), count()))
+        return cls(list(codes), np.fromiter(map(codes.__getitem__, strings), np.intp, len(strings)))
+
+    def take(self, rows: Array | slice) -> "LabelColumn":
+        return LabelColumn(self.labels, self.codes[rows])
+
+    def map(self, function: Callable[[str], str]) -> "LabelColumn":
+        return LabelColumn(list(map(function, self.labels)), self.codes)
+
+    def each(self, function: Callable[[str], Any], dtype: type = bool) -> Array:
+        """The function's value for each token. It is called once for each label."""
+        values: Array = np.array(list(map(function, self.labels)), dtype)[self.codes]
+        return values
+
+    def strings(self) -> list[str]:
+        return list(map(self.labels.__getitem__, self.codes.tolist()))
 
 
 class Annotation(NamedTuple):
     """The tokens that a file marks for itself. Those with no letter or digit are left out later."""
 
-    spans: Sequence[tuple[int, int]]  # each token's characters in the text, in order
-    # A label for each token, by layer; "" is none. The layer "word" replaces the tokens' spelling.
-    layers: Mapping[str, Sequence[str]]
-    sentences: Sequence[int] | None = None  # the tokens that open one, if the file says
+    spans: Pairs  # each token's characters in the text, in order; two may have the same
+    # A label for each token, by layer; "" is none. A label of "word" replaces the spelling.
+    layers: Mapping[str, Sequence[str] | LabelColumn]
+    sentences: Numbers | None = None  # the tokens that open one, if the file says
     # For each token, its head's number among these tokens, from 0; NO_HEAD for a root.
-    heads: Sequence[int] | None = None
+    heads: Numbers | None = None
+
+
+def has_letter_or_digit(word: str) -> bool:
+    return word.isalnum() or any(map(str.isalnum, word))
 
 
 class Document(NamedTuple):
@@ -27,5 +69,8 @@ class Document(NamedTuple):
     fields: Mapping[str, str] | None = None  # metadata that the file gives this document
     # For a text whose line ends are not the file's: (character, line) means that the tokens from
     # that character on stand on that line or, in a PDF, on that page.
-    line_marks: Sequence[tuple[int, int]] = ()
+    line_marks: Pairs = ()
     annotation: Annotation | None = None
+    # A long document may come in stretches, so that it need not fit in memory. Each after the
+    # first `continues` it on a new line, with a new sentence; after an empty line, a paragraph.
+    continues: bool = False

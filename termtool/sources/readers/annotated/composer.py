@@ -2,63 +2,89 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from termtool.sources.readers.document import Annotation, Document
+import numpy as np
 
+from termtool.base.arrays import Array
+from termtool.sources.readers.annotated.outline import Section
+from termtool.sources.readers.document import NO_HEAD, Annotation, Document, LabelColumn
+
+# What stands before a word. Where a file asks for several of these, the last in this order wins.
+# USUAL is a space, but none before a comma or the like. A SHARED word has no letters of its own,
+# and stands on those of the word before it, as le does in the French du, which is de and le.
+SHARED, USUAL, JOINED, SPACE, LINE, PARAGRAPH = range(6)
+_GAPS = np.array(["", " ", "", " ", "\n", "\n\n"], object)
+_GAP_SIZES = np.array(list(map(len, _GAPS)))
 _CLOSES = re.compile(r"[.,;:!?…%)\]}”]+|(?i:n['’]t|['’](?:s|d|m|ll|re|ve))")
-_OPENS = ("(", "[", "{", "“")
+_OPENS = frozenset("([{“")
 
 
-class Composer:
-    """One document, which is written a token at a time."""
+class Words(NamedTuple):
+    """The words of some lines, punctuation included. Each member but `sentences` goes by word."""
 
-    def __init__(self, name: str, layers: Sequence[str], fields: Mapping[str, str] | None = None):
-        self._name, self._fields = name, fields
-        self._parts: list[str] = []
-        self._length = 0
-        self._spans: list[tuple[int, int]] = []
-        self._layers: dict[str, list[str]] = {layer: [] for layer in layers}
-        self._line_marks: list[tuple[int, int]] = []
-        self._sentences: list[int] = []
-        self._gap: str | None = None
-        self.heads: list[int] = []
+    lines: Array  # of the file, ascending
+    written: LabelColumn
+    gaps: Array
+    layers: Mapping[str, LabelColumn]
+    sentences: Array  # the lines that open one, ascending; they need not be the lines of words
+    heads: Array | None = None  # numbers among these words, or NO_HEAD
 
-    def __len__(self) -> int:
-        return len(self._spans)
 
-    def part(self, gap: str) -> None:
-        """Put this before the next token: "", a space, or line ends. The widest gap wins."""
-        if self._gap is None or gap.count("\n") > self._gap.count("\n"):
-            self._gap = gap
+def compose(words: Words, sections: Sequence[Section], unfinished: bool = False) -> list[Document]:
+    """A document for each section that has words, or that is `unfinished` and may yet have some."""
+    section_lines = [section.line for section in sections]
+    firsts = np.append(np.searchsorted(words.lines, section_lines), len(words.lines))
+    text, spans = _running_text(words, firsts[:-1], sections[0].continues)
+    text_starts = np.append(0, spans[:, 1])[firsts]
+    sizes = np.diff(firsts)
+    spans -= np.repeat(text_starts[:-1], sizes)[:, None]
+    marks = np.stack([spans[:, 0], words.lines], 1)
+    first_sentences = np.append(words.sentences.searchsorted(section_lines), len(words.sentences))
+    sentences = words.lines.searchsorted(words.sentences)
+    sentences -= np.repeat(firsts[:-1], np.diff(first_sentences))
+    heads = None
+    if words.heads is not None and (linked := words.heads != NO_HEAD).any():
+        heads = words.heads - np.repeat(firsts[:-1], sizes) * linked
+    layers = {name: column for name, column in words.layers.items() if any(column.labels)}
 
-    def open_sentence(self) -> None:
-        self._sentences.append(len(self._spans))
-        self.part("\n")
+    documents = []
+    bounds = pairwise(np.stack([firsts, text_starts, first_sentences], 1).tolist())
+    for section, (starts, ends) in zip(sections, bounds, strict=True):
+        own, characters, own_sentences = map(slice, starts, ends)
+        if section.name and (own.start < own.stop or (unfinished and section is sections[-1])):
+            annotation = Annotation(
+                spans[own],
+                {name: column.take(own) for name, column in layers.items()},
+                sentences[own_sentences],
+                None if heads is None else heads[own],
+            )
+            documents.append(
+                Document(
+                    section.name,
+                    text[characters],
+                    fields=section.fields,
+                    line_marks=marks[own],
+                    annotation=annotation,
+                    continues=section.continues,
+                )
+            )
+    return documents
 
-    def add(self, written: str, line: int, *words: Sequence[str]) -> None:
-        """Write a token from this line of the file. It is one or more words, each with its labels.
 
-        Unless `part` has said otherwise, a space comes first, but not before a comma or the like.
-        """
-        gap = self._gap
-        if gap is None:
-            gap = "" if not self or self._parts[-1] in _OPENS or _CLOSES.fullmatch(written) else " "
-        start = self._length + len(gap) * bool(self)
-        self._parts += [gap * bool(self), written]
-        self._length, self._gap = start + len(written), None
-        self._line_marks.append((start, line))
-        for labels in words:
-            self._spans.append((start, self._length))
-            for column, label in zip(self._layers.values(), labels, strict=True):
-                column.append(label)
-
-    def document(self) -> Document:
-        layers = {name: labels for name, labels in self._layers.items() if any(labels)}
-        heads = self.heads if max(self.heads, default=-1) >= 0 else None
-        return Document(
-            self._name,
-            "".join(self._parts),
-            fields=self._fields,
-            line_marks=self._line_marks,
-            annotation=Annotation(self._spans, layers, self._sentences or None, heads),
-        )
+def _running_text(words: Words, firsts: Array, continues: bool) -> tuple[str, Array]:
+    """The documents' texts end to end, and each word's span. `firsts` open the documents."""
+    written, gaps = words.written, words.gaps.copy()
+    if (usual := gaps == USUAL).any():
+        hugs = written.each(_CLOSES.fullmatch)
+        hugs[1:] |= written.each(_OPENS.__contains__)[:-1]
+        gaps[usual & hugs] = JOINED
+    gaps[firsts[firsts < len(gaps)]] = JOINED
+    if continues and PARAGRAPH in words.gaps[:1]:
+        gaps[0] = LINE  # the stretch before has ended its own line
+    parts = np.stack([_GAPS[gaps], np.array(written.labels, object)[written.codes]], 1)
+    parts[gaps == SHARED, 1] = ""
+    lengths = written.each(len, int)
+    ends = np.cumsum(_GAP_SIZES[gaps] + lengths * (gaps != SHARED))
+    return "".join(parts.ravel().tolist()), np.stack([ends - lengths, ends], 1)

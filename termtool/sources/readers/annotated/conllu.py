@@ -2,94 +2,185 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from functools import partial
 
+import numpy as np
+
+from termtool.base.arrays import Array, changes
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.annotated.composer import Composer
-from termtool.sources.readers.document import NO_HEAD, Document
-from termtool.sources.readers.plain import text_of
+from termtool.sources.readers.annotated.cells import Cells
+from termtool.sources.readers.annotated.composer import (
+    JOINED,
+    LINE,
+    PARAGRAPH,
+    SHARED,
+    SPACE,
+    Words,
+    compose,
+)
+from termtool.sources.readers.annotated.outline import (
+    Outline,
+    Section,
+    after_last_word,
+    cut_by,
+    read_whole_by,
+)
+from termtool.sources.readers.annotated.trees import heads_by_number
+from termtool.sources.readers.document import Document, LabelColumn
+from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable
 
 _COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
-_LAYERS = {"word": "FORM", "lemma": "LEMMA", "pos": "UPOS", "xpos": "XPOS", "deprel": "DEPREL"}
-_LAYERS["feats"] = "FEATS"
+_LAYERS = {"lemma": "LEMMA", "pos": "UPOS", "xpos": "XPOS", "feats": "FEATS", "deprel": "DEPREL"}
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")  # a word, a token of several words, or 8.1
-_COMMENT = re.compile(r"#\s*(newdoc|newpar|global\.columns)\b(?:\s*(?:id)?\s*=\s*(.*))?")
-
-Word = tuple[int, dict[str, str]]  # a line's number and its cells
-
-
-def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    """`# newdoc` starts a document, whose id follows the file's after a #."""
-    text = text_of(data, name, options, skips)
-    composers, columns = [Composer(name, list(_LAYERS))], _COLUMNS
-    numbered = enumerate(text.split("\n"), 1)
-    for _, lines in groupby(numbered, lambda line: bool(line[1].strip())):
-        words: list[Word] = []
-        for number, line in lines:
-            if comment := _COMMENT.match(line):
-                key, value = comment[1], (comment[2] or "").strip()
-                if key == "newdoc":
-                    own = (options.id_field and value) or len(composers)
-                    composers.append(Composer(f"{name}#{own}", list(_LAYERS)))
-                elif key == "newpar":
-                    composers[-1].part("\n\n")
-                else:
-                    columns = value.split()
-            elif line.strip() and not line.startswith("#"):
-                words.append((number, _cells(line, number, columns)))
-        if words:
-            composers[-1].open_sentence()
-            _write_sentence(composers[-1], words)
-    return [composer.document() for composer in composers if composer]
+_BROKEN, _ELIDED, _WORD = range(-3, 0)  # kinds of ID; any other is a token of so many words
+# These begin with the line end before them, since a pattern with ^ is sought far more slowly.
+_HEADING = re.compile(
+    r"\n#[^\S\n]*(newdoc|global\.columns)\b(?:[^\S\n]*(?:id)?[^\S\n]*=(.*))?",
+)
+_UP_TO_LAST_BLANK = re.compile(r"(?s).*\n(?=[^\S\n]*\n)")
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
 
 
-def _cells(line: str, number: int, columns: list[str]) -> dict[str, str]:
-    cells = [cell.strip() for cell in line.strip().split("\t" if "\t" in line else None)]
-    row = dict(zip(columns, cells, strict=False))
-    if len(cells) != len(columns) or not (row.get("FORM") and _ID.fullmatch(row.get("ID", "1"))):
-        reason = (
-            f"line {number} is not CoNLL-U, with a word's number and {len(columns) - 1} more cells "
-            "between tabs; mend it, or for other columns name the file .vrt and pass --columns"
-        )
-        raise Unusable(reason)
-    return row
+class _ConlluOutline(Outline):
+    """`# newdoc` starts a document, whose id follows the file's after a #.
+
+    The layout lists the names of the columns, each time with the line from which they hold.
+    """
+
+    def __init__(self, name: str, options: SourceOptions) -> None:
+        self.first_name, self.layout = name, [(0, _COLUMNS)]
+        self._takes_ids, self._count = bool(options.id_field), 0
+
+    def sections(self, block: str, line: int) -> Iterator[tuple[int, Section]]:
+        done = 0
+        for heading in _HEADING.finditer(f"\n{block}"):
+            line, done = line + block.count("\n", done, heading.start()), heading.start()
+            value = (heading[2] or "").strip()
+            if heading[1] == "newdoc":
+                self._count += 1
+                own = (self._takes_ids and value) or self._count
+                yield done, Section(line, f"{self.first_name}#{own}")
+            elif value.split() != self.layout[-1][1]:
+                self.layout = [*self.layout, (line, value.split())]
+
+    def last_break(self, block: str) -> int:
+        before = _UP_TO_LAST_BLANK.match(block)
+        return after_last_word(block, before.end(), _is_word) if before else 0
 
 
-def _write_sentence(composer: Composer, words: list[Word]) -> None:
-    own = [word for _, parts in _tokens(words) for word in parts]
-    numbers = {row.get("ID", str(n + 1)): len(composer) + n for n, (_, row) in enumerate(own)}
-    for line, row in own:
-        head = row.get("HEAD", "_")
-        if head not in ("_", "0") and numbers.get(head) in (None, len(composer.heads)):
+def _is_word(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith("#")
+
+
+def cut(blocks: Blocks, name: str, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
+    return cut_by(_ConlluOutline(name, options), blocks, options)
+
+
+class _WordLines:
+    """The lines of a piece that are neither blank nor comments, and their columns by name."""
+
+    def __init__(self, piece: FilePiece) -> None:
+        self._first_line, self._layout = piece.first_line, piece.context.layout
+        self._read(piece.text)
+        indented = self._cells.first_bytes[self._rows] <= ord(" ")
+        if self._has_wrong_width.any() or indented.any():
+            self._read("\n".join(map(_with_tabs, piece.text.split("\n"))))
+
+    def _read(self, text: str) -> None:
+        self._cells = cells = Cells(text)
+        is_comment, is_blank = cells.first_bytes == ord("#"), cells.first_bytes == ord("\n")
+        unclear = np.flatnonzero(~is_blank & (cells.first_bytes - np.uint8(ord("!")) > 93))
+        is_blank[unclear] = cells.lines(unclear).each(str.isspace)
+        comments = np.flatnonzero(is_comment)
+        opening = comments[cells.lines(comments).each(_NEW_PARAGRAPH.match)]
+        self._rows = np.flatnonzero(~is_comment & ~is_blank)
+        self.lines = self._rows + self._first_line
+        self.blank_lines = np.flatnonzero(is_blank) + self._first_line
+        self.paragraph_lines = opening + self._first_line
+        self._layouts = np.searchsorted([line for line, _ in self._layout], self.lines) - 1
+        self._widths = np.array([len(names) for _, names in self._layout])[self._layouts]
+        self._has_wrong_width = cells.widths[self._rows] != self._widths
+
+    def _places(self, name: str) -> Array:
+        places = [names.index(name) if name in names else -1 for _, names in self._layout]
+        return np.array(places)[self._layouts]
+
+    def __getitem__(self, name: str) -> LabelColumn:
+        return self._cells.column(self._rows, self._places(name))
+
+    def check(self, forms: LabelColumn, kinds: Array) -> None:
+        broken = self._has_wrong_width | ~forms.each(bool)
+        broken |= (kinds == _BROKEN) & (self._places("ID") >= 0)
+        if broken.any():
+            row = broken.argmax()
             raise Unusable(
-                f"line {line} has the HEAD {head}, which is no other word of its sentence; "
-                "mend it, or write _ for no head"
+                f"line {self.lines[row]} is not CoNLL-U, with a word's number and "
+                f"{self._widths[row] - 1} more cells between tabs; mend it, or for other columns "
+                "name the file .vrt and pass --columns"
             )
-        composer.heads.append(numbers.get(head, NO_HEAD))
-    for (line, token), parts in _tokens(words):
-        forms = [row["FORM"] for _, row in parts]
-        if "".join(forms) == token["FORM"]:  # do + n't: each word has letters of its own
-            for number, (own_line, row) in enumerate(parts):
-                if number:
-                    composer.part("")
-                composer.add(row["FORM"], own_line, _labels(row))
-        else:  # du is de + le: both words stand on the whole token
-            composer.add(token["FORM"], line, *(_labels(row) for _, row in parts))
-        composer.part("" if "SpaceAfter=No" in token.get("MISC", "") else " ")
 
 
-def _tokens(words: list[Word]) -> Iterator[tuple[Word, list[Word]]]:
-    """Each token as it is written, with its syntactic words. Elided words (8.1) are not there."""
-    remaining = iter(word for word in words if "." not in word[1].get("ID", ""))
-    for word in remaining:
-        first, _, last = word[1].get("ID", "").partition("-")
-        count = int(last) - int(first) + 1 if last else 0
-        yield word, [part for _, part in zip(range(count), remaining, strict=False)] or [word]
+def _with_tabs(line: str) -> str:
+    """A word's line as it should be, though it was indented, or aligned with spaces."""
+    if not _is_word(line):
+        return line
+    return line.strip() if "\t" in line else "\t".join(line.split())
 
 
-def _labels(row: dict[str, str]) -> list[str]:
-    return [
-        "" if column != "FORM" and row.get(column, "_") == "_" else row[column]
-        for column in _LAYERS.values()
-    ]
+def read_piece(piece: FilePiece, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
+    table, sections = _WordLines(piece), piece.context.sections
+    forms, ids = table["FORM"], table["ID"]
+    kinds = ids.each(_kind, int)
+    table.check(forms, kinds)
+    rows = np.flatnonzero(kinds != _ELIDED)
+    breaks = np.sort(np.append(table.blank_lines, [section.line for section in sections]))
+    sentences = breaks.searchsorted(table.lines, "right")
+    joins = table["MISC"].each(lambda misc: "SpaceAfter=No" in misc)
+    own, spelt, gaps = _words(forms.take(rows), kinds[rows], sentences[rows], joins[rows])
+    rows, spelt = rows[own], rows[spelt]
+
+    lines, opens = table.lines[spelt], changes(sentences[rows])
+    gaps[opens] = LINE
+    paragraphs = lines.searchsorted(table.paragraph_lines)
+    paragraphs = paragraphs[paragraphs < len(lines)]
+    gaps[paragraphs[gaps[paragraphs] != SHARED]] = PARAGRAPH
+    layers = {"word": forms.take(rows)}
+    for layer, column in _LAYERS.items():
+        layers[layer] = table[column].take(rows).map(lambda label: "" if label == "_" else label)
+    heads = heads_by_number(ids.take(rows), table["HEAD"].take(rows), opens, table.lines[rows])
+    words = Words(lines, forms.take(spelt), gaps, layers, lines[opens], heads)
+    return compose(words, sections, piece.unfinished)
+
+
+read = partial(read_whole_by, cut, read_piece)
+
+
+def _kind(label: str) -> int:
+    if not (match := _ID.fullmatch(label)):
+        return _BROKEN
+    first, mark, last = match.groups()
+    return max(int(last) - int(first) + 1, 0) if mark == "-" else _ELIDED if mark else _WORD
+
+
+def _words(forms: LabelColumn, sizes: Array, sentences: Array, joins: Array) -> tuple[Array, ...]:
+    """The rows that are words; for each, the row that spells it in the text, and the gap before.
+
+    A token of several words has a row before theirs. In didn't, did and n't spell themselves.
+    In du, the token's row spells both de and le.
+    """
+    is_word, spelt = np.ones(len(sizes), bool), np.arange(len(sizes))
+    gaps_after = np.where(joins, JOINED, SPACE)
+    tokens = np.flatnonzero(sizes > 0)
+    ends = np.minimum(
+        tokens + sizes[tokens] + 1, sentences.searchsorted(sentences[tokens], "right")
+    )
+    spellings, done = forms.strings(), 0
+    for token, end in zip(tokens.tolist(), ends.tolist(), strict=True):
+        if done <= token < end - 1:
+            is_word[token], gaps_after[end - 1], done = False, gaps_after[token], end
+            if "".join(spellings[token + 1 : end]) == spellings[token]:
+                gaps_after[token + 1 : end - 1] = JOINED
+            else:
+                gaps_after[token + 1 : end - 1], spelt[token + 1 : end] = SHARED, token
+    return np.flatnonzero(is_word), spelt[is_word], np.roll(gaps_after[is_word], 1)

@@ -2,9 +2,12 @@
 
 import re
 
+import numpy as np
+
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.annotated.composer import Composer
-from termtool.sources.readers.document import Document
+from termtool.sources.readers.annotated.composer import LINE, PARAGRAPH, USUAL, Words, compose
+from termtool.sources.readers.annotated.outline import Section
+from termtool.sources.readers.document import Annotation, Document, LabelColumn
 from termtool.sources.readers.plain import text_of
 from termtool.sources.skips import Skips, Unusable
 
@@ -26,12 +29,17 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         raise Unusable(UNTAGGED)
     has_lemmas = 2 * sum(word.count(separator) > 1 for word in first_words) > len(first_words)
     layers = options.columns or ["word", "pos", "lemma"][: 2 + has_lemmas]
-    composer = Composer(name, [layer for layer in layers if layer != "_"])
+    layers_kept = {layer: number for number, layer in enumerate(layers) if layer != "_"}
+    rows, lines, gaps, gap = [], [], [], USUAL
     for number, line in enumerate(text.split("\n"), 1):
-        composer.part("\n" if line.strip() else "\n\n")
+        gap = max(gap, LINE if line.strip() else PARAGRAPH)
         for token in line.split():
             cells = token.rsplit(separator, len(layers) - 1) + [""] * len(layers)
-            row = {layer: cell for layer, cell in zip(layers, cells, strict=False) if layer != "_"}
-            if row["word"]:
-                composer.add(row["word"], number, list(row.values()))
-    return [composer.document()]
+            if cells[layers_kept["word"]]:
+                rows.append(cells)
+                lines.append(number)
+                gaps.append(gap)
+                gap = USUAL
+    columns = {layer: LabelColumn.of([row[n] for row in rows]) for layer, n in layers_kept.items()}
+    words = Words(np.array(lines, int), columns["word"], np.array(gaps, int), columns, np.arange(0))
+    return compose(words, [Section(1, name)]) or [Document(name, "", annotation=Annotation([], {}))]

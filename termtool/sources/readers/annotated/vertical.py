@@ -1,95 +1,109 @@
 """Vertical files, as the Corpus Workbench and Sketch Engine take them: a token on each line."""
 
-import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+import numpy as np
+
+from termtool.base.arrays import Array
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.annotated.composer import Composer
-from termtool.sources.readers.document import Document
-from termtool.sources.readers.plain import text_of
+from termtool.sources.readers.annotated.cells import Cells
+from termtool.sources.readers.annotated.composer import (
+    JOINED,
+    LINE,
+    PARAGRAPH,
+    USUAL,
+    Words,
+    compose,
+)
+from termtool.sources.readers.annotated.outline import Section, cut_by, read_whole_by
+from termtool.sources.readers.annotated.vertical_outline import (
+    TAG,
+    VerticalOutline,
+    unescaped,
+)
+from termtool.sources.readers.document import Document, has_letter_or_digit
+from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable
 
-_TAG = re.compile(r"<(/?)([\w:.-]+)((?:\s[^\t]*?)?)/?>|<[!?].*>")
-_ATTRIBUTE = re.compile(r"""([\w:.-]{1,99})\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
-_ENTITY = re.compile(r"&#?\w+;")
-_SAMPLE_ROWS = 2_000
+# What a line is, if not one of the gaps that a tag stands for. <g/> glues two tokens together.
+_WORD, _BLANK = -1, -2
+_GAPS = {"s": LINE, "sentence": LINE, "p": PARAGRAPH, "paragraph": PARAGRAPH, "g": JOINED}
+_WORD_CLASS = re.compile(r"(?<=.)-[a-z](?=\||$)")  # the end of dog-n, a lempos
 
 
-def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    """Each <text> or <doc> is a document, and its attributes are its fields.
-
-    Where one wraps the other, the inner is the document, and takes the outer's attributes too.
-    """
-    text = text_of(data, name, options, skips)
-    lines = [line.strip(" ") for line in text.split("\n")]
-    columns = options.columns or columns_of(text)
-    opened: dict[str, dict[str, str]] = {}  # the fields of the open <doc> and <text>, outer first
-    named = [column for column in columns if column != "_"]
-    composers, blank = [Composer(name, named)], False
-    has_sentences = re.search(r"(?im)^\s*<s(entence)?[\s>]", text)  # or else empty lines part them
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            blank = True
-        elif not (tag := _TAG.fullmatch(line.strip())):
-            labels = _labels(line, number, columns)
-            if word := labels[named.index("word")]:
-                if blank and not has_sentences:
-                    composers[-1].open_sentence()
-                composers[-1].add(word, number, labels)
-                blank = False
-        elif (element := tag[2].lower()) in ("text", "doc"):
-            while element in opened:
-                opened.popitem()
-            if tag[1]:
-                continue
-            if opened and not composers[-1]:  # it has only wrapped this one
-                composers.pop()
-            outer = {
-                f"{wrapper}_id" if key == "id" else key: value
-                for wrapper, fields in opened.items()
-                for key, value in fields.items()
-            }
-            fields = {key.lower(): _unescaped(a or b) for key, a, b in _ATTRIBUTE.findall(tag[3])}
-            opened[element] = dict(fields)
-            own = (options.id_field and fields.pop("id", "")) or len(composers)
-            composers.append(Composer(f"{name}#{own}", named, outer | fields))
-        elif element in ("s", "sentence"):
-            composers[-1].open_sentence()
-        elif element in ("p", "paragraph", "g"):  # <g/> glues two tokens together
-            composers[-1].part("" if element == "g" else "\n\n")
-    return [composer.document() for composer in composers if composer]
+def cut(blocks: Blocks, name: str, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
+    return cut_by(VerticalOutline(blocks, name, options, skips), blocks, options)
 
 
-def columns_of(text: str) -> list[str]:
-    """The columns that the file declares. Failing that, lemmas are told by looking like words."""
-    if declared := _DECLARED.search(text):
-        return [column.lower().rstrip("/") for column in declared[1].split()]
-    lines = text.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
-    rows = [line.strip().lower().split("\t") for line in lines if not _TAG.fullmatch(line.strip())]
-    rows = [row for row in rows if row[0][:1].isalpha()]
-    columns = ["word"]
-    for number in range(1, max(map(len, rows), default=1)):
-        alike = sum(len(row) > number and row[number][:2] == row[0][:2] for row in rows)
-        columns.append("lemma" if 2 * alike >= len(rows) else "pos")
-    if len(set(columns)) < len(columns):
-        reason = f"{len(columns)} columns with no names; pass --columns, as in word,pos,lemma,_"
-        raise Unusable(reason)
-    return columns
+def read_piece(piece: FilePiece, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
+    sections, (columns, has_sentences) = piece.context
+    cells = Cells(piece.text)
+    kinds = np.full(len(cells.widths), _WORD)
+    unclear = np.flatnonzero((cells.first_bytes <= ord(" ")) | (cells.first_bytes == ord("<")))
+    kinds[unclear] = cells.lines(unclear).each(_kind, int)
+    rows = np.flatnonzero(kinds == _WORD)
+    _check(cells, rows, columns, piece.first_line)
+
+    layers = {
+        layer: cells.column(rows, number).map(_word if layer == "word" else _label)
+        for number, layer in enumerate(columns)
+        if layer != "_"
+    }
+    if "lempos" in layers and "lemma" not in layers:
+        layers["lemma"] = layers["lempos"].map(partial(_WORD_CLASS.sub, ""))
+    filled = layers["word"].each(bool)
+    rows, layers = rows[filled], {layer: column.take(filled) for layer, column in layers.items()}
+
+    if not has_sentences:  # then empty lines part them
+        following = rows.searchsorted(np.flatnonzero(kinds == _BLANK))
+        kinds[rows[following[following < len(rows)]]] = LINE
+    tags, gaps = np.flatnonzero(kinds > USUAL), np.full(len(rows) + 1, USUAL)
+    np.maximum.at(gaps, rows.searchsorted(tags), kinds[tags])
+    sentences = np.flatnonzero(kinds == LINE) + piece.first_line
+    words = Words(rows + piece.first_line, layers["word"], gaps[:-1], layers, sentences)
+    if options.split_element:
+        skips.taken["--split"] += _count_outside(words, sections)
+    return compose(words, sections, piece.unfinished)
 
 
-def _labels(line: str, number: int, columns: Sequence[str]) -> list[str]:
-    cells = [_unescaped(cell.strip()) for cell in line.rstrip().split("\t")]
-    if len(cells) > len(columns) or (len(cells) == 1 < len(columns) and " " in cells[0]):
-        reason = (
-            f"line {number} does not have the columns {','.join(columns)} between tabs; "
-            "name them all with --columns, where _ leaves one out"
+read = partial(read_whole_by, cut, read_piece)
+
+
+def _kind(line: str) -> int:
+    if tag := TAG.fullmatch(line := line.strip()):
+        return _GAPS.get((tag[2] or "").lower(), USUAL)
+    return _WORD if line else _BLANK
+
+
+def _count_outside(words: Words, sections: list[Section]) -> int:
+    """How many tokens are in no document."""
+    owners = np.searchsorted([section.line for section in sections], words.lines, "right") - 1
+    is_outside = np.array([not section.name for section in sections])[owners]
+    return int(words.written.take(is_outside).each(has_letter_or_digit).sum())
+
+
+def _check(cells: Cells, rows: Array, columns: Sequence[str], first_line: int) -> None:
+    """A line may lack its last cells, but not have more, nor have spaces in place of its tabs."""
+
+    def is_wrong(line: str) -> bool:
+        width = line.rstrip().count("\t") + 1
+        return width > len(columns) or (width == 1 < len(columns) and " " in line.strip())
+
+    rows = rows[cells.widths[rows] != len(columns)]
+    if len(wrong := rows[cells.lines(rows).each(is_wrong)]):
+        raise Unusable(
+            f"line {wrong[0] + first_line} does not have the columns {','.join(columns)} between "
+            "tabs; name them all with --columns, where _ leaves one out"
         )
-        raise Unusable(reason)
-    row = zip(columns, cells + [""] * len(columns), strict=False)
-    return ["" if cell in ("_", "<unknown>") else cell for column, cell in row if column != "_"]
 
 
-def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+def _word(cell: str) -> str:
+    cell = unescaped(cell)
+    return "" if cell in ("_", "<unknown>") else cell
+
+
+def _label(cell: str) -> str:
+    """A set of values, as |a|b|, is stored as a|b, the way that CoNLL-U writes features."""
+    return _word(cell[1:-1] if cell[:1] == "|" == cell[-1] else cell)

@@ -1,0 +1,135 @@
+"""The shape of a vertical file: the names of its columns, and the tags that start documents."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from termtool.sources.options import SourceOptions
+from termtool.sources.readers.annotated.outline import Outline, Section, after_last_word
+from termtool.sources.skips import Skips, Unusable
+
+TAG = re.compile(r"<(/?)([\w:.-]+)((?:\s[^\t]*?)?)/?>|<[!?].*>")
+_ATTRIBUTE = re.compile(r"""([\w:.-]{1,99})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
+_ENTITY = re.compile(r"&#?\w+;")
+_LEMPOS = re.compile(r".+-[a-z]")
+_LINE = re.compile(r".+")
+_SENTENCE_TAG = re.compile(r"(?i)\n[^\S\n]*<s(?:entence)?[\s>]")
+_UP_TO_LAST_SENTENCE_TAG = re.compile(r"(?is).*\n(?=[^\S\n]*</?s(?:entence)?[\s>])")
+_UP_TO_LAST_BLANK = re.compile(r"(?s).*\n(?=[^\S\n]*\n)")
+_UP_TO_LAST_STOP = re.compile(r"(?s).*\n[.!?](?:\t[^\n]*)?\n")
+_SAMPLE_ROWS = 2_000
+_TEXTS = ("text", "doc")
+
+
+class VerticalOutline(Outline):
+    """Each <text> or <doc> is a document, and its attributes are its fields.
+
+    Where one wraps the other, the inner is the document, and takes the outer's attributes too.
+    If the file has the element of --split element:NAME, then those alone are documents.
+    The layout is the columns, and whether the file has <s> tags.
+    """
+
+    def __init__(
+        self, blocks: Iterable[str], name: str, options: SourceOptions, skips: Skips
+    ) -> None:
+        self._name, self._takes_ids, self._unit = name, bool(options.id_field), None
+        unit = options.split_element
+        if unit and any(_tags_named(unit).search(f"\n{block}") for block in blocks):
+            skips.matched.add(unit)
+            self._unit = unit
+        self._tags = _tags_named(*_TEXTS, *filter(None, [self._unit]))
+        self._opened: dict[str, dict[str, str]] = {}  # their fields, the outermost first
+        self._count, self._has_words = 0, False  # since the last document started
+        self.first_name, self.layout = "" if self._unit else name, (list(options.columns), False)
+
+    def sections(self, block: str, line: int) -> Iterator[tuple[int, Section]]:
+        columns, has_sentences = self.layout
+        lined, done = f"\n{block}", 0
+        has_sentences = has_sentences or bool(_SENTENCE_TAG.search(lined))
+        self.layout = columns or columns_of(block), has_sentences
+        for found in self._tags.finditer(lined):
+            if tag := TAG.fullmatch(found[0].strip()):
+                self._look_for_words(block, done, found.start())
+                line, done = line + block.count("\n", done, found.start()), found.start()
+                if section := self._section(tag, line):
+                    yield done, section
+        self._look_for_words(block, done, len(block))
+
+    def _look_for_words(self, block: str, start: int, end: int) -> None:
+        lines = (line[0] for line in _LINE.finditer(block, start, end))
+        self._has_words = self._has_words or any(map(_is_word, lines))
+
+    def _section(self, tag: re.Match[str], line: int) -> Section | None:
+        element, was_inside = tag[2].lower(), self._unit in self._opened
+        while element in self._opened:
+            self._opened.popitem()
+        if tag[1]:
+            return Section(line, "") if was_inside and self._unit not in self._opened else None
+        outer = {
+            f"{wrapper}_id" if key == "id" else key: value
+            for wrapper, fields in self._opened.items()
+            for key, value in fields.items()
+        }
+        only_wrapped = bool(self._opened) and not self._has_words and not self._unit
+        fields = {key.lower(): _field("".join(value)) for key, *value in _ATTRIBUTE.findall(tag[3])}
+        self._opened[element] = dict(fields)
+        if self._unit not in (None, element):
+            return Section(line, "") if was_inside and self._unit not in self._opened else None
+        self._count, self._has_words = self._count + (not only_wrapped), False
+        own = (self._takes_ids and fields.pop("id", "")) or self._count
+        return Section(line, f"{self._name}#{own}", outer | fields)
+
+    def last_break(self, block: str) -> int:
+        """In a file that marks no sentences, a full stop will do, or else any line."""
+        _, has_sentences = self.layout
+        mark = _UP_TO_LAST_SENTENCE_TAG if has_sentences else _UP_TO_LAST_BLANK
+        before = mark.match(block) or _UP_TO_LAST_STOP.match(block)
+        return after_last_word(block, before.end() if before else len(block), _is_word)
+
+
+def _tags_named(*names: str) -> re.Pattern[str]:
+    """It begins with the line end before the tag, since one with ^ is sought far more slowly."""
+    return re.compile(rf"(?i)\n[^\S\n]*</?(?:{'|'.join(map(re.escape, names))})[\s/>](?<!\n).*")
+
+
+def _is_word(line: str) -> bool:
+    return bool(line.strip()) and not TAG.fullmatch(line.strip())
+
+
+def _field(value: str) -> str:
+    """The set |war|sea| is a field with two values."""
+    is_set = value[:1] == "|" == value[-1]
+    return unescaped(value[1:-1].replace("|", "\n") if is_set else value)
+
+
+def unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def columns_of(text: str) -> list[str]:
+    """The columns that the file declares. Failing that, lemmas are told by looking like words."""
+    if declared := _DECLARED.search(text):
+        columns = [column.lower().rstrip("/") for column in declared[1].split()]
+        named = [column for column in columns if column != "_"]
+        if "word" not in named or len(set(named)) < len(named):
+            raise Unusable(
+                f"it declares the columns {','.join(columns)}, which need word and no name twice; "
+                "name them with --columns"
+            )
+        return columns
+    lines = text.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
+    rows = [line.strip().split("\t") for line in lines if _is_word(line)]
+    rows = [row for row in rows if row[0][:1].isalpha()]
+    columns = ["word"]
+    for number in range(1, max(map(len, rows), default=1)):
+        cells = [(row[0], row[number].strip("|")) for row in rows if len(row) > number]
+        if 2 * sum(word.lower()[:2] == cell.lower()[:2] for word, cell in cells) < len(rows):
+            columns.append("pos")
+        else:
+            ending = sum(bool(_LEMPOS.fullmatch(cell)) for _, cell in cells)
+            columns.append("lempos" if 2 * ending > len(rows) else "lemma")
+    if len(set(columns)) < len(columns):
+        reason = f"{len(columns)} columns with no names; pass --columns, as in word,pos,lemma,_"
+        raise Unusable(reason)
+    return columns
