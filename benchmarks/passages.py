@@ -75,19 +75,22 @@ def tantivy_index(texts: Path, path: Path, stemmed: bool = False) -> tantivy.Ind
     return index
 
 
-def tantivy_rows(index: tantivy.Index, queries: dict[str, str]) -> Iterator[Row]:
-    """A piece has several lines, and it counts as right if any of them is."""
+def tantivy_rows(index: tantivy.Index, queries: dict[str, str], any_line: bool) -> Iterator[Row]:
+    """A piece stands for its line with the most words of the query or, more leniently, for all."""
     searcher = index.searcher()
     for name, text in queries.items():
-        query = index.parse_query(" ".join(re.findall(r"\w+", text.lower())), ["body"])
+        words = re.findall(r"\w+", text.lower())
+        query = index.parse_query(" ".join(words), ["body"])
         for rank, (_, address) in enumerate(searcher.search(query, 10).hits, 1):
             piece = searcher.doc(address)
-            for n in range(piece["body"][0].rstrip().count("\n") + 1):
+            lines = piece["body"][0].lower().rstrip().split("\n")
+            shared = [len({*words} & {*re.findall(r"\w+", line)}) for line in lines]
+            for n in range(len(lines)) if any_line else [shared.index(max(shared))]:
                 yield name, rank, piece["file"][0], piece["line"][0] + n
 
 
 def quality(sets: Path, plays: Path, scratch: Path) -> None:
-    print("set\tqueries\tpassages\ttarget\tdocuments\tsplit_60\ttantivy_60")
+    print("set\tqueries\tpassages\ttarget\tdocuments\tsplit_60\ttantivy_60\ttantivy_any_line")
     for name, target in TARGETS.items():
         folder, stem = sets / name, None if name == "sayings" else "english"
         texts, queries = folder / "texts" if stem else plays, read_queries(folder / "queries.tsv")
@@ -99,11 +102,13 @@ def quality(sets: Path, plays: Path, scratch: Path) -> None:
             )
             for split in ("file", str(PIECE))
         )
+        peer = tantivy_index(texts, scratch / name, bool(stem))
         runs = (
             termtool_rows(whole, queries, passages=True),
             termtool_rows(whole, queries, passages=False),
             termtool_rows(cut, queries, passages=False),
-            tantivy_rows(tantivy_index(texts, scratch / name, bool(stem)), queries),
+            tantivy_rows(peer, queries, any_line=False),
+            tantivy_rows(peer, queries, any_line=True),
         )
         ours, *others = (f"{reciprocal_rank(folder, run):.3f}" for run in runs)
         print(name, len(queries), ours, target, *others, sep="\t", flush=True)

@@ -108,13 +108,13 @@ class PassageRanking:
     def _contenders(self, positions: Array, top: int, by_document: bool) -> tuple[Array, Array]:
         """Those of the positions that may be among the `top` passages, and their scores.
 
-        The heaviest units are added first. A position is dropped once all the other units could
+        The rarest units are added first. A position is dropped once all the other units could
         not bring it up to the leaders, so "the" and "of" are counted around very few.
         """
         most = self.weights.sum(axis=1) * (1 + _SATURATION)  # that each unit can add
         to_come, scores = most.sum(), np.zeros(len(positions))
         bounds = self._documents_around(positions)
-        for number in np.argsort(-most, kind="stable").tolist():
+        for number in np.argsort([len(u.hits) for u in self.units], kind="stable").tolist():
             for places, added in _terms(
                 self.units[number], self.weights[number], positions, bounds
             ):

@@ -41,7 +41,7 @@ class Unit:
             [
                 length * len(documents)
                 + np.minimum(margins, w).sum()
-                + np.minimum(steps, 2 * w + length).sum(dtype=np.int64)
+                + np.minimum(steps, 2 * w + length).sum(dtype=steps.dtype)
                 for w in widths.tolist()
             ]
         )
@@ -85,8 +85,8 @@ def _adjacent(index: Index, left: Array, right: Array) -> Array:
 
     It reads no tokens: a compact index would have to unpack nearly all of them.
     """
-    few, many, step = (left, right, 1) if len(left) < len(right) else (right, left, -1)
-    wanted = few + step
-    starts = few[many.take(np.searchsorted(many, wanted), mode="clip") == wanted] + min(step, 0)
+    merged = np.concatenate((left, right - 1))
+    merged.sort(kind="stable")  # this kind merges the two sorted runs in one pass
+    starts = merged[1:][merged[1:] == merged[:-1]]
     inside: Array = starts[starts + 1 < index.doc_starts[index.document_of(starts) + 1]]
     return inside

@@ -103,6 +103,15 @@ def test_a_required_pattern_is_in_reach_and_in_the_snippet(seed):
     assert rows and all("w2 / w0" in r.snippet and "w7" in r.snippet.split() for r in rows)
 
 
+def test_a_required_pattern_may_be_kept_from_crossing_punctuation(tt):
+    tt.index(["some gold, watch out", "a gold watch"])
+    for more in [], ["--passages"]:
+        line = "search", "watch", "--require", "gold watch", *more
+        assert len(tt.rows(*line)) == 2
+        assert [row["doc"] for row in tt.rows(*line, "--boundary", "punctuation")] == ["1.txt"]
+    assert "@ marks nothing" in tt("search", "watch", "--require", "gold @[word=watch]").err
+
+
 def test_why_takes_each_score_apart():
     rng = random.Random(1)
     index, docs = corpus(rng, gaps=True)
