@@ -10,6 +10,8 @@ from termtool.index.rates import defined, rates_by_cell
 from termtool.linalg.sparse import Sparse
 
 MILLION = 1e6
+Key = tuple[str | None, ...]  # a group's value in each field
+Line = tuple[Key, tuple[Any, ...]]  # a row's group and subgroup, and its figures
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,17 @@ def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     return names, np.array([group_of[each] for each in spellings], np.int64)[places]
 
 
+def crossed(index: Index, fields: list[str]) -> tuple[list[tuple[str | None, ...]], Array]:
+    """The combinations of these fields' groups that have a document, and each document's."""
+    keys: list[tuple[str | None, ...]] = [()]
+    groups = np.zeros(index.document_count, np.int64)
+    for field in fields:
+        names, own = grouped(index, field)
+        used, groups = np.unique(groups * len(names) + own, return_inverse=True)
+        keys = [(*keys[n // len(names)], names[n % len(names)]) for n in used.tolist()]
+    return keys, groups
+
+
 def unit_numbers(index: Index, field: str | None = None) -> Array:
     """Each selected document's unit, numbered from 0. Units are what counts as independent.
 

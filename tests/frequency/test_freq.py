@@ -9,7 +9,7 @@ from conftest import SAMPLES, words_of
 from naive_rates import interval
 
 from termtool.base.errors import UsageError
-from termtool.frequency import counts, matches
+from termtool.frequency import matches, rankings
 from termtool.frequency.counts import count_hits, count_hits_by
 from termtool.index.building.stage import build_index
 from termtool.index.index import Index
@@ -199,7 +199,7 @@ def test_the_remedy_for_two_by_options_runs(wars):
 
 
 def test_a_cross_table_of_too_many_matches_is_refused_with_a_top_that_fits(wars, monkeypatch):
-    monkeypatch.setattr(counts, "MAX_CROSS_ROWS", 10)
+    monkeypatch.setattr(rankings, "MAX_CROSS_ROWS", 10)
     assert "add --top 3," in wars("freq", "*", "--by", "match,year", code=2).err
     assert len(wars.rows("freq", "*", "--by", "match,year", "--top", 3)) == 9
 
