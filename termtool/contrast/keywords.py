@@ -200,7 +200,7 @@ def _degrees(found: SideCounts, unit: str | None) -> int:
         causes.append("the reference is a word list")
     if not causes:
         return min(counts.values()) - 1
-    remedy = "name a finer --unit" if unit else "cut long texts with `termtool index --split`"
+    remedy = "name a finer --unit" if unit else "choose more documents"
     note(
         f"p is empty, because {' and '.join(causes)}: a side needs {_FEWEST_UNITS} documents or "
         "units to show how a word varies, and without them the score takes its tokens as "

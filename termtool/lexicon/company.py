@@ -118,9 +118,10 @@ def explain_absence(companies: Sequence[Company], options: CollocateOptions) -> 
     elif not any(company.span.size for company in companies):
         warn(f"no token lies in the span of the {plural(hits, 'hit')}; widen it, or the --boundary")
     else:
+        only = ", or change --only, in which a tag is written as [pos=ADJ]" * bool(options.only)
         warn(
             f"no term near the {plural(hits, 'hit')} passes the filters; lower --min-count "
-            f"({options.least_count}) or --min-docs{', or drop --only' * bool(options.only)}"
+            f"({options.least_count}) or --min-docs{only}"
         )
 
 
