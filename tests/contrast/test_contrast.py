@@ -173,3 +173,15 @@ def test_equal_sides_differ_in_nothing(tt):
 )
 def test_refusals_name_the_cause(tt, tales, arguments, code, message):
     assert message in tt("contrast", "-d", tales, *arguments, code=code).err
+
+
+def test_a_boundary_ends_the_contexts_of_a_word_and_numbers_can_be_left_out(tt):
+    text = "the king sleeps 9, all hail. Go home now and rest well tonight good folk. " * 3
+    tt.index({"a/0.txt": text, "b/0.txt": "a king eats. Be off with you at once. " * 3})
+
+    def collocates(*options):
+        rows = tt.rows("contrast", "king", "--a", "folder=a", "--top", 0, *options)
+        return {row["term"] for row in rows if row["kind"] == "collocate" and row["side"] == "a"}
+
+    assert collocates("--boundary", "sentence") == {"the", "sleeps", "9", "all", "hail"}
+    assert collocates("--boundary", "punctuation", "--no-numbers") == {"the", "sleeps"}
