@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, namedtuple
+from functools import cache
 from itertools import permutations
 
 Word = namedtuple("Word", "lemma pos head deprel")  # heads count from 1, and the root has 0
@@ -20,42 +21,50 @@ def conllu(documents):
     return "\n".join(lines) + "\n"
 
 
+@cache
 def triples(sentence):
     """(node, relation, collocate, its class), with prepositions of one word."""
-    words = dict(enumerate(sentence, 1))
-    words[0] = Word("", "", 0, "")
+    given = {0: Word("", "", 0, ""), **dict(enumerate(sentence, 1))}
+
+    def top(n):
+        return top(given[n].head) if given[n].deprel == "conj" else n
+
+    words = {n: Word(*word[:2], *given[top(n)][2:]) for n, word in given.items()}
     kind = {n: "PART" if w.deprel.endswith("prt") else CLASSES.get(w.pos) for n, w in words.items()}
 
-    def below(head, *labels):
-        return [n for n, word in words.items() if n and word.head == head and word.deprel in labels]
+    def below(head, label):
+        return [
+            n for n, word in words.items() if head and (word.head, word.deprel) == (head, label)
+        ]
+
+    def prepositions(n):
+        return [words[case].lemma for case in below(n, "case") if words[case].pos == "ADP"]
 
     def links():
-        for n, (_, _, head, label) in words.items():
+        for n, (_, pos, head, label) in words.items():
             above, of_verb = words[head], kind[head] == "VERB"
+            has_case = below(n, "case") or below(top(n), "case")
             if label in ("obj", "dobj", "nsubj:pass", "nsubjpass") and of_verb:
                 yield head, "object", "object of", n
-            if label == "nsubj" and below(head, "cop"):
-                if not below(head, "case"):
-                    yield n, "is", "said of", head
-            elif label in ("nsubj", "obl:agent") and of_verb:
+            if of_verb and (label == "obl:agent" or (label == "nsubj" and not below(head, "cop"))):
                 yield head, "subject", "subject of", n
             if label == "pobj" and above.deprel == "agent" and kind[above.head] == "VERB":
                 yield above.head, "subject", "subject of", n
-            if label in ("amod", "advmod", "compound") or (
-                label == "nmod" and not below(n, "case")
-            ):
+            if label in ("amod", "advmod", "compound") or (label == "nmod" and not has_case):
                 yield head, "modifier", "modifies", n
-            cases = [words[c].lemma for c in below(n, "case") if words[c].pos == "ADP"]
+            cases = prepositions(n) or prepositions(top(n))
             if label in ("nmod", "obl", "obl:arg") and cases:
                 yield head, f"X {cases[-1]} ...", f"... {cases[-1]} X", n
             if label == "pobj" and above.deprel in ("prep", "dative"):
                 yield above.head, f"X {above.lemma} ...", f"... {above.lemma} X", n
-            if label in ("acomp", "attr") and above.pos == "AUX":
-                for subject in below(head, "nsubj")[-1:]:
-                    yield subject, "is", "said of", n
-
-    def top(n):
-        return top(words[n].head) if words[n].deprel == "conj" else n
+            subjects = []
+            if label in ("acomp", "attr") and kind[head] is None and above.pos == "AUX":
+                subjects += below(head, "nsubj")
+            if below(n, "cop") and not has_case:
+                subjects += below(n, "nsubj")
+            if below(top(n), "cop") and not (has_case or below(n, "nsubj")) and pos != "VERB":
+                subjects += below(top(n), "nsubj")
+            yield from ((subject, "is", "said of", n) for subject in subjects)
 
     found = []
     for first, name, converse, second in links():

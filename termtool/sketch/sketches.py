@@ -18,7 +18,7 @@ from termtool.index.index import Index
 from termtool.index.schema import LEMMA
 from termtool.lexicon.options import CollocateOptions
 from termtool.patterns.query import bind_pattern, bind_patterns
-from termtool.sketch.grammar import CLASSES, CONJUNCT, require_parses
+from termtool.sketch.grammar import CLASSES, CONJUNCT, Grammar
 from termtool.sketch.triples import NAMED, Nodes, Triples, tally
 from termtool.vectors.screening import Screen
 from termtool.weights import ROUNDING, log_dice, signed_g2
@@ -103,11 +103,11 @@ class _SketchTable:
     """Figures of patterns × cells. A *cell* is a relation with a collocate."""
 
     def __init__(self, index: Index, patterns: Sequence[str], options: CollocateOptions) -> None:
-        require_parses(index)
+        grammar = Grammar(index)
         self._index, self._options = index.on_layer(LEMMA), options
         queries = bind_patterns(self._index, patterns, options.boundary, options.hits)
         self._nodes = [Nodes.of(index, *query.matches().marked) for query in queries]
-        self._names, self._triples, totals = tally(index, self._nodes)
+        self._names, self._triples, totals = tally(grammar, self._nodes)
         for pattern, nodes, triples in zip(patterns, self._nodes, self._triples, strict=True):
             _account_for(self._index, pattern, nodes, triples)
 

@@ -12,7 +12,8 @@ from termtool.base.arrays import Array, changes, ranges
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
 from termtool.index.schema import GAP, LEMMA, WORD
-from termtool.sketch.grammar import CLASSES, PREPOSITION, RELATIONS, Links, trees_of
+from termtool.sketch.grammar import CLASSES, PREPOSITION, RELATIONS, Grammar
+from termtool.sketch.trees import Links, trees_of
 
 
 class Nodes(NamedTuple):
@@ -51,12 +52,13 @@ class Tally(NamedTuple):
 NAMED = [*dict.fromkeys(name for each in RELATIONS if each != PREPOSITION for name in each if name)]
 
 
-def tally(index: Index, patterns: Sequence[Nodes]) -> Tally:
+def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> Tally:
+    index = grammar.index
     lemmas, numbers = index.on_layer(LEMMA), {name: number for number, name in enumerate(NAMED)}
     spelt = _Prepositions(index).spelt
     totals = np.zeros(len(lemmas.terms) * len(CLASSES), np.int64)
     found = [[np.zeros((4, 0), np.int64)] for _ in patterns]
-    for trees in trees_of(index):
+    for trees in trees_of(grammar):
         start, size = trees.start, len(trees.classes) - 1
         keys = lemmas.tokens[start : start + size].astype(np.int64) * len(CLASSES)
         keys += trees.classes[:-1]

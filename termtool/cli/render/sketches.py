@@ -14,4 +14,10 @@ def by_relation(row_type: type, rows: Sequence[Any], header: bool) -> Iterator[s
         replace(row, relation="") if row.relation == relation else row
         for row, relation in zip(rows, above, strict=False)
     )
-    return table.lines(row_type, named_once, header)
+    is_indented = False
+    for line in table.lines(row_type, named_once, header):
+        # Source lines would hide where a relation starts, so an empty line shows it.
+        if is_indented and line[:1] != " " and hasattr(rows[0], "source"):
+            yield ""
+        is_indented = line[:1] == " "
+        yield line

@@ -117,7 +117,7 @@ class Analyses:
         heads = (
             np.where(steps, np.arange(len(rows)) + steps, NO_HEAD) if "deprel" in layers else None
         )
-        annotation = Annotation(offsets, layers, sentences, heads)  # type: ignore[arg-type]
+        annotation = Annotation(offsets, layers, sentences, heads)
         return document._replace(annotation=annotation)
 
     def _rows_of(self, paragraph: str, name: str) -> Array:
