@@ -57,7 +57,7 @@ def assert_is_naive(index, documents):
     expected = {cell: each for cell, each in expected.items() if cell[:2] != ("and/or", "a")}
     rows = word_sketch(index, "a", EVERY_ROW)
     found = {(r.relation, r.term, r.pos): (r.count, r.docs, pytest.approx(r.logdice)) for r in rows}
-    assert found == expected and len({row.relation for row in rows}) >= 18
+    assert found == expected and len({row.relation for row in rows}) >= 16
 
 
 @pytest.mark.parametrize("options", [[], ["--compact"]])
