@@ -158,7 +158,7 @@ def test_tei_words_give_layers_and_read_as_prose(tt):
     assert lines() == "witch:1 we:2 met:4 hurly-burly:7"
     (document,), _ = read("a.xml", xml)
     assert "We met, hurly-burly" in document.text
-    assert document.annotation.layers == {
+    assert {name: each.strings() for name, each in document.annotation.layers.items()} == {
         "lemma": ["we", "meet", "hurly-burly"],
         "pos": ["pns", "vvd", "n1"],
     }

@@ -1,8 +1,13 @@
 """PAGE XML, JATS, TEI's classes, and what a browser does not show."""
 
+import random
+
 import pytest
 from indexed import lines, texts
 from made_files import epub, read, words
+
+from termtool.index.index import Index
+from termtool.tokens.breaks import PARAGRAPH, SENTENCE
 
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{}</body></text></TEI>'
 
@@ -83,6 +88,29 @@ def test_empty_words_inside_a_word_are_its_words(tt):
     compound = '<w lemma="Ostsee" pos="N"><w lemma="Ost">Ost</w><w lemma="See">see</w></w>'
     tt.index({"a.xml": TEI.format(f'<s>{zum} <w lemma="Tor" pos="N">Tor</w> {compound}</s>')})
     assert texts() == {"a.xml": "zu dem tor ostsee"}
+    (row,) = tt.rows("kwic", "[lemma=der] [pos=N]")
+    assert row["centre"] == "zum Tor"
+
+
+@pytest.mark.parametrize("paragraphs", [0, 0.4])
+@pytest.mark.parametrize("split", ["file", "element:body", "paragraph", "7"])
+def test_a_long_text_in_stretches_gives_the_same_tokens(tt, monkeypatch, paragraphs, split):
+    rng, body = random.Random(0), ""
+    for _ in range(40):
+        marked = [f'<w lemma="l{rng.randrange(9)}">é{n}</w>' for n in range(rng.randint(1, 5))]
+        body += "<s>" + rng.choice([" ", "\n"]).join(marked) + "<pc>.</pc></s>\n"
+        body += "</p>\n<p>bare " * (rng.random() < paragraphs)
+
+    def indexed():
+        tt.index({"a.xml": TEI.format(f"<p>{body}</p>")}, "--split", split, "--force")
+        breaks = Index("termtool-out/index.npz").breaks[:] & (SENTENCE | PARAGRAPH)
+        return texts(), lines(), breaks.tolist(), tt.rows("terms", "--layer", "lemma")
+
+    whole = indexed()
+    monkeypatch.setattr("termtool.sources.readers.markup.stretches._STRETCH", 9)
+    monkeypatch.setattr("termtool.sources.readers.markup.flow._MOST_PARTS", 70)
+    assert indexed() == whole
+    assert len(read("a.xml", TEI.format(f"<p>{body}</p>"))[0]) > 5
 
 
 def test_xinclude_earns_a_warning_where_text_is_lost(tt):

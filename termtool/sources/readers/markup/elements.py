@@ -17,6 +17,7 @@ from termtool.sources.readers.markup.events import (
     local_name,
 )
 from termtool.sources.readers.markup.flow import TextFlow
+from termtool.sources.readers.markup.stretches import in_stretches
 from termtool.sources.skips import ASIDES, Skips, Unusable
 from termtool.tokens.cleaning import cleaned
 
@@ -37,7 +38,8 @@ def documents_of(
 ) -> list[Document]:
     """The whole text as one document or, with --split element:NAME, one for each such element."""
     unit = options.split_element
-    if unit and "gutenberg" in getattr(options, "clean", ()):  # only an index's options have it
+    has_licence = "gutenberg" in getattr(options, "clean", ())  # only an index's options have it
+    if unit and has_licence:
         events = _with_licence_hidden(list(events), unit)
     dropped: dict[str, list[str]] = {}
     if options.drop:
@@ -49,7 +51,9 @@ def documents_of(
         skips.took(f"--drop {element}", "\n".join(texts))
     if unit:
         skips.took("--split", whole.text)
-    return pieces or [whole]
+    if options.exclude or options.split_pattern or has_licence:  # these need each text whole
+        return pieces or [whole]
+    return [stretch for document in pieces or [whole] for stretch in in_stretches(document)]
 
 
 def _with_dropped_hidden(

@@ -1,16 +1,20 @@
 """A document's text as it is put together from markup, with the line of the file for each part."""
 
 import re
-from bisect import bisect_left
+from array import array
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
+from termtool.base.arrays import Array
 from termtool.base.characters import PARAGRAPH_SEPARATOR
-from termtool.sources.readers.document import Annotation, Document
+from termtool.sources.readers.document import Annotation, Document, LabelColumn
 from termtool.sources.readers.markup.events import Role
 
 _HYPHENS = tuple("-\u00ad\u2010\u2011¬⸗=")
 _WORD_END = re.compile(r"([^\W\d_])[\u0300-\u036f]*['’]?\Z")
 _WORD_START = re.compile(r"['’]?([^\W\d_])")
+_MOST_PARTS, _LAST_PARTS = 4096, 64  # older parts are joined, since a string costs 50 bytes
 
 
 class TextFlow:
@@ -23,19 +27,21 @@ class TextFlow:
 
     def __init__(self, first_line: int = 1, keeps_lines: bool = True) -> None:
         self._parts: list[str] = []
+        self._joined = 0  # so many of the first parts are each made of many
         self._length = 0
         self._first_line = self._line = first_line
         self._keeps_lines = keeps_lines
-        self._jumps: list[tuple[int, int]] = []  # (character, line)
+        self._jumps = array("i")  # a character and a line for each
         self._after_cut = False  # something was taken out since the last text
         self._joining = False
         self._phrase_tags = 0  # met since the last text; each is a space unless a word goes on
         self._after_phrase = False
         self._after_link = False  # one of those tags was a link's
         self._after_hyphen = False  # and then a tag that breaks the line
-        self._tokens: list[tuple[int, int, Mapping[str, str]]] = []
+        self._tokens = array("i")  # a start, an end and the number of its labels for each
+        self._labels: dict[tuple[tuple[str, str], ...], int] = {}
         self._token_start: int | None = None
-        self._sentences: list[int] = []
+        self._sentences = array("i")
 
     def add(self, text: str, line: int) -> None:
         """Text that starts on this line of the file."""
@@ -55,7 +61,7 @@ class TextFlow:
         if line > self._line and self._keeps_lines and not (in_word or self._after_cut):
             self._append("\n" * (line - self._line))
         elif line != self._line:
-            self._jumps.append((self._length, line))
+            self._jumps.extend((self._length, line))
         if self._token_start is None and not text.isspace():
             self._token_start = self._length + len(text) - len(text.lstrip())
         self._append(text)
@@ -113,7 +119,9 @@ class TextFlow:
     def end_token(self, words: Sequence[Mapping[str, str]]) -> None:
         """The words of one token, such as de and le in "du", all have its place in the text."""
         if self._token_start is not None:
-            self._tokens += [(self._token_start, self._length, labels) for labels in words]
+            for labels in words:
+                number = self._labels.setdefault(tuple(labels.items()), len(self._labels))
+                self._tokens.extend((self._token_start, self._length, number))
 
     def start_sentence(self) -> None:
         self._sentences.append(self._length)
@@ -136,6 +144,10 @@ class TextFlow:
         if text:
             self._parts.append(text)
             self._length += len(text)
+            if len(self._parts) > self._joined + _MOST_PARTS:
+                older = slice(self._joined, -_LAST_PARTS)
+                self._parts[older] = ["".join(self._parts[older])]
+                self._joined += 1
 
     def _trim(self, spaces: str | None = None) -> None:
         while self._parts and (extra := len(self._parts[-1]) - len(self._parts[-1].rstrip(spaces))):
@@ -148,15 +160,16 @@ class TextFlow:
         self._append(last[:-count])
         if "\n" in last[-count:]:
             self._line, self._after_cut = 0, True  # on no line, so the next text is a jump
-        while self._jumps and self._jumps[-1][0] > self._length:
-            self._jumps.pop()
+        while self._jumps and self._jumps[-2] > self._length:
+            del self._jumps[-2:]
             self._line, self._after_cut = 0, True
-        cut = []
-        while self._tokens and self._tokens[-1][1] > self._length:
-            cut.append(self._tokens.pop())
-        self._tokens += [
-            (at, self._length, labels) for at, _, labels in cut[::-1] if at < self._length
-        ]
+        tokens = self._tokens
+        while tokens and tokens[-3] >= self._length:
+            del tokens[-3:]
+        for end in range(len(tokens) - 2, 0, -3):
+            if tokens[end] <= self._length:
+                break
+            tokens[end] = self._length
 
     def document(self, name: str, fields: Mapping[str, str] | None = None) -> Document:
         text = "".join(self._parts) + " " * self._phrase_tags
@@ -169,19 +182,25 @@ class TextFlow:
             annotation=self._annotation(text) if self._tokens else None,
         )
 
-    def _line_marks(self, text: str) -> list[tuple[int, int]]:
+    def _line_marks(self, text: str) -> Array:
         """A mark for each jump, and for each line end between the jumps."""
-        jumps = {0: self._first_line, **dict(self._jumps)}
-        marks, line = [], 0
-        for start in sorted({*jumps, *(end.end() for end in re.finditer("\n", text))}):
-            line = jumps.get(start, line + 1)
-            marks.append((start, line))
-        return marks
+        starts, lines = np.array(array("i", (0, self._first_line)) + self._jumps).reshape(-1, 2).T
+        ends = np.fromiter((end.end() for end in re.finditer("\n", text)), starts.dtype)
+        marks = np.union1d(starts, ends)
+        jump = np.searchsorted(starts, marks, "right") - 1  # the last one up to each mark
+        since = np.arange(len(marks)) - np.searchsorted(marks, starts[jump])
+        return np.stack([marks, lines[jump] + since], 1, dtype=np.int32)
 
     def _annotation(self, text: str) -> Annotation:
-        spans = [(start, start + len(text[start:end].rstrip())) for start, end, _ in self._tokens]
-        names = dict.fromkeys(name for _, _, labels in self._tokens for name in labels)
-        layers = {name: [labels.get(name, "") for _, _, labels in self._tokens] for name in names}
-        starts = [start for start, _ in spans]
-        firsts = {bisect_left(starts, start) for start in self._sentences} - {len(spans)}
-        return Annotation(spans, layers, sorted(firsts) or None)
+        tokens = np.array(self._tokens).reshape(-1, 3)
+        spans = zip(self._tokens[::3], self._tokens[1::3], strict=True)
+        ends = (start + len(text[start:end].rstrip()) for start, end in spans)
+        tokens[:, 1] = np.fromiter(ends, tokens.dtype, len(tokens))
+        kinds = list(map(dict, self._labels))
+        layers = {
+            name: LabelColumn([labels.get(name, "") for labels in kinds], tokens[:, 2])
+            for name in dict.fromkeys(name for labels in kinds for name in labels)
+        }
+        firsts = np.unique(np.searchsorted(tokens[:, 0], self._sentences))
+        firsts = firsts[firsts < len(tokens)]
+        return Annotation(tokens[:, :2], layers, firsts if len(firsts) else None)

@@ -86,6 +86,9 @@ def one_reading(events: Iterable[Event], reading: str, xml: bytes) -> Iterator[E
                 stack.append((event, children if is_group else []))  # its readings are the <app>'s
                 undecided += event.name in _ALTERNATIVES
             closed = None
+        if not (held or undecided):
+            yield event
+            continue
         held.append(event)
         if not undecided:
             yield from (each for each in held if not isinstance(each, Characters) or each.text)
