@@ -135,6 +135,13 @@ class Annotations:
         return np.where(is_own, lines[latest], 0)
 
 
+def marked_count(document: Document, masked: bytes) -> int:
+    """How many of the tokens that a document marks take a position, if its text is so masked."""
+    text = document.text.encode(errors="replace") + b"\n"
+    marked = Annotations([document], text, np.array([0, len(text)])).tokens(masked)
+    return len(marked.starts) if marked else 0
+
+
 def renumbered(heads: Array, old: Array, new: Array, count: int) -> Array:
     """Heads among `count` tokens, once those at `old` have moved to `new` and the rest are gone."""
     places = np.full(count + 1, NO_HEAD)  # NO_HEAD, as an index, finds the last

@@ -37,8 +37,8 @@ class LabelColumn(NamedTuple):
 
     def each(self, function: Callable[[str], Any], dtype: type = bool) -> Array:
         """The function's value for each token. It is called once for each label."""
-        values: Array = np.array(list(map(function, self.labels)), dtype)[self.codes]
-        return values
+        values: Array = np.fromiter(map(function, self.labels), dtype, len(self.labels))
+        return values.take(self.codes)
 
     def strings(self) -> list[str]:
         return list(map(self.labels.__getitem__, self.codes.tolist()))

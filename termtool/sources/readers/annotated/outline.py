@@ -64,12 +64,12 @@ def cut_by(outline: Outline, blocks: Iterable[str], options: SourceOptions) -> I
         for offset, section in outline.sections(block, line):
             sections.append(section)
             end = offset
-        is_long = end is None and size >= pieces.PIECE_CHARACTERS
+        is_long = end is None and (sections[-1].continues or size >= pieces.PIECE_CHARACTERS)
         if is_long and not keeps_whole and (end := outline.last_break(block) or None):
             rest = line + block.count("\n", 0, end)
             sections.append(sections[-1]._replace(line=rest, continues=True))
         line += block.count("\n")
-        if end is not None and size + end >= pieces.PIECE_CHARACTERS // 2:
+        if end is not None and (is_long or size + end >= pieces.PIECE_CHARACTERS // 2):
             text, context = "".join([*held, block[:end]]), Context(sections[:-1], outline.layout)
             yield FilePiece(text, sections[0].line, context, sections[-1].continues)
             held, sections, size, block = [], sections[-1:], 0, block[end:]

@@ -47,10 +47,12 @@ def read_piece(piece: FilePiece, name: str, options: SourceOptions, skips: Skips
     _check(cells, rows, columns, piece.first_line)
 
     layers = {
-        layer: cells.column(rows, number).map(_word if layer == "word" else _label)
+        layer: cells.column(rows, number).map(_label)
         for number, layer in enumerate(columns)
         if layer != "_"
     }
+    if "|" in piece.text:
+        layers |= {layer: layers[layer].map(_without_bars) for layer in layers.keys() - {"word"}}
     if "lempos" in layers and "lemma" not in layers:
         layers["lemma"] = layers["lempos"].map(partial(_WORD_CLASS.sub, ""))
     filled = layers["word"].each(bool)
@@ -99,11 +101,11 @@ def _check(cells: Cells, rows: Array, columns: Sequence[str], first_line: int) -
         )
 
 
-def _word(cell: str) -> str:
-    cell = unescaped(cell)
+def _label(cell: str) -> str:
+    cell = unescaped(cell) if "&" in cell else cell
     return "" if cell in ("_", "<unknown>") else cell
 
 
-def _label(cell: str) -> str:
+def _without_bars(label: str) -> str:
     """A set of values, as |a|b|, is stored as a|b, the way that CoNLL-U writes features."""
-    return _word(cell[1:-1] if cell[:1] == "|" == cell[-1] else cell)
+    return label[1:-1] if label[:1] == "|" == label[-1] else label

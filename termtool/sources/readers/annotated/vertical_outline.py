@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.annotated.outline import Outline, Section, after_last_word
@@ -40,7 +41,9 @@ class VerticalOutline(Outline):
             self._unit = unit
         self._tags = _tags_named(*_TEXTS, *filter(None, [self._unit]))
         self._opened: dict[str, dict[str, str]] = {}  # their fields, the outermost first
-        self._count, self._has_words = 0, False  # since the last document started
+        self._count = 0
+        # Where the last document starts in this block, and whether it had words in earlier ones.
+        self._start, self._had_words = 0, False
         self.first_name, self.layout = "" if self._unit else name, (list(options.columns), False)
 
     def sections(self, block: str, line: int) -> Iterator[tuple[int, Section]]:
@@ -50,33 +53,38 @@ class VerticalOutline(Outline):
         self.layout = columns or columns_of(block), has_sentences
         for found in self._tags.finditer(lined):
             if tag := TAG.fullmatch(found[0].strip()):
-                self._look_for_words(block, done, found.start())
                 line, done = line + block.count("\n", done, found.start()), found.start()
-                if section := self._section(tag, line):
+                if section := self._section(tag, line, partial(self._has_words, block, done)):
+                    self._start, self._had_words = done, False
                     yield done, section
-        self._look_for_words(block, done, len(block))
+        self._start, self._had_words = 0, self._has_words(block, len(block))
 
-    def _look_for_words(self, block: str, start: int, end: int) -> None:
-        lines = (line[0] for line in _LINE.finditer(block, start, end))
-        self._has_words = self._has_words or any(map(_is_word, lines))
+    def _has_words(self, block: str, end: int) -> bool:
+        """Whether the last document has any, up to this offset of the block."""
+        lines = (line[0] for line in _LINE.finditer(block, self._start, end))
+        return self._had_words or any(map(_is_word, lines))
 
-    def _section(self, tag: re.Match[str], line: int) -> Section | None:
+    def _section(
+        self, tag: re.Match[str], line: int, has_words: Callable[[], bool]
+    ) -> Section | None:
+        """What a tag starts: a document, the lines outside any, or nothing."""
         element, was_inside = tag[2].lower(), self._unit in self._opened
         while element in self._opened:
             self._opened.popitem()
-        if tag[1]:
+        wrappers = list(self._opened.items())
+        if not tag[1]:
+            found = _ATTRIBUTE.findall(tag[3])
+            self._opened[element] = {key.lower(): _field("".join(value)) for key, *value in found}
+        if tag[1] or self._unit not in (None, element):
             return Section(line, "") if was_inside and self._unit not in self._opened else None
+        if self._unit or not wrappers or has_words():  # a mere wrapper passes its number on
+            self._count += 1
         outer = {
             f"{wrapper}_id" if key == "id" else key: value
-            for wrapper, fields in self._opened.items()
+            for wrapper, fields in wrappers
             for key, value in fields.items()
         }
-        only_wrapped = bool(self._opened) and not self._has_words and not self._unit
-        fields = {key.lower(): _field("".join(value)) for key, *value in _ATTRIBUTE.findall(tag[3])}
-        self._opened[element] = dict(fields)
-        if self._unit not in (None, element):
-            return Section(line, "") if was_inside and self._unit not in self._opened else None
-        self._count, self._has_words = self._count + (not only_wrapped), False
+        fields = dict(self._opened[element])
         own = (self._takes_ids and fields.pop("id", "")) or self._count
         return Section(line, f"{self._name}#{own}", outer | fields)
 
@@ -104,7 +112,7 @@ def _field(value: str) -> str:
 
 
 def unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def columns_of(text: str) -> list[str]:
