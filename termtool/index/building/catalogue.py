@@ -1,7 +1,7 @@
 """The ids, files and metadata of the documents, gathered while their texts are scanned."""
 
 from array import array
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from termtool.index.building.metadata import Metadata, Subject, check_field_coun
 from termtool.index.building.vocabulary import check_label_count
 from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile
-from termtool.store.labels import pack
+from termtool.store.labels import Labels, pack
 from termtool.store.writer import Writer
 from termtool.tokens.regexes import compiled
 
@@ -25,28 +25,31 @@ class Catalogue:
 
     def __init__(self, files: list[SourceFile]) -> None:
         self._files, self._listing = files, Listing()
-        self._ids: set[str] = set()
+        self._hashes = array("q")  # of the ids, which as a set would take ten times the memory
 
     def add(self, listing: Listing) -> None:
-        first = len(self._listing.names)
         self._listing.extend(listing)
         check_field_count(len(self._listing.fields))
-        self._ids.update(listing.names)
-        if len(self._ids) < len(self._listing.names):
-            self._refuse_repeated_id()
-        self._name_openings(max(first - 1, 0))
+        self._hashes.fromlist(list(map(hash, bytes(listing.names).split(b"\n")[:-1])))
 
-    def _name_openings(self, start: int) -> None:
-        """What comes before the first part of a file is FILE#0."""
-        names, files = self._listing.names, np.array(self._listing.files[start:])
-        for entry in (start + np.flatnonzero(changes(files)[:-1] & ~changes(files)[1:])).tolist():
-            file = self._file(entry)
-            if names[entry] == file.name and not file.holds_records:
-                names[entry] += "#0"
+    def close(self) -> None:
+        """Settle the ids, once every listing has been added."""
+        self._names = Labels(np.frombuffer(self._listing.names, np.uint8)[:-1])
+        opens = changes(np.asarray(self._listing.files))
+        openings = {
+            entry
+            for entry in np.flatnonzero(opens[:-1] & ~opens[1:]).tolist()
+            if not self._file(entry).holds_records and self._names[entry] == self._file(entry).name
+        }
+        if openings:  # what comes before the first part of a file is FILE#0
+            numbered = enumerate(self._names)
+            self._names = Labels(pack(name + "#0" * (n in openings) for n, name in numbered))
+        if openings or not changes(np.sort(self._hashes)).all():
+            self._refuse_repeated_id()
 
     def _refuse_repeated_id(self) -> None:
         firsts: dict[str, int] = {}
-        for entry, name in enumerate(self._listing.names):
+        for entry, name in enumerate(self._names):
             if (first := firsts.setdefault(name, entry)) != entry:
                 raise DataError(
                     f"{self._place(entry)}: the id {name} is repeated from {self._place(first)}; "
@@ -71,7 +74,7 @@ class Catalogue:
         if not pattern:
             return
         regex, unmatched = compiled(pattern), []
-        for entry, name in enumerate(self._listing.names):
+        for entry, name in enumerate(self._names):
             try:
                 match = regex.search(name, timeout=REGEX_SECONDS)
             except (TimeoutError, MemoryError):
@@ -91,7 +94,7 @@ class Catalogue:
 
     def join(self, table: Metadata, documents: Array) -> None:
         """Give each entry the fields of its row, or of its file's row."""
-        names, present = self._listing.names, np.flatnonzero(documents).tolist()
+        names, present = list(self._names), np.flatnonzero(documents).tolist()
         parts: dict[str, list[int]] = {}  # the entries that have taken a file's place
         subjects = []
         for entry in present:
@@ -125,7 +128,7 @@ class Catalogue:
     def write(self, writer: Writer, documents: Array, split: bool) -> None:
         """`documents` is how many each entry became."""
         check_label_count(int(documents.sum()), "documents")
-        writer.add(schema.DOC_LABELS, pack(self._labels(documents, split)))
+        writer.add(schema.DOC_LABELS, self._labels(documents, split))
         writer.add(schema.DOC_FILES, np.repeat(np.asarray(self._listing.files, "<i4"), documents))
         writer.add(schema.FILE_LABELS, pack(file.name for file in self._files))
         writer.add(
@@ -141,9 +144,8 @@ class Catalogue:
             writer.add(schema.FIELD_CODES.format(number), np.repeat(codes, documents))
             writer.add(schema.FIELD_VALUES.format(number), pack(field.values))
 
-    def _labels(self, documents: Array, split: bool) -> Iterable[str]:
-        names, counts = self._listing.names, documents.tolist()
+    def _labels(self, documents: Array, split: bool) -> Array:
         if not split:
-            return names
-        pairs = zip(names, counts, strict=True)
-        return (f"{name}#{number}" for name, count in pairs for number in range(1, count + 1))
+            return self._names.packed
+        pairs = zip(self._names, documents.tolist(), strict=True)
+        return pack(f"{name}#{number}" for name, count in pairs for number in range(1, count + 1))

@@ -69,7 +69,8 @@ def scan(
                 before = next(each for each in reversed(batches) if len(each.documents))
                 before.documents[-1] += batch.continued
             batches.append(batch)
-    return [*batches, Batch(skips, fingerprints=dealer.fingerprints)]
+    catalogue.close()
+    return batches
 
 
 def _file_cost(file: SourceFile) -> int:
@@ -90,7 +91,7 @@ class _Dealer:
         self._reader = RecordReader(options)
         self._sent: deque[list[Item]] = deque()  # the batches that are under way
         self._faults: dict[int, str] = {}  # of large files, by their numbers
-        self.fingerprints: dict[str, int] = {}
+        self._fingerprints: dict[str, int] = {}  # of large files, by their paths
 
     def batches(self, files: list[SourceFile], size: int, jobs: int) -> Iterator[list[Item]]:
         for _, items in groupby(self._items(files), _own_file):
@@ -132,7 +133,7 @@ class _Dealer:
 
     def _pieces(self, number: int, file: SourceFile) -> Iterator[Item]:
         if file.stands_alone:
-            self.fingerprints[file.path] = fingerprint(file.path)
+            self._fingerprints[file.path] = fingerprint(file.path)
         try:
             for piece in streams.cut(file, self._options, self._skips):
                 yield Item(number, file, StoredPiece.of(piece, self._scratch))
@@ -141,7 +142,10 @@ class _Dealer:
             yield Item(number, file, [])
 
     def usable(self, results: Iterable[Batch]) -> Iterator[Batch]:
-        """The batches that have come back, but for those of a large file that has a fault."""
+        """The batches that have come back, but for those of a large file that has a fault.
+
+        The last has no documents, and brings the fingerprints that were taken here.
+        """
         returned = ((self._returned(), batch) for batch in results)
         for number, pairs in groupby(returned, lambda pair: _own_file(pair[0])):
             if number is None:
@@ -153,6 +157,7 @@ class _Dealer:
                 self._skips.skip(items[0].file.name, fault)
             else:
                 yield from batches
+        yield Batch(Skips(self._options), fingerprints=self._fingerprints)
 
     def _returned(self) -> Item:
         """Free the disk that the earliest batch has taken, and give its first item."""

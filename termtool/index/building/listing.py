@@ -7,6 +7,7 @@ from itertools import count, groupby
 import numpy as np
 
 from termtool.sources.readers.document import Document
+from termtool.store.labels import stored
 
 NO_VALUE = -1
 
@@ -36,7 +37,7 @@ class Listing:
     """An entry is a file, a part of one or a record; --split may make several documents of it."""
 
     def __init__(self) -> None:
-        self.names: list[str] = []
+        self.names = bytearray()  # as labels are stored, each with a newline after it
         self.files = array("i")  # their numbers among the sources
         self.lines = array("q")  # where a record starts; 0 for anything else
         self.fields: dict[str, Field] = {}
@@ -45,8 +46,8 @@ class Listing:
         return self.fields.get(name) or self.fields.setdefault(name, Field())
 
     def add(self, file: int, folder: str, documents: Sequence[Document]) -> None:
-        entry = len(self.names)
-        self.names += [each.name for each in documents]
+        entry = len(self.files)
+        self.names += b"\n".join([*(stored(each.name) for each in documents), b""])
         self.lines.fromlist([each.line for each in documents])
         self.files += array("i", [file]) * len(documents)
         # A record mostly has the same fields as the one before, so they are taken in runs.
@@ -64,7 +65,7 @@ class Listing:
             field = self.field(name)
             codes = np.array([*field.codes_of(list(theirs.values)), NO_VALUE], np.intc)
             field.codes.frombytes(codes[theirs.codes].tobytes())
-            field.entries.frombytes((np.asarray(theirs.entries) + len(self.names)).tobytes())
+            field.entries.frombytes((np.asarray(theirs.entries) + len(self.files)).tobytes())
         self.names += other.names
         self.files += other.files
         self.lines += other.lines
