@@ -37,6 +37,7 @@ from termtool.sketch.grammar import (
 )
 
 _BLOCK_TOKENS = 1 << 17
+_EVERY_ARC = np.arange(len(Arc) + 1, dtype=np.uint8)  # and where the last ends
 _LONGEST_PREPOSITION = 4  # words, as in "par rapport à"
 _WIDEST_LIST = 64  # words of one list that are further apart than this many items make no pair
 
@@ -47,7 +48,7 @@ class Links(NamedTuple):
     relation: Relation
     firsts: Array
     seconds: Array
-    prepositions: Array | None = None  # 2 × links: the first and the last word of each
+    via: tuple[Array, ...] = ()  # the first and the last word of each one's preposition
 
 
 def trees_of(grammar: Grammar) -> Iterator["Trees"]:
@@ -73,14 +74,15 @@ class Trees:
         self._arcs = np.append(grammar.arcs(self.start, stop), np.uint8(Arc.NONE))
         if index.filters:
             self._arcs[:-1] *= index.selected[first:end].repeat(np.diff(bounds))
-        used = np.flatnonzero(self._arcs != 0)
-        self._heads = np.full(len(self._arcs), NO_HEAD, np.int32)
-        self._heads[used] = np.maximum(heads_of(index, self.start + used) - self.start, NO_HEAD)
+        self._heads = np.append(heads_of(index, np.arange(self.start, stop)) - self.start, NO_HEAD)
+        np.maximum(self._heads, NO_HEAD, out=self._heads)
         # The later items of lists, and the first item of the list of each.
         self._items = np.flatnonzero((self._arcs == Arc.CONJ.value) & (self._heads != NO_HEAD))
         self._leaders = self._first_items()
         self._arcs[self._items] = self._arcs[self._leaders]
         self._heads[self._items] = self._heads[self._leaders]
+        self._by_arc = np.argsort(self._arcs, kind="stable")
+        self._arc_starts = np.searchsorted(self._arcs, _EVERY_ARC, sorter=self._by_arc)
         self.classes[self._with(Arc.PRT)] = PARTICLE
 
     def _first_items(self) -> Array:
@@ -93,7 +95,7 @@ class Trees:
             if not len(rising):
                 break
             leaders[rising] = leaders[leaders[rising]]
-        return leaders[self._items].astype(np.intp)
+        return leaders[self._items]
 
     def links(self) -> Iterator[Links]:
         """Every link between two nouns, verbs, adjectives or adverbs, and every verb's particle."""
@@ -102,12 +104,12 @@ class Trees:
             fit = heads == VERB if relation in (OBJECT, SUBJECT, PHRASAL) else heads <= ADV
             fit &= self.classes.take(seconds) <= (PARTICLE if relation == PHRASAL else ADV)
             if len(kept := np.flatnonzero(fit)):
-                via = None if via is None else via.take(kept, 1)
+                via = tuple(row.take(kept) for row in via)
                 yield Links(relation, firsts.take(kept), seconds.take(kept), via)
 
     def _with(self, arc: Arc) -> Array:
         """The places of the words that hang from their heads by this arc."""
-        return np.flatnonzero(self._arcs == arc.value)
+        return self._by_arc[self._arc_starts[arc] : self._arc_starts[arc + 1]]
 
     def _governs(self, places: Array) -> Array:
         """For every place, whether any of these depends on it."""
@@ -142,7 +144,7 @@ class Trees:
 
         bare = nominals[~has_case[nominals]]
         # In an erased index, a gap between the two may have been a preposition.
-        ends = self.start + np.sort((bare, self._heads[bare]), axis=0).astype(np.int64)
+        ends = self.start + np.sort((bare, self._heads[bare]), axis=0)
         yield self._up(MODIFIER, bare[self._alive.holds(ends[0], ends[1] - ends[0])])
         if len(obliques := np.append(nominals[has_case[nominals]], self._with(Arc.OBL))):
             yield self._with_case(cases, obliques)
@@ -162,7 +164,7 @@ class Trees:
         firsts, lasts = firsts[nominals], lasts[nominals]
         # Cases that stand apart, as in "to or from", are no one preposition, and the last is taken.
         firsts = np.where(ends[firsts] + 1 == lasts, firsts, lasts)
-        via = np.stack((firsts, np.minimum(ends[lasts], firsts + _LONGEST_PREPOSITION - 1)))
+        via = firsts, np.minimum(ends[lasts], firsts + _LONGEST_PREPOSITION - 1)
         return Links(PREPOSITION, self._heads[nominals], nominals, via)
 
     def _of_spacy(self) -> Iterator[Links]:
@@ -177,7 +179,7 @@ class Trees:
         # In "because of", the second word depends on the first, and in "out of" it has the object.
         lasts = firsts + self._continues(firsts + 1, firsts + 1, Arc.PCOMP)
         firsts = firsts - self._continues(firsts, firsts - 1, Arc.PREP)
-        yield Links(PREPOSITION, self._heads.take(firsts), objects, np.stack((firsts, lasts)))
+        yield Links(PREPOSITION, self._heads.take(firsts), objects, (firsts, lasts))
 
         predicates = self._with(Arc.ATTR)
         predicates = predicates[self.classes[self._heads[predicates]] == AUX]
@@ -202,10 +204,7 @@ class Trees:
         items = np.flatnonzero((list_of != NO_HEAD) & (self.classes <= ADV))
         lists = list_of[items].astype(np.int64) * len(CLASSES) + self.classes[items]
         order = np.argsort(lists, kind="stable")
-        items, lists = items[order], np.append(lists[order], -1)
-        pairs, unpaired = [np.zeros((2, 0), np.int64)], np.arange(len(items))
-        for distance in range(1, _WIDEST_LIST + 1):
-            if not len(unpaired := unpaired[lists[unpaired] == lists[unpaired + distance]]):
-                break
-            pairs.append(np.stack((items[unpaired], items[unpaired + distance])))
-        return Links(CONJUNCT, *np.concatenate(pairs, axis=1))
+        items, lists = items[order], lists[order]
+        following = np.arange(1, len(items) + 1)
+        counts = np.minimum(np.searchsorted(lists, lists, "right") - following, _WIDEST_LIST)
+        return Links(CONJUNCT, items.repeat(counts), items[ranges(following, counts)])

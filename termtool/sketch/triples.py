@@ -4,7 +4,7 @@ A collocate is a lemma in one word class, and goes by the number lemma × len(CL
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from termtool.base.arrays import Array, changes, ranges
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
 from termtool.index.schema import GAP, LEMMA, WORD
+from termtool.parallel.heap import keep_freed_memory
 from termtool.sketch.grammar import CLASSES, PREPOSITION, RELATIONS, Grammar
 from termtool.sketch.trees import Links, trees_of
 
@@ -53,11 +54,11 @@ NAMED = [*dict.fromkeys(name for each in RELATIONS if each != PREPOSITION for na
 
 
 def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> Tally:
-    index = grammar.index
-    lemmas, numbers = index.on_layer(LEMMA), {name: number for number, name in enumerate(NAMED)}
-    spelt = _Prepositions(index).spelt
+    keep_freed_memory()
+    lemmas = grammar.index.on_layer(LEMMA)
     totals = np.zeros(len(lemmas.terms) * len(CLASSES), np.int64)
-    found = [[np.zeros((4, 0), np.int64)] for _ in patterns]
+    # By pattern and relation: rows of collocates, two of positions, and two of any preposition.
+    found: list[dict[str, list[Array]]] = [{} for _ in patterns]
     for trees in trees_of(grammar):
         start, size = trees.start, len(trees.classes) - 1
         keys = lemmas.tokens[start : start + size].astype(np.int64) * len(CLASSES)
@@ -66,62 +67,60 @@ def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> Tally:
         for mask, nodes in zip(is_node, patterns, strict=True):
             first, end = np.searchsorted(nodes.positions, (start, start + size))
             mask[nodes.positions[first:end] - start] = True
-        for name, own, others, prepositions in _both_ways(trees.links()):
+        for name, own, others, *via in _both_ways(trees.links()):
             np.add.at(totals, keys.take(others), 1)
             for parts, mask in zip(found, is_node, strict=True):
-                if not len(chosen := np.flatnonzero(mask.take(own))):
-                    continue
-                words, which = [""], [0] * len(chosen)
-                if prepositions is not None:
-                    words, which = spelt(*start + prepositions[:, chosen])
-                relations = [numbers.setdefault(name.format(word), len(numbers)) for word in words]
-                pairs = start + own[chosen], start + others[chosen]
-                parts.append(np.stack((np.take(relations, which), keys[others[chosen]], *pairs)))
-    triples = map(_outward, map(np.hstack, found), patterns)
-    return Tally(list(numbers), list(triples), totals)
+                if len(chosen := mask.take(own).nonzero()[0]):
+                    positions = (
+                        start + row[chosen].astype(np.int64) for row in (own, others, *via)
+                    )
+                    parts.setdefault(name, []).append(np.array([keys[others[chosen]], *positions]))
+    numbers = {name: number for number, name in enumerate(NAMED)}
+    triples = [_triples(lemmas, *each, numbers) for each in zip(found, patterns, strict=True)]
+    return Tally(list(numbers), triples, totals)
 
 
-def _both_ways(found: Iterable[Links]) -> Iterator[tuple[str, Array, Array, Array | None]]:
-    """Each relation and then its converse: the name, the nodes, the collocates, and the way."""
-    for (name, converse), firsts, seconds, prepositions in found:
-        yield name, firsts, seconds, prepositions
+def _both_ways(found: Iterable[Links]) -> Iterator[tuple[Any, ...]]:
+    """Each relation and then its converse: its name, nodes, collocates, and any prepositions."""
+    for (name, converse), firsts, seconds, via in found:
+        yield name, firsts, seconds, *via
         if converse:
-            yield converse, seconds, firsts, prepositions
+            yield converse, seconds, firsts, *via
 
 
-def _outward(columns: Array, nodes: Nodes) -> Triples:
-    """The triples whose collocate lies outside the node's own hit."""
-    hits = np.searchsorted(nodes.positions, columns[2])
-    columns = columns[:, (columns[3] < nodes.starts[hits]) | (columns[3] >= nodes.ends[hits])]
-    return Triples(columns[0], columns[1], columns[2:])
+def _triples(
+    index: Index, found: dict[str, list[Array]], nodes: Nodes, numbers: dict[str, int]
+) -> Triples:
+    """Those whose collocate lies outside the node's own hit. New relations join the `numbers`."""
+    parts = [np.zeros((4, 0), np.int64)]
+    for name, blocks in found.items():
+        rows = np.hstack(blocks)
+        words, which = _spelt(index, *rows[3:]) if len(rows) > 3 else ([""], [0] * rows.shape[1])
+        relations = [numbers.setdefault(name.format(word), len(numbers)) for word in words]
+        parts.append(np.vstack((np.take(relations, which), rows[:3])))
+    rows = np.hstack(parts)
+    hits = np.searchsorted(nodes.positions, rows[2])
+    rows = rows[:, (rows[3] < nodes.starts[hits]) | (rows[3] >= nodes.ends[hits])]
+    return Triples(rows[0], rows[1], rows[2:])
 
 
-class _Prepositions:
-    def __init__(self, index: Index) -> None:
-        self._words, self._lemmas, self._pos = map(index.on_layer, (WORD, LEMMA, "pos"))
-        self._adposition = self._pos.terms.find("ADP")
-        self._spellings: dict[tuple[int, ...], str] = {}
+def _spelt(index: Index, firsts: Array, lasts: Array) -> tuple[list[str], list[int]]:
+    """The distinct prepositions among these runs of words, and which of them each run is.
 
-    def spelt(self, firsts: Array, lasts: Array) -> tuple[list[str], list[int]]:
-        """The distinct prepositions among these runs of words, and which each run is.
+    An ADP goes by its lemma, so that d' is de. Another word stays, as in "according to".
+    """
+    words, lemmas, pos = map(index.on_layer, (WORD, LEMMA, "pos"))
+    places = firsts[:, None] + np.arange((lasts - firsts).max() + 1)
+    inside = places <= lasts[:, None]
+    places, codes = places[inside], np.full(places.shape, GAP)
+    # A word's number comes after those of all the lemmas.
+    count, is_adposition = len(lemmas.terms), pos.tokens[places] == pos.terms.find("ADP")
+    codes[inside] = np.where(is_adposition, lemmas.tokens[places], words.tokens[places] + count)
 
-        An ADP goes by its lemma, so that d' is de. Another word stays, as in "according to".
-        """
-        places = firsts[:, None] + np.arange((lasts - firsts).max() + 1)
-        inside = places <= lasts[:, None]
-        places = np.minimum(places, lasts[:, None]).ravel()
-        # A lemma's number is made negative, to tell it from a word's.
-        is_adposition = self._pos.tokens[places] == self._adposition
-        codes = np.where(
-            is_adposition, -self._lemmas.tokens[places] - 2, self._words.tokens[places]
-        )
-        runs = list(map(tuple, np.where(inside, codes.reshape(inside.shape), GAP).tolist()))
-        numbers = {run: number for number, run in enumerate(dict.fromkeys(runs))}
-        for run in numbers.keys() - self._spellings.keys():
-            words = (
-                self._words.terms[n] if n >= 0 else self._lemmas.terms[-n - 2]
-                for n in run
-                if n != GAP
-            )
-            self._spellings[run] = " ".join(words).replace("' ", "'")
-        return [self._spellings[run] for run in numbers], [numbers[run] for run in runs]
+    def spelling(code: int) -> str:
+        return lemmas.terms[code] if code < count else words.terms[code - count]
+
+    runs = list(map(tuple, codes.tolist()))
+    numbers = {run: number for number, run in enumerate(dict.fromkeys(runs))}
+    names = [" ".join(spelling(code) for code in run if code != GAP) for run in numbers]
+    return [name.replace("' ", "'") for name in names], [numbers[run] for run in runs]
