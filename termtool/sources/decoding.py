@@ -118,13 +118,12 @@ def too_large(name: str) -> DataError:
 
 
 def read_whole(file: IO[bytes], name: str) -> bytes:
-    pieces, size = [], 0
+    whole = io.BytesIO()  # it hands over its bytes with no copy
     while piece := file.read(_PIECE):
-        pieces.append(piece)
-        size += len(piece)
-        if size > MAX_DOCUMENT_BYTES:
+        whole.write(piece)
+        if whole.tell() > MAX_DOCUMENT_BYTES:
             raise too_large(name)
-    return b"".join(pieces)
+    return whole.getvalue()
 
 
 def _warn(name: str, doubt: str) -> None:

@@ -2,7 +2,9 @@
 
 import re
 from array import array
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from heapq import merge
 
 import numpy as np
 
@@ -184,23 +186,26 @@ class TextFlow:
 
     def _line_marks(self, text: str) -> Array:
         """A mark for each jump, and for each line end between the jumps."""
-        starts, lines = np.array(array("i", (0, self._first_line)) + self._jumps).reshape(-1, 2).T
-        ends = np.fromiter((end.end() for end in re.finditer("\n", text)), starts.dtype)
-        marks = np.union1d(starts, ends)
-        jump = np.searchsorted(starts, marks, "right") - 1  # the last one up to each mark
-        since = np.arange(len(marks)) - np.searchsorted(marks, starts[jump])
-        return np.stack([marks, lines[jump] + since], 1, dtype=np.int32)
+        jumps = zip(self._jumps[::2], self._jumps[1::2], strict=True)
+        ends = ((end.end(), 0) for end in re.finditer("\n", text))  # each sorts before a jump there
+        marks = array("i", (0, self._first_line))
+        for start, line in merge(ends, jumps):
+            if start == marks[-2]:
+                marks[-1] = line
+            elif line != marks[-1]:
+                marks.extend((start, line or marks[-1] + 1))
+        return np.frombuffer(marks, np.intc).reshape(-1, 2)
 
     def _annotation(self, text: str) -> Annotation:
-        tokens = np.array(self._tokens).reshape(-1, 3)
-        spans = zip(self._tokens[::3], self._tokens[1::3], strict=True)
-        ends = (start + len(text[start:end].rstrip()) for start, end in spans)
-        tokens[:, 1] = np.fromiter(ends, tokens.dtype, len(tokens))
+        for at in range(0, len(self._tokens), 3):  # a token ends in no space
+            start, end = self._tokens[at : at + 2]
+            self._tokens[at + 1] = start + len(text[start:end].rstrip())
+        tokens = np.frombuffer(self._tokens, np.intc).reshape(-1, 3)
         kinds = list(map(dict, self._labels))
         layers = {
             name: LabelColumn([labels.get(name, "") for labels in kinds], tokens[:, 2])
             for name in dict.fromkeys(name for labels in kinds for name in labels)
         }
-        firsts = np.unique(np.searchsorted(tokens[:, 0], self._sentences))
-        firsts = firsts[firsts < len(tokens)]
-        return Annotation(tokens[:, :2], layers, firsts if len(firsts) else None)
+        starts = self._tokens[::3]
+        firsts = sorted({bisect_left(starts, start) for start in self._sentences} - {len(tokens)})
+        return Annotation(tokens[:, :2], layers, firsts or None)

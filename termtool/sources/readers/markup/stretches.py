@@ -23,20 +23,26 @@ def in_stretches(document: Document) -> Iterator[Document]:
         np.asarray(document.annotation.spans),
         np.asarray([] if sentences is None else sentences, int),
     )
-    marks = np.asarray(document.line_marks, int).reshape(-1, 2)
+    marks = np.asarray(document.line_marks, np.intc).reshape(-1, 2)
     for start, end in pairwise([0, *_cuts(text, spans, firsts), len(text)]):
         start += bool(start) and text[start] != PARAGRAPH_SEPARATOR  # a line end takes its place
         first, last = np.searchsorted(spans[:, 0], (start, end))
         own = slice(first, last)
         opening = firsts[(first <= firsts) & (firsts < last)] - first
-        columns = {name: LabelColumn.of(labels).take(own) for name, labels in layers.items()}
+        columns = {name: _part(LabelColumn.of(labels), own) for name, labels in layers.items()}
         low, high = np.searchsorted(marks[:, 0], (start, end), "right")
         yield document._replace(
             text=text[start:end],
-            line_marks=np.maximum(marks[max(low - 1, 0) : high] - (start, 0), 0),
+            line_marks=(marks[max(low - 1, 0) : high] - np.array((start, 0), np.intc)).clip(0),
             annotation=Annotation(spans[own] - start, columns, opening if len(opening) else None),
             continues=bool(start),
         )
+
+
+def _part(column: LabelColumn, rows: slice) -> LabelColumn:
+    """These rows, with only the labels that they use."""
+    labels, codes = LabelColumn.of(column.take(rows).strings())
+    return LabelColumn(labels, codes.astype(np.intc))
 
 
 def _cuts(text: str, spans: Array, sentences: Array) -> Iterator[int]:
