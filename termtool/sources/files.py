@@ -23,6 +23,8 @@ with suppress(ImportError):  # Python can be built without it
     READ_ERRORS += (LZMAError,)
 ARCHIVE_ERRORS = (*READ_ERRORS, ValueError, OverflowError, struct.error)  # a damaged directory
 RECORD_KINDS = ("jsonl", "json", "table", "workbook")
+ANNOTATED_KINDS = ("conllu", "vertical")
+STREAMED_KINDS = (*RECORD_KINDS, *ANNOTATED_KINDS)  # these have no limit of size
 
 
 class SourceFile(NamedTuple):

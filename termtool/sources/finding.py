@@ -21,7 +21,7 @@ from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
 from termtool.sources.cache import CACHE_FOLDER
 from termtool.sources.decoding import decode, marked_encoding, too_large
-from termtool.sources.files import ARCHIVE_ERRORS, RECORD_KINDS, SourceFile, check_expansion
+from termtool.sources.files import ARCHIVE_ERRORS, STREAMED_KINDS, SourceFile, check_expansion
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, is_known, kind_of
 from termtool.sources.readers.plain import apparent_extension
@@ -157,7 +157,7 @@ class Finder:
             with open(copy, "ab") as out:
                 while piece:
                     out.write(piece)
-                    if kind not in RECORD_KINDS and out.tell() > MAX_DOCUMENT_BYTES:
+                    if kind not in STREAMED_KINDS and out.tell() > MAX_DOCUMENT_BYTES:
                         raise too_large(name)
                     piece = pipe.read(1 << 20)
         return SourceFile(name, "", kind, str(copy), None, copy.stat().st_size, named=True)
@@ -234,7 +234,7 @@ class Finder:
             self.skips.met.add("--read-as")
         if kind is None:
             self.skips.skip(name, NEVER_TEXT.get(extension_of(name), reasons.UNSUPPORTED))
-        elif kind not in RECORD_KINDS and size > MAX_DOCUMENT_BYTES:
+        elif kind not in STREAMED_KINDS and size > MAX_DOCUMENT_BYTES:
             if not FORMATS[kind].reader.startswith("publications."):
                 raise too_large(name)
             self.skips.skip(name, reasons.OVERSIZED)

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from termtool.base.errors import DataError, listing, warn
 from termtool.sources.decoding import file_opener, read_whole, stream_lines
 from termtool.sources.delimited import BadQuotes, Row, Splitter
 from termtool.sources.fields import field_name
-from termtool.sources.numbers import decimal_mark
+from termtool.sources.numbers import decimal_mark, readings
 from termtool.sources.skips import NO_ROWS, Unusable
 from termtool.sources.workbooks import OLE_MARK, ZIP_MARK, Workbook
 
@@ -123,10 +123,26 @@ def read_fields(content: Content, name: str, *fields: str) -> Table:
         return None
 
     table = _read(content, name, find, "\t;,", comments=False)
+    if set(fields).isdisjoint(map(field_name, table.header.cells)):
+        table = _with_narrow_header(table)
     for row in table.above:
         if len(row.cells) >= len(table.header.cells):
             place = f"{name}, line {row.line}"
             warn(f"{place}: read as a title, above the header on line {table.header.line}")
+    return table
+
+
+def _with_narrow_header(table: Table) -> Table:
+    """Where most rows have a cell too many, the first of them is no header: it holds numbers.
+
+    The header is then the row above that is most of its width and holds only names.
+    """
+    cells = table.header.cells
+    if any(map(readings, cells)) or "" in cells[1:]:
+        for number, row in enumerate(table.above):
+            if len(row.cells) > max(len(cells) / 2, 2) and not any(map(readings, row.cells)):
+                rows = chain(table.above[number + 1 :], [table.header], table.rows)
+                return replace(table, above=table.above[:number], header=row, rows=rows)
     return table
 
 

@@ -62,8 +62,15 @@ def match_spans(pattern: str, text: str, name: str) -> "Array":
         edges.extend(match.span())
     spans = np.array(edges, np.int64).reshape(-1, 2)
     spans = np.sort(spans[spans[:, 0] < spans[:, 1]], 0, kind="stable")  # (?r) searches backwards
+    return in_bytes(spans, text)
+
+
+def in_bytes(characters: "Array", text: str) -> "Array":
+    """Offsets into a text, as offsets into its UTF-8: in 'café au', 5 becomes 6."""
+    import numpy as np
+
     if text.isascii():
-        return spans
+        return characters
     # A character's byte offset is its number plus the continuation bytes before it.
     tails = np.flatnonzero(np.frombuffer(text.encode(errors="replace"), np.uint8) & 0xC0 == 0x80)
-    return spans + np.searchsorted(tails - np.arange(len(tails)), spans, "right")
+    return characters + np.searchsorted(tails - np.arange(len(tails)), characters, "right")

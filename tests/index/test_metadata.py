@@ -275,3 +275,42 @@ def test_a_stray_number_does_not_make_a_column_the_key(tt, numbers):
 
 def test_rows_that_match_nothing_may_repeat(tt):
     assert "z (line 3), z (line 4)" in join(tt, "id,year\na,1\nz,2\nz,3\n")
+
+
+TABLES = {
+    "texts/x/meta.tsv": "id\tparty\na\tRed\nb\tBlue\n",
+    "texts/y/meta.tsv": "File\tParty\ncafé.md\tRed\n",
+    "years.csv": "id,year,party\na.txt,1,RED\nb.txt,2,\ncafé,3,Green\n",
+}
+
+
+def test_tables_add_rows_and_fields_and_the_later_wins(tt):
+    write_files(".", TABLES)
+    assert "warning" not in tt.index(TEXTS, "--metadata", "texts/*/meta.tsv").err
+    assert field("party") == ["Red", "Blue", "Red"]
+    err = tt("index", "texts", "--metadata", "texts/**/*.tsv", "--metadata", "years.csv").err
+    assert "years.csv replaces 1 value" in err and "party of y/café.md is Green, not Red" in err
+    assert field("party") == ["RED", "Blue", "Green"] and field("year") == ["1", "2", "3"]
+
+
+def test_one_table_among_others_may_name_no_document(tt):
+    write_files(".", {**TABLES, "other.csv": "id,year\nz,1\n"})
+    err = tt.index(TEXTS, "--metadata", "*.csv").err
+    assert "warning: no column of other.csv names a document" in err
+
+
+@pytest.mark.parametrize("value", ["years.csv", "[texts/*/meta.tsv, years.csv]"])
+def test_a_config_takes_one_table_or_a_list_and_run_notices_a_change(tt, value):
+    write_files("project", {**TABLES, "a.yaml": f"index:\n  sources: texts\n  metadata: {value}"})
+    write_files("project/texts", TEXTS)
+    tt("run", "project/a.yaml")
+    write_files("project", {"years.csv": TABLES["years.csv"].replace("3", "4")})
+    tt("run", "project/a.yaml")
+    assert field("year") == ["1", "2", "4"]
+
+
+@pytest.mark.parametrize("table", ["years.csv", Path("years.csv"), ["years.csv"]])
+def test_python_takes_one_table_or_a_list(table):
+    write_files(".", {"years.csv": TABLES["years.csv"]})
+    build_index(write_files("texts", TEXTS), PATH, IndexOptions(metadata=table))
+    assert field("year") == ["1", "2", "3"]

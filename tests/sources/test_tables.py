@@ -261,3 +261,17 @@ def test_any_table_is_read_or_refused_with_a_message(read):
         except DataError:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+def test_rows_with_a_cell_too_many_do_not_displace_the_header(tt):
+    rows = "".join(f"Paper {n},190{n},,Some words,Index\n" for n in range(5))
+    Path("a.csv").write_text(f"Title,Year,Abstract,Source\nHives,2001,Bees swarm,Index\n{rows}")
+    assert "one of: Title, Year, Abstract, Source" in tt("index", "a.csv", code=1).err
+    err = tt("index", "a.csv", "--text-field", "abstract", code=1).err
+    assert "line 3: 5 cells under a header of 4" in err
+
+
+@pytest.mark.parametrize("header", [",title,abstract", '"","title","abstract"'])
+def test_the_unnamed_column_of_pandas_and_r(tt, header):
+    Path("a.csv").write_text(f"{header}\n0,Bees,They swarm\n1,Rain,It falls hard\n")
+    assert "2 documents, 5 tokens" in tt("index", "a.csv", "--text-field", "abstract").err

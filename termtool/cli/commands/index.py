@@ -1,9 +1,10 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from termtool.base.errors import UsageError, listing, quoted, warn
+from termtool.base.errors import UsageError, quoted, warn
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -48,6 +49,9 @@ def index(
     if not sources and not files_from:
         raise UsageError("give a folder or a file to index, as in: termtool index texts/")
     _warn_if_the_config_adds(session, sources, files_from)
+    if options.tag and session.config.path and "tag" not in session.typed:
+        folder = session.config.path.parent / options.tag  # as every path in a config is
+        options = replace(options, tag=str(folder)) if folder.is_dir() else options
     files = []
     if files_from:
         piped = str(files_from) == "-"
@@ -65,10 +69,10 @@ def _warn_if_the_config_adds(
     """Typed sources replace the config's sources, and a typed list its list, but not each other."""
     typed = session.typed & {"sources", "files_from"}
     if sources and files_from and len(typed) == 1:
-        added = f"the files listed in {files_from}"
-        if "files_from" in typed:
-            added = listing(list(map(quoted, sources)))
+        added = quoted(*sources) if "files_from" in typed else quoted("--files-from", files_from)
+        folder = ["--dir", session.dir] if "dir" in session.typed else []
+        without = session.command_line.replace(f" {added}", "", 1)
         warn(
-            f"{session.config.path} adds {added} to the texts that you named; "
-            "to index yours alone, pass --no-config, with any options of its that you need"
+            f"{session.config.path} adds {added} to the texts that you named; to leave that out, "
+            f"run `{without} {quoted(*folder, '--no-config')}`"
         )

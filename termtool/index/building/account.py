@@ -56,7 +56,7 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
     account = Account(kept, dict(skips.taken))
     rules = [
         "--split",
-        *(f"--{name} {value}" for name in ("exclude",) for value in getattr(options, name)),
+        *(f"--{name} {value}" for name in ("drop", "exclude") for value in getattr(options, name)),
         *(f"--clean {step}" for step in options.clean),
     ]
     for rule in dict.fromkeys(rules):

@@ -1,7 +1,9 @@
 """What the scanner is shown of each text, and the account of what --exclude and --clean take."""
 
+import numpy as np
+
 from termtool.index.options import IndexOptions
-from termtool.sources.readers.document import Document
+from termtool.sources.readers.document import Document, has_letter_or_digit
 from termtool.sources.skips import Skips
 from termtool.tokens.cleaning import (
     BLANKING_STEPS,
@@ -10,6 +12,7 @@ from termtool.tokens.cleaning import (
     without_matches,
 )
 from termtool.tokens.counting import tokens_lost
+from termtool.tokens.regexes import in_bytes
 
 
 class Masker:
@@ -40,5 +43,21 @@ class Masker:
         return data
 
     def _counted(self, rule: str, document: Document, before: bytes, after: bytes) -> bytes:
-        self._skips.taken[rule] += tokens_lost(before, after, self._tokenizer)
+        marked, rest = _marked_tokens_lost(document, before, after)
+        self._skips.taken[rule] += marked + tokens_lost(before, rest, self._tokenizer)
         return after
+
+
+def _marked_tokens_lost(document: Document, before: bytes, after: bytes) -> tuple[int, bytes]:
+    """How many of the words that a file marks are gone whole; and `after` with all put back."""
+    if not document.annotation:
+        return 0, after
+    spans = in_bytes(np.array(document.annotation.spans, np.int64).reshape(-1, 2), document.text)
+    old, new = np.frombuffer(before, np.uint8), np.frombuffer(after, np.uint8).copy()
+    changes = np.flatnonzero(old != new).searchsorted(spans)
+    touched = spans[changes[:, 0] < changes[:, 1]].tolist()
+    lost = 0
+    for start, end in touched:
+        new[start:end] = old[start:end]
+        lost += after[start:end].isspace() and has_letter_or_digit(before[start:end].decode())
+    return lost, new.tobytes()

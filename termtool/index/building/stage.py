@@ -146,7 +146,6 @@ def _described(
 ) -> Array:
     """Give the catalogue all its fields. Returns how many documents each of its entries is."""
     documents = np.concatenate([batch.documents for batch in batches])
-    documents = catalogue.divide({k: v for b in batches for k, v in b.parts.items()}, documents)
     catalogue.name_fields(options.name_fields, documents)
     if metadata:
         catalogue.join(metadata, documents)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from termtool.sources.cache import Cache, code_digest, key_of, versions
+from termtool.sources.files import SourceFile
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips
@@ -22,13 +23,19 @@ _OTHER_OPTIONS = frozenset(
 
 
 def read_through(
-    cache: Cache, read: Reader, data: bytes, name: str, options: SourceOptions, skips: Skips
+    cache: Cache,
+    read: Reader,
+    data: bytes,
+    source: SourceFile,
+    options: SourceOptions,
+    skips: Skips,
 ) -> list[Document]:
     """What `read` gives and notices. A file that is renamed or moved is not read again."""
     settings = {k: v for k, v in options.record().items() if k not in _OTHER_OPTIONS}
-    extension = posixpath.splitext(name.lower().removesuffix(".gz"))[1] or options.read_as
+    name = source.name
+    kind = source.kind, posixpath.splitext(name.lower())[1]  # a reader may look at the extension
     makers = code_digest("base", "sources", "tokens"), versions(*_LIBRARIES)
-    key = key_of("read", data, extension, settings, options.split_element, makers)
+    key = key_of("read", data, kind, settings, options.split_element, makers)
     if (entry := cache.get(key)) is None:
         noticed = Skips(options)
         documents = read(data, name, options, noticed)

@@ -21,9 +21,10 @@ from termtool.sources.skips import Skips, Unusable
 class Format(NamedTuple):
     """A reader is a module of this package, which is imported when its first file is met. It has
 
-        def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]
+        def read(data: bytes, name: str, options: SourceOptions, skips: Skips)
 
-    and raises Unusable for a file that is to be skipped. Records are streamed by records.py.
+    which gives documents, and raises Unusable for a file that is to be skipped.
+    streams.py says how records and annotated files are read piece by piece.
     """
 
     reader: str
@@ -100,7 +101,7 @@ def read_documents(
         return []
     row = FORMATS[source.kind]
     if row.cached and cache.own:
-        documents = read_through(cache, partial(_read, row), data, source.name, options, skips)
+        documents = read_through(cache, partial(_read, row), data, source, options, skips)
     else:
         documents = _read(row, data, source.name, options, skips)
     if documents and source.kind == "text" and not (is_known(source.name) or options.read_as):
@@ -127,8 +128,7 @@ def _read(
 ) -> list[Document]:
     reader = import_module(f"{__package__}.{row.reader}")
     try:
-        documents: list[Document] = reader.read(data, name, options, skips)
+        return list(reader.read(data, name, options, skips))
     except Unusable as error:
         skips.skip(name, error.reason or str(error))
         return []
-    return documents
