@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import chain, pairwise
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,8 @@ from termtool.index import schema
 from termtool.index.building.account import account_of
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
-from termtool.index.skipped import skipped_files
+from termtool.index.skipped import SkippedFile, skipped_files
+from termtool.sources import finding
 from termtool.sources.readers.document import Document
 from termtool.sources.skips import UNSUPPORTED, Skips
 from termtool.tokens import counting
@@ -37,9 +39,9 @@ def test_each_rule_took_what_an_index_loses_by_it(tt, monkeypatch, rule):
     texts = [" ".join(rng.choices(PIECES, k=length)) for length in (9, 400, 30)]
     sizes = []
     for count in range(len(RULES) + 1):
-        err = tt.index(texts, *rule, *sum(RULES[:count], [])).err
+        err = tt.index(texts, *rule, *chain(*RULES[:count])).err
         sizes.append(Index(PATH).token_count)
-    losses = [before - after for before, after in zip(sizes, sizes[1:], strict=False)]
+    losses = [before - after for before, after in pairwise(sizes)]
     told = taken(err)
     assert sorted(told) == sorted(loss for loss in losses if loss > 0) and len(told) > 2
 
@@ -79,9 +81,7 @@ def test_skipped_files_are_stored_and_kept_up_to_date(tt):
     assert skipped_files(Index(PATH)) == [] and schema.SKIPPED_LABELS not in Index(PATH).archive
     write_files("texts", {"z.png": "x"})
     tt("run")
-    assert [(row.file, row.reason) for row in skipped_files(Index(PATH))] == [
-        ("z.png", UNSUPPORTED)
-    ]
+    assert skipped_files(Index(PATH)) == [SkippedFile("z.png", UNSUPPORTED)]
     tt.index({"scan.pdf": pdf("")})
     scan, _ = skipped_files(Index(PATH))
     assert scan.file == "scan.pdf" and "no text" in scan.reason
@@ -159,3 +159,8 @@ def test_texts_that_a_config_adds_are_named_and_can_be_left_out(tt, key, typed):
     assert "termtool.yaml adds" in err and len(field("doc")) == 2
     remedy = words_of(re.search("`termtool (.*)`", err)[1])
     assert "warning" not in tt(*remedy, stdin="b.txt").err and list(Index(PATH).terms) == ["Rain"]
+
+
+def test_an_annotated_file_has_no_limit_of_size(tt, monkeypatch):
+    monkeypatch.setattr(finding, "MAX_DOCUMENT_BYTES", 5)
+    assert "2 tokens" in tt.index({"a.vrt": "dogs\tNNS\tdog\nbark\tVB\tbark\n"}).err

@@ -13,6 +13,7 @@ import pytest
 from conftest import PROGRAM, write_files
 from made_files import docx, epub, odt, paragraph, pdf
 
+from termtool.index.building import stage
 from termtool.sources.cache import CACHE_FOLDER, Cache, key_of
 from termtool.sources.readers import cached, formats
 from termtool.sources.readers.document import Document
@@ -107,6 +108,14 @@ def test_another_version_of_a_library_reads_again(tt, reads, monkeypatch):
     monkeypatch.setattr(cached, "versions", lambda *names: ["99"] * len(names))
     tt("index", "texts")
     assert len(reads) == 2 * len(FILES) and len(entries()) == len(FILES)
+
+
+def test_an_index_of_pdfs_is_stale_once_their_library_has_changed(tt, reads, monkeypatch):
+    Path("termtool.yaml").write_text("index: {sources: texts}")
+    tt("run")
+    assert "up to date" in tt("run").err
+    monkeypatch.setattr(stage, "versions", lambda *names: ["99"])
+    assert "up to date" not in tt("run").err
 
 
 @pytest.mark.parametrize("command", [["index", "texts"], ["run"]])

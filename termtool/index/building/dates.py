@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from termtool.base.errors import listing, plural, quoted, warn
+from termtool.base.notes import note
 from termtool.sources.skips import Skips
 
 _ISO = re.compile(r"\d{4}-\d\d(-\d\d([T ].*)?)?")  # as a workbook gives its real dates
@@ -39,6 +40,7 @@ def as_iso_dates(form: str, skips: Skips, field: str, values: list[str]) -> list
         )
         if not is_dates:
             return values
+    note(f"--date-format has read the field {field} as dates")
     return [date or value for date, value in zip(dates, values, strict=True)]
 
 
@@ -47,6 +49,8 @@ def _iso(value: str, form: str) -> str | None:
     try:
         date = datetime.strptime(value, form)
     except ValueError:
+        return None
+    if value.isdecimal() and date.strftime(form) != value:  # under %Y%m%d, 200011 is no date
         return None
     codes = set(re.findall("%(.)", form))
     if codes & set("HIXc"):

@@ -27,10 +27,11 @@ from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.index.origins import record_sources
 from termtool.parallel.runtime import Runtime
-from termtool.sources.cache import Cache
+from termtool.sources.cache import Cache, versions
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder, expanded
 from termtool.sources.memory import Paths, Sources, paths_or_records, written
+from termtool.sources.readers.formats import FORMATS
 from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.labels import pack
@@ -187,6 +188,8 @@ def _record(
         digest.update(f"{file.name}\0{file.folder}\0".encode())
     for name, reason in passed_over:  # the index names these too
         digest.update(f"{name}\0{reason}\0".encode(errors="replace"))
+    if libraries := sorted({FORMATS[file.kind].library for file in files} - {""}):
+        digest.update(str(versions(*libraries)).encode())  # installing one makes the index stale
     record = {**options.record(), "sources": digest.hexdigest()[:32]}
     record["metadata"] = bool(options.metadata)
     del record["root"]

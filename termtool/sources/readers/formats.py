@@ -31,6 +31,7 @@ class Format(NamedTuple):
     extensions: str
     copies: str = ""  # a file of the same name with one of these extensions is read in its place
     cached: bool = False  # reading it is costly, so the result is kept
+    library: str = ""  # of an extra, without which it is skipped
 
 
 _RECORD_COPIES = ".jsonl .ndjson .csv .tsv .txt"
@@ -38,7 +39,7 @@ FORMATS = {
     "text": Format("plain", ".txt .text .md .markdown"),
     "html": Format("markup.html", ".html .htm .xhtml"),
     "xml": Format("markup.xml", ".xml .tei .alto .nxml", cached=True),
-    "pdf": Format("publications.pdf", ".pdf", copies=".txt", cached=True),
+    "pdf": Format("publications.pdf", ".pdf", copies=".txt", cached=True, library="pypdfium2"),
     "docx": Format("publications.docx", ".docx", copies=".txt", cached=True),
     "odt": Format("publications.odt", ".odt", copies=".txt", cached=True),
     "epub": Format("publications.epub", ".epub", copies=".txt", cached=True),
@@ -49,7 +50,7 @@ FORMATS = {
     "jsonl": Format("records", ".jsonl .ndjson"),
     "json": Format("records", ".json", copies=_RECORD_COPIES),
     "table": Format("records", ".csv .tsv"),
-    "workbook": Format("records", ".xlsx .xls .ods", copies=_RECORD_COPIES),
+    "workbook": Format("records", ".xlsx .xls .ods", copies=_RECORD_COPIES, library="python-calamine"),
 }
 KINDS = {extension: kind for kind, row in FORMATS.items() for extension in row.extensions.split()}
 # Why files of these types are skipped, even if the user names them.

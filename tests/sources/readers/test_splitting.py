@@ -44,7 +44,7 @@ def test_a_match_may_take_several_lines_and_a_group_may_be_idle(tt):
     text = "Title: Bees\nDate: 1900\nBody\nswarm\nTitle: Rain\nBody\nfalls\n"
     tt.index([text], "--split", r"pattern:^Title: (?P<speaker>.+)\n(Date: (?P<year>.+)\n)?Body$")
     assert hits(tt, "swarm|falls", "line", "speaker") == [(4, "Bees"), (7, "Rain")]
-    assert [row["group"] for row in tt.rows("freq", "swarm", "--by", "year")][0] == "1900"
+    assert tt.rows("freq", "swarm", "--by", "year")[0]["group"] == "1900"
 
 
 def test_a_look_ahead_leaves_the_heading_in_the_text(tt):
