@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from termtool.base.arrays import Array
 from termtool.sources.readers import document
 
 _TYPE = "\0"  # the key that marks an object as something that JSON lacks
@@ -25,20 +26,25 @@ class DamagedEntry(Exception):
 def packed(value: Any, key: str) -> bytes:
     import zstandard
 
-    raw = bytearray()
+    raw: list[bytes | Array] = []
+    size = 0
 
     def pointer(item: Any) -> Any:
+        nonlocal size
         if isinstance(item, np.generic):
             return item.item()
-        start = len(raw)
-        raw.extend(item if isinstance(item, bytes) else item.tobytes())
+        raw.append(item)
+        start, size = size, size + (len(item) if isinstance(item, bytes) else item.nbytes)
         if isinstance(item, bytes):
-            return {_TYPE: "bytes", "span": [start, len(raw)]}
-        layout = {"dtype": item.dtype.str, "shape": item.shape}
-        return {_TYPE: "array", "span": [start, len(raw)], **layout}
+            return {_TYPE: "bytes", "span": [start, size]}
+        return {_TYPE: "array", "span": [start, size], "dtype": item.dtype.str, "shape": item.shape}
 
-    line = json.dumps(_tagged(value), default=pointer, ensure_ascii=False, separators=(",", ":"))
-    body = zstandard.compress(b"\n".join([line.encode(errors="surrogatepass"), raw]), 1)
+    text = json.dumps(_tagged(value), default=pointer, ensure_ascii=False, separators=(",", ":"))
+    line = text.encode(errors="surrogatepass")
+    del text
+    packer = zstandard.ZstdCompressor(1).compressobj(len(line) + len(b"\n") + size)
+    pieces = (each if isinstance(each, bytes) else each.tobytes() for each in [line, b"\n", *raw])
+    body = b"".join([*map(packer.compress, pieces), packer.flush()])
     return _digest(key, body) + body
 
 
@@ -48,18 +54,20 @@ def unpacked(entry: bytes, key: str) -> Any:
     body = entry[_DIGEST_BYTES:]
     if entry[:_DIGEST_BYTES] != _digest(key, body):
         raise DamagedEntry
-    line, _, raw = zstandard.decompress(body).partition(b"\n")
+    content = zstandard.decompress(body)
+    line_end = content.index(b"\n")
+    line, raw = memoryview(content)[:line_end], memoryview(content)[line_end + 1 :]
 
     def restored(item: dict[str, Any]) -> Any:
         kind = item.pop(_TYPE, None)
         if kind in ("bytes", "array"):
             data = raw[slice(*item["span"])]
             if kind == "bytes":
-                return data
+                return bytes(data)
             return np.frombuffer(data, item["dtype"]).reshape(item["shape"]).copy()
         return item if kind is None else _NAMED_TUPLES[kind](**item)
 
-    return json.loads(line.decode(errors="surrogatepass"), object_hook=restored)
+    return json.loads(str(line, "utf-8", "surrogatepass"), object_hook=restored)
 
 
 _NAMED_TUPLES = {name: kind for name, kind in vars(document).items() if hasattr(kind, "_fields")}

@@ -50,7 +50,9 @@ FORMATS = {
     "jsonl": Format("records", ".jsonl .ndjson"),
     "json": Format("records", ".json", copies=_RECORD_COPIES),
     "table": Format("records", ".csv .tsv"),
-    "workbook": Format("records", ".xlsx .xls .ods", copies=_RECORD_COPIES, library="python-calamine"),
+    "workbook": Format(
+        "records", ".xlsx .xls .ods", copies=_RECORD_COPIES, library="python-calamine"
+    ),
 }
 KINDS = {extension: kind for kind, row in FORMATS.items() for extension in row.extensions.split()}
 # Why files of these types are skipped, even if the user names them.
