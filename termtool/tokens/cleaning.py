@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from functools import lru_cache
 
-from termtool.tokens.regexes import match_spans
+from termtool.tokens.regexes import matches
 
 PADDING = "\u034f\ufe00"  # combining marks of two bytes and of three
 BLANKING_STEPS = frozenset(["gutenberg", "urls"])  # they remove words, and join none
@@ -55,12 +55,15 @@ _AFTER_OPEN_COMPOUND = ("and", "und", "oder")  # as in "pre- and post-war"
 
 def without_matches(data: bytes, original: str, pattern: str, name: str) -> bytes | None:
     """UTF-8 with spaces wherever the pattern matches the `original` text; None if it never does."""
-    spans = match_spans(pattern, original, name).tolist()
+    spans = [match.span() for match in matches(pattern, original, name) if match[0]]
     if not spans:
         return None
-    masked = bytearray(data)
-    for start, end in spans:
-        masked[start:end] = data[start:end].translate(_BLANKS)
+    masked, done, last = bytearray(data), 0, 0
+    for start, end in sorted(spans):  # in characters, as `done` is; `first` and `last` are bytes
+        start, end = max(start, done), max(end, done)  # with \K, matches may overlap
+        first = last + len(original[done:start].encode(errors="replace"))
+        last, done = first + len(original[start:end].encode(errors="replace")), end
+        masked[first:last] = data[first:last].translate(_BLANKS)
     return bytes(masked)
 
 

@@ -151,3 +151,8 @@ def test_the_licence_is_found_across_the_elements_of_a_split(tt, tag):
     page = f"<p>Café header</p>{start}<p>one</p><p>two</p>{end}<p>Terms of use</p>"
     tt.index({"a.html": page}, "--clean", "gutenberg", "--split", "element:p")
     assert texts() == {"a.html#1": "one", "a.html#2": "two"}
+
+
+def test_matches_that_overlap_blank_no_more_than_they_cover(tt):
+    tt.index(["é a b b né"], "--exclude", r"(?<=\K. )b")
+    assert tt("terms", "--no-header").out.split()[::3] == ["né", "é"]

@@ -20,6 +20,7 @@ from termtool.index.options import IndexOptions
 @command(
     "termtool index texts/ --metadata texts.csv",
     "termtool index abstracts.jsonl --stem english",
+    r"termtool index talks/ --split 'pattern:^(?P<speaker>\w+): '",
     "find . -name '*.txt' | termtool index --files-from -",
     needs=("sources", "files_from"),
     asks=(),
