@@ -43,16 +43,17 @@ def erase(
     seed: int = 0,
     boundary: str = "document",
     fields: str | Sequence[str] = (),
+    hits: str = "all",
 ) -> Iterator[Passage]:
     """Each run of tokens that the eraser keeps, or a random `sample` of them. Centres are marked.
 
     >>> [p.text for p in erase(index_text("to be or not to be, that is it"), "E(is,2)")]
     ['be, that is it']
     """
-    spans, hits = kept_and_hits(index, eraser, boundary)
+    spans, found = kept_and_hits(index, eraser, boundary, hits)
     starts, ends = spans.cut(index.doc_starts)
     chosen = thinned(len(starts), KwicOptions(sample=sample, seed=seed))
-    rows = _passages(index, starts[chosen], ends[chosen], hits.spans.positions())
+    rows = _passages(index, starts[chosen], ends[chosen], found.spans.positions())
     return with_fields(index, rows, fields)
 
 
@@ -101,10 +102,12 @@ def _decoded(data: bytes, marks: list[tuple[int, int]]) -> Marked:
     return Marked(data.decode(errors="replace"), found)
 
 
-def blanks(index: Index, eraser: Eraser | str, *, boundary: str = "document") -> Iterator[Blanked]:
+def blanks(
+    index: Index, eraser: Eraser | str, *, boundary: str = "document", hits: str = "all"
+) -> Iterator[Blanked]:
     """Each document whole, with _ for every character of an erased token."""
-    spans, hits = kept_and_hits(index, eraser, boundary)
-    erased, centres = index.extent() - spans, hits.spans
+    spans, found = kept_and_hits(index, eraser, boundary, hits)
+    erased, centres = index.extent() - spans, found.spans
     texts = (
         text
         for first, end in blocks(index.doc_starts, _BLOCK_TOKENS)

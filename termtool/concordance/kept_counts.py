@@ -48,35 +48,41 @@ class Dispersion(DocumentCount):
 
 
 def count_kept(
-    index: Index, eraser: Eraser | str, *, boundary: str = "document"
+    index: Index, eraser: Eraser | str, *, boundary: str = "document", hits: str = "all"
 ) -> Iterator[DocumentCount]:
     """A row for each document."""
-    return (DocumentCount(*row) for row in _by_document(index, kept(index, eraser, boundary)))
+    return (DocumentCount(*row) for row in _by_document(index, kept(index, eraser, boundary, hits)))
 
 
-def count_total(index: Index, eraser: Eraser | str, *, boundary: str = "document") -> TotalCount:
+def count_total(
+    index: Index, eraser: Eraser | str, *, boundary: str = "document", hits: str = "all"
+) -> TotalCount:
     """The documents' tokens, pooled."""
-    return TotalCount(
-        *_with_share(*_figures(index, kept(index, eraser, boundary)).sum(axis=1).tolist())
-    )
+    everything = np.zeros(index.document_count, np.int64)
+    return TotalCount(*_pooled(index, kept(index, eraser, boundary, hits), everything)[0])
 
 
 def count_by(
-    index: Index, eraser: Eraser | str, field: str, *, boundary: str = "document"
+    index: Index, eraser: Eraser | str, field: str, *, boundary: str = "document", hits: str = "all"
 ) -> list[GroupCount]:
     """A row for each value of a metadata field, in natural order: 9 comes before 10."""
-    from termtool.index.groups import grouped, pooled  # the other counts do not wait for it
+    from termtool.index.groups import grouped  # the other counts do not wait for it
 
-    names, places = grouped(index, field)
-    sums = pooled(_figures(index, kept(index, eraser, boundary)), places).T.tolist()
-    return [GroupCount(name, *_with_share(*row)) for name, row in zip(names, sums, strict=True)]
+    names, groups = grouped(index, field)
+    rows = _pooled(index, kept(index, eraser, boundary, hits), groups)
+    return [GroupCount(name, *row) for name, row in zip(names, rows, strict=True)]
 
 
 def dispersion(
-    index: Index, eraser: Eraser | str, *, width: int = CELLS, boundary: str = "document"
+    index: Index,
+    eraser: Eraser | str,
+    *,
+    width: int = CELLS,
+    boundary: str = "document",
+    hits: str = "all",
 ) -> Iterator[Dispersion]:
     """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
-    spans, documents = kept(index, eraser, boundary), np.flatnonzero(index.selected)
+    spans, documents = kept(index, eraser, boundary, hits), np.flatnonzero(index.selected)
     pages = np.split(documents, range(_PAGE, len(documents), _PAGE))
     peak = max(coverage(index, spans, page, width).max() for page in pages)
     drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, width), peak))
@@ -84,17 +90,26 @@ def dispersion(
     return (Dispersion(*row, strip) for row, strip in rows)
 
 
-def _figures(index: Index, spans: Spans) -> Array:
-    """4 × the selected documents: kept, total, 1, and whether anything is kept."""
+def _figures(index: Index, spans: Spans) -> tuple[Array, Array]:
+    """The tokens that are kept of each selected document, and all that it has."""
     counts, lengths = spans.by_document(index.doc_starts), np.diff(index.doc_starts)
-    return np.array([counts, lengths, np.ones_like(counts), counts > 0])[:, index.selected]
+    return counts[index.selected], lengths[index.selected]
 
 
-def _with_share(n: int, total: int, docs: int, hit: int) -> tuple[int, int, float | None, int, int]:
-    return n, total, share(n, total), docs, hit
+def _pooled(
+    index: Index, spans: Spans, groups: Array
+) -> list[tuple[int, int, float | None, int, int]]:
+    """For each group: kept, total, fraction, docs and docs_kept."""
+    from termtool.index.rates import rates_by_group
+
+    rates = rates_by_group(*_figures(index, spans), groups)
+    columns = rates.counts, rates.sizes, rates.docs, rates.docs_counted
+    figures = zip(*(column.tolist() for column in columns), strict=True)
+    return [(n, total, share(n, total), docs, hit) for n, total, docs, hit in figures]
 
 
 def _by_document(index: Index, spans: Spans) -> Iterator[tuple[str, int, int, float | None]]:
     labels = index.documents.take(np.flatnonzero(index.selected))
-    for label, count, total in zip(labels, *_figures(index, spans)[:2].tolist(), strict=True):
+    counts, lengths = _figures(index, spans)
+    for label, count, total in zip(labels, counts.tolist(), lengths.tolist(), strict=True):
         yield label, count, total, share(count, total)

@@ -7,19 +7,23 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import UsageError, warn
+from termtool.concordance.contexts import lines_of
 from termtool.concordance.excerpts import thinned
 from termtool.concordance.field_columns import with_fields
 from termtool.concordance.options import KwicOptions
-from termtool.erasers.algebra import Eraser, has_centres
+from termtool.erasers.algebra import Eraser, PatternWindow, has_centres
+from termtool.erasers.binding import with_queries
 from termtool.erasers.evaluation import as_eraser, kept_and_hits, pattern_eraser
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.schema import WORD
+from termtool.patterns.query import Matches, Query
 
 WIDTH = 7  # tokens on each side of a pattern
 SORT_DEPTH = 10  # words that left, centre and right compare
+_HELD = 1 << 21  # hits that are kept while they are counted for a sample
 
 
 @dataclass(frozen=True)
@@ -41,16 +45,22 @@ def kwic(
 
     Text with no E(...) in it is a pattern, which gets 7 tokens on each side.
     """
-    if isinstance(eraser, str) and not re.search(r"(?<!\w)[Ee]\s*\(", eraser):
+    if isinstance(eraser, str) and not re.search(r"(?<!\w)[Ee](?:\(|\s+\(.*,\s*\d)", eraser):
         eraser = pattern_eraser(eraser, WIDTH)
     options = options or KwicOptions()
     keys, eraser = _sort_keys(options), as_eraser(eraser)
     if not has_centres(eraser):
         raise UsageError("a complement has no centre to align on; drop --kwic to see its passages")
-    spans, hits = kept_and_hits(index, eraser, options.boundary)
-    if spans.size and not len(hits.starts):
-        warn("the eraser keeps tokens but none of its centres; drop --kwic to see them")
-    hits = hits.take(thinned(len(hits.starts), options))
+    labels = _layer_of_labels(index) if options.tags else None
+    bound = with_queries(index, eraser, options.boundary, options.hits)
+    if isinstance(bound, PatternWindow):  # only the sample needs windows
+        spans, found = index.survivors(), _sampled(bound.query, options)
+        hits = Hits.around(bound.query, found, *bound.widths)
+    else:
+        spans, hits = kept_and_hits(index, bound)
+        if spans.size and not len(hits.starts):
+            warn("the eraser keeps tokens but none of its centres; drop --kwic to see them")
+        hits = hits.take(thinned(len(hits.starts), options))
     if options.context is None:
         runs = np.searchsorted(spans.starts, hits.starts, "right") - 1
         hits = hits._replace(
@@ -61,9 +71,36 @@ def kwic(
         hits = Hits(hits.starts, hits.ends, *index.widened(hits.starts, hits.ends, options.context))
     if keys and len(hits.starts):
         hits = hits.take(_order(index, hits, keys, options.frequent_first))
-    lines = Passages(index).in_context(*hits)
+    lines = lines_of(index, hits, labels, options.punctuation)
     rows = (KwicLine(*location, left, centre, right) for location, left, centre, right in lines)
     return with_fields(index, rows, options.fields)
+
+
+def _layer_of_labels(index: Index) -> Index:
+    if index.layer != WORD:
+        return index
+    if len(index.layers) == 1:
+        raise UsageError("this index has no tags; drop --tags, or index with --tag MODEL")
+    return index.on_layer("pos" if "pos" in index.layers else index.layers[1])
+
+
+def _sampled(query: Query, options: KwicOptions) -> Matches:
+    """The hits, or a sample of them. If they are too many to hold, they are found twice."""
+    if options.sample is None:
+        return query.matches()
+    held, counts = [], []
+    for block in query.blocks():
+        counts.append(len(block.starts))
+        if sum(counts) <= _HELD:
+            held.append(block)
+    chosen = thinned(sum(counts), options)
+    blocks = held if len(held) == len(counts) else query.blocks()
+    if isinstance(chosen, slice):
+        return Matches.joined(list(blocks))
+    firsts = starts_of(np.array(counts))
+    shares = np.split(chosen, np.searchsorted(chosen, firsts[1:-1]))
+    parts = zip(blocks, shares, firsts, strict=False)
+    return Matches.joined([block.take(share - first) for block, share, first in parts])
 
 
 def _sort_keys(options: KwicOptions) -> list[tuple[str, int]]:

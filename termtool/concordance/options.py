@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from termtool.base.common_options import (
-    boundary_field,
-)
+from termtool.base.common_options import boundary_field, hits_field
 from termtool.base.conditions import only
 from termtool.base.options import Options, option
 
@@ -27,6 +25,11 @@ class KwicOptions(Options):
         (), "Add these metadata fields as columns: year,genre.", "NAMES"
     )
     boundary: str = boundary_field()
+    hits: str = hits_field()
+    punctuation: bool = option(
+        False, "Keep the punctuation that ends a line's right context, as a table always does."
+    )
+    tags: bool = option(False, "Write each token's label of --layer, or else its pos: dog/NOUN.")
 
     conditions = only(
         "seed", lambda o: o.sample, "does nothing without --sample; add --sample 20, or drop it"

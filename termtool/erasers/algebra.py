@@ -9,7 +9,7 @@ Python binds >> tighter than & and |, whereas in parsed text it binds loosest.
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
@@ -18,7 +18,7 @@ from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 from termtool.patterns.syntax import Pattern, Quotation, is_bare
 
 if TYPE_CHECKING:
-    from termtool.patterns.matching import Segment
+    from termtool.patterns.query import Query
 
 MAX_WIDTH_DIGITS = 100  # Python refuses to print integers of a few thousand digits
 TOO_WIDE = f"a width can have at most {MAX_WIDTH_DIGITS} digits"
@@ -130,10 +130,10 @@ class Window(Plain):
 
 @dataclass(frozen=True)
 class PatternWindow(Plain):
-    """An E of any other pattern after `bound_to`, which has looked its slots up in one index."""
+    """An E whose pattern is bound to one index."""
 
-    pattern: Pattern
-    segments: Sequence[Segment] = field(compare=False, repr=False)
+    pattern: str | Pattern
+    query: Query = field(compare=False, repr=False)
     width: int
     right: int | None = None
     boundary: str = "document"
@@ -210,15 +210,15 @@ class Then(Chain):
     _symbol = ">>"
 
 
-def with_each_e(eraser: Eraser, change: Callable[[E], Eraser]) -> Eraser:
-    """The same tree, with each E changed."""
+def with_each_leaf(eraser: Eraser, change: Callable[[Plain], Eraser]) -> Eraser:
+    """The same tree, with each plain eraser changed."""
     match eraser:
-        case E():
+        case Plain():
             return change(eraser)
         case Complement(operand):
-            return Complement(with_each_e(operand, change))
+            return Complement(with_each_leaf(operand, change))
         case Chain(operands):
-            return type(eraser)(tuple([with_each_e(operand, change) for operand in operands]))
+            return type(eraser)(tuple([with_each_leaf(operand, change) for operand in operands]))
     return eraser
 
 

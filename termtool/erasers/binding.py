@@ -1,33 +1,71 @@
-"""From the words that a user typed in an eraser to the terms that a tokenizer makes of them."""
+"""From the patterns that a user typed in an eraser to what they mean on an index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from termtool.base.errors import UsageError
-from termtool.erasers.algebra import E, Eraser, Window, leaves, with_each_e
-from termtool.patterns.syntax import is_wildcard, phrase_terms
+from termtool.erasers.algebra import E, Eraser, PatternWindow, Plain, Window, leaves, with_each_leaf
+from termtool.index.index import Index
+from termtool.index.units import PUNCTUATION
+from termtool.patterns.query import Binder
+from termtool.patterns.syntax import is_wildcard
+from termtool.patterns.words import layer_of_words, phrase_terms
+
+
+def with_queries(
+    index: Index,
+    eraser: Eraser,
+    boundary: str = "document",
+    hits: str = "all",
+    unchosen: Collection[str] = (),
+) -> Eraser:
+    """The eraser with each pattern bound to the index, and a warning for each missing word.
+
+    An eraser that is bound already stays as it is, so a command can choose the rules once.
+    """
+    patterns = [leaf.term for leaf in leaves(eraser) if isinstance(leaf, E)]
+    return _bound(Binder(layer_of_words(index, patterns), boundary, hits, unchosen), eraser)
+
+
+def bound_to(index: Index, eraser: Eraser, boundary: str = "document") -> Eraser:
+    """The same with a Window wherever one will do, because only those can be reasoned about."""
+    binder = Binder(index, boundary)
+
+    def simplest(leaf: Plain) -> Eraser:
+        assert isinstance(leaf, PatternWindow)
+        found = binder.vocabulary.plain_terms(leaf.pattern)
+        marks_count = boundary == PUNCTUATION and leaf.query.automaton.between
+        return Window(*found, *leaf.widths, boundary) if found and not marks_count else leaf
+
+    return with_each_leaf(_bound(binder, eraser), simplest)
+
+
+def _bound(binder: Binder, eraser: Eraser) -> Eraser:
+    def window(leaf: Plain) -> Eraser:
+        if not isinstance(leaf, E):
+            return leaf
+        query = binder.bind(leaf.term)
+        return PatternWindow(leaf.term, query, leaf.width, leaf.right, query.boundary)
+
+    bound = with_each_leaf(eraser, window)
+    binder.give_advice()
+    return bound
 
 
 def bind(eraser: Eraser, terms: Callable[[str], list[str]], boundary: str = "document") -> Eraser:
-    """Turn each word, prefix or phrase into a Window, through an index's tokenizer.
-
-    Other patterns need the index's vocabulary too, and stay as they are; see `bound_to`.
+    """Turn each word, prefix or phrase into a Window, with a tokenizer and no index.
 
     >>> bind(E("Well-met*", 1), lambda text: text.lower().split("-")).terms
     ('well', 'met')
     """
 
-    def window(leaf: E) -> Eraser:
-        if leaf.text is None:
+    def window(leaf: Plain) -> Eraser:
+        if not isinstance(leaf, E) or (text := leaf.text) is None:
             return leaf
-        if (
-            leaf.text == leaf.term
-            and is_wildcard(leaf.text)
-            and "*" not in "".join(terms(leaf.text))
-        ):
+        if text == leaf.term and is_wildcard(text) and "*" not in "".join(terms(text)):
             return leaf  # but to a tokenizer that keeps stars, d*mn is a word
-        return Window(*phrase_terms(leaf.text, terms), leaf.width, leaf.right, boundary)
+        return Window(*phrase_terms(text, terms), leaf.width, leaf.right, boundary)
 
-    return with_each_e(eraser, window)
+    return with_each_leaf(eraser, window)
 
 
 def windows(bound: Eraser) -> list[Window]:

@@ -7,6 +7,7 @@ from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import as_eraser, kept
 from termtool.index.building.erased import write_erased
 from termtool.index.index import Index
+from termtool.index.schema import WORD
 from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output
 
@@ -18,6 +19,7 @@ def build_erased(
     *,
     boundary: str = "document",
     runtime: Runtime | None = None,
+    hits: str = "all",
 ) -> Index:
     """Write what the eraser keeps. A document that it empties stays; an unselected one goes."""
     eraser, runtime, source = as_eraser(eraser), runtime or Runtime(), index.archive
@@ -25,19 +27,23 @@ def build_erased(
         name: [*source.meta["options"].get(name, []), *added]
         for name, added in (("erasers", [str(eraser)]), ("where", index.stored_filters))
     }
-    # Each eraser's boundary is recorded only once one of them is not the default.
-    earlier = source.meta["options"].get("eraser_boundaries", [])
-    if earlier or boundary != "document":
-        defaults = ["document"] * (len(options["erasers"]) - 1)
-        options["eraser_boundaries"] = [*(earlier or defaults), boundary]
     flags = [part for condition in index.filters for part in ("--where", condition)]
-    flags += [] if boundary == "document" else ["--boundary", boundary]
+    # Each of these is recorded for every eraser, but only once one of them is not the default.
+    for flag, name, value, default in (
+        ("--boundary", "eraser_boundaries", boundary, "document"),
+        ("--hits", "eraser_hits", hits, "all"),
+        ("--layer", "eraser_layers", index.layer, WORD),
+    ):
+        earlier = source.meta["options"].get(name, [])
+        if earlier or value != default:
+            options[name] = [*(earlier or [default] * (len(options["erasers"]) - 1)), value]
+        flags += [] if value == default else [flag, value]
     target = Output(output, "index", options, source, ["erase", str(eraser), *flags])
     if runtime.reuse and target.is_current():
         return Index(output)
-    spans = kept(index, eraser, boundary)
+    spans = kept(index, eraser, boundary, hits)
     if not spans.size:
         raise DataError(f"the eraser keeps nothing, so {output} was not written; widen it")
     with target.writing() as writer:
-        write_erased(writer, index, spans, runtime)
+        write_erased(writer, index.on_layer(WORD), spans, runtime)
     return Index(output)

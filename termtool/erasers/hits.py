@@ -7,6 +7,8 @@ import numpy as np
 
 from termtool.base.arrays import Array, changes
 from termtool.index.spans import Spans
+from termtool.index.units import windows
+from termtool.patterns.query import Matches, Query
 
 
 class Hits(NamedTuple):
@@ -18,14 +20,25 @@ class Hits(NamedTuple):
     window_ends: Array
 
     @classmethod
+    def around(cls, query: Query, found: Matches, left: int, right: int) -> "Hits":
+        """A query's matches with their windows. A marked slot, if it is there, is the centre."""
+        around = windows(query.index, found.starts, found.ends, left, right, query.boundary)
+        if found.marks is None:
+            return cls(found.starts, found.ends, *around)
+        starts, ends = found.marks
+        return cls(starts, np.where(starts < ends, ends, found.ends), *around)
+
+    @classmethod
     def merged(cls, parts: Sequence["Hits"]) -> "Hits":
-        """A hit that several parts share counts once, with all that its windows cover."""
         if len(parts) < 2:
             return parts[0] if parts else cls(*np.zeros((4, 0), np.int64))
-        hits = cls(*map(np.concatenate, zip(*parts, strict=True)))
-        hits = hits.take(np.lexsort((hits.ends, hits.starts)))
+        return cls(*map(np.concatenate, zip(*parts, strict=True))).in_order()
+
+    def in_order(self) -> "Hits":
+        """A centre that several hits share counts once, with all that their windows cover."""
+        hits = self.take(np.lexsort((self.ends, self.starts)))
         firsts = np.flatnonzero(changes(hits.starts) | changes(hits.ends))
-        return cls(
+        return Hits(
             hits.starts[firsts],
             hits.ends[firsts],
             np.minimum.reduceat(hits.window_starts, firsts),

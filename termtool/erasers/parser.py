@@ -13,7 +13,6 @@ quote or itself.
 import re
 from collections.abc import Mapping
 
-from termtool.base.characters import cell_width
 from termtool.base.errors import UsageError, did_you_mean
 from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 from termtool.erasers.algebra import (
@@ -28,7 +27,8 @@ from termtool.erasers.algebra import (
     Meet,
     Then,
 )
-from termtool.patterns.reading import PatternError, read_pattern, read_quoted
+from termtool.patterns.cursor import PatternError, clipped, error_at
+from termtool.patterns.reading import read_pattern, read_quoted
 from termtool.patterns.syntax import BARE_WORD, Pattern
 
 _NOT = ("~", "¬", "not")
@@ -37,7 +37,6 @@ _OR = ("|", "∨", "or")
 _THEN = (">>", "then")
 _AT_LEAST = (">=", "≥")
 _AT_MOST = ("<=", "≤")
-_CONTEXT = 40  # characters shown on each side of an error
 
 _TOKEN = re.compile(rf"\s*({BARE_WORD.pattern}|>>|[<>]=|.|\Z)", re.DOTALL)
 _WIDTHS = re.compile(r"\s*,\s*\d+\s*[,)]")
@@ -50,15 +49,6 @@ def parse(text: str, names: Mapping[str, str] | None = None) -> Eraser:
     (E(king,5) | E(queen,5)) & ~E(fool,2)
     """
     return _Parser(text, names or {}, {}).whole(0)
-
-
-def parse_pattern(text: str) -> str | Pattern:
-    """Read a pattern that stands on its own, as the term of an E."""
-    try:
-        start = len(text) - len(text.lstrip())
-        return (read_quoted(text, start, r"\s*$") or read_pattern(text, start, alone=True))[0]
-    except PatternError as error:
-        raise _error_at(text, error.position, "the pattern", str(error)) from None
 
 
 def parse_relation(text: str, names: Mapping[str, str] | None = None) -> tuple[Eraser, Eraser]:
@@ -181,7 +171,7 @@ class _Parser:
         """A lone word or quotation is taken as it is, whatever signs of a pattern it holds."""
         try:
             found = read_quoted(self.text, self.start, r"\s*,")
-            is_word = BARE_WORD.fullmatch(self.token) and not self.token.startswith("[]")
+            is_word = BARE_WORD.fullmatch(self.token) and not self.token.startswith(("[]", "@[]"))
             if not found and is_word and _WIDTHS.match(self.text, self.end):
                 found = self.token, self.end
             term, end = found or read_pattern(self.text, self.start, alone=False)
@@ -207,38 +197,17 @@ class _Parser:
         word = self.token
         if not word[:1].isalnum() or word.lower() in _AND + _OR + _THEN:
             return self.expected("an eraser such as E(king,5)")
-        word = _clipped(word)
+        word = clipped(word)
         return self.error(
             f"no eraser is named {word} (for the word itself, write E({word},5))"
             + did_you_mean(word, self.names)
         )
 
     def expected(self, what: str, hint: str = "") -> UsageError:
-        found = f"'{_clipped(self.token)}'" if self.token else "the end"
+        found = f"'{clipped(self.token)}'" if self.token else "the end"
         return self.error(f"expected {what}, found {found}{hint}")
 
     def error(self, message: str, position: int | None = None) -> UsageError:
         position = self.start if position is None else position
         place = f"the eraser {self.trail[-1]}" if self.trail else "the expression"
-        return _error_at(self.text, position, place, message)
-
-
-def _error_at(text: str, position: int, place: str, message: str) -> UsageError:
-    pointer = _pointer(text, position)
-    return UsageError(f"column {position + 1} of {place}: {_printable(message)}\n{pointer}")
-
-
-def _pointer(text: str, position: int) -> str:
-    """Two lines: the text around a position, and a caret under it."""
-    before = _printable(text[max(0, position - _CONTEXT) : position])
-    if position > _CONTEXT:
-        before = f"...{before}"
-    return f"  {before}{_clipped(text[position:])}\n  {' ' * cell_width(before)}^"
-
-
-def _clipped(text: str) -> str:
-    return _printable(text[:_CONTEXT]) + ("..." if len(text) > _CONTEXT else "")
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text)
+        return error_at(self.text, position, place, message)

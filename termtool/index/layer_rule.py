@@ -22,15 +22,18 @@ class LayerTokenizer(Tokenizer):
     lemma: str | None  # the language of --lemma
 
     def terms(self, text: str) -> list[str]:
+        return self.terms_of(self.tokens(text))
+
+    def tokens(self, text: str) -> list[str]:
         """A file's own tokens may hold punctuation, as e-mail, 's and the tag PRP$ do."""
         rule = replace(self.words.tokenizer, stem=None)
         if self.token_pattern:
-            return self.terms_of(rule.terms(text))
+            return rule.terms(text)
         parts = (
             [part] if self._is_known(part) else rule.terms(part)
             for part in rule.prepared(text).split()
         )
-        return self.terms_of([token for tokens in parts for token in tokens])
+        return [token for tokens in parts for token in tokens]
 
     def terms_of(self, tokens: list[str]) -> list[str]:
         return super().terms_of(tokens) if self.name == WORD else list(map(self._label, tokens))
@@ -50,7 +53,11 @@ class LayerTokenizer(Tokenizer):
         return token if token in same else next(iter(same), None)
 
     def _label(self, token: str) -> str:
-        """A tag is itself. A word is its commonest label, unless it is its own lemma at times."""
+        """The label that most of a word's tokens have: `went` gives go, and `dog` NOUN.
+
+        A tag stays as it is. So does a word that is the lemma of any of its own tokens, as `saw`
+        is of the tool.
+        """
         spelt, word = self._spelt(token), self._word(token)
         if word is not None and (self.name == LEMMA or not spelt):
             counts = np.bincount(self.layer.tokens[self.words.postings(word)])

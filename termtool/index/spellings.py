@@ -1,11 +1,16 @@
 """The stored text of many tokens, or of what stands between them, read without a loop over them."""
 
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.passages import Passages
+from termtool.index.spans import Spans
+from termtool.store.archive import Archive
 
 _STEP = 4  # bytes that fit in one sort key beside a number
 _LONG = 48  # bytes; longer texts are rare, and are read one by one
@@ -52,3 +57,33 @@ def distinct_texts(index: Index, starts: Array, ends: Array) -> tuple[list[str],
     is_used = examples >= 0
     spans = starts[examples[is_used]].tolist(), ends[examples[is_used]].tolist()
     return list(map(Passages(index).between, *spans)), (np.cumsum(is_used) - 1)[numbers]
+
+
+class Contractions(NamedTuple):
+    """The tokens that a treebank has split into words which share their letters: du is de le."""
+
+    starts: Array  # the position of each one's first word
+    lengths: Array  # in words
+    texts: list[str]  # as they are written
+    which: Array  # each one's number among those
+
+
+# Finding them reads a number for every token, so it is done once for each open file.
+_CONTRACTIONS: WeakKeyDictionary[Archive, Contractions] = WeakKeyDictionary()
+
+
+def has_own_tokens(index: Index) -> bool:
+    """Whether files or a tagger have labelled the tokens, and so have also cut them."""
+    return len(index.layers) > 1 + bool(index.archive.meta["options"].get("lemma"))
+
+
+def contractions_of(index: Index) -> Contractions:
+    if index.archive not in _CONTRACTIONS:
+        offsets = index.archive[schema.OFFSETS][: None if has_own_tokens(index) else 0]
+        later = np.flatnonzero(offsets[1:] == offsets[:-1]) + 1
+        later = later[index.document_of(later) == index.document_of(later - 1)]
+        runs = Spans.of(later, later + 1)
+        starts = runs.starts - 1
+        texts, which = distinct_texts(index, *Passages(index).byte_spans(starts))
+        _CONTRACTIONS[index.archive] = Contractions(starts, runs.ends - starts, texts, which)
+    return _CONTRACTIONS[index.archive]

@@ -17,6 +17,8 @@ from termtool.tokens.breaks import FLAGS
 
 PUNCTUATION = "punctuation"
 _BLOCK = 1 << 18  # positions whose text is read together
+_JUMP_COST = 16  # to test a position far from the last takes as long as to test so many in a row
+_STEP_COST = 500  # and a step of all the windows as long again as so many such tests
 _IS_SPACE = np.array([byte < 128 and chr(byte).isspace() for byte in range(256)])
 
 # To list the units reads something for every token, so it is done once for each open file.
@@ -64,6 +66,32 @@ def unit_starts(index: Index, boundary: str) -> Array:
         opens = opens_unit(index, boundary)
         known[boundary] = np.append(np.flatnonzero(opens), len(opens))
     return known[boundary]
+
+
+def windows(
+    index: Index, starts: Array, ends: Array, left: int, right: int, boundary: str
+) -> tuple[Array, Array]:
+    """These runs with so many more tokens on the left and on the right, as far as their units go.
+
+    A few narrow windows are widened a token at a time, which spares listing every unit.
+    """
+    total = int(index.doc_starts[-1])
+    left, right = min(left, total), min(right, total)  # a width may be too large for an int64
+    if not left + right:
+        return starts, ends
+    if boundary == "document" or (len(starts) + _STEP_COST) * (left + right) * _JUMP_COST > total:
+        earliest, latest = units_of(index, starts, boundary)
+        if boundary == PUNCTUATION:  # a run may hold the marks that its pattern spells
+            latest = units_of(index, ends - 1, boundary)[1]
+        return np.maximum(starts - left, earliest), np.minimum(ends + right, latest)
+    starts, ends = starts.copy(), ends.copy()
+    for edges, width, step in (starts, left, -1), (ends, right, 1):
+        going = np.arange(len(edges))
+        for _ in range(width):
+            going = going[edges[going] < total]
+            going = going[~opens_unit(index, boundary, edges[going])]
+            edges[going] += step
+    return starts, ends
 
 
 def units_of(index: Index, positions: Array, boundary: str) -> tuple[Array, Array]:

@@ -1,54 +1,188 @@
-"""Warnings for patterns that are valid, but may not mean what their author thinks."""
+"""Messages for patterns that are valid, but may not mean what their author thinks."""
 
 import re
+from collections.abc import Callable
 
-from termtool.base.errors import listing, warn
+from termtool.base.errors import listing, quoted, warn
+from termtool.base.notes import note
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
+from termtool.index.schema import LEMMA, WORD
+from termtool.patterns.slots import Slot, TermSet
+from termtool.patterns.syntax import (
+    Choice,
+    Group,
+    Item,
+    LayerTest,
+    Pattern,
+    Quotation,
+    Repeat,
+    Target,
+    sequences_in,
+)
+from termtool.tokens.rule import Tokenizer
 
-SPELT_LAYERS = ("word", "lemma")  # any other layer holds tags
-REGEX_SIGNS = re.compile(r"[][{}?+^$\\]|\.\*")
-_ONE_DOT = re.compile(r"[a-z]+\.[a-z]+")  # as in the regular expression s.ng
-_CLITIC = re.compile(r"(?i)['’](?:s|d|m|ll|re|ve)|n['’]t")
-
-
-def warn_of_misreading(index: Index, text: str, terms: tuple[str, ...], prefix: bool) -> None:
-    """The tokenizer drops punctuation from literal text, even where it was meant as syntax."""
-    read = " ".join(terms) + "*" * prefix
-    signs = REGEX_SIGNS.findall(text) + ["."] * bool(_ONE_DOT.fullmatch(text))
-    literally = f'"{text}" is literal text, read as "{read}"'
-    if "|" in text and "|" not in read:
-        warn(f"{literally}; for alternatives, drop the quotes")
-    elif any(sign not in read for sign in signs):
-        warn(f'{literally}; a regular expression goes in brackets, as in [word="colou?r"]')
-    elif prefix and text.endswith("-*") and not read.endswith("-*"):
-        warn(f"{literally}; a hyphen parts tokens, so for the next one write {read[:-1]} *")
-    for word in filter(_CLITIC.fullmatch, text.split()):
-        if index.terms.find(word.lower().replace("’", "'")) is None:
-            warn(f"{word} is no token of its own in this index; for words that end so, *{word}")
-
-
-def warn_of_stems(layer: Index) -> None:
-    if layer.layer == "word" and layer.tokenizer.stem:
-        warn(
-            "this index holds stems, so wildcards and regular expressions match stems, "
-            "not whole words; to search endings, index without --stem"
-        )
+_TOLD_IN_FULL = 5  # words of one kind that each get a warning of their own
+_FIRST_LOOK = 1 << 16  # tokens in which a test is tried at a time, to see if anything passes
+_REGEX_SIGNS = r"[][{}+^$\\]|\.\*|\?(?!\s*$|\s+\w)|\w\(|\)\w|(?<!\.)\.\.(?!\.)"
+_DOTS = r"[a-z]*\.[a-z]+"  # as in the regular expressions s.ng and .ing
+_CLITIC = r"(?i)['’](?:s|d|m|ll|re|ve)|n['’]t"
+_IN_CQP = "CQP would read it as a regular expression"
 
 
-def hint_for_missing(layer: Index, word: str) -> str:
+class Advice:
+    """Gathers what is to be said of many patterns, so that a long list gets a few messages."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._missing: dict[str, tuple[Index, str]] = {}  # by name: its layer and its spelling
+        self._ignored: dict[str, tuple[str, Pattern]] = {}  # by text: its marks, and their test
+
+    def check_found(self, name: str, word: str, slot: Slot) -> None:
+        layer = slot.index
+        if isinstance(slot, TermSet) and not layer.filters:
+            occurs = slot.count > 0
+        elif slot.count < layer.doc_starts[-1]:
+            occurs = len(slot.within(layer.survivors())) > 0
+        else:
+            occurs = any(len(slot.within(part)) for part in layer.survivors().pieces(_FIRST_LOOK))
+        if not occurs:
+            self._missing[name] = layer, word
+
+    def check_stems(self, layer: Index) -> None:
+        if layer.layer == WORD and layer.tokenizer.stem:
+            warn(
+                "this index holds stems, so wildcards and regular expressions match stems, "
+                'not whole words; to search endings, test the form, as in [form=".*ness"]'
+            )
+
+    def check_mark(self, text: str) -> None:
+        if re.search(r"\[.+\]|\(.+\)|\S\|\S|\.[*+]", text) and "\\" not in text:
+            warn(f'"{text}" is a literal mark; {_IN_CQP}; for one of several, write ("." | "?")')
+
+    def check_text(self, text: str, tokens: list[str], marks: list[str]) -> None:
+        """Literal text has these tokens, and marks before, between and after them."""
+        read = " ".join(tokens)
+        literally = f'"{text}" is literal text, read as "{read}"'
+        clitics = [word for word in text.split() if re.fullmatch(_CLITIC, word)]
+        if not any(marks):
+            return
+        if "|" in "".join(marks):
+            warn(f"{literally}; {_IN_CQP}; for alternatives, drop the quotes")
+        elif re.fullmatch(_DOTS, text) or any(
+            s not in read for s in re.findall(_REGEX_SIGNS, text)
+        ):
+            remedy = f'[word="{text}"]'
+            warn(f"{literally}; {_IN_CQP}, which goes in brackets, as in {remedy}")
+        elif read.endswith("*") and marks[-1] == "-":
+            warn(f"{literally}; a hyphen parts tokens, so for the next one write {read[:-1]} *")
+        elif clitics and self.index.terms.find(clitics[0].lower().replace("’", "'")) is None:
+            ending = clitics[0]
+            warn(f"{ending} is no token of its own in this index; for words that end so, *{ending}")
+        elif marks[0] or marks[-1] or set(marks) - {"", "-"}:
+            items: list[Item] = []
+            for mark, token in zip(marks, [*tokens, ""], strict=True):
+                items += [Quotation(mark.replace("\\", "\\\\"))] * bool(mark)
+                items += [Choice((token,)) if token.isalnum() else Quotation(token)] * bool(token)
+            self._ignored[text] = " ".join(filter(None, marks)), Pattern(tuple(items))
+
+    def check_test(self, test: LayerTest, layer: Index, rule: Tokenizer, path: str) -> None:
+        value, shown = test.value, f"[{path}{test}]"
+        if layer.layer not in (WORD, LEMMA):
+            tag = re.search(r"(\w+)\$(?=[|)]|$)", value) if isinstance(value, str) else None
+            if tag and "|" in value and layer.terms.find(tag[0]) is not None:
+                warn(f"in {shown}, as in CQP, $ is the end; for the tag, write {tag[1]}\\$")
+            return
+        if value in (Choice((WORD,)), Choice((LEMMA,))) and str(value) != test.layer:
+            warn(
+                f'{shown} tests for the term "{value}", where CQP would compare two layers; '
+                f"put {value} in quotes if you mean the term"
+            )
+        letters = re.sub(r"\\[pP]\{(?!L[lu]\})\w+\}|\\[A-Z]", "", str(value))
+        if letters != letters.lower() and not rule.keep_case and not test.any_case:
+            form = test._replace(layer="form")
+            warn(
+                f"{shown} ignores capitals, as this index does; "
+                f"for tokens that are written so, write [{path}{form}]"
+            )
+
+    def give(self, count: Callable[[str | Pattern], int]) -> None:
+        """Say what has been gathered. `count` gives the number of a pattern's hits."""
+        missing, ignored = list(self._missing.items()), list(self._ignored.items())
+        for text, (marks, pattern) in ignored[:_TOLD_IN_FULL]:
+            hits, with_marks = count(text), count(pattern)
+            if with_marks < hits or not hits:
+                figures = f", and only {with_marks:,} of its {hits:,} hits are so written" * bool(
+                    hits
+                )
+                warn(
+                    f"{marks} was ignored in {text}{figures}; "
+                    f"to test for it, write {quoted(pattern)}{self._hint_for_tag(text)}"
+                )
+        if rest := [text for text, _ in ignored[_TOLD_IN_FULL:]]:
+            warn(f"punctuation was also ignored in: {listing(rest)}")
+        for name, (layer, word) in missing[:_TOLD_IN_FULL]:
+            warn(f"{name} is not in the {layer.scope}{_hint_for_missing(layer, word)}")
+        if rest := [name for name, _ in missing[_TOLD_IN_FULL:]]:
+            warn(f"also not in the {self.index.scope}: {listing(rest)}")
+
+    def _hint_for_tag(self, text: str) -> str:
+        """CQPweb writes can_MD, and many corpora can/MD."""
+        if not (match := re.fullmatch(r"([^_/\s]+)[_/]([A-Z][A-Z\d$*]*)", text)):
+            return ""
+        layer = _layer_with(self.index, match[2]) or "pos"
+        return f", or for a word with a tag {quoted(f'[word={match[1]} & {layer}={match[2]}]')}"
+
+
+def note_readings(pattern: Pattern, is_shortest: bool) -> None:
+    """Say how a pattern is read, where its shape suggests that something else was meant."""
+    for items in sequences_in(pattern.items):
+        _note_choice(items)
+    last = pattern.items[-1]
+    last = last.item if isinstance(last, Target) else last
+    if is_shortest and isinstance(last, Repeat) and last.least != last.most:
+        note(f"{last} ends the pattern, so it takes as little as it can; --hits longest takes all")
+
+
+def _note_choice(items: tuple[Item, ...]) -> None:
+    """`have to|must` is `have (to|must)`, which may not be what was meant."""
+    for place, item in enumerate(items):
+        if not isinstance(item, Choice) or len(item.words) < 2:
+            continue
+        before, after = items[:place], items[place + 1 :]
+        if any(isinstance(n, Choice) and n.words != ("*",) for n in (*before[-1:], *after[:1])):
+            sequences: list[tuple[Item, ...]] = [(Choice((word,)),) for word in item.words]
+            sequences[0], sequences[-1] = before + sequences[0], sequences[-1] + after
+            read = Pattern((*before, Group(((item,),)), *after))
+            note(
+                f"{Pattern(items)} is read as {read}; for phrases, write {Group(tuple(sequences))}"
+            )
+            return
+
+
+def _layer_with(index: Index, tag: str) -> str | None:
+    """The first layer of tags that has this one."""
+    names = (name for name in index.layers if name not in (WORD, LEMMA))
+    return next((n for n in names if index.on_layer(n).terms.find(tag) is not None), None)
+
+
+def _hint_for_missing(layer: Index, word: str) -> str:
     """A clause that says what to write for a word that the layer lacks, or ""."""
-    if REGEX_SIGNS.search(word):
+    if word == "PUNCT" or (word and not any(map(str.isalnum, word)) and "*" not in word):
+        return '; punctuation is not a token, but a mark in quotes finds it, as in * ","'
+    if re.search(r"[][{}?+\\]|\.\*", word):
         return '; a regular expression goes in quotes, as in [pos="N.*"]'
-    if layer.layer not in SPELT_LAYERS:
+    if layer.layer not in (WORD, LEMMA):
+        if (other := _layer_with(layer, word)) not in (None, layer.layer):
+            return f"; it is a value of {other}"
         return f"; the values of {layer.layer} are {listing(list(layer.terms), 20)}"
-    if "*" in word or not word:
+    if "*" in word or "|" in word or not word:
         return ""
     parts = layer.tokenizer.terms(word)
     if len(parts) != 1:
-        return f"; write it as {' '.join(parts)}" if parts else "; punctuation is not a token"
-    if layer.layer == "lemma" and parts != [word] and layer.terms.find(parts[0]) is not None:
+        return f"; write it as {' '.join(parts)}" if parts else ""
+    if layer.layer == LEMMA and parts != [word] and layer.terms.find(parts[0]) is not None:
         return f"; its lemma is {parts[0]}"
-    if (clitic := _CLITIC.search(word, 1)) and layer.terms.find(clitic[0]) is not None:
+    if (clitic := re.compile(_CLITIC).search(word, 1)) and layer.terms.find(clitic[0]) is not None:
         return f"; write it as {word[: clitic.start()]} {word[clitic.start() :]}"
     return suggestions(word, layer.terms, layer.term_counts)

@@ -1,142 +1,296 @@
 """Where a pattern matches, found from the postings of its rarest slot.
 
-A pattern is a list of segments, with a gap of varying length between each and the next. A segment
-has a fixed length, and a slot for each token that must pass a test. So `not only []{0,3} but * too`
-is a segment of two tokens, and then one of three that has slots at the offsets 0 and 2.
+Those postings say where a match could end. From there the automaton is walked backwards, for all
+of these places at once. Each state gets the matches of the rest of the pattern that start with it,
+and keeps only the best from each start, which is the shortest or the longest. So no position is
+visited twice in one state, however many ways lead to it, and the time cannot grow exponentially.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
-from termtool.base.arrays import Array
-from termtool.index.layer import Layer
+from termtool.base.arrays import Array, changes
+from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_GAP
+from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.index.units import PUNCTUATION, follows_mark, units_of
+from termtool.patterns.automaton import END, START, Automaton, State, tokens_of
+from termtool.patterns.slots import Slot, any_of, united
 
-_SCANNED_SHARE = 8  # to read every token is quicker than to sort the postings of an eighth of them
+BLOCK = 1 << 19  # positions whose matches are sought together
+_UNSET = -1  # the marked slot's start and end, until the walk has come to it
+_MERGED_TOGETHER = 16  # rounds of a loop whose matches may wait for a state outside it
 
 
-@dataclass(eq=False)
-class TermSet:
-    """Some terms of one layer, by their ascending numbers."""
+class Matches(NamedTuple):
+    """Hits in the order of the corpus, at most one from each start. Ends are exclusive."""
 
-    layer: Layer
-    numbers: Array
+    starts: Array
+    ends: Array
+    marks: Array | None = None  # 2 x hits: where the marked slot starts and ends
+
+    @classmethod
+    def joined(cls, parts: Sequence["Matches"]) -> "Matches":
+        if len(parts) == 1:
+            return parts[0]
+        columns = zip(*parts, strict=True)
+        return cls(*(np.concatenate(column, -1) for column in columns if column[0] is not None))
+
+    @property
+    def marked(self) -> tuple[Array, Array]:
+        """The starts and ends of the marked slot, or with none of the whole hits.
+
+        Where a slot that may be absent is so, its start and its end are the same.
+        """
+        return (self.starts, self.ends) if self.marks is None else (self.marks[0], self.marks[1])
+
+    def take(self, chosen: Array | slice) -> "Matches":
+        if isinstance(chosen, np.ndarray) and chosen.dtype == bool:
+            chosen = slice(None) if chosen.all() else np.flatnonzero(chosen)
+        marks = None if self.marks is None else self.marks[:, chosen]
+        return Matches(self.starts[chosen], self.ends[chosen], marks)
+
+
+class Matcher:
+    """The best match from each start that is wholly `alive` and crosses none of the boundaries."""
+
+    def __init__(
+        self, index: Index, automaton: Automaton, alive: Spans, boundaries: set[str], longest: bool
+    ) -> None:
+        self.index, self.automaton, self.alive, self.longest = index, automaton, alive, longest
+        self.total = int(index.doc_starts[-1])
+        # Punctuation is tested from token to token, because the pattern may spell some.
+        self.is_strict = PUNCTUATION in boundaries
+        if self.is_strict or automaton.most == inf:
+            boundaries = boundaries - {PUNCTUATION} | {"sentence"}
+        self.boundaries = boundaries - {"document"} or {"document"}
+
+    def blocks(self) -> Iterator[Matches]:
+        """The matches in order, from BLOCK starts at a time unless they are few."""
+        automaton = self.automaton
+        if not automaton.loops and tokens_of(automaton.anchors) * self._spread <= BLOCK:
+            yield self.ending_at(self._possible_ends(self.alive))
+            return
+        for first in range(0, self.total, BLOCK):
+            end = min(first + BLOCK, self.total)
+            furthest = self._furthest(np.array([end - 1]), automaton.most)
+            found = self.ending_at(self._possible_ends(self.alive & Spans.of([first], furthest)))
+            yield found.take(slice(*np.searchsorted(found.starts, [first, end])))
+
+    @property
+    def _spread(self) -> float:
+        """How many positions one token of an anchor can bring into play; a guess for a sentence."""
+        return min(self.automaton.most - self.automaton.least + 1, MAX_GAP)
+
+    def _furthest(self, positions: Array, most: float) -> Array:
+        """Where `most` tokens from each position end, at the latest."""
+        if most == inf:
+            return units_of(self.index, positions, "sentence")[1]
+        return np.asarray(np.minimum(positions + int(most), self.total))
+
+    def _possible_ends(self, region: Spans) -> Array:
+        parts = []
+        for slot, least, most in self.automaton.anchors:
+            found = slot.within(region)
+            if least == most:
+                ends = found + (least + 1)
+                parts.append(ends[: np.searchsorted(ends, self.total, "right")])
+            else:
+                lasts = Spans.of(found + least, self._furthest(found, most + 1))
+                parts.append(self._before(END).within(lasts) + 1)
+        return united(parts)
+
+    def _before(self, target: int) -> Slot:
+        """A test that the token before a state must pass. It may let too many through."""
+        sources = self.automaton.precedes[target]
+        if START in sources:
+            return Slot(self.index)
+        return any_of([self.automaton.states[source].slot for source in sources])
+
+    def ending_at(self, ends: Array) -> Matches:
+        """The best matches among those with these ascending ends, which the anchors allow."""
+        automaton = self.automaton
+        marks = np.full((2, len(ends)), _UNSET) if automaton.is_marked else None
+        nothing = Matches(ends, ends, marks).take(slice(0))
+        waiting: dict[int, list[Matches]] = {START: [nothing]}
+        loops = {number: _Loop() for number in automaton.loops}
+        number, found = END, Matches(ends, ends, marks)
+        while number != START:
+            for source in automaton.precedes[number] if len(found.starts) else ():
+                if len((stepped := self._step(source, number, found)).starts):
+                    parts = waiting.setdefault(source, [])
+                    parts.append(stepped)
+                    parts[:] = parts if len(parts) < _MERGED_TOGETHER else [self._best(parts)]
+            # Every state leads to later ones, but for the way back of a loop.
+            found = self._best(waiting.pop(number := max(waiting)))
+            if number in loops:
+                found = found.take(loops[number].improves(found.starts, self._scores(found)))
+            if number != START and automaton.states[number].most > 1:
+                found = self._run(number, found)
+        if automaton.most > 1:
+            found = found.take(found.ends <= self._limits(found.starts))
+        if found.marks is None:
+            return found
+        return found._replace(marks=np.where(found.marks == _UNSET, found.starts, found.marks))
+
+    def _step(self, source: int, target: int, found: Matches) -> Matches:
+        """The matches that start with the target, each with a token of the source before it."""
+        if source == START:
+            return self._linked(source, target, found)
+        state = self.automaton.states[source]
+        found = found.take(slice(int(found.starts[0] == 0), None))
+        if not state.slot.is_any and state.slot is not self._sure_slot:
+            found = found.take(state.slot.holds(found.starts - 1))
+        starts, ends, marks = self._linked(source, target, found)
+        if state.is_marked and marks is not None:
+            marks = np.where(marks == _UNSET, starts, marks)
+        found = _started_at(starts - 1, Matches(starts, ends, marks), state)
+        # A match that goes too far would win over a shorter one. Otherwise the test can wait.
+        return found.take(found.ends <= self._limits(found.starts)) if self.longest else found
 
     @cached_property
-    def count(self) -> int:
-        """Their tokens in the whole index."""
-        starts = self.layer.term_starts
-        return int((starts[self.numbers + 1] - starts[self.numbers]).sum())
+    def _sure_slot(self) -> Slot | None:
+        """The one anchor, if the walk can only come to it at the tokens that it has passed."""
+        (slot, least, most), *others = self.automaton.anchors
+        uses = sum(state.slot is slot for state in self.automaton.states.values())
+        is_sure = least == most and uses == 1 and not others and not self.automaton.loops
+        return slot if is_sure else None
 
-    @cached_property
-    def _is_member(self) -> Array:
-        members = np.zeros(len(self.layer.term_starts), bool)  # the last is for an erased token
-        members[self.numbers] = True
-        return members
+    def _linked(self, source: int, target: int, found: Matches) -> Matches:
+        """The matches before which there stands what the pattern allows between two states."""
+        automaton, positions = self.automaton, found.starts
+        if target not in automaton.follows[source]:
+            passed = np.zeros(len(positions), bool)
+        elif self.is_strict and source != START and target != END:
+            passed = ~follows_mark(self.index, positions.clip(max=self.total - 1))
+        else:
+            return found
+        if automaton.between and target in automaton.past_marks(source):
+            from termtool.patterns.marks import Crossing
 
-    def holds(self, positions: Array | slice) -> Array:
-        """Which of the tokens at these positions are among the terms."""
-        tokens = self.layer.tokens[positions]
+            crossing = Crossing(automaton, source, target, self.boundaries, self.is_strict)
+            passed[~passed] = crossing.passes(self.index, positions[~passed])
+        return found.take(passed)
+
+    def _run(self, number: int, lasts: Matches) -> Matches:
+        """From the matches that start at the last token of a state's run, those of whole runs."""
+        state, ends = self.automaton.states[number], lasts.starts + 1
+        if state.most == inf:
+            earliest = units_of(self.index, lasts.starts, "sentence")[0]
+        else:
+            earliest = np.maximum(ends - int(state.most), 0)
+        if state.slot.is_any and not self.is_strict:
+            starts = self._openings(number, Spans.of(earliest, ends - state.least + 1))
+            limits = self._furthest(starts, state.most)
+        else:
+            starts = state.slot.within(Spans.of(earliest, ends))
+            opens = changes(starts - np.arange(len(starts)))  # a run of tokens that pass
+            if self.is_strict:
+                opens[~opens] = follows_mark(self.index, starts[~opens])
+            limits = starts[np.roll(opens, -1)][np.cumsum(opens) - 1] + 1
+            if state.most < inf:
+                limits = np.minimum(limits, starts + int(state.most))
+        if self.longest:
+            limits = np.minimum(limits, self._limits(starts))
+        lows = np.searchsorted(ends, starts + state.least)
+        highs = np.searchsorted(ends, limits, "right")
+        fits = np.flatnonzero(lows < highs)
+        chosen = _least_in(self._scores(lasts), lows[fits], highs[fits], state.is_marked)
+        return _started_at(starts[fits], lasts.take(chosen), state)
+
+    def _openings(self, number: int, spans: Spans) -> Array:
+        """The positions among these at which a gap could start, by the token before it."""
+        before = self._before(number)
+        if before.is_any:
+            return spans.positions()
+        return before.within(Spans.of(np.maximum(spans.starts - 1, 0), spans.ends - 1)) + 1
+
+    def _limits(self, starts: Array) -> Array:
+        """How far a match from each start may go: to the next boundary or erased token."""
+        runs = np.searchsorted(self.alive.starts, starts, "right")
+        limits: Array = np.append(0, self.alive.ends)[runs]
+        for boundary in self.boundaries:
+            limits = np.minimum(limits, units_of(self.index, starts, boundary)[1])
+        return limits
+
+    def _scores(self, found: Matches) -> Array:
+        """The better a match, the lower. Of two that end alike, the one that marks more is."""
+        scores = -found.ends if self.longest else found.ends
+        if found.marks is None:
+            return scores
         return np.asarray(
-            tokens == self.numbers[0] if len(self.numbers) == 1 else self._is_member[tokens]
+            scores * MAX_GAP - np.minimum(found.marks[1] - found.marks[0], MAX_GAP - 1)
         )
 
-    def positions(self) -> Array:
-        """Their tokens' positions, ascending. Some may lie outside the selected documents."""
-        if len(self.numbers) == 1:
-            return self.layer.postings(int(self.numbers[0])).astype(np.int64)
-        if self.count * _SCANNED_SHARE > self.layer.doc_starts[-1]:
-            return np.flatnonzero(self.holds(slice(None)))
-        return np.sort(self.layer.postings_of(self.numbers)).astype(np.int64)
+    def _best(self, parts: list[Matches]) -> Matches:
+        """The best of these matches from each start."""
+        parts = [part for part in parts if len(part.starts)] or parts[:1]
+        if len(parts) == 1:
+            return parts[0]
+        found = Matches.joined(parts)
+        order = np.argsort(found.starts, kind="stable")
+        firsts = np.flatnonzero(changes(found.starts[order]))
+        ends = np.append(firsts[1:], len(order))
+        return found.take(order[_least_in(self._scores(found)[order], firsts, ends)])
 
 
-@dataclass(eq=False)
-class Slot:
-    """A token that is in every term set of some branch. Most slots have just one set."""
+class _Loop:
+    """What a state inside an open repeat has been given so far, so that the repeat ends."""
 
-    branches: Sequence[Sequence[TermSet]]
+    def __init__(self) -> None:
+        self._rounds, self._first, self._scores = 0, 0, np.zeros(0, np.int64)
 
-    @property
-    def _rarest(self) -> list[TermSet]:
-        return [b[0] if len(b) == 1 else min(b, key=lambda t: t.count) for b in self.branches]
-
-    @property
-    def count(self) -> int:
-        """At most so many tokens fit."""
-        return sum(terms.count for terms in self._rarest)
-
-    def holds(self, positions: Array) -> Array:
-        passed = [np.all([terms.holds(positions) for terms in b], axis=0) for b in self.branches]
-        return np.asarray(np.any(passed, axis=0))
-
-    def positions(self) -> Array:
-        parts = [terms.positions() for terms in self._rarest]
-        found = parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))
-        return found if max(map(len, self.branches)) == 1 else found[self.holds(found)]
-
-
-@dataclass(eq=False)
-class Segment:
-    least: int = 0  # tokens in the gap before it
-    most: int = 0
-    length: int = 0
-    slots: dict[int, Slot] = field(default_factory=dict)  # by offset
-
-    def add(self, slot: Slot) -> None:
-        self.slots[self.length] = slot
-        self.length += 1
-
-    @property
-    def count(self) -> float:
-        return min((slot.count for slot in self.slots.values()), default=np.inf)
-
-    def starts(self, alive: Spans, candidates: Array | None = None) -> Array:
-        """Where it matches within `alive`: anywhere, or at some of these ascending positions."""
-        untested = list(self.slots)
-        if len(untested) > 1:
-            untested.sort(key=lambda offset: self.slots[offset].count)
-        if candidates is None and untested:
-            rarest = untested.pop(0)
-            candidates = self.slots[rarest].positions() - rarest
-        found = alive.positions() if candidates is None else candidates
-        found = found[alive.holds(found, self.length)]
-        for offset in untested:
-            found = found[self.slots[offset].holds(found + offset)]
-        return found
+    def improves(self, starts: Array, scores: Array) -> Array:
+        """Which of these matches are the first from their starts, or better than the earlier."""
+        self._rounds += 1
+        if self._rounds > MAX_GAP:
+            raise UsageError(
+                f"a group repeats over {MAX_GAP:,} times in one sentence; "
+                "give it a bound, as in (of *){1,10}"
+            )
+        before = max(self._first - int(starts[0]), 0) if len(self._scores) else 0
+        self._first = self._first - before if len(self._scores) else int(starts[0])
+        after = max(int(starts[-1]) + 1 - self._first - before - len(self._scores), 0)
+        if before or after:
+            worst = np.iinfo(np.int64).max
+            self._scores = np.pad(self._scores, (before, after), constant_values=worst)
+        better: Array = scores < self._scores[starts - self._first]
+        self._scores[starts[better] - self._first] = scores[better]
+        return better
 
 
-def shortest_matches(segments: Sequence[Segment], alive: Spans) -> tuple[Array, Array]:
-    """The start and the end of the shortest match from each start. Both ascend."""
-    if len(segments) == 1:
-        found = segments[0].starts(alive)
-        return found, found + segments[0].length
-    starts = _starts_in_reach(segments, alive)
-    # From the last segment back, each start takes the nearest start of the next segment that
-    # leads to a whole match. A later one could not end sooner, so this match is the shortest.
-    found = starts[-1]
-    ends = found + segments[-1].length
-    for n in reversed(range(len(segments) - 1)):
-        gap_starts, following = starts[n] + segments[n].length, segments[n + 1]
-        nearest = np.searchsorted(found, gap_starts + following.least)
-        fits = nearest < np.searchsorted(found, gap_starts + following.most, "right")
-        found, ends = starts[n][fits], ends[nearest[fits]]
-    whole = alive.holds(found, ends - found)  # no gap may hold an erased token
-    return found[whole], ends[whole]
+def _started_at(starts: Array, found: Matches, state: State) -> Matches:
+    """The same matches with more tokens of a state before them."""
+    marks = found.marks
+    if state.is_marked and marks is not None:
+        marks = np.array([np.where(marks[0] == found.starts, starts, marks[0]), marks[1]])
+    return Matches(starts, found.ends, marks)
 
 
-def _starts_in_reach(segments: Sequence[Segment], alive: Spans) -> list[Array]:
-    """Each segment's starts: all of the rarest one's, and of the rest those near a neighbour's."""
-    rarest = min(range(len(segments)), key=lambda n: segments[n].count)
-    starts = {rarest: segments[rarest].starts(alive)}
-    for n in range(rarest + 1, len(segments)):
-        gap_starts, segment = starts[n - 1] + segments[n - 1].length, segments[n]
-        reach = Spans.of(gap_starts + segment.least, gap_starts + segment.most + 1)
-        starts[n] = segment.starts(alive, reach.positions())
-    for n in reversed(range(rarest)):
-        latest, following = starts[n + 1] - segments[n].length, segments[n + 1]
-        reach = Spans.of(latest - following.most, latest - following.least + 1)
-        starts[n] = segments[n].starts(alive, reach.positions())
-    return [starts[n] for n in range(len(segments))]
+def _least_in(values: Array, lows: Array, highs: Array, last: bool = False) -> Array:
+    """For each range [low, high), the place of its least value: the first such, or the `last`.
+
+    Values mostly ascend. If not, each round finds the least of twice as many values from every
+    place, and answers the ranges that two such stretches cover.
+    """
+    if not last and (values[1:] >= values[:-1]).all():
+        return lows
+    is_better = np.less_equal if last else np.less
+
+    def better(first: Array, second: Array) -> Array:
+        return np.where(is_better(values[second], values[first]), second, first)
+
+    chosen, places, width = lows.copy(), np.arange(len(values)), 1
+    unanswered = np.flatnonzero(highs - lows > 1)
+    while len(unanswered):
+        is_covered = highs[unanswered] - lows[unanswered] <= 2 * width
+        now, unanswered = unanswered[is_covered], unanswered[~is_covered]
+        chosen[now] = better(places[lows[now]], places[highs[now] - width])
+        if len(unanswered):
+            places, width = better(places[:-width], places[width:]), 2 * width
+    return chosen

@@ -1,61 +1,50 @@
-"""A pattern's hits on one index."""
+"""A pattern's way to its hits: it is parsed, bound to an index, and matched.
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+reading.py parses, words.py says what each word means, automaton.py puts the bound slots in order,
+and matching.py finds the hits.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from math import inf
 
 import numpy as np
 
 from termtool.base.arrays import Array
+from termtool.base.common_options import HIT_RULES
 from termtool.base.errors import UsageError
+from termtool.base.notes import note, notes_are_heard
 from termtool.index.index import Index
-from termtool.index.units import check_boundary, units_of
-from termtool.patterns.matching import shortest_matches
-from termtool.patterns.reading import read_pattern, read_quoted
-from termtool.patterns.resolving import Resolver
-from termtool.patterns.syntax import Choice, Pattern, Quotation, is_bare
+from termtool.index.spans import Spans
+from termtool.index.units import PUNCTUATION, check_boundary
+from termtool.patterns.advice import note_readings
+from termtool.patterns.automaton import Automaton, Marked, Node, Repeated, either
+from termtool.patterns.cursor import error_at
+from termtool.patterns.matching import Matcher, Matches
+from termtool.patterns.reading import NO_TOKEN, parse_pattern
+from termtool.patterns.slots import NoneOf, Slot, all_of, any_of
+from termtool.patterns.syntax import (
+    UNITS,
+    Bracket,
+    Choice,
+    Edge,
+    Group,
+    Item,
+    LayerTest,
+    Pattern,
+    Quotation,
+    Repeat,
+    Target,
+)
+from termtool.patterns.words import Vocabulary, layer_of_words
 
+__all__ = ["Binder", "Matches", "Query", "bind_pattern", "bind_patterns"]
 
-class Matches(NamedTuple):
-    """Hits in the order of the corpus, at most one from each start. Ends are exclusive."""
-
-    starts: Array
-    ends: Array
-    marks: Array | None = None  # 2 x hits: where the marked slot starts and ends
-
-    @property
-    def marked(self) -> tuple[Array, Array]:
-        """The starts and ends of the marked slot, or with none of the whole hits."""
-        return (self.starts, self.ends) if self.marks is None else (self.marks[0], self.marks[1])
-
-    def take(self, chosen: Array | slice) -> "Matches":
-        marks = None if self.marks is None else self.marks[:, chosen]
-        return Matches(self.starts[chosen], self.ends[chosen], marks)
-
-
-class Query:
-    """A pattern that is bound to an index, with the rules for its hits."""
-
-    def __init__(self, resolver: Resolver, text: str, boundary: str) -> None:
-        term = (read_quoted(text, 0, r"\s*$") or read_pattern(text, 0, alone=True))[0]
-        if isinstance(term, str):
-            term = Pattern((Choice((term,)) if is_bare(term) else Quotation(term),))
-        self.index, self.text, self.boundary = resolver.index, text, boundary
-        self.is_marked, self._segments = False, resolver.segments(term)
-
-    def blocks(self) -> Iterator[Matches]:
-        """The hits in order, a bounded number at a time."""
-        yield self.matches()
-
-    def matches(self) -> Matches:
-        starts, ends = shortest_matches(self._segments, self.index.survivors())
-        return Matches(starts, ends).take(ends <= units_of(self.index, starts, self.boundary)[1])
-
-    def passes(self, positions: Array) -> Array:
-        """Which of these tokens pass a pattern of one slot."""
-        if len(self._segments) > 1 or self._segments[0].length > 1:
-            raise UsageError(f"{self.text} must test one token, as [pos=ADJ] does")
-        slot = self._segments[0].slots.get(0)
-        return slot.holds(positions) if slot else np.ones(len(positions), bool)
+_BY_SIZE = ("document", "paragraph", "line", "sentence", PUNCTUATION)
+# To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can
+# afford for only so many hits.
+_SMALL_CORPUS = 5_000_000  # tokens
+_SAMPLE = 2_000  # hits
 
 
 def bind_patterns(
@@ -64,12 +53,22 @@ def bind_patterns(
     boundary: str = "document",
     hits: str = "all",
     unchosen: Collection[str] = (),
-) -> list[Query]:
-    """The patterns on this index. Their missing words are summed up in a few warnings."""
-    check_boundary(boundary)
-    resolver = Resolver(index)
-    queries = [Query(resolver, text, boundary) for text in patterns]
-    resolver.warn_of_missing()
+) -> list["Query"]:
+    """The patterns on this index. All are read first, so that a mistake wastes no work.
+
+    `unchosen` names those of "boundary" and "hits" that the user has left at their defaults.
+    Matching then gives a note if another choice would change the count.
+    """
+    parsed = [(text, parse_pattern(text)) for text in patterns]
+    binders: dict[str, Binder] = {}
+    queries = []
+    for text, pattern in parsed:
+        layer = layer_of_words(index, [pattern])
+        if layer.layer not in binders:
+            binders[layer.layer] = Binder(layer, boundary, hits, unchosen)
+        queries.append(binders[layer.layer].bind(pattern, text))
+    for binder in binders.values():
+        binder.give_advice()
     return queries
 
 
@@ -79,5 +78,163 @@ def bind_pattern(
     boundary: str = "document",
     hits: str = "all",
     unchosen: Collection[str] = (),
-) -> Query:
+) -> "Query":
     return bind_patterns(index, [pattern], boundary, hits, unchosen)[0]
+
+
+class Binder:
+    """Binds parsed patterns to one layer of an index, all under the same rules."""
+
+    def __init__(
+        self,
+        index: Index,
+        boundary: str = "document",
+        hits: str = "all",
+        unchosen: Collection[str] = (),
+    ) -> None:
+        check_boundary(boundary)
+        if hits not in HIT_RULES:
+            raise UsageError(f"--hits is one of {', '.join(HIT_RULES)}, not {hits}")
+        self.index, self.boundary, self.hits, self.unchosen = index, boundary, hits, unchosen
+        self.vocabulary = Vocabulary(index)
+
+    @cached_property
+    def survivors(self) -> Spans:
+        return self.index.survivors()
+
+    def bind(self, term: str | Pattern, text: str | None = None) -> "Query":
+        pattern = self.vocabulary.spelt_out(term) if isinstance(term, str) else term
+        query = Query(self, self._nodes(pattern.items), text or str(term), pattern.within)
+        if not query.automaton.least:
+            remedy = 'punctuation is not a token, so put one beside a mark, as in * ","'
+            shown = text or str(pattern)
+            raise error_at(shown, 0, "the pattern", f"{NO_TOKEN}: it holds no word; {remedy}")
+        note_readings(pattern, self.hits == "outer" or "hits" in self.unchosen)
+        between = list(query.automaton.between.values())
+        if self.boundary == PUNCTUATION and between and all(isinstance(n, Edge) for n in between):
+            note(
+                f"as in CQP, no mark may stand between {between[0]} and its token here; "
+                'to allow one, write it, as in "." </s>'
+            )
+        return query
+
+    def give_advice(self) -> None:
+        """Warn of what was missing from the index, or ignored, in the patterns so far."""
+
+        def count(term: str | Pattern) -> int:
+            return sum(len(part.starts) for part in Binder(self.index).bind(term).blocks())
+
+        self.vocabulary.advice.give(count)
+
+    def _nodes(self, items: tuple[Item, ...]) -> list[Node]:
+        return [node for item in items for node in self._bound(item)]
+
+    def _bound(self, item: Item) -> list[Node]:
+        match item:
+            case Choice((word,)):
+                return self.vocabulary.word(word)
+            case Choice(words):
+                return [either(list(map(self.vocabulary.word, words)))]
+            case Quotation(text):
+                return self.vocabulary.quotation(text)
+            case Bracket():
+                return [self._slot(item)]
+            case Edge():
+                return [item]
+            case Group(sequences):
+                return [either(list(map(self._nodes, sequences)))]
+            case Repeat(inner, least, most):
+                return [Repeated(either([self._bound(inner)]), least, most or inf)]
+            case Target(inner):
+                nodes = self._bound(inner)
+                if not Automaton(nodes).states:
+                    raise UsageError(f"{item} marks no token; put the @ before one")
+                return [Marked(either([nodes]))]
+
+    def _slot(self, test: Bracket | LayerTest) -> Slot:
+        if isinstance(test, LayerTest):
+            return self.vocabulary.test(test)
+        if not test.branches:
+            return Slot(self.index)
+        slot = any_of([all_of(list(map(self._slot, tests))) for tests in test.branches])
+        return NoneOf(slot) if test.negated else slot
+
+
+class Query:
+    """A bound pattern, with the rules for its hits."""
+
+    def __init__(
+        self, binder: Binder, nodes: Sequence[Node], text: str, within: str | None = None
+    ) -> None:
+        self._binder, self.index, self.text = binder, binder.index, text
+        self.automaton = Automaton(nodes)
+        self.is_marked = self.automaton.is_marked
+        self._boundaries = {binder.boundary, UNITS[within or "text"]}
+        self.boundary = max(self._boundaries, key=_BY_SIZE.index)  # for windows round the hits
+
+    def matches(self, alive: Spans | None = None) -> Matches:
+        """The hits in the selected documents, or in this part of their surviving tokens."""
+        return Matches.joined(list(self.blocks(alive)))
+
+    def blocks(self, alive: Spans | None = None) -> Iterator[Matches]:
+        """The same in order, a bounded number at a time."""
+        binder, automaton = self._binder, self.automaton
+        alive = binder.survivors if alive is None else alive
+        matcher = Matcher(self.index, automaton, alive, self._boundaries, binder.hits == "longest")
+        unchosen = binder.unchosen if automaton.most > 1 and notes_are_heard() else ()
+        tally = _Tally(self, matcher, unchosen)
+        reached = 0  # by the hits of earlier blocks
+        for found in matcher.blocks():
+            if automaton.least < automaton.most and (binder.hits != "all" or "hits" in unchosen):
+                furthest = np.maximum.accumulate(np.append(reached, found.ends))
+                reached, is_outer = int(furthest[-1]), found.ends > furthest[:-1]
+                if binder.hits == "all":
+                    tally.nested += len(is_outer) - int(is_outer.sum())
+                else:
+                    found = found.take(is_outer)
+            tally.add(found)
+            yield found
+        tally.give_notes()
+
+    def passes(self, positions: Array) -> Array:
+        """Which of these tokens pass a pattern of one slot."""
+        automaton = self.automaton
+        if automaton.most > 1 or automaton.between:
+            raise UsageError(f"{self.text} must test one token, as [pos=ADJ] does")
+        return any_of([state.slot for state in automaton.states.values()]).holds(positions)
+
+
+class _Tally:
+    """Counts the hits that another --hits or --boundary would leave out."""
+
+    def __init__(self, query: Query, matcher: Matcher, unchosen: Collection[str]) -> None:
+        self._text, self._hits, self.nested = query.text, 0, 0
+        self._crossing, self._is_estimate, self._strict = 0.0, False, None
+        if "boundary" in unchosen and not matcher.is_strict:
+            index, automaton = query.index, query.automaton
+            self._strict = Matcher(index, automaton, matcher.alive, {PUNCTUATION}, matcher.longest)
+
+    def add(self, found: Matches) -> None:
+        count, strict = len(found.starts), self._strict
+        self._hits += count
+        if not strict or not count:
+            return
+        step = count // max(_SAMPLE * int(found.ends[-1] - found.starts[0]) // strict.total, 100)
+        if strict.total > _SMALL_CORPUS and step > 1:
+            found, self._is_estimate = found.take(slice(0, None, step)), True
+        clean = strict.ending_at(np.unique(found.ends))
+        places = np.searchsorted(clean.starts, found.starts)
+        is_clean = (np.append(clean.starts, -1)[places] == found.starts) & (
+            np.append(clean.ends, -1)[places] == found.ends
+        )
+        self._crossing += count * (1 - is_clean.mean())
+
+    def give_notes(self) -> None:
+        of = f"of the {self._hits:,} hits of {self._text}"
+        if self.nested:
+            note(f"{self.nested:,} {of} lie inside others; --hits outer drops them, as CQP does")
+        if crossing := round(self._crossing):
+            figure = (
+                f"about {float(f'{crossing:.2g}'):,.0f}" if self._is_estimate else f"{crossing:,}"
+            )
+            note(f"{figure} {of} cross punctuation; --boundary punctuation drops them")

@@ -1,11 +1,13 @@
 """Patterns from text.
 
-    pattern = item {item}
-    item    = word {"|" word}  |  '"' text '"' [flag]  |  "[]" [repeat]  |  "[" tests "]"
-    repeat  = "{" n "}"  |  "{" [n] "," n "}"  |  "?"
-    tests   = test {("&" | "|") test}
-    test    = layer ("=" | "!=") (word {"|" word}  |  '"' regex '"') [flag]
-    flag    = "%c"
+    pattern   = sequences ["within" unit]
+    sequences = item {item} {"|" item {item}}
+    item      = word {"|" word}  |  "<" ["/"] unit ">"  |  ["@"] slot [repeat]
+    slot      = '"' text '"' [flag]  |  "[" [tests] "]"  |  "(" sequences ")"
+    repeat    = "?"  |  "*"  |  "+"  |  "{" n "}"  |  "{" [n] "," [n] "}"
+
+brackets.py has the grammar of tests.
+A | with a bare word close on each side joins just those words. Any other parts whole sequences.
 
 Users paste queries from CQP and Sketch Engine. What those have and this grammar lacks is refused
 by name, since to skip it, or to take it for a word, would give a wrong count.
@@ -13,86 +15,86 @@ by name, since to skip it, or to take it for a word, would give a wrong count.
 
 import re
 
-from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_GAP, MAX_SLOTS
+from termtool.patterns.brackets import FLAG, IN_QUOTES, read_bracket, read_flag, unescaped
+from termtool.patterns.cursor import Cursor, PatternError, error_at
 from termtool.patterns.syntax import (
+    ANY_TOKEN,
     DOUBLE_QUOTES,
     OPERATORS,
     SINGLE_QUOTES,
+    UNITS,
     Bracket,
     Choice,
-    Gap,
+    Edge,
+    Group,
     Item,
     LayerTest,
     Pattern,
     Quotation,
+    Repeat,
+    Target,
     is_wildcard,
 )
 
-_IN_QUOTES = rf"[{DOUBLE_QUOTES}]((?:[^\\{DOUBLE_QUOTES}]|\\.)*)[{DOUBLE_QUOTES}]"
-_DOUBLE_QUOTED = rf"{_IN_QUOTES}(\*?)"
+MAX_WRITTEN_OUT = 300  # slots of one pattern, with each repeat of a group written out
+NO_TOKEN = "this pattern can match with no token at all"
+
+_DOUBLE_QUOTED = rf"{IN_QUOTES}(\*?)"
 # Single quotes are apostrophes too ('tis, o'er), so they quote only a whole pattern.
 _SINGLE_QUOTED = rf"[{SINGLE_QUOTES}]([^()]*?)[{SINGLE_QUOTES}](\*?)"
-_REGEX = rf"{_IN_QUOTES}|[{SINGLE_QUOTES}]((?:[^\\{SINGLE_QUOTES}]|\\.)*)[{SINGLE_QUOTES}]"
-_REGEX += r"(?=\s*[]&|%])"
 _WORD = rf"[^][{{}}()\s,{DOUBLE_QUOTES}{OPERATORS}]+"
-_VALUE = rf"[^][{{}}()\s!%{DOUBLE_QUOTES}{OPERATORS}]+"
-_FLAG = r"\s*%([a-z]+)"
+_REPEAT = r"[?+*]|\s*[?+](?!\w)"  # after a space, a * is any token
+_UNIT = "|".join(UNITS)
+_LONG_UNITS = {"sentence": "s", "paragraph": "p", "doc": "text"}
+_IN_BRACKETS = 'a regular expression goes in brackets, as in [word="colou?r"]'
 
 # What is refused where an item could start, with the reason and the remedy.
 _LACKING = {
-    r"within\s+(?:<|(?:s|p)\s*(?:[;,]|$))": "CQP's `within` is not supported; use --boundary",
-    r"</?\w+[^<>]*>": "CQP's structures, such as <s>, are not supported; use --boundary or --where",
+    r"within\s+<": "`within` takes s, p, line or text, and ends the pattern",
+    r"</?\w+[^<>]*>": "the structures are <s>, <p>, <line> and <text>; for metadata, use --where",
     r"::": "CQP's global constraints (::) are not supported; use --where for metadata",
-    rf"(?:@|\w+:)[\[{DOUBLE_QUOTES}]": "CQP's labels and targets are not supported; drop this one",
-    r"[Ee]\s*\(.*,\s*\d+\s*\)": "this is an eraser, and a pattern is what goes inside E( ,5); "
-    "`termtool erase` takes erasers",
-    r"(?:MU\s*)?\(": "groups in ( ), `meet` and `union` are not supported; write one word's "
-    "alternatives as man|woman, count longer ones separately, and put literal text in quotes",
+    rf"\w+:[\[{DOUBLE_QUOTES}]": "CQP's labels are not supported; drop this one, or write @",
+    r"[Ee](?:\(.*|\s+\([^()]*),\s*\d+\s*\)": "this is an eraser, and a pattern is what goes "
+    "inside E( ,5); `termtool erase` takes erasers",
+    r"MU\s*\(|\(\s*(?:meet|union)\s.*\d\s*\)": "CQP's `meet` and `union` are not supported; "
+    "for two words near each other in any order, use the eraser E(a,5) >> E(b,0)",
     r"\{[^\W\d][^{}]*\}": "CQPweb's {lemma} is not supported; write [lemma=go]",
-    r"\|": "| joins single bare words, with no spaces, as in man|woman; for phrases, give each its "
-    'own pattern or eraser, as in E("my lord",5) | E(sire,5)',
     r"\w*%[cdl]+\b": 'a flag such as %c goes after a quoted value, as in [word="king"%c]',
-    r"!\s*\[": "! before a token is not supported; write [pos!=NOUN]",
+    r"!\s*\[": "! goes inside the brackets, as in [!(pos=NOUN | pos=VERB)]",
 }
 # The same, but only after a token in CQP's style, because elsewhere these are ordinary words.
 _LACKING_AFTER_TOKEN = {
-    r"within\s+(?:\d+(?:\s+\w+)?|text|doc|sentence|paragraph|line)\s*(?:[;,]|$)": "CQP's `within` "
-    "is not supported; use --boundary, or a gap such as []{0,5}",
+    r"within\s+\d+(?:\s+\w+)?\s*(?:[;,]|$)": "`within` takes no number; write a gap, as []{0,5}",
     r"!?containing\s*[\[<(]|expand\s+(?:left\s+|right\s+)?to\b|cut\s+\d+\s*(?:[;,]|$)": "CQP's "
     "`containing`, `expand` and `cut` are not supported; to match such a word, put it in quotes",
 }
-_NO_REPEATS = (
-    "only [] can repeat, as in []{0,3}; CQP's ?, +, * and {n,m} after a token are not supported, "
-    "so write the token out once for each place"
-)
 
 
-class PatternError(UsageError):
-    """A mistake at a position of the text. The eraser parser adds the column and a caret."""
-
-    def __init__(self, message: str, position: int) -> None:
-        super().__init__(message)
-        self.position = position
+def parse_pattern(text: str) -> str | Pattern:
+    """Read a pattern that stands on its own. A word or a plain phrase is just its text."""
+    if text.isalnum():
+        return text
+    try:
+        start = len(text) - len(text.lstrip())
+        return (read_quoted(text, start, r"\s*$") or read_pattern(text, start, alone=True))[0]
+    except PatternError as error:
+        raise error_at(text, error.position, "the pattern", str(error)) from None
 
 
 def read_quoted(text: str, start: int, follower: str) -> tuple[str | Pattern, int] | None:
     """Text in quotes and its end, if that is what stands at `start`, with `follower` after it."""
     for quoted in _DOUBLE_QUOTED, _SINGLE_QUOTED:
         if match := re.compile(f"{quoted}(?={follower})", re.DOTALL).match(text, start):
-            words = _unescaped(match[1]) if quoted is _DOUBLE_QUOTED else match[1]
-            return _simplest([_quotation(words + match[2], start)]), match.end()
+            words = unescaped(match[1]) if quoted is _DOUBLE_QUOTED else match[1]
+            return _simplest(Pattern((_quotation(words + match[2], start),))), match.end()
     return None
 
 
 def read_pattern(text: str, start: int, alone: bool) -> tuple[str | Pattern, int]:
     """The pattern at `start`, and its end. Unless it stands `alone`, a comma ends it."""
     reader = _PatternReader(text, start, alone)
-    return _simplest(reader.items()), reader.position
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(rf"\\([\\{DOUBLE_QUOTES}])", r"\1", text)
+    return _simplest(reader.pattern()), reader.position
 
 
 def _quotation(text: str, position: int) -> Quotation:
@@ -101,169 +103,169 @@ def _quotation(text: str, position: int) -> Quotation:
     return Quotation(text)
 
 
-def _simplest(items: list[Item]) -> str | Pattern:
+def _simplest(pattern: Pattern) -> str | Pattern:
     """A plain phrase is just its text, so that E(my lord,2) and E("my lord",2) are one eraser."""
     texts = []
-    for item in items:
+    for item in pattern.items:
         if isinstance(item, Quotation):
             texts.append(item.text)
         elif isinstance(item, Choice) and len(item.words) == 1:
             texts.append(item.words[0])
         else:
-            return Pattern(tuple(items))
+            return pattern
     phrase = " ".join(texts)
-    if len(items) > 1:
+    if len(texts) > 1:
         is_plain = "*" not in phrase[:-1] and all(any(map(str.isalnum, text)) for text in texts)
     else:  # quotes keep *ness from being a wildcard
-        is_plain = isinstance(items[0], Choice) or not is_wildcard(phrase)
-    return phrase if is_plain else Pattern(tuple(items))
+        is_plain = isinstance(pattern.items[0], Choice) or not is_wildcard(phrase)
+    return phrase if is_plain and not pattern.within else pattern
 
 
-class _PatternReader:
+def _may_be_empty(item: Item) -> bool:
+    if isinstance(item, Group):
+        return any(all(map(_may_be_empty, items)) for items in item.sequences)
+    if isinstance(item, Repeat | Target):
+        return (isinstance(item, Repeat) and not item.least) or _may_be_empty(item.item)
+    return isinstance(item, Edge)
+
+
+class _PatternReader(Cursor):
     def __init__(self, text: str, start: int, alone: bool) -> None:
-        self.text, self.position, self.alone = text, start, alone
+        super().__init__(text, start)
+        self.alone = alone
+        self.end = r"[\s;]*$" if alone else r"[\s;]*(?=[,)]|$)"  # CQP ends with a semicolon
+        self.size = 0  # the slots so far
+        self.has_target = False
+        self.is_plain = True  # as long as there has been no group, and no | between sequences
+        self.within: str | None = None
 
-    def sees(self, regex: str) -> re.Match[str] | None:
-        return re.compile(regex, re.DOTALL).match(self.text, self.position)
+    def pattern(self) -> Pattern:
+        start = self.position
+        group = self.sequences()
+        if _may_be_empty(group):
+            raise self.error(f"{NO_TOKEN}; give it one that must be there, or write + for *", start)
+        return Pattern(group.sequences[0] if len(group.sequences) == 1 else (group,), self.within)
 
-    def take(self, regex: str) -> re.Match[str] | None:
-        if match := self.sees(regex):
-            self.position = match.end()
-        return match
+    def sequences(self) -> Group:
+        found = [self.items()]
+        while self.take(r"\s*\|"):
+            self.is_plain = False
+            found.append(self.items())
+        return Group(tuple(found))
 
-    def error(self, message: str, position: int | None = None) -> PatternError:
-        return PatternError(message, self.position if position is None else position)
-
-    def at_end(self) -> bool:
-        """CQP ends a query with a semicolon."""
-        return bool(self.take(r"[\s;]*$" if self.alone else r"[\s;]*(?=[,)]|$)"))
-
-    def items(self) -> list[Item]:
+    def items(self) -> tuple[Item, ...]:
         items: list[Item] = []
-        starts = []
-        while not self.at_end():
+        while True:
+            after_token = bool(items) and not isinstance(items[-1], Choice)
+            if self.ends_sequence(after_token):
+                break
             self.take(r"\s*")
-            starts.append(self.position)
             if len(items) == MAX_SLOTS:
                 raise self.error(f"a pattern can have at most {MAX_SLOTS} slots; quote long text")
-            after_token = bool(items) and not isinstance(items[-1], Choice)
+            if edge := self.take(rf"<(/?)({_UNIT})>"):
+                items.append(Edge(edge[2], bool(edge[1])))
+                continue
             for regex, reason in (_LACKING | (_LACKING_AFTER_TOKEN if after_token else {})).items():
                 if self.sees(regex):
                     raise self.error(reason)
             items.append(self.item())
         if not items:
             raise self.error('expected a word, a pattern or a "quoted phrase"')
-        for edge in 0, -1:
-            if isinstance(gap := items[edge], Gap) and gap.least < gap.most:
-                raise self.error(
-                    "a gap of varying length needs a token on each side; "
-                    "for context, give the eraser a width, as in E(king,0,3)",
-                    starts[edge],
-                )
-        return items
+        return tuple(items)
+
+    def ends_sequence(self, after_token: bool) -> bool:
+        if self.depth:
+            return bool(self.sees(r"\s*(?:[|)]|$)"))
+        if self.sees(r"\s*within\s"):
+            # After a bare word, `within text` is more likely two more words.
+            names = "|".join([*UNITS, *_LONG_UNITS]) if after_token else "s|p"
+            if unit := self.take(rf"\s*within\s+(?:({names})|<({_UNIT})\s*/?>){self.end}"):
+                self.within = _LONG_UNITS.get(unit[1], unit[1] or unit[2])
+                return True
+        return bool(self.take(self.end) or self.sees(r"\s*\|"))
 
     def item(self) -> Item:
-        start = self.position
-        item: Item
+        start, size = self.position, self.size
+        if is_target := bool(self.take(rf"@(?=[\[({DOUBLE_QUOTES}])")):
+            if self.has_target:
+                raise self.error("only one slot can be marked with @", start)
+            self.has_target = True
+        item: Item = self.group() if self.sees(r"\(") else self.slot()
+        if repeat := self.repeat(start):
+            item = Repeat(item, *repeat)
+            # One token repeats as it is. Anything longer, as a repeat counts, is written out.
+            inner, times = self.size - size, max(repeat[1] or repeat[0], 1)
+            self.size = size + (2 if inner == 1 else inner * times)
+        if self.size > MAX_WRITTEN_OUT:
+            raise self.error(
+                f"a pattern can have at most {MAX_WRITTEN_OUT} slots, with the repeats of its "
+                "groups written out; lower the count, or write + or *",
+                start,
+            )
+        return Target(item) if is_target else item
+
+    def group(self) -> Group:
+        start, self.is_plain = self.position, False
+        self.enter()
+        group = self.sequences()
+        if not self.take(r"\s*\)"):
+            raise self.error(f"expected ')' to close the '(' at column {start + 1}")
+        if self.text[start - 1 : start].isalnum() or self.sees(r"[?+*]?\w"):
+            raise self.error(f"a group holds whole tokens; {_IN_BRACKETS}", start)
+        self.depth -= 1
+        return group
+
+    def slot(self) -> Choice | Quotation | Bracket:
+        start, self.size = self.position, self.size + 1
         if self.take(r"\[\s*\]"):
-            return self.gap(start)
-        if self.take(r"\[\s*"):
-            item = self.bracket(start)
-        elif match := self.take(_IN_QUOTES):
-            item = _quotation(_unescaped(match[1]), start)
-            if self.sees(_FLAG):  # only CQP has flags, and there the text is a regular expression
-                item = Bracket(((LayerTest("word", match[1], any_case=self.flag()),),))
-        else:
-            item = self.words()
-        if self.sees(r"[?+*]|\s*[?+](?!\w)|\s*\{[\d\s,]*\}"):
-            raise self.error(_NO_REPEATS)
-        return item
+            return ANY_TOKEN
+        if self.sees(r"\["):
+            return read_bracket(self)
+        if not (match := self.take(IN_QUOTES)):
+            return self.words()
+        quotation = _quotation(unescaped(match[1]), start)
+        self.size += " " in quotation.text
+        if self.sees(FLAG):  # only CQP has flags, and there the text is a regular expression
+            return Bracket(((LayerTest("word", match[1], any_case=read_flag(self)),),))
+        return quotation
 
     def words(self) -> Choice | Quotation:
         start, word = self.position, _WORD.replace(",", "") if self.alone else _WORD
-        if not (match := self.take(rf"{word}(?:\|{word})*")):
+        if not (match := self.take(rf"{word}(?:\|(?!@[\[(]){word})*")):
             if self.sees(f"[{DOUBLE_QUOTES}]"):
                 raise self.error("expected a closing quote to match this one")
             raise self.error(
                 f"expected a word or '[', found '{self.text[start]}'; put literal text in quotes"
             )
-        text, end = match[0], self.position
+        text = match[0]
         # "Why?" may end a pasted sentence. Anywhere else, ? and + are meant as operators.
-        is_last, self.position = self.at_end(), end
+        is_last = self.is_plain and self.sees(self.end)
         if operator := re.search(r"[?+]", text.rstrip("?+") or text if is_last else text):
             raise self.error(
-                f"{operator[0]} has no meaning in a bare word; a regular expression goes in "
-                'brackets, as in [word="colou?r"], and literal text in quotes',
+                f"{operator[0]} has no meaning in a bare word; to repeat a word, write (very)+; "
+                f"{_IN_BRACKETS}, and literal text in quotes",
                 start + operator.start(),
             )
+        if self.sees(rf"{_REPEAT}|\s*\{{[\d\s,]*\}}"):
+            raise self.error(f"a bare word cannot repeat; put it in a group, as in ({text})+")
         if "," not in text:
             return Choice(tuple(text.split("|")))
         if not re.search(r"[*|]", text):
             return Quotation(text)  # inside E( ), a bare comma would end the pattern
-        raise self.error("punctuation is no token, so drop this comma", start + text.index(","))
+        raise self.error('a comma is a mark, so write it apart, as ","', start + text.index(","))
 
-    def gap(self, start: int) -> Gap:
-        if self.sees(r"[*+]|\s*\+|\s*\{\s*\d*\s*,\s*\}"):
-            raise self.error("CQP's endless repeats are not supported; write a bound: []{0,10}")
-        if self.take(r"\s*\?"):
-            return Gap(0, 1)
+    def repeat(self, start: int) -> tuple[int, int | None] | None:
+        """The least and the most times that the item at `start` comes, unless that is once."""
+        if sign := self.take(_REPEAT):
+            return {"?": (0, 1), "*": (0, None), "+": (1, None)}[sign[0].strip()]
         if not self.take(r"\s*(?=\{)"):
-            return Gap(1, 1)
-        if not (match := self.take(r"\{\s*(?:(\d{0,20})\s*,\s*)?(\d{1,20})\s*\}")):
-            raise self.error("expected the length of the gap, as in []{2} or []{0,3}")
-        most = int(match[2])
-        least = most if match[1] is None else int(match[1] or 0)
-        if most > MAX_GAP:
-            raise self.error(
-                f"a gap can be at most {MAX_GAP:,} tokens; join erasers with >>", start
-            )
-        if least > most or not most:
-            raise self.error("a gap runs from its least length to a greater, as in []{0,3}", start)
-        return Gap(least, most)
-
-    def bracket(self, start: int) -> Bracket:
-        branches = [[self.test()]]
-        while not self.take(r"\s*\]"):
-            self.take(r"\s*")
-            if not (joint := self.take(r"([&|])\s*")):
-                raise self.error(f"expected '&', '|' or ']' to close the '[' at column {start + 1}")
-            if sum(map(len, branches)) == MAX_SLOTS:
-                raise self.error(f"one token can have at most {MAX_SLOTS} tests; write a|b|c")
-            if joint[1] == "|":
-                branches.append([])
-            branches[-1].append(self.test())
-        return Bracket(tuple(map(tuple, branches)))
-
-    def test(self) -> LayerTest:
-        if self.sees(r"[!(]|\w+\s*\(|\w+\s+(?:not\s+)?(?:contains|matches)\b"):
-            raise self.error(
-                "CQP's !, ( ), functions, `contains` and `matches` are not supported in a test; "
-                "write layer=value or layer!=value, joined by & or |"
-            )
-        if not (head := self.take(r"(\w[\w.:-]*)\s*(!?)=(=?)\s*")):
-            raise self.error('expected a test such as pos=NOUN or word="colou?r"')
-        value: Choice | str
-        if match := self.take(f"(?:{_REGEX})"):
-            value = match[1] if match[2] is None else match[2]
-            # Sketch Engine's == takes the text literally. Either way it is printed in "quotes".
-            value = re.escape(_unescaped(value)) if head[3] else value
-            value = re.sub(rf"(\\.)|[{DOUBLE_QUOTES}]", lambda m: m[1] or f"\\{m[0]}", value)
-        elif self.sees(f"[{DOUBLE_QUOTES}]"):
-            raise self.error("expected a closing quote to match this one")
-        elif match := self.take(rf"{_VALUE}(?:\s*\|\s*(?!{_VALUE}\s*!?=){_VALUE})*"):
-            value = Choice(tuple(word.strip() for word in match[0].split("|")))
-        else:
-            raise self.error('expected a value, as in pos=NOUN or word="colou?r"')
-        layer = head[1].lower() if head[1].isascii() else head[1]
-        return LayerTest(layer, value, bool(head[2]), self.flag())
-
-    def flag(self) -> bool:
-        """Whether %c follows, which ignores letter case."""
-        match = self.take(_FLAG)
-        if match and match[1] != "c":
-            raise self.error(
-                f"CQP's flag %{match[1]} is not supported, only %c; "
-                "`termtool index --fold` ignores accents",
-                match.start(1) - 1,
-            )
-        return bool(match)
+            return None
+        if not (match := self.take(r"\{\s*(?=,?\s*\d)(\d{0,20})\s*(,\s*(\d{0,20})\s*)?\}")):
+            raise self.error("expected how often, as in []{2}, []{0,3} or [pos=ADJ]{2,}")
+        least = int(match[1] or 0)
+        most = least if match[2] is None else int(match[3]) if match[3] else None
+        if max(least, most or 0) > MAX_GAP:
+            raise self.error(f"a repeat can count at most {MAX_GAP:,}; write + or *", start)
+        if most is not None and (least > most or not most):
+            raise self.error("a repeat runs from its least count to a greater: []{0,3}", start)
+        return None if least == most == 1 else (least, most)

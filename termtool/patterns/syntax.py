@@ -4,43 +4,25 @@ These are named tuples because every look-up loads them, and dataclasses are slo
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from termtool.base.errors import UsageError
 
 SINGLE_QUOTES = "'‘’"
 DOUBLE_QUOTES = '"“”„'
 OPERATORS = "~¬&∧|∨<>=≥≤"
+# What <s> or `within s` calls each unit.
+UNITS = {"s": "sentence", "p": "paragraph", "line": "line", "text": "document"}
 BARE_WORD = re.compile(rf"[^\s,(){DOUBLE_QUOTES}{OPERATORS}]+")
 
 
 def is_bare(text: str) -> bool:
     """Whether the text can stand in E( ,5) as one word, with no quotes."""
-    return bool(BARE_WORD.fullmatch(text)) and not text.startswith((*SINGLE_QUOTES, "[]"))
+    return bool(BARE_WORD.fullmatch(text)) and not text.startswith((*SINGLE_QUOTES, "[]", "@[]"))
 
 
 def is_wildcard(text: str) -> bool:
     """Whether this is a bare word with a * that makes it more than a prefix, as *ness is."""
     return is_bare(text) and (text == "*" or "*" in text[:-1])
-
-
-def phrase_terms(text: str, terms: Callable[[str], list[str]]) -> tuple[tuple[str, ...], bool]:
-    """The terms that a tokenizer makes of literal text, and whether the last is a prefix*."""
-    words = text.strip()
-    prefix = words.endswith("*") and bool(words[-2:-1].strip())
-    words = words[:-1] if prefix else words
-    found = tuple(terms(words))
-    if not found:
-        raise UsageError(f"{Quotation(text)} holds no word; punctuation is not a token")
-    # A tokenizer that drops stars would silently turn "k*ng" into the phrase "k ng".
-    if "*" in words and not any("*" in term for term in found):
-        raise UsageError(
-            f"{Quotation(text)} has a * out of place: in literal text it can only end the last "
-            "word; write wildcards with no quotes, as in E(as * as,5), and a regular expression "
-            'as [word=".*ness"]'
-        )
-    return found, prefix
 
 
 class Choice(NamedTuple):
@@ -53,25 +35,13 @@ class Choice(NamedTuple):
 
 
 class Quotation(NamedTuple):
-    """Literal text, of one word or several. Only a * at its very end is special."""
+    """Literal text, in which only a final * is special. If it holds no token, it is a mark."""
 
     text: str
 
     def __str__(self) -> str:
         escaped = "".join(f"\\{c}" if c in f"\\{DOUBLE_QUOTES}" else c for c in self.text)
         return f'"{escaped}"'
-
-
-class Gap(NamedTuple):
-    """From `least` to `most` tokens of any kind: []{0,3}."""
-
-    least: int
-    most: int
-
-    def __str__(self) -> str:
-        if self.least == self.most:
-            return "[]" if self.least == 1 else f"[]{{{self.least}}}"
-        return f"[]{{{self.least},{self.most}}}"
 
 
 class LayerTest(NamedTuple):
@@ -88,21 +58,92 @@ class LayerTest(NamedTuple):
 
 
 class Bracket(NamedTuple):
-    """One token that passes all the tests of some branch: [lemma=go & pos=VERB | word=went]."""
+    """One token that passes all the tests of some branch: [lemma=go & pos=VERB | word=went].
 
-    branches: tuple[tuple[LayerTest, ...], ...]
+    A test may be another bracket, which is written in ( ). With no branch it is [], any token.
+    """
+
+    branches: tuple[tuple["LayerTest | Bracket", ...], ...]
+    negated: bool = False
 
     def __str__(self) -> str:
-        return f"[{' | '.join(' & '.join(map(str, tests)) for tests in self.branches)}]"
+        return f"[{self._inside()}]"
+
+    def _inside(self) -> str:
+        def written(test: LayerTest | Bracket) -> str:
+            if isinstance(test, Bracket):
+                return f"{'!' * test.negated}({test._inside()})"
+            return str(test)
+
+        return " | ".join(" & ".join(map(written, tests)) for tests in self.branches)
 
 
-Item = Choice | Quotation | Gap | Bracket
+class Edge(NamedTuple):
+    """The start or the end of a unit: <s> or </p>."""
+
+    name: str  # a key of UNITS
+    closes: bool
+
+    def __str__(self) -> str:
+        return f"<{'/' * self.closes}{self.name}>"
+
+
+class Group(NamedTuple):
+    """Sequences, of which one must match: (have to | must)."""
+
+    sequences: tuple[tuple["Item", ...], ...]
+
+    def __str__(self) -> str:
+        return f"({' | '.join(' '.join(map(str, items)) for items in self.sequences)})"
+
+
+class Repeat(NamedTuple):
+    """An item from `least` to `most` times: []{0,3}. With no `most` it is open: [pos=ADJ]+."""
+
+    item: "Item"
+    least: int
+    most: int | None
+
+    def __str__(self) -> str:
+        if self.most is None:
+            return f"{self.item}{'*+'[self.least] if self.least < 2 else f'{{{self.least},}}'}"
+        if self.least == self.most:
+            return f"{self.item}{{{self.least}}}"
+        if self.most == 1 and self.item != ANY_TOKEN:
+            return f"{self.item}?"
+        return f"{self.item}{{{self.least},{self.most}}}"
+
+
+class Target(NamedTuple):
+    """The marked slot: @[xpos=VBN]."""
+
+    item: "Item"
+    sign: str = "@"  # as tuples, it would otherwise equal a Choice
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.item}"
+
+
+Item = Choice | Quotation | Bracket | Edge | Group | Repeat | Target
+ANY_TOKEN = Bracket(())
 
 
 class Pattern(NamedTuple):
     """Items that match one after another."""
 
     items: tuple[Item, ...]
+    within: str | None = None  # a key of UNITS
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.items))
+        return " ".join(map(str, self.items)) + (f" within {self.within}" if self.within else "")
+
+
+def sequences_in(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
+    """These items, and then each run of items inside one of them, however deep."""
+    yield items
+    for item in items:
+        if isinstance(item, Group):
+            for sequence in item.sequences:
+                yield from sequences_in(sequence)
+        elif isinstance(item, Repeat | Target):
+            yield from sequences_in((item.item,))

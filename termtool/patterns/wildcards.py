@@ -2,13 +2,15 @@
 
 import re
 import time
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
 from termtool.base.limits import REGEX_SECONDS
-from termtool.store.labels import Labels, stored
+from termtool.store.labels import Labels, pack, stored
 from termtool.tokens.regexes import compiled
 
 _NEWLINE = 10
@@ -17,32 +19,65 @@ _MAY_LEAVE_LINE = re.compile(r"\[\^|\[:|\(\?(?!:)|\(\*|\\(?![wdb])\w|[\x00-\x1f]
 _TIMED_TOGETHER = 16  # terms: to read the clock costs more than to match one
 
 
-def fitting_wildcard(terms: Labels, pieces: list[str]) -> Array:
-    """The numbers of the terms that fit "*".join(pieces), which has at least one star.
+class TermList:
+    """Labels, with what makes it quick to try one wildcard after another on them."""
 
-    The terms' bytes are compared in numpy, without decoding them. Each term that is still in the
-    running has an unread part, from `starts` up to `ends`. The first and the last piece are cut
-    off its two ends, and each piece between them is found as early as it can be: for un*a*le,
-    "unbearable" goes to "bearab" and then to "rab". So nothing is ever tried twice.
-    """
-    data = terms.packed
-    first, *middle, last = map(stored, pieces)
-    newlines = np.flatnonzero(data == _NEWLINE)
-    starts, ends = np.append(0, newlines + 1), np.append(newlines, len(data))
-    numbers = np.flatnonzero(ends - starts >= max(len(first) + len(last), 1))
-    for offset, byte in enumerate(first):
-        numbers = numbers[data[starts[numbers] + offset] == byte]
-    for offset, byte in enumerate(reversed(last), 1):
-        numbers = numbers[data[ends[numbers] - offset] == byte]
-    starts, ends = starts[numbers] + len(first), ends[numbers] - len(last)
-    for piece in filter(None, middle):
-        if not len(numbers):
-            break
-        found = np.append(_offsets_of(piece, data), len(data))
-        starts = found[np.searchsorted(found, starts)] + len(piece)
-        fits = starts <= ends
-        numbers, starts, ends = numbers[fits], starts[fits], ends[fits]
-    return numbers
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "TermList":
+        return cls(Labels(pack(texts)))
+
+    @cached_property
+    def folded(self) -> "TermList":
+        """The same terms, with their letter case taken off."""
+        return TermList.of(term.casefold() for term in self.labels)
+
+    @cached_property
+    def _bytes(self) -> tuple[Array, Array, Array]:
+        """Where each term starts and ends in the packed labels, and its last byte."""
+        data = self.labels.packed
+        newlines = np.flatnonzero(data == _NEWLINE)
+        ends = np.append(newlines, len(data))[: len(self.labels)]
+        return np.append(0, newlines + 1), ends, data[ends - 1]
+
+    def fitting(self, pieces: list[str]) -> Array:
+        """The numbers of the terms that fit "*".join(pieces), where a star is any characters.
+
+        The terms' bytes are compared in numpy, without decoding them. Each term that is still in
+        the running has an unread part, from `starts` up to `ends`. The first and the last piece are
+        cut off its two ends, and each piece between them is found as early as it can be: for
+        un*a*le, "unbearable" goes to "bearab" and then to "rab". So nothing is ever tried twice.
+        """
+        labels, is_whole = self.labels, len(pieces) == 1
+        if labels.ordered and is_whole:
+            number = labels.find(pieces[0])
+            return np.array([] if number is None else [number], np.int64)
+        first, *middle, last = map(stored, ["", *pieces] if is_whole else pieces)
+        if labels.ordered and first:
+            found = labels.with_prefix(pieces[0])
+            numbers = np.arange(found.start, found.stop)
+            if not last and not middle:
+                return numbers
+        else:
+            numbers = np.flatnonzero(self._bytes[2] == last[-1]) if last else np.arange(len(labels))
+        data, (starts, ends, _) = labels.packed, self._bytes
+        spare = ends[numbers] - starts[numbers] - len(first) - len(last)
+        numbers = numbers[spare == 0 if is_whole else spare >= 0]
+        for offset, byte in enumerate(first):
+            numbers = numbers[data[starts[numbers] + offset] == byte]
+        for offset, byte in enumerate(reversed(last), 1):
+            numbers = numbers[data[ends[numbers] - offset] == byte]
+        starts, ends = starts[numbers] + len(first), ends[numbers] - len(last)
+        for piece in filter(None, middle):
+            if not len(numbers):
+                break
+            offsets = np.append(_offsets_of(piece, data), len(data))
+            starts = offsets[np.searchsorted(offsets, starts)] + len(piece)
+            fits = starts <= ends
+            numbers, starts, ends = numbers[fits], starts[fits], ends[fits]
+        return np.asarray(numbers)
 
 
 def _offsets_of(piece: bytes, data: Array) -> Array:
@@ -80,3 +115,11 @@ def _term_by_term(terms: Labels, regex: str, seconds: float) -> Array:
         if fits(term, timeout=seconds / _TIMED_TOGETHER):
             numbers.append(number)
     return np.array(numbers, np.int64)
+
+
+def initials_of(regex: str, any_case: bool) -> str | None:
+    """The ASCII letters and digits with which a match can start, or None if that is unsure."""
+    if re.search(r"\(\?(?!:)|\\[bBmMZ]|\$", regex):  # a look ahead needs more than one character
+        return None
+    fits = compiled("(?i)" * any_case + regex).fullmatch
+    return "".join(c for c in map(chr, range(128)) if c.isalnum() and fits(c, partial=True))

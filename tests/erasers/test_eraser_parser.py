@@ -85,7 +85,7 @@ def test_apostrophes_in_two_erasers_are_not_a_pair_of_quotes():
         ('E("a b,1)', 3, "closing quote"),
         ("E(a)", 4, "expected ',' and a width"),
         ("E(to be, or,1)", 10, "goes in quotes"),
-        ("E(a | b,1)", 5, "no spaces"),
+        ("E(a | ,1)", 7, "expected a word"),
         ("E(a,-1)", 5, "0 or more, found '-1'"),
         ("E(a,1.5)", 5, "whole number"),
         ("E(a,²)", 5, "whole number"),

@@ -2,60 +2,84 @@ import random
 import re
 from fnmatch import fnmatchcase
 
-import naive_patterns
+import naive_matcher
 import pytest
 
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E
 from termtool.erasers.erased_index import build_erased
-from termtool.erasers.evaluation import find_hits, kept_and_hits, pattern_eraser
+from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse
 from termtool.index.building.stage import build_index
 from termtool.index.building.transient import index_text
-from termtool.patterns import wildcards
+from termtool.patterns import matching, wildcards
+from termtool.patterns.query import bind_pattern
 from termtool.store.labels import Labels, pack
+
+ROUNDS = 30
+
+
+def naive_windows(units, hits, left, right, strict):
+    """The kept tokens. A window ends with its unit and, if `strict`, at a mark."""
+    owners, part = [], 0
+    for unit in units:
+        for symbol in unit:
+            owners += [] if isinstance(symbol, str) else [(part, symbol)]
+            part += strict and isinstance(symbol, str)
+        part += 1
+    return {
+        n
+        for start, end in hits
+        for n in range(max(start - left, 0), min(end + right, len(owners)))
+        if owners[start][0] <= owners[n][0] <= owners[end - 1][0] and owners[n][1]
+    }
 
 
 @pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
-@pytest.mark.parametrize("boundary", ["document", "sentence"])
-@pytest.mark.parametrize("part", ["whole", "selected", "erased"])
-def test_hits_and_windows_equal_the_naive_twin(tmp_path, boundary, part):
-    rng = random.Random(f"{boundary} {part}")
-    documents = naive_patterns.random_treebank(rng, tmp_path / "t.conllu")
-    index = build_index(tmp_path / "t.conllu", tmp_path / "index.npz")
-    if part == "selected":
-        index = index.where("doc=*odd*")
-    elif part == "erased":
-        index = build_erased(index, "~E([word=bab & pos!=ADJ],0)", tmp_path / "erased.npz")
-
-    def is_gone(token, number):
-        if part == "erased":
-            return token["word"] == "bab" and token["pos"] != "ADJ"
-        return part == "selected" and number % 2 == 0
-
-    units = [
-        [None if is_gone(token, number) else token for token in unit]
-        for number, sentences in enumerate(documents)
-        for unit in (sentences if boundary == "sentence" else [sum(sentences, [])])  # noqa: RUF017
+@pytest.mark.parametrize("boundary", ["document", "sentence", "punctuation"])
+@pytest.mark.parametrize("rule", ["all", "outer", "longest"])
+def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, rule):
+    rng, strict = random.Random(f"{boundary} {rule}"), boundary == "punctuation"
+    documents = naive_matcher.random_treebank(rng, tmp_path / "t.conllu")
+    whole = build_index(tmp_path / "t.conllu", tmp_path / "index.npz")
+    erased = build_erased(whole, "~E([word=bab & pos!=ADJ],0)", tmp_path / "erased.npz")
+    parts = [
+        (whole, lambda token, number: False),
+        (whole.where("doc=*odd*"), lambda token, number: number % 2 == 0),
+        (erased, lambda token, number: token["word"] == "bab" and token["pos"] != "ADJ"),
     ]
     matched = 0
-    for _ in range(40):
-        text, steps = naive_patterns.random_pattern(rng)
-        left, right, origin = rng.randint(0, 2), rng.randint(0, 2), 0
-        hits, kept = [], set()
-        for unit in units:
-            for start, end in naive_patterns.hits(steps, unit):
-                hits.append((origin + start, origin + end))
-                window = range(max(start - left, 0), min(end + right, len(unit)))
-                kept |= {origin + position for position in window if unit[position]}
-            origin += len(unit)
+    for _ in range(ROUNDS):
+        monkeypatch.setattr(matching, "BLOCK", rng.choice([13, 1000]))
+        (index, is_gone), (text, step, is_open) = (
+            rng.choice(parts),
+            naive_matcher.random_pattern(rng),
+        )
+        sentences = [
+            [[None if isinstance(s, dict) and is_gone(s, n) else s for s in each] for each in own]
+            for n, own in enumerate(documents)
+        ]
+        joined = [[symbol for each in own for symbol in each] for own in sentences]
+        apart = [each for own in sentences for each in own]
+        expected, origin = {}, 0
+        for unit in joined if boundary == "document" and not is_open else apart:
+            for (a, b), marks in naive_matcher.hits(step, unit, strict, rule).items():
+                expected[origin + a, origin + b] = {(origin + c, origin + d) for c, d in marks}
+            origin += sum(not isinstance(symbol, str) for symbol in unit)
+        found = bind_pattern(index, text, boundary, rule).matches()
+        assert list(zip(found.starts, found.ends, strict=True)) == list(expected), text
+        if "@" in text:
+            marks = zip(*found.marked, strict=True)
+            assert all(map(set.__contains__, expected.values(), marks)), text
+
+        left, right = rng.randint(0, 2), rng.randint(0, 2)
         eraser = parse(f"E({text},{left},{right})")
         assert parse(str(eraser)) == eraser == E(pattern_eraser(text, 0).term, left, right)
-        spans, found = kept_and_hits(index, eraser, boundary)
-        assert list(zip(found.starts, found.ends, strict=True)) == hits, text
-        assert set(spans.positions().tolist()) == kept, text
-        matched += bool(hits)
-    assert matched > 15
+        units = joined if boundary == "document" else apart
+        spans = kept(index, eraser, boundary, rule)
+        assert set(spans.positions()) == naive_windows(units, expected, left, right, strict), text
+        matched += bool(expected)
+    assert matched > ROUNDS // 3
 
 
 def test_wildcards_equal_fnmatch():
@@ -63,9 +87,13 @@ def test_wildcards_equal_fnmatch():
     terms = sorted({"".join(rng.choices("abé", k=rng.randint(1, 6))) for _ in range(200)})
     for _ in range(300):
         pieces = [
-            "".join(rng.choices("abé", k=rng.randint(0, 2))) for _ in range(rng.randint(2, 4))
+            "".join(rng.choices("abé", k=rng.randint(0, 2))) for _ in range(rng.randint(1, 4))
         ]
-        found = wildcards.fitting_wildcard(Labels(pack(terms)), pieces).tolist()
+        found = (
+            wildcards.TermList(Labels(pack(terms), ordered=rng.random() < 0.5))
+            .fitting(pieces)
+            .tolist()
+        )
         assert found == [n for n, term in enumerate(terms) if fnmatchcase(term, "*".join(pieces))]
 
 
@@ -82,7 +110,7 @@ def test_a_regular_expression_matches_whole_terms_one_at_a_time(regex):
 def test_a_runaway_regular_expression_is_stopped(monkeypatch, regex):
     monkeypatch.setattr(wildcards, "REGEX_SECONDS", 0.05)
     with pytest.raises(UsageError, match="timed out"):
-        find_hits(index_text("a" * 60 + "b"), f'[word="{regex}"]')
+        bind_pattern(index_text("a" * 60 + "b"), f'[word="{regex}"]')
 
 
 def matches(tt, pattern):
@@ -139,8 +167,7 @@ def test_a_treebanks_own_tokens_and_tags(tt):
         ("[word=well-met]", 0, "write it as well met"),
         ('"*an"', 2, "out of place"),
         ("*-met", 2, "inside one token"),
-        ("well-met|man", 2, "is 2 tokens"),
-        ('"man" ","', 2, "punctuation is not a token"),
+        ('","', 2, "punctuation is not a token"),
         ("[pos=ADJ]", 2, "no layer pos"),
         ('[word="("]', 2, "not a regular expression"),
     ],
@@ -159,7 +186,7 @@ def test_wildcards_on_stems_earn_a_warning(tt):
 )
 def test_boundaries(boundary, hits):
     index = index_text("new york, new. York new\nyork new\n\nyork")
-    assert len(find_hits(index, "new york", boundary).starts) == hits
+    assert len(bind_pattern(index, "new york", boundary).matches().starts) == hits
 
 
 def test_an_erased_index_records_its_boundary(tt):
@@ -180,6 +207,8 @@ def test_an_erased_index_records_its_boundary(tt):
         ("E(*b,1) | E(a,0)", "E(a,0) | E(*b,1)", "equal"),
         ("E(*b,2)", "E(*b,1)", "undecided"),  # only one direction has a proof
         ("E(a|b,1)", "E(a,1)", "undecided"),
+        ("E((a)+ b,1)", "E(a b,1)", "undecided"),
+        ('E(b ".",1)', "E(b,1)", "undecided"),
         ("E(a,2,0)", "E(a,2)", "a<=b"),
         ("E(a,2,0)", "E(a,0,2)", "incompatible"),
         ("E(a b,0)", "E(a,0,1)", "a<=b"),
@@ -190,3 +219,14 @@ def test_comparisons_claim_only_what_is_proved(tt, a, b, logical):
     (row,) = tt.rows(*arguments)
     assert row["logical"] == logical and row["join"] <= 3
     tt(*arguments, "--why", "--format", "table")
+
+
+def test_an_erased_index_is_made_again_for_other_hits_or_another_layer(tt):
+    tt.index(["go go went on"], "--lemma", "english")
+    sizes = []
+    for options in "", "hits: longest,", "hits: longest, layer: lemma,":
+        with open("c.yaml", "w") as config:
+            config.write(f"erase: {{expression: 'E(<s> (go)+,0)', {options} output: e.npz}}")
+        tt("run", "c.yaml")
+        sizes.append(tt.rows("freq", "*", "-i", "e.npz")[0]["hits"])
+    assert sizes == [1, 2, 3] and tt.rows("freq", "went", "-i", "e.npz")[0]["hits"] == 1

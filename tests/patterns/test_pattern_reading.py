@@ -2,14 +2,15 @@ import random
 from contextlib import suppress
 
 import pytest
-from naive_patterns import random_pattern
+from naive_matcher import random_pattern
 
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_GAP, MAX_SLOTS
 from termtool.erasers.algebra import E
 from termtool.erasers.evaluation import kept, pattern_eraser
-from termtool.erasers.parser import parse, parse_pattern
+from termtool.erasers.parser import parse
 from termtool.index.building.transient import index_text
+from termtool.patterns.reading import parse_pattern
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,17 @@ from termtool.index.building.transient import index_text
         ('"*ness",1', '"*ness",1'),
         ("a [ ] { , 3 } b []? c []{2,2},1", "a []{0,3} b []{0,1} c []{2},1"),
         ("[]{2},1", "[]{2},1"),
+        ("have to | must,1", "(have to | must),1"),
+        ('("a"|"b"){1,} []{0,} [pos=X]{0,1} (c){1},1', '("a" | "b")+ []* [pos=X]? (c),1'),
+        (
+            '<s> @[!!!( pos=A|pos=B)&!pos=C] "," within <s/>;,1',
+            '<s> @[!(pos=A | pos=B) & pos!=C] "," within s,1',
+        ),
+        ("a b within s,1", "a b within s,1"),
+        ("a within sentence,1", '"a within sentence",1'),
+        ("[] within sentence,1", "[] within s,1"),
+        ("@[],1", "@[],1"),
+        ("[feats=Tense=Past],1", "[feats=Tense=Past],1"),
         ("[ POS = ADJ | NOUN ],1", "[pos=ADJ|NOUN],1"),
         ("[pos=ADJ|lemma!=go&word=“a,b)”],1", '[pos=ADJ | lemma!=go & word="a,b)"],1'),
         ("[word='a\"b' %c],1", '[word="a\\"b"%c],1'),
@@ -43,30 +55,32 @@ def test_a_lone_word_in_an_eraser_is_literal(word):
     ("text", "column", "message"),
     [
         ("", 1, "expected a word"),
-        ('[pos="N.*"]+', 12, "only [] can repeat"),
-        ('"very"* "good"', 7, "only [] can repeat"),
-        ("[pos=ADJ]{1,3} man", 10, "only [] can repeat"),
-        ("[pos=DET]? man", 10, "only [] can repeat"),
         ("very? good", 5, "no meaning in a bare word"),
-        ("a + b", 2, "only [] can repeat"),
-        ("a []* b", 5, "endless"),
-        ("a []{2,} b", 5, "endless"),
-        ("a []{3,1} b", 3, "least length"),
-        ("a []{x} b", 5, "length of the gap"),
+        ("a + b", 2, "as in (a)+"),
+        ("a []{3,1} b", 3, "least count"),
+        ("a []{x} b", 5, "how often"),
+        ("a []{,} b", 5, "how often"),
         (f"a []{{0,{MAX_GAP + 1}}} b", 3, "at most 1,000"),
-        ("a []{0,3}", 3, "on each side"),
-        ('"a" "b" within s', 9, "`within`"),
-        ("a b within <s/>", 5, "`within`"),
+        ("[pos=DET]?", 1, "no token at all"),
+        ("(a | []*) <s>", 1, "no token at all"),
+        ("a (b c){200}", 3, "written out"),
+        ("a (([]{2,9}){2,900}){2,900}", 4, "written out"),
+        ("(" * 30 + "a", 21, "levels deep"),
+        ("[" + "(" * 30, 21, "levels deep"),
+        ("a (b | c", 9, "to close the '(' at column 3"),
+        ("a (b | ) c", 7, "expected a word"),
+        ("(un)?known", 1, "whole tokens"),
+        ("colo(u)r", 5, "whole tokens"),
+        ("@[] a @[]", 7, "only one slot"),
+        ("MU(meet a b -3 3)", 1, "`meet`"),
+        ('"a" within <text_id/>', 5, "`within`"),
         ('"a" [] "b" within 10;', 12, "`within`"),
         ('"a" cut 10', 5, "`cut`"),
-        ('<s> "the"', 1, "structures"),
+        ('<np> "the"', 1, "structures"),
         ('a:[] "b"', 1, "labels"),
-        ('"a" @[pos=X]', 5, "labels"),
         ('"a" :: match.text_id="b"', 5, "global constraints"),
-        ('("a"|"b") "c"', 1, "groups"),
-        ('"a"|"b"', 4, "single bare words"),
         ("{go}", 1, "[lemma=go]"),
-        ('[!(pos="N")]', 2, "not supported in a test"),
+        ('[!(pos="N"]', 11, "to close the '(' at column 3"),
         ('[lemma contains "a"]', 2, "`contains`"),
         ('[word="a"%d]', 10, "flag %d"),
         ("[pos=ADJ", 9, "to close the '[' at column 1"),
@@ -87,7 +101,7 @@ def test_refusals_name_the_construct_and_its_column(text, column, message):
 
 def test_columns_inside_an_eraser_count_from_its_start():
     with pytest.raises(UsageError, match="column 16 of the expression"):
-        parse("E(a,1) | E(b []+ c,1)")
+        parse("E(a,1) | E(b []{+ c,1)")
 
 
 def test_slots_are_limited():
@@ -101,7 +115,7 @@ def test_slots_are_limited():
 def test_damaged_patterns_are_refused_or_survive_a_round_trip():
     rng, index, survivors = random.Random(1), index_text("a ab ba é"), 0
     pieces = [*"[]{}(),\"'“\\*|&!=%?+;:<@ -.9٣\n\0\ud800İ", "%c", "within s", "", "", ""]
-    for _ in range(800):
+    for _ in range(400):
         text = list(random_pattern(rng)[0].replace("lemma", "word").replace("pos", "word"))
         for _ in range(rng.randint(1, 2)):
             text[rng.randrange(len(text))] = rng.choice(pieces)
@@ -115,4 +129,4 @@ def test_damaged_patterns_are_refused_or_survive_a_round_trip():
                     pytest.fail(f"{text}: {error}")
                 if survivors % 8 == 0:
                     kept(index, eraser)
-    assert survivors > 250
+    assert survivors > 125

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 # Each view, with the options that ask for it.
 _VIEWS = {
-    "kwic": "kwic sort frequent_first context",
+    "kwic": "kwic sort frequent_first context punctuation tags",
     "count": "count by total",
     "blanks": "blanks",
     "plot": "plot",
@@ -103,9 +103,15 @@ def erase(
     if view == "index":
         from termtool.erasers.erased_index import build_erased
 
+        rules = {"boundary": lines.boundary, "hits": lines.hits}
         with session.stage("index") as output:
-            build_erased(index, eraser, output, boundary=lines.boundary, runtime=session.runtime)
-    elif view in ("count", "plot"):
+            build_erased(index, eraser, output, runtime=session.runtime, **rules)
+        return
+    from termtool.erasers.binding import with_queries
+
+    unchosen = {"boundary", "hits"} - session.given
+    eraser = with_queries(index, eraser, lines.boundary, lines.hits, unchosen)
+    if view in ("count", "plot"):
         _show_figures(session, index, eraser, view, lines, options)
     elif view == "blanks":
         _show_blanks(session, index, eraser, lines, titled=text is None)
@@ -139,39 +145,31 @@ def _show_figures(
     from termtool.concordance import kept_counts as counts
     from termtool.erasers.strips import CELLS
 
-    boundary = lines.boundary
     if view == "plot":
         width = min(strip_room(index) if session.row_format == "table" else CELLS, CELLS)
-        strips = counts.dispersion(index, eraser, width=width, boundary=boundary)
+        strips = counts.dispersion(index, eraser, width=width)
         _emit(session, index, counts.Dispersion, strips, lines)
         return
     if options["by"] is not None:
-        groups = counts.count_by(index, eraser, options["by"], boundary=boundary)
+        groups = counts.count_by(index, eraser, options["by"])
         session.emit(counts.GroupCount, groups)
     elif options["total"]:
-        session.emit(counts.TotalCount, [counts.count_total(index, eraser, boundary=boundary)])
+        session.emit(counts.TotalCount, [counts.count_total(index, eraser)])
     else:
-        rows = counts.count_kept(index, eraser, boundary=boundary)
+        rows = counts.count_kept(index, eraser)
         _emit(session, index, counts.DocumentCount, rows, lines)
-    if session.on_screen and (phrase := _first_phrase(index, eraser)):
+    if session.on_screen and (phrase := _first_phrase(eraser)):
         session.say(
             f"These are tokens, not hits; to count hits, use: termtool freq {quoted(phrase)}"
         )
 
 
-def _first_phrase(index: Index, eraser: Eraser) -> str | None:
-    """The first of the eraser's patterns whose hits are several tokens long."""
-    from termtool.erasers.algebra import E, leaves
-    from termtool.patterns.syntax import is_wildcard
+def _first_phrase(bound: Eraser) -> str | None:
+    """The first of the eraser's patterns whose hits can be several tokens long."""
+    from termtool.erasers.algebra import PatternWindow, leaves
 
-    for leaf in leaves(eraser):
-        assert isinstance(leaf, E)
-        if not isinstance(leaf.term, str):
-            if len(leaf.term.items) > 1:
-                return str(leaf.term)
-        elif not is_wildcard(leaf.term) and len(index.tokenizer.terms(leaf.term)) > 1:
-            return leaf.term
-    return None
+    queries = (leaf.query for leaf in leaves(bound) if isinstance(leaf, PatternWindow))
+    return next((query.text for query in queries if query.automaton.most > 1), None)
 
 
 def _emit(session: Session, index: Index, row_type: type, rows: Any, lines: KwicOptions) -> None:
@@ -188,7 +186,7 @@ def _show_blanks(
     from termtool.cli.render.table import shown
     from termtool.concordance.excerpts import Blanked, blanks
 
-    rows = blanks(index, eraser, boundary=lines.boundary)
+    rows = blanks(index, eraser)
     if lines.fields or ((session.format or session.output) and session.row_format != "table"):
         _emit(session, index, Blanked, rows, lines)
     elif titled and not session.no_header:
@@ -203,7 +201,7 @@ def _show_passages(
 ) -> None:
     from termtool.concordance.excerpts import Passage, erase
 
-    rows = erase(index, eraser, sample=lines.sample, seed=lines.seed, boundary=lines.boundary)
+    rows = erase(index, eraser, sample=lines.sample, seed=lines.seed)
     if bare and not session.output and session.format in (None, "table"):
         texts = (row.text for row in rows)
         session.emit_lines(Marked(t.replace("\n", " "), getattr(t, "marks", ())) for t in texts)

@@ -128,10 +128,6 @@ def freq(
     index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
     queries = Queries(index, piped_queries(patterns), lexicon, boundary, hits, unchosen)
     fields, extras = [] if by is None else fields_of(index, by), Extras(share, interval, unit)
-    if "pos" in index.layers:  # only annotated files split words
-        from termtool.concordance.contractions import warn_of_contractions
-
-        warn_of_contractions(index, patterns)
     if chart:
         from termtool.frequency.chart_files import write_chart
 

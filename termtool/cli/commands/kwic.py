@@ -16,7 +16,7 @@ from termtool.concordance.options import KwicOptions
 
 @command(
     "termtool kwic 'on the other hand' --sort right",
-    "termtool kwic '[pos=ADJ] [lemma=woman]' --boundary sentence",
+    "termtool kwic '[lemma=be] [pos=ADV]* @[xpos=VBN]' --boundary punctuation --tags",
     "termtool kwic 'free*|libert*' --sample 100 --fields year,party -o lines.csv",
     needs=("pattern",),
 )
@@ -30,15 +30,28 @@ def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions)
     """Show a word, phrase or pattern in its context.
 
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
-    [lemma=go & pos!=NOUN] or [word="colou?r"]. A line has 7 tokens on each side.
+    (have to | must), [pos=ADJ]+, [form="US"], a mark such as "," or a sentence's start, <s>.
+    A line has 7 tokens on each side, and is centred on the slot marked with @ if there is one.
+    The pattern - reads one from each line of stdin, and adds the column query.
     """
     from termtool.concordance.kwic import WIDTH
-    from termtool.erasers.evaluation import pattern_eraser
+    from termtool.erasers.algebra import PatternWindow
+    from termtool.patterns.query import bind_patterns
+    from termtool.patterns.reading import parse_pattern
 
-    eraser = pattern_eraser(pattern, WIDTH)
-    index = corpus(session, text)
-    if "pos" in index.layers:  # only annotated files split words
-        from termtool.concordance.contractions import warn_of_contractions
+    patterns = [pattern]
+    if pattern == "-":
+        from termtool.base.errors import UsageError
+        from termtool.cli.piped import piped_queries
 
-        warn_of_contractions(index, [pattern])
-    show_kwic(session, index, eraser, options)
+        if text == "-":
+            raise UsageError("stdin cannot hold both the patterns and the text; type one of them")
+        patterns = list(dict.fromkeys(piped_queries(patterns)))
+    terms = list(map(parse_pattern, patterns))  # their mistakes come before the corpus's
+    index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
+    queries = bind_patterns(index, patterns, options.boundary, options.hits, unchosen)
+    erasers = {
+        query.text: PatternWindow(term, query, WIDTH, boundary=query.boundary)
+        for term, query in zip(terms, queries, strict=True)
+    }
+    show_kwic(session, index, erasers if pattern == "-" else erasers[pattern], options)

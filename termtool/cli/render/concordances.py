@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import field, fields, make_dataclass, replace
 from typing import TYPE_CHECKING
 
 from termtool.cli.render.fitting import fitted, narrowed
@@ -14,13 +14,30 @@ if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
     from termtool.index.index import Index
 
+_QUERY = {"column": "query"}  # a field of the documents may have that name as its attribute
 
-def show_kwic(session: Session, index: Index, eraser: Eraser, options: KwicOptions) -> None:
+
+def show_kwic(
+    session: Session, index: Index, erasers: Eraser | Mapping[str, Eraser], options: KwicOptions
+) -> None:
+    """The lines of one eraser, or of several, whose names are then the first column."""
     from termtool.concordance.kwic import KwicLine, kwic
 
-    lines = kwic(index, eraser, options)
-    row_type = located_type(session, index, KwicLine, options.fields, hidden=("start", "end"))
     is_shown = session.row_format == "table" and not session.output
+    if session.row_format == "table":  # for people; the other formats keep their cells
+        shows_tags = options.tags or index.layer not in ("word", "lemma")
+        options = replace(options, punctuation=True, tags=shows_tags)
+    row_type = located_type(session, index, KwicLine, options.fields, hidden=("start", "end"))
+    if isinstance(erasers, Mapping):
+        own = [(c.name, c.type, field(metadata=c.metadata)) for c in fields(row_type)]
+        row_type = make_dataclass("Row", [("asked", str, field(metadata=_QUERY)), *own])
+        lines: Iterator[KwicLine] = (
+            row_type(query, *(getattr(line, name) for name, _, _ in own))
+            for query, eraser in erasers.items()
+            for line in kwic(index, eraser, options)
+        )
+    else:
+        lines = kwic(index, erasers, options)
     session.emit(row_type, fitted(lines, row_type) if is_shown else lines)
 
 

@@ -14,7 +14,8 @@ from termtool.base.errors import UsageError, quoted
 from termtool.base.limits import MAX_COMPARED_ERASERS
 from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import apply, as_eraser, bound_to, share
+from termtool.erasers.binding import bound_to
+from termtool.erasers.evaluation import apply, as_eraser, share
 from termtool.erasers.parser import parse_relation
 from termtool.erasers.proof.prover import RELATIONS, commutes, logical_relation
 from termtool.index.index import Index

@@ -12,9 +12,10 @@ from termtool.base.errors import UsageError, quoted, warn
 from termtool.base.limits import MAX_DENSITY_ERASERS, MAX_MIXTURE_BYTES, MAX_RHO_BYTES
 from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser, is_idempotent
+from termtool.erasers.binding import bound_to
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.density.projectors import ProjectorSpace, is_feasible, mixed
-from termtool.erasers.evaluation import apply, as_eraser, bound_to
+from termtool.erasers.evaluation import apply, as_eraser
 from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from termtool.base.common_options import (
-    boundary_field,
-)
+from termtool.base.common_options import boundary_field
 from termtool.base.conditions import rivals
 from termtool.base.options import Options, option
 

@@ -1,7 +1,7 @@
 questions:
-  - king
-  - king --sort right
-  - king --sample 5
+  - "'king []?'"
+  - "'king []?' --sort right"
+  - "'king []?' --sample 5"
 values:
   sort: left
   context: 2

@@ -2,12 +2,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import words_of
 
 from termtool.concordance import excerpts
+from termtool.concordance import kwic as concordance
 from termtool.concordance.kwic import kwic
 from termtool.concordance.options import KwicOptions
 from termtool.index.index import Index
+from termtool.patterns import matching
 
 TEXTS = {"a.txt": "war and war. Peace", "b.txt": "no war here at all now", "c.txt": "calm " * 10}
 TABLE = "id,year,first name,line\na.txt,1901,$x$ <b>,up\nb.txt,1909,=1,down\nc.txt,1920,,up\n"
@@ -71,11 +72,51 @@ def test_blanks_do_not_depend_on_the_block(tt, monkeypatch, block):
     assert [list(row.text.marks) for row in rows] == [[(2, 6)], [], [(9, 13)]]
 
 
-@pytest.mark.parametrize("command", ["freq", "kwic"])
-def test_a_contraction_that_a_treebank_splits_earns_a_warning(tt, command):
-    words = ["1-2 Du", "1 De", "2 le", "3 four", "4 sort", "5 du", "6 pain"]
-    tt.index({"a.conllu": "".join(f"{word} _ X _ _ _ _ _ _\n" for word in words)})
-    remedy = tt(command, "du").err.partition("search for ")[2]
-    assert words_of(remedy) == ["de le"]
-    assert [row["centre"] for row in tt.rows("kwic", "de le")] == ["Du"]
-    assert not tt(command, "de|pain").err
+def test_a_marked_slot_is_the_centre(wars):
+    for question in ("kwic", "war @[]? and|here"), ("erase", "E(war @[]? and|here,7)", "--kwic"):
+        assert [row["centre"] for row in wars.rows(*question)] == ["war and", "war here"]
+    (line,) = wars.rows("kwic", "no @[]{2} at")
+    assert (line["left"], line["centre"], line["right"]) == ("no", "war here", "at all now")
+
+
+def test_the_punctuation_that_ends_a_context(tt):
+    text = "Is it so?” “It is so. Est-ce so ? Or so (he says)"
+    question = "kwic", "so", "--text", text, "--boundary", "sentence", "--context", 0
+    assert [row["right"] for row in tt.rows(*question)] == [""] * 4
+    assert [row["right"] for row in tt.rows(*question, "--punctuation")] == ["?”", ".", "?", ""]
+    assert "?”" in tt(*question, "--format", "table").out
+
+
+def test_tags_follow_their_tokens(tt):
+    words = ["1-2 Du _ _", "1 De de ADP", "2 le le DET", "3 four four NOUN", "4 , , PUNCT"]
+    words.append("5 sort sortir VERB")
+    tt.index({"a.conllu": "".join(f"{word} _ _ _ _ _ _\n" for word in words)})
+    (line,) = tt.rows("kwic", "four", "--tags")
+    assert [line[side] for side in ("left", "centre", "right")] == [
+        "Du/ADP/DET",
+        "four/NOUN",
+        ", sort/VERB",
+    ]
+    assert tt.rows("kwic", "sort", "--tags", "--layer", "lemma")[0]["centre"] == "sort/sortir"
+    assert "four/NOUN" in tt("kwic", "four", "--layer", "pos", "--format", "table").out
+    assert tt.rows("kwic", "four", "--layer", "pos")[0]["centre"] == "four"
+    assert "no tags" in tt("kwic", "a", "--text", "a", "--tags", code=2).err
+
+
+def test_patterns_from_stdin(wars):
+    piped = "peace\r\n\nno war\n"
+    rows = wars.rows("kwic", "-", "--fields", "year", stdin=piped)
+    assert rows == [
+        {"query": query, **wars.rows("kwic", query, "--fields", "year")[0]}
+        for query in ("peace", "no war")
+    ]
+    assert wars("kwic", "-", "--format", "table", stdin=piped).out.split()[:2] == ["query", "doc"]
+
+
+def test_a_sample_does_not_depend_on_the_blocks(wars, monkeypatch):
+    whole = wars.rows("kwic", "*", "--sample", 7)
+    monkeypatch.setattr(matching, "BLOCK", 3)
+    for held in 4, 100:
+        monkeypatch.setattr(concordance, "_HELD", held)
+        assert wars.rows("kwic", "*", "--sample", 7) == whole
+    assert whole == wars.rows("erase", "E(*,7) | E(war,0)", "--kwic", "--sample", 7)

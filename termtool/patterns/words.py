@@ -1,0 +1,359 @@
+"""Which terms a typed word means. This is the one place where a pattern's words meet an index.
+
+King, "my lord"        The terms that the index's rule makes of the text, so they are
+                       lower-cased, folded and stemmed as its texts were.
+went, on lemmas        The commonest label of that word's tokens; see index/layer_rule.py.
+woman, on tags         The word, unless every bare word of the query is a tag of that layer.
+well-met               Two terms. The hyphen may part them, even with --boundary punctuation.
+don't, au              Also the tokens that are written so, if files or a tagger have cut them.
+","                    A mark, if the rule makes no term of it.
+king*, "my lo*"        The terms that start so. On other layers than the words, as it is spelt.
+*ness, un*able         The terms that fit. But d*mn alone is that very term, if there is one.
+[lemma=go], [pos=N*]   The layer's terms that are spelt so. A tag fits in any letter case.
+[pos="N.*"]            The terms that a regular expression matches; "PRP$" is none, so literal.
+[feats="Tense=Past"]   On any layer but the words, also the terms with it among several values.
+[form="US"]            No term, but the token as it is written.
+[head.pos=VERB]        A token whose head passes the test.
+[tag=NN]               The layer that _OTHER_NAMES gives, if none has that name.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, warn
+from termtool.index.index import Index
+from termtool.index.schema import LEMMA, WORD
+from termtool.index.spellings import has_own_tokens
+from termtool.patterns.advice import Advice
+from termtool.patterns.automaton import Either, Mark, Node, Repeated
+from termtool.patterns.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
+from termtool.patterns.syntax import (
+    Choice,
+    LayerTest,
+    Pattern,
+    Quotation,
+    is_wildcard,
+    sequences_in,
+)
+from termtool.patterns.wildcards import TermList, fitting_regex, initials_of
+from termtool.tokens.rule import Tokenizer, normalize
+
+if TYPE_CHECKING:
+    from termtool.patterns.written import SplitWords
+
+_SPELT_LAYERS = (WORD, LEMMA)  # any other layer holds tags
+# What CQP and Sketch Engine call a layer, with the layers that may stand for it here.
+_OTHER_NAMES = {"tag": ("xpos", "pos"), "upos": ("pos",), "lc": (WORD,)}
+_REGEX_SIGNS = r"[][(){}.*+|?\\]"
+_PLAIN_REGEX = r"(?:[\w'|-]|\.\*)+"  # these can be matched as wildcards, far faster
+
+Fitting = Callable[[TermList], Array]  # the numbers of the terms that fit something
+
+
+def phrase_terms(text: str, terms: Callable[[str], list[str]]) -> tuple[tuple[str, ...], bool]:
+    """The terms that a tokenizer makes of literal text, and whether the last is a prefix*."""
+    words = text.strip()
+    prefix = words.endswith("*") and bool(words[-2:-1].strip())
+    words = words[:-1] if prefix else words
+    found = tuple(terms(words))
+    if not found:
+        raise UsageError(
+            f"{Quotation(text)} holds no word; punctuation is not a token, so a mark goes in "
+            'quotes beside one, as in * ","'
+        )
+    # A tokenizer that drops stars would silently turn "k*ng" into the phrase "k ng".
+    if "*" in words and not any("*" in term for term in found):
+        raise UsageError(
+            f"{Quotation(text)} has a * out of place: in literal text it can only end the last "
+            "word; write wildcards with no quotes, as in E(as * as,5), and a regular expression "
+            'as [word=".*ness"]'
+        )
+    return found, prefix
+
+
+def layer_of_words(index: Index, patterns: Iterable[str | Pattern]) -> Index:
+    """The layer of the bare words: E(ADJ,0,1) is about a tag, but E(woman,1,0) about a word."""
+    if index.layer in _SPELT_LAYERS:
+        return index
+    bare: list[str] = []
+    for pattern in patterns:
+        whole = (Quotation(pattern),) if isinstance(pattern, str) else pattern.items
+        for item in (item for items in sequences_in(whole) for item in items):
+            if isinstance(item, Choice):
+                bare += item.words
+            elif isinstance(item, Quotation) and any(map(str.isalnum, item.text)):
+                bare += item.text.split()
+    words, tags = index.on_layer(WORD), list(index.terms)
+    if not all(any(fnmatchcase(tag.lower(), word.lower()) for tag in tags) for word in bare):
+        return words
+    for word in bare:
+        if word not in tags and words.terms.find(word) is not None:
+            warn(f"{word} is taken for a tag of {index.layer}; for the word, write [word={word}]")
+    return index
+
+
+class Vocabulary:
+    """Looks words up on one index, and tells `advice` of whatever may surprise their author."""
+
+    def __init__(self, index: Index) -> None:
+        self.index, self.advice = index, Advice(index)
+        self._layers = {index.layer: index}
+        self._plain: dict[str, tuple[tuple[str, ...], bool]] = {}  # by literal text
+        self._lists: dict[str, tuple[TermList, TermList, Array]] = {}
+
+    def spelt_out(self, text: str) -> Pattern:
+        """What text that stands on its own is: literal, or else words with stars."""
+        if is_wildcard(text):
+            terms = self.index.tokenizer.terms(text)
+            is_literal = "*" in "".join(terms) and all(
+                slot.count for slot in self.slots(*phrase_terms(text, self.index.tokenizer.terms))
+            )
+        else:
+            is_literal = not self._spells_prefix(text.strip())
+        return Pattern(
+            (Quotation(text),) if is_literal else tuple(Choice((w,)) for w in text.split())
+        )
+
+    def plain_terms(self, term: str | Pattern) -> tuple[tuple[str, ...], bool] | None:
+        """What `phrase_terms` gives, if the pattern means no more than those terms in a row."""
+        match self.spelt_out(term) if isinstance(term, str) else term:
+            case Pattern((Quotation(text),), None):
+                return self._plain.get(text)
+        return None
+
+    def slots(self, terms: tuple[str, ...], prefix: bool) -> list[TermSet]:
+        """Adjacent terms of the index, of which the last may be a prefix."""
+        own = self._terms(self.index)[0]
+        pieces = [[term] for term in terms]
+        pieces[-1] += [""] * prefix
+        return [TermSet(self.index, own.fitting(each)) for each in pieces]
+
+    def word(self, word: str) -> list[Node]:
+        """A bare word."""
+        if word == "*":
+            return [Slot(self.index)]
+        if "*" not in word[:-1] and not self._spells_prefix(word):
+            return self._phrase(word)
+        slot = TermSet(self.index, self._wildcard(self.index, word)(self._terms(self.index)[0]))
+        sample = word.replace("*", "x")
+        if not len(slot.numbers) and self._rule.terms(sample) != [self._spelling(sample)]:
+            raise UsageError(
+                f"{word} cannot match: a * stands inside one token, and punctuation is no part "
+                'of one; write `* like` for *-like, and a regular expression as [word=".*ness"]'
+            )
+        self.advice.check_found(word, word, slot)
+        return [slot]
+
+    def quotation(self, text: str) -> list[Node]:
+        if self.index.tokenizer.terms(text):
+            return self._phrase(text)
+        self.advice.check_mark(text)
+        return [Mark(normalize(re.sub(r"\\(\S)", r"\1", text.strip())))]  # CQP writes "\?"
+
+    def _phrase(self, text: str) -> list[Node]:
+        terms, prefix = phrase_terms(text, self.index.tokenizer.terms)
+        slots = self.slots(terms, prefix)
+        tokens, around = self._cut(text.strip()[: -1 if prefix else None], terms)
+        marks = ["".join(normalize(between).split()) for between in around]
+        nodes: list[Node] = []
+        opens_word = [n for n in range(1, len(terms)) if any(map(str.isspace, around[n]))]
+        for first, end in pairwise([0, *opens_word, len(terms)]):
+            usual: list[Node] = []
+            for n in range(first, end):
+                usual += [Repeated(Mark(marks[n]), 0, 1)] * bool(n and marks[n]) + [slots[n]]
+            lead, usual = (
+                usual[: bool(first and marks[first])],
+                usual[bool(first and marks[first]) :],
+            )
+            word = tokens[first] + "".join(around[n] + tokens[n] for n in range(first + 1, end))
+            is_whole = not (prefix and end == len(terms))
+            split = self._split(word, list(terms[first:end])) if is_whole else []
+            nodes += [*lead, Either([usual, *split])] if split else [*lead, *usual]
+            for n in () if split else range(first, end):
+                self.advice.check_found(
+                    terms[n] + "*" * (not is_whole and n == end - 1), terms[n], slots[n]
+                )
+        if not any(isinstance(node, Either) for node in nodes):
+            self._plain[text] = terms, prefix
+        self.advice.check_text(text, [*tokens[:-1], tokens[-1] + "*" * prefix], marks)
+        return nodes
+
+    def _cut(self, text: str, terms: tuple[str, ...]) -> tuple[list[str], list[str]]:
+        """The tokens of literal text, and what stands before, between and after them."""
+        spelt = self._spelling(text)
+        if len(terms) == 1 and text.isalnum():
+            return [spelt], ["", ""]
+        rule = self.index.tokenizer
+        cut = getattr(rule, "tokens", self._rule.terms)  # a layer's rule knows e-mail and PRP$
+        tokens, around, done = list(map(self._spelling, cut(text))), [], 0
+        for token in tokens:
+            if (start := spelt.find(token, done)) < 0:  # --clean has changed it
+                return tokens, ["", *" " * (len(tokens) - 1), ""]
+            around.append(spelt[done:start])
+            done = start + len(token)
+        return tokens, [*around, spelt[done:]]
+
+    def _split(self, word: str, terms: list[str]) -> list[list[Node]]:
+        """The ways in which the index has one written word as several tokens."""
+        if not self._split_words or self.index.layer not in _SPELT_LAYERS:
+            return []
+        usual = terms if self.index.layer == WORD else []
+        found = self._split_words.find(word, self._rule.terms(word), usual)
+        further: list[Node] = [Repeated(Mark(""), 0, 1), Slot(self.index)]
+        return [[Listed(self.index, starts), *further * (n - 1)] for n, starts in found.items()]
+
+    @cached_property
+    def _split_words(self) -> "SplitWords | None":
+        if not has_own_tokens(self.index):
+            return None
+        from termtool.patterns.written import SplitWords
+
+        return SplitWords(self._layer(WORD), self._spelling)
+
+    def _spells_prefix(self, text: str) -> bool:
+        """Whether this is a prefix* that is matched as it is spelt, and not after the rule.
+
+        The rule would make go* of the lemma went*, and e* of e-* where e-mail is one token.
+        """
+        if not re.search(r"\S\*\Z", text):
+            return False
+        return self.index.layer != WORD or (len(self.index.layers) > 1 and not text[-2].isalnum())
+
+    def test(self, test: LayerTest, path: str = "") -> Slot:
+        """One test between brackets. `path` is what leads to its layer: "head."."""
+        name, is_known = test.layer, test.layer in self.index.layers
+        if name.startswith("head.") and not is_known:
+            inner = test._replace(layer=name.removeprefix("head."), negated=False)
+            slot: Slot = WithHead(self.test(inner, f"{path}head."))
+            return NoneOf(slot) if test.negated else slot
+        if name == "form" and not is_known:
+            slot = self._form(test)
+            return NoneOf(slot) if test.negated else slot
+        layer = self._layer(name)
+        self.advice.check_test(test, layer, self._rule, path)
+        whole, values, owners = self._terms(layer)
+        found = []
+        for shown, word, fitting in self._values(layer, test):
+            found.append(
+                united([fitting(whole), owners[fitting(values)] if len(owners) else owners])
+            )
+            self.advice.check_found(f"[{path}{name}={shown}]", word, TermSet(layer, found[-1]))
+        numbers = united(found)
+        return TermSet(
+            layer, np.delete(np.arange(len(layer.terms)), numbers) if test.negated else numbers
+        )
+
+    def _values(self, layer: Index, test: LayerTest) -> list[tuple[str, str, Fitting]]:
+        """For each of a test's values: how it is written, its word if it is one, and what fits."""
+        value, any_case = test.value, test.any_case
+        if isinstance(value, Choice):
+            return [(word, word, self._wildcard(layer, word, any_case)) for word in value.words]
+        shown, is_spelt = f'"{value}"{"%c" * any_case}', layer.layer in _SPELT_LAYERS
+        if not re.search(_REGEX_SIGNS, value):
+            fitting = self._wildcard(layer, value, any_case)
+            # No tag has both ^ and $, and hardly a word has either: "^king$" still finds king.
+            if (is_spelt or value[:1] == "^") and not len(fitting(self._terms(layer)[0])):
+                fitting = self._wildcard(layer, value.lstrip("^").rstrip("$"), any_case)
+            return [(shown, value, fitting)]
+        if re.fullmatch(_PLAIN_REGEX, value):
+            each = [self._wildcard(layer, w, any_case) for w in value.replace(".*", "*").split("|")]
+            return [(shown, "", lambda terms: united([fitting(terms) for fitting in each]))]
+        self.advice.check_stems(layer)
+        # The terms are normalised and perhaps folded. Only ASCII can be regex syntax.
+        spelt = re.sub(r"[^\x00-\x7f]+", lambda m: self._spelling(f"a{m[0]}a")[1:-1], value)
+        regex, any_case = spelt if is_spelt else value, any_case or not self._keeps_case(layer)
+        return [(shown, "", lambda terms: fitting_regex(terms.labels, regex, any_case))]
+
+    def _wildcard(self, layer: Index, word: str, any_case: bool = False) -> Fitting:
+        """What fits one word of a layer, which may hold stars."""
+        is_spelt = layer.layer in _SPELT_LAYERS
+        if "*" in word:
+            self.advice.check_stems(layer)
+        if layer.layer == WORD and "*" not in word:
+            pieces = layer.tokenizer.terms_of([word])
+        else:
+            pieces = (self._spelling(word) if is_spelt else word).split("*")
+        if not is_spelt or (any_case and self._rule.keep_case):
+            return lambda terms: terms.folded.fitting([piece.casefold() for piece in pieces])
+        return lambda terms: terms.fitting(pieces)
+
+    def _form(self, test: LayerTest) -> Slot:
+        from termtool.patterns.written import Form
+
+        words, value, any_case = self._layer(WORD), test.value, test.any_case
+        if isinstance(value, Choice):
+            value = "|".join(".*".join(map(re.escape, w.split("*"))) for w in value.words)
+        elif not re.search(_REGEX_SIGNS, value):
+            value = re.escape(value)
+        regex = unicodedata.normalize("NFC", value)
+        is_literal = not re.search(r"[][(){}.*+?^$]|\\\w", re.sub(r"\\\W", "", regex))
+        literals = [
+            re.sub(r"\\(.)", r"\1", w) for w in re.findall(r"(?:\\.|[^|])+", regex)
+        ] * is_literal
+        form: Slot = Form(
+            words,
+            lambda texts: fitting_regex(texts.labels, regex, any_case),
+            initials_of(regex, any_case),
+            literals,
+        )
+        if literals and not any_case and not has_own_tokens(words):  # only its term can be so spelt
+            terms = [
+                self._wildcard(words, w.replace("*", ""))(self._terms(words)[0]) for w in literals
+            ]
+            form = all_of([TermSet(words, united(terms)), form])
+        self.advice.check_found(f"[{test._replace(negated=False)}]", "|".join(literals), form)
+        return form
+
+    def _layer(self, name: str) -> Index:
+        layers = self.index.layers
+        if name not in layers and (same := [n for n in _OTHER_NAMES.get(name, ()) if n in layers]):
+            warn(f"this index has no layer {name}, so {same[0]} stands for it")
+            name = same[0]
+        if name == "feats" and name not in layers and "deprel" in layers:
+            raise DataError(
+                f"{self.index.archive.path} has no features, which releases before 1.2 did not "
+                "keep; build it again with `termtool index`, from files that give them"
+            )
+        if name not in self._layers:
+            self._layers[name] = self.index.on_layer(name)
+        return self._layers[name]
+
+    def _terms(self, layer: Index) -> tuple[TermList, TermList, Array]:
+        """A layer's terms, the single values of those that hold several, and each one's term."""
+        if (name := layer.layer) not in self._lists:
+            whole = TermList(layer.terms)
+            signs = "|;," if name == "feats" else "" if name == WORD else "|;"
+            sets = united([np.zeros(0, int), *(whole.fitting(["", sign, ""]) for sign in signs)])
+            pairs = [(v, n) for n in sets.tolist() for v in _single_values(layer.terms[n])]
+            owners = np.array([number for _, number in pairs], np.int64)
+            self._lists[name] = whole, TermList.of(value for value, _ in pairs), owners
+        return self._lists[name]
+
+    def _keeps_case(self, layer: Index) -> bool:
+        return layer.layer in _SPELT_LAYERS and self._rule.keep_case
+
+    @cached_property
+    def _rule(self) -> Tokenizer:
+        """The index's rule for words, without its stemmer."""
+        rule = Tokenizer.from_record(self.index.archive.meta["options"])
+        return replace(rule, stem=None)
+
+    def _spelling(self, text: str) -> str:
+        """The text in lower case and folded, as far as the index's terms are."""
+        return self._rule.terms_of([text])[0]
+
+
+def _single_values(term: str) -> list[str]:
+    """NN;VV is NN and VV. Case=Acc,Nom is itself, Case=Acc and Case=Nom."""
+    values = [value for value in re.split("[|;]", term) if value]
+    features = [value.partition("=") for value in values if "," in value.partition("=")[2]]
+    return values + [f"{name}={one}" for name, _, several in features for one in several.split(",")]

@@ -1,0 +1,135 @@
+"""Tokens as they are written: their capitals, and the words that an index has cut into several."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from termtool.base.arrays import Array, ranges
+from termtool.index.index import Index
+from termtool.index.passages import Passages
+from termtool.index.spellings import contractions_of, distinct_texts, first_bytes
+from termtool.patterns.slots import Listed, Slot, TermSet, united
+from termtool.patterns.wildcards import TermList
+from termtool.tokens.cleaning import without_padding
+
+_MOST_PIECES = 3  # of one written word, as in should n't 've
+_LONGEST = 40  # characters of a word that may be in pieces
+_IS_ALNUM = np.array([bytes([byte]).isalnum() for byte in range(256)])
+
+
+class Form(Slot):
+    """A token whose own text fits.
+
+    The words of a contraction have no letters of their own. So each is spelt as its term, with
+    the contraction's capitals: "Du" is De le. The first is also the whole, if that is asked for.
+    """
+
+    def __init__(
+        self,
+        words: Index,
+        fitting: Callable[[TermList], Array],  # the numbers of the texts that fit
+        initials: str | None,  # the ASCII letters and digits that such a text may start with
+        literals: Collection[str],
+    ) -> None:
+        super().__init__(words)
+        self._fitting, self._literals = fitting, literals
+        self._may_start = ~_IS_ALNUM if initials is not None else np.ones(256, bool)
+        self._may_start[list((initials or "").encode())] = True
+
+    def holds(self, positions: Array) -> Array:
+        starts, ends = Passages(self.index).byte_spans(positions)
+        passed: Array = self._may_start[first_bytes(self.index, starts)]
+        passed |= first_bytes(self.index, starts + 1) >= 128  # an accent may change the letter
+        chosen = np.flatnonzero(passed)
+        texts, which = distinct_texts(self.index, starts[chosen], ends[chosen])
+        if (rule := self.index.tokenizer).clean:
+            texts = [without_padding(rule.prepared(text)) for text in texts]
+        passed[chosen] = self._fit(texts)[which]
+        inside, passing = self._in_contractions
+        chosen = np.flatnonzero(inside.holds(positions))
+        passed[chosen] = passing.holds(positions[chosen])
+        return passed
+
+    def _fit(self, texts: list[str]) -> Array:
+        fits = np.zeros(len(texts), bool)
+        if texts:
+            fits[self._fitting(TermList.of(unicodedata.normalize("NFC", t) for t in texts))] = True
+        return fits
+
+    @cached_property
+    def _in_contractions(self) -> tuple[Slot, Slot]:
+        """The words of all contractions, and those of them that pass."""
+        starts, lengths, texts, which = contractions_of(self.index)
+        positions, firsts = ranges(starts, lengths), np.cumsum(lengths) - lengths
+        casings = np.repeat(np.array([2 * t.isupper() for t in texts], int)[which], lengths)
+        casings[firsts] |= np.array([t[:1].isupper() for t in texts], bool)[which]
+        terms = self.index.tokens[positions].astype(np.int64)
+        kinds, places = np.unique(terms * 4 + casings, return_inverse=True)
+        spellers = str, str.capitalize, str.upper, str.upper
+        passed = self._fit([spellers[k % 4](self.index.terms[k // 4]) for k in kinds.tolist()])
+        passed = passed[places]
+        passed[firsts] |= np.array([text in self._literals for text in texts], bool)[which]
+        return Listed(self.index, positions), Listed(self.index, positions[passed])
+
+
+class SplitWords:
+    """Finds a word where the index has it as several tokens: do n't, or the à le of "au"."""
+
+    def __init__(self, words: Index, spelling: Callable[[str], str]) -> None:
+        self._words, self._spelling = words, spelling
+        self._contractions = contractions_of(words)
+        self._spelt: dict[str, list[int]] = {}
+        for number, text in enumerate(self._contractions.texts):
+            self._spelt.setdefault(spelling(text), []).append(number)
+
+    def find(self, word: str, parts: list[str], usual: list[str]) -> dict[int, Array]:
+        """Where it starts, by the number of its tokens.
+
+        `parts` are what punctuation cuts it into, and the `usual` terms are sought anyway.
+        """
+        readings = set(self._readings(word, _MOST_PIECES)) if len(word) <= _LONGEST else set()
+        numbers = [tuple(map(self._number, each)) for each in (parts, usual)]
+        found: dict[int, list[Array]] = {}
+        for terms in (readings | {numbers[0]}) - {numbers[1]}:
+            if len(terms) > 1 and min(terms) >= 0 and len(starts := self._written(word, terms)):
+                found.setdefault(len(terms), []).append(starts)
+        return {length: united(starts) for length, starts in sorted(found.items())}
+
+    def _number(self, token: str) -> int:
+        number = self._words.terms.find(self._words.tokenizer.terms_of([token])[0])
+        return -1 if number is None else number
+
+    def _readings(self, text: str, pieces: int) -> Iterator[tuple[int, ...]]:
+        """The runs of terms that spell the text, in at most so many terms or contractions."""
+        for cut in range(1 if pieces > 1 else len(text), len(text) + 1):
+            if heads := self._piece(text[:cut]):
+                tails = list(self._readings(text[cut:], pieces - 1)) if text[cut:] else [()]
+                yield from (head + tail for head in heads for tail in tails)
+
+    def _piece(self, text: str) -> list[tuple[int, ...]]:
+        number = self._number(text)
+        found: list[tuple[int, ...]] = [(number,)] if number >= 0 else []
+        if text in self._spelt:
+            starts, lengths, _, which = self._contractions
+            chosen = np.isin(which, self._spelt[text])
+            for length in set(lengths[chosen].tolist()):
+                positions = starts[chosen & (lengths == length), None] + np.arange(length)
+                found += set(map(tuple, self._words.tokens[positions].tolist()))
+        return found
+
+    def _written(self, word: str, terms: tuple[int, ...]) -> Array:
+        """Where these terms stand in a row and are written as the word."""
+        words, slots = self._words, [TermSet(self._words, np.array([term])) for term in terms]
+        rarest = min(range(len(slots)), key=lambda offset: slots[offset].count)
+        starts: Array = words.postings(terms[rarest]).astype(np.int64) - rarest
+        starts = starts[(starts >= 0) & (starts + len(terms) <= words.doc_starts[-1])]
+        for offset, slot in enumerate(slots):
+            starts = starts[slot.holds(starts + offset)]
+        if not len(starts):
+            return np.zeros(0, np.int64)
+        passages = Passages(words)
+        spans = passages.byte_spans(starts)[0], passages.byte_spans(starts + len(terms) - 1)[1]
+        texts, which = distinct_texts(words, *spans)
+        return np.asarray(starts[np.array([self._spelling(t) == word for t in texts])[which]])

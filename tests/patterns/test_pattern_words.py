@@ -1,0 +1,218 @@
+"""Which tokens a word, a mark or a test means, and what is said when that may surprise."""
+
+import pytest
+from conftest import words_of
+
+from termtool.base.errors import DataError, UsageError
+from termtool.index.building.transient import index_text
+from termtool.index.index import Index
+from termtool.patterns import matching, query
+from termtool.patterns.query import bind_pattern
+
+# ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL, and MISC if no space follows.
+TREEBANK = """
+1 We we PRON PRP Case=Nom|PronType=Int,Prs 4 nsubj
+2-3 don't
+2 do do AUX VBP Mood=Ind|Tense=Pres 4 aux
+3 n't not PART RB _ 4 advmod
+4 take take VERB VB _ 0 root
+5 her she PRON PRP$ _ 6 nmod
+6 saw saw NOUN NN;VV _ 4 obj SpaceAfter=No
+7 . . PUNCT . _ 4 punct
+
+1-2 Du
+1 De de ADP IN _ 3 case
+2 le le DET DT _ 3 det
+3 pain pain NOUN NN _ 4 obj
+4 saw see VERB VBD Mood=Ind|Tense=Past 0 root
+5 du du DET DT _ 4 dep
+6 de de ADP IN _ 4 dep
+7 le le DET DT _ 4 dep
+8 dit dire VERB VBD _ 4 dep SpaceAfter=No
+9 -il il PRON PRP _ 8 nsubj
+10 jusqu' jusque ADP IN _ 4 dep SpaceAfter=No
+11-12 au
+11 à à ADP IN _ 4 dep
+12 le le DET DT _ 4 dep
+13 do do AUX VBP _ 4 dep
+14 n't not PART RB _ 4 dep
+"""
+
+
+def conllu(text):
+    def line(cells):
+        return "\t".join([*[*cells, *"______"][:8], "_", *(cells[8:] or "_")]) if cells else ""
+
+    return "\n".join(line(each.split()) for each in text.splitlines()) + "\n"
+
+
+@pytest.fixture
+def treebank(tt):
+    tt.index({"a.conllu": conllu(TREEBANK)})
+    return Index("termtool-out/index.npz")
+
+
+def spans(index, pattern, *rules):
+    found = bind_pattern(index, pattern, *rules).matches()
+    return list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
+
+
+def test_a_word_is_found_as_it_was_written(treebank):
+    for boundary in "document", "punctuation":
+        assert spans(treebank, "don’t take", boundary) == [(1, 4)]  # and not "do n't"
+        assert spans(treebank, "du", boundary) == [(6, 8), (10, 11)]  # and not "de le"
+        assert spans(treebank, "dit-il|au", boundary) == [(13, 15), (16, 18)]
+        assert spans(treebank, "jusqu'au", boundary) == [(15, 18)]
+    assert spans(treebank, "de le") == [(6, 8), (11, 13)]
+    assert spans(treebank, "[word=du]") == [(10, 11)]
+    assert spans(treebank.on_layer("lemma"), "don't") == [(1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "starts"),
+    [
+        ('[xpos="PRP$"]', [4]),
+        ('[word="^pain$"]', [8]),
+        ("[xpos=VV]", [5]),
+        ('[feats="Tense=Past"]', [9]),
+        ("[feats=Mood=Ind & feats!=Tense=Past]", [1]),
+        ('[feats="PronType=Prs"]', [0]),
+        ("[deprel=obj & head.lemma=take]", [5]),
+        ("[head.head.lemma=take]", [4]),
+        ("[pos=VERB & head.pos!=VERB]", [3, 9]),  # a root has no head that is a verb
+        ('[form="[A-Z].*"]', [0, 6]),
+        ('[form="le"]', [7, 12, 17]),
+        ('[form="au"]', [16]),
+    ],
+)
+def test_tests_on_a_treebank(treebank, pattern, starts):
+    assert [start for start, _ in spans(treebank, pattern)] == starts
+
+
+def test_an_index_without_heads_or_features_is_to_be_built_again(tt):
+    tt.index({"a.conllu": conllu("1 go go VERB VB _ _ root")})
+    for pattern in "[head.lemma=go]", '[feats="Tense=Past"]':
+        with pytest.raises(DataError, match="build it again"):
+            bind_pattern(Index("termtool-out/index.npz"), pattern)
+
+
+def test_a_word_has_its_commonest_label_and_not_its_first(tt):
+    rows = ["1 left go VERB", "2 left leave ADJ", "3 left leave ADJ", "4 left side NOUN"]
+    rows += ["5 saw see VERB", "6 saw see VERB", "7 saw saw NOUN"]
+    tt.index({"a.conllu": conllu("\n".join(rows))})
+    lemmas = Index("termtool-out/index.npz").on_layer("lemma")
+    assert spans(lemmas, "left") == [(1, 2), (2, 3)]
+    assert spans(lemmas, "saw") == [(6, 7)]
+
+
+@pytest.mark.parametrize("options", [[], ["--stem", "english", "--fold"], ["--compact"]])
+@pytest.mark.parametrize(
+    ("pattern", "starts"),
+    [
+        ('[form="US"]', [0]),
+        ("[form=US|Us]", [0, 2]),
+        ('[form="us"%c]', [0, 1, 2]),
+        ('[form="\\p{Lu}.*"]', [0, 2, 3, 4]),
+        ('[form="É.*" & form!="Étés"]', [4]),
+        ('[form="(?!US).*s"]', [1, 2, 3, 5]),
+        ("[form=*ings]", [5]),
+    ],
+)
+def test_the_form_is_the_token_as_written(tt, options, pattern, starts):
+    tt.index(["US us, Us Étés E\u0301te\u0301 " + "long" * 20 + "ings"], *options)
+    assert [start for start, _ in spans(Index("termtool-out/index.npz"), pattern)] == starts
+
+
+@pytest.mark.parametrize(
+    ("pattern", "counts"),  # within a document, a sentence, and punctuation
+    [
+        ('"#" apple', (1, 1, 1)),
+        ('so "."', (2, 2, 1)),  # as in CQP, "..." is another mark
+        ('so "\\?"', (1, 1, 1)),
+        ('"." but', (2, 0, 0)),
+        ("<s> but", (3, 3, 2)),
+        ('<s> "\\“" but', (1, 1, 1)),
+        ("so </s>", (4, 4, 1)),
+        ('so "?" "\\”" </s>', (1, 1, 1)),
+        ("<p> *", (2, 2, 1)),
+        ("* </line>", (3, 3, 2)),
+        ("well-met", (2, 2, 2)),
+        ("well met", (2, 2, 1)),
+        ("so []* but", (0, 0, 0)),
+        ("so but within s", (0, 0, 0)),
+    ],
+)
+def test_marks_and_edges_in_plain_text(pattern, counts):
+    index = index_text("#apple apple, so. But so?” “But so... But well-met,\nwell\xa0met\n\nso")
+    boundaries = "document", "sentence", "punctuation"
+    assert tuple(len(spans(index, pattern, boundary)) for boundary in boundaries) == counts
+
+
+def test_a_quotation_is_a_token_where_the_index_has_such_tokens(tt):
+    tt.index(["so , so, so"], "--tokenizer", "whitespace")
+    assert spans(Index("termtool-out/index.npz"), 'so ","') == [(0, 2)]
+
+
+def test_time_does_not_grow_with_the_ways_to_match(monkeypatch):
+    index = index_text("a " * 60 + "b")
+    assert spans(index, "(a a | a){1,40} ((a)+ | a a)+ b", "document", "outer") == [(0, 61)]
+    monkeypatch.setattr(matching, "MAX_GAP", 10)
+    with pytest.raises(UsageError, match="give it a bound"):
+        spans(index, "(a a)+ b")
+
+
+TEXT = "Have to, must. However, however C# or #apple apple US us 1984 unknown word. Big big cat"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message", "remedy_hits"),
+    [
+        ("have to|must", "is read as have (to|must); for phrases, write (have to | must)", None),
+        ("#apple", "# was ignored in #apple, and only 1 of its 2 hits", 1),
+        ("however,", ", was ignored", 1),
+        ("can_MD", "[word=can & pos=MD]", None),
+        ('[word="US"]', 'write [form="US"]', None),
+        ('[word="[A-Z]+"]', "ignores capitals", None),
+        (
+            '"19.."',
+            'read it as a regular expression, which goes in brackets, as in [word="19.."]',
+            None,
+        ),
+        ('"(un)known"', "CQP", None),
+        ('us "[.?]"', "CQP", None),
+        ("[lemma!=word]", "CQP would compare two layers", None),
+        ("(big)+ cat", "1 of the 2 hits of (big)+ cat lie inside others; --hits outer", None),
+        ("however *", "1 of the 2 hits of however * cross punctuation", None),
+        ("(big)+", "--hits longest", None),
+    ],
+)
+def test_what_would_give_a_wrong_number_is_said(tt, pattern, message, remedy_hits):
+    tt.index([TEXT], "--lemma", "english")
+    for command in "freq", "kwic":
+        assert message in (said := tt(command, pattern).err)
+    if remedy_hits:
+        assert len(tt.rows("kwic", *words_of(said.partition("write ")[2]))) == remedy_hits
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["C#"],  # every hit has the mark
+        ['[word="us"]'],
+        ['[word="US"%c]'],
+        ['[word="\\W*\\p{L}s"]'],
+        ['however "," however'],
+        ["to|must *", "--boundary", "document"],
+        ["(big)+ cat", "--hits", "all"],
+        ["(big)+ cat", "-q"],
+    ],
+)
+def test_nothing_is_said_when_the_answer_is_as_asked(tt, arguments):
+    assert not tt("kwic", *arguments, "--text", TEXT).err
+
+
+def test_crossings_are_estimated_in_a_large_corpus(tt, monkeypatch):
+    monkeypatch.setattr(query, "_SMALL_CORPUS", 0)
+    monkeypatch.setattr(query, "_SAMPLE", 100)
+    said = tt("freq", "a b", "--text", "a b " * 600 + "a, b " * 400).err
+    assert "about 400 of the 1,000 hits" in said
