@@ -6,6 +6,7 @@ that the user or the file has stated, or else in Windows-1252.
 
 import codecs
 import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
@@ -118,12 +119,17 @@ def too_large(name: str) -> DataError:
 
 
 def read_whole(file: IO[bytes], name: str) -> bytes:
-    whole = io.BytesIO()  # it hands over its bytes with no copy
-    while piece := file.read(_PIECE):
-        whole.write(piece)
-        if whole.tell() > MAX_DOCUMENT_BYTES:
+    """A file on disk is read as one piece, which need not be copied."""
+    pieces, size, expected = [], 0, 0
+    if isinstance(file, io.BufferedReader | io.FileIO):
+        with suppress(OSError):  # a stream in memory has no number
+            expected = min(os.fstat(file.fileno()).st_size, MAX_DOCUMENT_BYTES + 1)
+    while piece := file.read(max(_PIECE, expected - size)):
+        pieces.append(piece)
+        size += len(piece)
+        if size > MAX_DOCUMENT_BYTES:
             raise too_large(name)
-    return whole.getvalue()
+    return b"".join(pieces)
 
 
 def _warn(name: str, doubt: str) -> None:

@@ -1,5 +1,6 @@
 """A mangled file gives documents, a skip or a refusal, and never a traceback."""
 
+import gc
 import io
 import random
 import re
@@ -74,3 +75,15 @@ def test_mangled_files(name):
             edges = [0, *(edge for span in distinct for edge in span), len(document.text)]
             assert edges == sorted(edges), data
     assert readable
+
+
+@pytest.mark.parametrize("name", [name for name in SEEDS if not name.endswith(".pdf")])
+def test_a_reader_leaves_no_cycles_for_a_worker_never_collects_them(name):
+    read(name, SEEDS[name])  # imports leave some
+    gc.collect(0)
+    gc.disable()
+    try:
+        read(name, SEEDS[name], drop="note")
+        assert gc.collect(0) == 0
+    finally:
+        gc.enable()

@@ -41,6 +41,8 @@ class XmlSource:
                 raise self._runaway() from None
             self._check_expansion()
             self.fault = f"line {error.lineno}: {cause}"
+        finally:
+            _release(parser)
 
     def _declare(self, name: str, is_parameter: bool, value: str | None, *_: str | None) -> None:
         if value is None:
@@ -149,10 +151,13 @@ class XmlSource:
         parser.StartDoctypeDeclHandler = lambda *_: None  # so that its spaces are not `outside`
         # Chunks grow with the file, since expat scans an unfinished tag anew with each of them.
         size = max(_CHUNK, len(data) // 256)
-        for offset in range(0, len(data), size):
-            parser.Parse(data[offset : offset + size], offset + size >= len(data))
-            yield from events
-            events.clear()
+        try:
+            for offset in range(0, len(data), size):
+                parser.Parse(data[offset : offset + size], offset + size >= len(data))
+                yield from events
+                events.clear()
+        finally:
+            _release(parser)
 
 
 def _parser() -> expat.XMLParserType:
@@ -162,6 +167,13 @@ def _parser() -> expat.XMLParserType:
     parser.UseForeignDTD(True)
     parser.ExternalEntityRefHandler = lambda context, *_: _read_as_empty(parser, context)
     return parser
+
+
+def _release(parser: expat.XMLParserType) -> None:
+    """Handlers refer to their parser and its file, and a worker never collects such cycles."""
+    for name in dir(parser):
+        if "Handler" in name:
+            setattr(parser, name, None)
 
 
 def _read_as_empty(parser: expat.XMLParserType, context: str | None) -> int:

@@ -35,7 +35,7 @@ class Package:
             raise Unusable(DAMAGED) from None
         self._name, self._skips = name, skips
         self._allowance = min(most_unpacked(len(data)), MAX_DOCUMENT_BYTES)
-        self._outermost = self
+        self._outermost: Package | None = None  # if this one is inside another
 
     def __contains__(self, part: str) -> bool:
         return part in self._archive.NameToInfo
@@ -44,8 +44,9 @@ class Package:
         """The limits count only the parts that are read, and so no picture."""
         try:
             member = self._archive.getinfo(part)
-            self._outermost._allowance -= member.file_size
-            if self._outermost._allowance < 0:
+            outermost = self._outermost or self
+            outermost._allowance -= member.file_size
+            if outermost._allowance < 0:
                 raise Unusable(OVERSIZED)
             with self._archive.open(member) as file:
                 return file.read(member.file_size)
@@ -70,7 +71,7 @@ class Package:
     def inner(self, part: str) -> "Package":
         """An archive inside this one. What it unpacks to counts towards the same limit."""
         package = Package(self.read(part), self._name, self._skips)
-        package._outermost = self._outermost
+        package._outermost = self._outermost or self
         return package
 
     def tags(self, part: str, name: str) -> list[StartTag]:
