@@ -98,7 +98,11 @@ def _flag_of(key: str, types: tuple[Any, ...], default: Any, declaration: Declar
             raise InvalidOption(str(error)) from None
 
     value_type = choice(*declaration.choices) if declaration.choices else checked
-    value_type = str if declaration.commas else value_type
+    if declaration.commas:
+        value_type, metavar = (
+            str,
+            f"[{'|'.join(declaration.choices)}]" if declaration.choices else metavar,
+        )
     return click.option(
         name,
         type=PATH if is_path else value_type,

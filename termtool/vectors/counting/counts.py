@@ -64,11 +64,15 @@ def spelt_out(options: TermOptions) -> TermOptions:
     return TermOptions(min_count=options.min_count, stop_words=all_stop_words(options))
 
 
+class NoTermsLeft(DataError):
+    """Every term is a stop word, or under --min-count."""
+
+
 def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int | None) -> Array:
     chosen = (counts >= (min_count or 0)) & (counts > 0)
     chosen[[number for term in stops if (number := labels.find(term)) is not None]] = False
     if not chosen.any():
-        raise DataError(
+        raise NoTermsLeft(
             f"no term is left: none outside the stop words occurs {min_count} times or more; "
             "lower --min-count"
         )
