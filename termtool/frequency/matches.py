@@ -100,7 +100,7 @@ def _contenders(counts: Sparse, groups: Array, top: int) -> Array:
     keys = own * (hits.max() + 1) - hits  # by group, and within one the most hits first
     sizes = np.bincount(own)
     lasts = starts_of(sizes)[:-1] + np.minimum(sizes, top) - 1
-    return np.unique(rows[keys <= np.sort(keys)[lasts[own]]])
+    return np.flatnonzero(np.bincount(rows[keys <= np.sort(keys)[lasts[own]]]))
 
 
 def _spelt(index: Index, starts: Array, lengths: Array) -> Iterator[str]:

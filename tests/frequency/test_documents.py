@@ -61,6 +61,13 @@ def test_every_field_and_every_count_has_a_column_of_its_own(tt):
     assert list(tt.rows("documents", "--fields", "Year")[0])[5:] == ["year"]
 
 
+def test_a_hit_inside_another_is_not_counted_unless_that_is_asked_for(tt):
+    tt.index(["not not this but that"])
+    for options, hits in ([], 1), (["--hits", "all"], 2):
+        (row,) = tt.rows("documents", "--count", "not []{0,3} but", *options)
+        assert row["not []{0,3} but"] == hits
+
+
 def test_a_terminal_gets_the_counts_and_the_other_columns_that_fit(tt, monkeypatch):
     monkeypatch.setenv("COLUMNS", "50")
     tt.index({"a.jsonl": json.dumps({"id": "a", "text": "war", "url": "x" * 40, "year": 1900})})

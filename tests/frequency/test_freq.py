@@ -174,6 +174,36 @@ def test_the_rate_of_a_match_is_over_the_selected_tokens(wars):
     assert values(rows) == [("w*", "war", 1, 16, 62_500, 1)]
 
 
+@pytest.mark.parametrize(
+    ("options", "hits", "noted"),
+    [
+        ("", 3, ["--hits", "--boundary"]),
+        ("--hits outer", 2, ["--boundary"]),
+        ("--hits outer --boundary punctuation", 1, []),
+    ],
+)
+def test_the_rules_for_hits_hold_in_every_kind_of_count(tt, options, hits, noted):
+    tt.index(["not not this but that", "not, then, but"])
+    for by in [], ["--by", "folder"], ["--by", "match"]:
+        arguments = "freq", "not []{0,3} but", *by, *options.split()
+        assert sum(row["hits"] for row in tt.rows(*arguments)) == hits
+        assert {o for o in ("--hits", "--boundary") if o in tt(*arguments).err} == set(noted)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("the @[] king", [("old", 2, 2), ("new", 1, 1)]),
+        ("king @(of *)? dies", [("(none)", 2, 2), ("of spain", 1, 1)]),
+    ],
+)
+def test_only_a_marked_slot_is_listed(tt, monkeypatch, pattern, expected):
+    monkeypatch.setattr(matches, "_PART", 1)
+    tt.index(["the old king dies", "the old king of spain dies and the new king dies"])
+    rows = tt.rows("freq", pattern, "--by", "match")
+    assert [(row["group"], row["hits"], row["docs"]) for row in rows] == expected
+
+
 def test_one_unit_has_no_interval(wars):
     rows = wars.rows("freq", "war", "--by", "year:10", "--interval")
     assert 0 < rows[0]["low"] < 300_000 < rows[0]["high"] < 1e6

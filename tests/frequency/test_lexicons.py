@@ -64,6 +64,10 @@ def test_a_table_as_people_save_it(count, text):
     assert count(text) == (COUNTS, "")
 
 
+def test_the_rest_of_a_pattern_that_marks_a_slot_is_only_its_context(count):
+    assert count("war\tthe @(war*)\nwar\tthe\nwar\tno @(armed)? lasting\n")[0] == {"war": 4}
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -5,5 +5,3 @@ questions:
 values:
   count: king
   lexicon: stop.txt
-unproven:
-  hits: the matcher does not yet look for the longest match

@@ -7,5 +7,3 @@ values:
   by: narrator
   unit: narrator
   lexicon: stop.txt
-unproven:
-  hits: the matcher does not yet look for the longest match
