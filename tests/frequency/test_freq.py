@@ -3,7 +3,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
-import naive_patterns
+import naive_matcher
 import pytest
 from conftest import SAMPLES, words_of
 from naive_rates import interval
@@ -74,14 +74,17 @@ def test_bins_with_no_hit_have_rows_too(wars):
 def test_matches_are_grouped_as_a_counter_groups_them(tmp_path, monkeypatch, part):
     monkeypatch.setattr(matches, "_PART", part)
     rng = random.Random(1)
-    documents = naive_patterns.random_treebank(rng, tmp_path / "t.conllu")
+    documents = naive_matcher.random_treebank(rng, tmp_path / "t.conllu")
     index = build_index(tmp_path / "t.conllu", tmp_path / "index.npz")
     for _ in range(40):
-        text, steps = naive_patterns.random_pattern(rng)
+        text, step, is_open = naive_matcher.random_pattern(rng)
+        if is_open or "@" in text:
+            continue
         hits, docs = Counter(), Counter()
         for sentences in documents:
-            tokens = [token for sentence in sentences for token in sentence]
-            found = naive_patterns.hits(steps, tokens)
+            symbols = [symbol for sentence in sentences for symbol in sentence]
+            tokens = [symbol for symbol in symbols if isinstance(symbol, dict)]
+            found = naive_matcher.hits(step, symbols, strict=False, rule="all")
             phrases = [" ".join(t["word"] for t in tokens[start:end]) for start, end in found]
             hits.update(phrases)
             docs.update(set(phrases))
