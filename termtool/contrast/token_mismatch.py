@@ -22,12 +22,12 @@ _SIGN = 0.001  # the share of a side's tokens that tells how it was cut
 _LOPSIDED = 10  # a word is one side's alone if the other has it this many times less often
 
 
-class Vocabulary(NamedTuple):
+class CommonWords(NamedTuple):
     shares: dict[str, float]  # of the tokens, for the commonest words
     has_own_tokens: bool  # they came with the file, and not from the token rule
 
 
-def of_index(index: Index) -> Vocabulary:
+def of_index(index: Index) -> CommonWords:
     words = index.on_layer(WORD)
     counts = np.diff(words.term_starts)
     total = int(counts.sum())
@@ -35,25 +35,25 @@ def of_index(index: Index) -> Vocabulary:
     made_here = {WORD, LEMMA} if index.archive.meta["options"].get("lemma") else {WORD}
     rule = _rule_of(index)
     foreign = sum(share for word, share in shares.items() if rule.terms(word) != [word])
-    return Vocabulary(shares, foreign > _SIGN or not made_here.issuperset(index.layers))
+    return CommonWords(shares, foreign > _SIGN or not made_here.issuperset(index.layers))
 
 
-def of_word_list(counts: Mapping[str, float], index: Index) -> Vocabulary:
+def of_word_list(counts: Mapping[str, float], index: Index) -> CommonWords:
     """A list has a tagger's tokens if it lists the halves of contractions, as in 's or l'."""
     total = sum(counts.values())
     commonest = nlargest(_COMMONEST, counts, key=counts.__getitem__)
     shares = {word.lower().replace("’", "'"): counts[word] / total for word in commonest}
     rule = _rule_of(index)
     halves = (w for w in shares if w.strip("'") not in ("", w) and rule.terms(w) != [w])
-    return Vocabulary(shares, sum(map(shares.__getitem__, halves)) > _SIGN)
+    return CommonWords(shares, sum(map(shares.__getitem__, halves)) > _SIGN)
 
 
-def warn_if_cut_differently(index: Index, theirs: Vocabulary, name: object) -> None:
+def warn_if_cut_differently(index: Index, theirs: CommonWords, name: object) -> None:
     ours, rule = of_index(index), _rule_of(index)
     if ours.has_own_tokens == theirs.has_own_tokens:
         return
 
-    def alone(one: Vocabulary, other: Vocabulary) -> dict[str, float]:
+    def alone(one: CommonWords, other: CommonWords) -> dict[str, float]:
         return {
             word: share
             for word, share in one.shares.items()

@@ -83,7 +83,7 @@ def collocates_in(
     """
     check_top(top)
     listed = (options or TermListOptions()).for_list("collocates")
-    kept, hits = kept_and_hits(index, eraser, listed.boundary)
+    kept, hits = kept_and_hits(index, eraser, listed.boundary, listed.hits)
     company = Company(index, str(eraser), kept - hits.spans, hits)
     if not company.span.size:
         if len(hits.starts):

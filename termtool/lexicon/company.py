@@ -11,12 +11,9 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, plural, warn
-from termtool.erasers.bare_words import matched_on
-from termtool.erasers.evaluation import pattern_eraser
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.units import units_of
 from termtool.lexicon.ngram_counts import NgramCounts, terms_within
 from termtool.lexicon.options import CollocateOptions
 from termtool.patterns.query import bind_pattern
@@ -36,8 +33,7 @@ class Company:
         cls, index: Index, pattern: str, options: CollocateOptions, unchosen: Collection[str] = ()
     ) -> "Company":
         """`unchosen` is as for `bind_pattern`."""
-        searched = matched_on(index, pattern_eraser(pattern, 0))
-        query = bind_pattern(searched, pattern, options.boundary, options.hits, unchosen)
+        query = bind_pattern(index, pattern, options.boundary, options.hits, unchosen)
         found = query.matches()
         if query.is_marked:
             if options.span is not None:
@@ -45,17 +41,11 @@ class Company:
                     f"--span does not go with {pattern}, whose marked slot is the span; "
                     "drop the option or the @"
                 )
-            return cls(
-                index, pattern, _union(*found.marked), Hits(found.starts, found.ends, *found.marked)
-            )
-        left, right = (min(width, int(index.doc_starts[-1])) for width in options.widths)
-        firsts, ends = (
-            units_of(index, found.starts, query.boundary)[0],
-            units_of(index, found.ends - 1, query.boundary)[1],
-        )
-        windows = np.maximum(found.starts - left, firsts), np.minimum(found.ends + right, ends)
-        hits = Hits(found.starts, found.ends, *windows)
-        return cls(index, pattern, (_union(*windows) & index.survivors()) - hits.spans, hits)
+            hits = Hits(found.starts, found.ends, *found.marked)
+            return cls(index, pattern, _union(*found.marked), hits)
+        hits = Hits.around(query, found, *options.widths)
+        windows = _union(hits.window_starts, hits.window_ends) & index.survivors()
+        return cls(index, pattern, windows - hits.spans, hits)
 
     @property
     def node(self) -> Spans:
@@ -101,7 +91,7 @@ def mostly_passing(companies: Sequence[Company], test: str | None) -> Array:
     index = companies[0].index
     lead = np.zeros(len(index.terms), np.int64)  # the tokens that pass, less those that fail
     if test is not None:
-        query = bind_pattern(matched_on(index, pattern_eraser(test, 0)), test)
+        query = bind_pattern(index, test)
         query.passes(np.zeros(0, np.int64))  # it refuses a longer pattern, even with no span
         span = Spans.union(company.span for company in companies)
         for piece in span.pieces(_PIECE) if span.size else ():

@@ -49,7 +49,7 @@ def frequency_list(
     if within is not None:
         from termtool.erasers.evaluation import kept
 
-        spans = kept(index, within, options.boundary)
+        spans = kept(index, within, options.boundary, options.hits)
     tables: Iterable[NgramCounts]
     if options.ngram > 1:
         tables = _ranked_ngrams(index, spans, options, screen, top, runtime)

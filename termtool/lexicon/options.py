@@ -41,7 +41,7 @@ def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
         ),
         *not_for(
             "tfidf",
-            "measure ngram boundary",
+            "measure ngram boundary hits",
             "--doc reads tfidf.npz; to count in one document, use --where doc=ID instead",
         ),
         *not_for("ppmi", "measure", "it ranks collocates from the index, not from ppmi.npz"),
@@ -55,6 +55,7 @@ def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
             "boundary",
             "--near reads ppmi.npz; add --measure, or give it to `termtool ppmi`",
         ),
+        *not_for("ppmi", "hits", "--near reads ppmi.npz; for a pattern, use `termtool collocates`"),
     ]
 
 
@@ -72,6 +73,7 @@ class TermListOptions(TermOptions):
     )
     ngram: int = option(1, "Count runs of N terms inside a sentence.", least=1, limit=MAX_NGRAM)
     boundary: str = boundary_field()
+    hits: str = hits_field()
 
     def for_list(self, kind: str) -> "TermListOptions":
         """These options, unless one is set that this kind of list would ignore."""

@@ -46,6 +46,37 @@ def test_only_chooses_rows_by_most_of_their_tokens_and_changes_no_figure(tt):
     assert "one token" in tt("collocates", "woman", "--only", "[pos=JJ] [pos=NN]", code=2).err
 
 
+def test_a_marked_slot_is_the_span(tt):
+    passives = (
+        "it/PRP was/VBD made/VBN here/RB",
+        "it/PRP was/VBD not/RB made/VBN",
+        "was/VBD seen/VBN",
+    )
+    tagged(tt, *passives, "he/PRP made/VBD it/PRP", "he/PRP got/VBD seen/VBN")
+    pattern = "was [pos=RB]? @[pos=VBN]"
+    made, seen = tt.rows("collocates", pattern, "--why", *EVERY)
+    # The span has 3 of the 16 tokens, and there are 3 hits.
+    assert [made["term"], made["count"], made["total"], seen["count"]] == ["made", 2, 3, 1]
+    assert [made["expected"], made["logdice"]] == approx([3 * 3 / 16, 14 + math.log2(4 / 6)])
+    assert "made" in made["source"]
+    rows = tt.rows("collocates", pattern, "got @[pos=VBN]", *EVERY)
+    assert {row["term"]: row["side"] for row in rows} == {"made": "a", "seen": "b"}
+    assert "marked slot is the span" in tt("collocates", pattern, "--span", 2, code=2).err
+
+
+def test_a_hit_inside_another_counts_only_if_asked_for(tt):
+    tagged(tt, "a/DT big/JJ old/JJ dog/NN")
+    pattern = "[pos=JJ]+ dog"
+    older = "terms", "--near", pattern, "--measure", "logdice"
+    one, two = (14 + math.log2(2 / (hits + 1)) for hits in (1, 2))
+    assert tt.rows("collocates", pattern, *EVERY)[0]["logdice"] == approx(one)
+    assert tt.rows("collocates", pattern, "--hits", "all", *EVERY)[0]["logdice"] == approx(two)
+    assert tt.rows(*older, *EVERY)[0]["score"] == approx(two)
+    assert tt.rows(*older, "--hits", "outer", *EVERY)[0]["score"] == approx(one)
+    assert "--hits outer" in tt(*older, *EVERY).err
+    assert len(tt.rows("terms", "--in", "E(big []?,0)", "--hits", "longest")) == 2
+
+
 def test_on_a_layer_of_tags_a_bare_word_is_still_a_word(tt):
     tagged(tt, "the/DT old/JJ woman/NN", "a/DT woman/NN")
     rows = tt.rows("collocates", "woman", "--layer", "pos", *EVERY)

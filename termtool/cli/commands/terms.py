@@ -23,6 +23,7 @@ from termtool.lexicon.options import NEAR, NGRAMS_STAY_INSIDE, TermListOptions, 
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
+    from termtool.index.index import Index
 
 
 def _kind_of_list(o: Any) -> str:
@@ -97,6 +98,12 @@ def _suits_no_numbers(o: Any) -> bool:
         ),
         NGRAMS_STAY_INSIDE,
     ),
+    only(
+        "hits",
+        lambda o: o.near is not None or o.within is not None,
+        "chooses among the matches of a pattern; add --in, or drop it",
+        Force.REFUSE,
+    ),
 )
 @layer_option
 @index_options
@@ -122,25 +129,35 @@ def terms(
         _from_matrix(session, kind, *asked.values(), options=options, top=top, no_names=no_names)
         return
 
-    eraser = _eraser(session, **asked) if asked else None
+    index = session.index()
+    eraser = _eraser(session, index, options, **asked) if asked else None
     if eraser is not None and kind == "collocates":
         from termtool.lexicon.collocation import CitedCollocate, Collocate, collocates_in
 
-        rows = collocates_in(session.index(), eraser, options, top=top, no_names=no_names, why=why)
+        rows = collocates_in(index, eraser, options, top=top, no_names=no_names, why=why)
         session.emit(CitedCollocate if why else Collocate, rows)
     else:
         from termtool.lexicon.frequency_list import Term, frequency_list
 
-        listed = frequency_list(session.index(), options, top, no_names, eraser, session.runtime)
+        listed = frequency_list(index, options, top, no_names, eraser, session.runtime)
         session.emit(Term, listed)
 
 
-def _eraser(session: Session, near: str | None = None, within: str = "") -> Eraser:
+def _eraser(
+    session: Session,
+    index: Index,
+    options: TermListOptions,
+    near: str | None = None,
+    within: str = "",
+) -> Eraser:
+    from termtool.erasers.binding import with_queries
     from termtool.erasers.evaluation import as_eraser, pattern_eraser
 
-    if near is not None:
-        return pattern_eraser(near, NEAR)
-    return as_eraser(within, session.config.erasers)
+    eraser = (
+        as_eraser(within, session.config.erasers) if near is None else pattern_eraser(near, NEAR)
+    )
+    unchosen = {"boundary", "hits"} - session.given
+    return with_queries(index, eraser, options.boundary, options.hits, unchosen)
 
 
 def _from_matrix(

@@ -1,6 +1,7 @@
 questions:
   - king --top 0 --min-count 1
   - "'the []{0,4} the|king' --why --top 0"
+  - "'the @[]' --top 0"
   - king fool --top 0 --min-count 1
   - see --by relation -i sights/index.npz --top 0 --min-count 1
   - see hear --by relation -i sights/index.npz --top 0 --min-count 1
@@ -8,8 +9,7 @@ values:
   span: 1,2
   only: s*
   layer: [lemma, pos]
-redundant: [boundary]  # in the sketch of a single word
-unproven: [hits]  # it acts only on patterns with repeats
+redundant: [boundary, hits]  # for a single word, whose hits neither nest nor cross anything
 stages:
   - [index, sights.conllu, -d, sights]
 files:

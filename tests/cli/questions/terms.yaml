@@ -2,10 +2,12 @@ questions:
   - --top 0
   - --ngram 2 --top 0
   - --in E(king,9) --top 0
+  - --in 'E(the []{0,4} the|king,1)' --top 0
   - --doc notes --top 0
   - --near king --top 0
   - --near king --measure logdice --top 0
   - --near king --measure logdice --why --top 0
+redundant: [hits]  # the hits of a single word never nest
 values:
   doc: the-calm
   near: fool
