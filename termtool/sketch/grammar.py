@@ -16,20 +16,20 @@ from termtool.index.index import Index
 from termtool.index.schema import LEMMA
 
 
-class Relation(NamedTuple):
+class RelationNames(NamedTuple):
     """Its name as the first of its two words has it, and as the second does, if that one does."""
 
     name: str
     converse: str | None
 
 
-OBJECT = Relation("object", "object of")
-SUBJECT = Relation("subject", "subject of")
-MODIFIER = Relation("modifier", "modifies")
-PREDICATE = Relation("is", "said of")
-CONJUNCT = Relation("and/or", "and/or")
-PHRASAL = Relation("particle", None)
-PREPOSITION = Relation("X {} ...", "... {} X")
+OBJECT = RelationNames("object", "object of")
+SUBJECT = RelationNames("subject", "subject of")
+MODIFIER = RelationNames("modifier", "modifies")
+PREDICATE = RelationNames("is", "said of")
+CONJUNCT = RelationNames("and/or", "and/or")
+PHRASAL = RelationNames("particle", None)
+PREPOSITION = RelationNames("X {} ...", "... {} X")
 RELATIONS = OBJECT, SUBJECT, MODIFIER, PREDICATE, CONJUNCT, PHRASAL, PREPOSITION
 
 # The word classes at the ends of a relation, and then those that only join them.

@@ -33,7 +33,7 @@ from termtool.sketch.grammar import (
     VERB,
     Arc,
     Grammar,
-    Relation,
+    RelationNames,
 )
 
 _BLOCK_TOKENS = 1 << 17
@@ -45,7 +45,7 @@ _WIDEST_LIST = 64  # words of one list that are further apart than this many ite
 class Links(NamedTuple):
     """Pairs of words in one relation, by their places in a Trees."""
 
-    relation: Relation
+    relation: RelationNames
     firsts: Array
     seconds: Array
     via: tuple[Array, ...] = ()  # the first and the last word of each one's preposition
@@ -118,7 +118,7 @@ class Trees:
         found[NO_HEAD] = False
         return found
 
-    def _up(self, relation: Relation, places: Array) -> Links:
+    def _up(self, relation: RelationNames, places: Array) -> Links:
         return Links(relation, self._heads.take(places), places)
 
     def _shared(self) -> Iterator[Links]:

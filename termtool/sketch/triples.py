@@ -39,12 +39,12 @@ class Nodes(NamedTuple):
 class Triples(NamedTuple):
     """Those of one pattern, with an item for each time that one occurs."""
 
-    relations: Array  # numbers into Tally.relations
+    relations: Array  # numbers into TripleCounts.relations
     collocates: Array
     positions: Array  # 2 × triples: of the node, and of the collocate
 
 
-class Tally(NamedTuple):
+class TripleCounts(NamedTuple):
     relations: list[str]  # those without a preposition come first, in the order of RELATIONS
     triples: list[Triples]  # by pattern
     totals: Array  # by collocate: f(*, *, c)
@@ -53,7 +53,7 @@ class Tally(NamedTuple):
 NAMED = [*dict.fromkeys(name for each in RELATIONS if each != PREPOSITION for name in each if name)]
 
 
-def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> Tally:
+def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> TripleCounts:
     keep_freed_memory()
     lemmas = grammar.index.on_layer(LEMMA)
     totals = np.zeros(len(lemmas.terms) * len(CLASSES), np.int64)
@@ -77,7 +77,7 @@ def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> Tally:
                     parts.setdefault(name, []).append(np.array([keys[others[chosen]], *positions]))
     numbers = {name: number for number, name in enumerate(NAMED)}
     triples = [_triples(lemmas, *each, numbers) for each in zip(found, patterns, strict=True)]
-    return Tally(list(numbers), triples, totals)
+    return TripleCounts(list(numbers), triples, totals)
 
 
 def _both_ways(found: Iterable[Links]) -> Iterator[tuple[Any, ...]]:

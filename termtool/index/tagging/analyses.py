@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
 from termtool.index.tagging.mending import Reading
-from termtool.index.tagging.paragraphs import paragraphs_of
+from termtool.index.tagging.paragraphs import Paragraph, paragraphs_of
 from termtool.index.tagging.parsing import COLUMNS, HEAD, LAYERS, OPENS, UNKNOWN, Analysis
+from termtool.index.tagging.stretches import STRETCH_BYTES, Mask, stretches_of
 from termtool.sources.readers.document import NO_HEAD, Annotation, Document
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
@@ -69,6 +71,12 @@ class AnalysisCollector:
         return Analyses(self._rows, ordered, labels, mended, by_line)
 
 
+class TaggedGroup(NamedTuple):
+    numbers: list[int]  # of the documents that these are, or are stretches of
+    documents: list[Document]
+    masked: list[bytes]
+
+
 @dataclass(frozen=True)
 class Analyses:
     """It is little more than paths, so each worker can have a copy."""
@@ -96,14 +104,33 @@ class Analyses:
     def _places(self) -> Array:
         return self.places.read().reshape(3, -1)
 
+    def groups(self, documents: list[Document], mask: Mask) -> Iterator[TaggedGroup]:
+        """The documents with the tagger's tokens in place of any of their own, a few at a time.
+
+        A long one comes in stretches, and one that continues another is the first of its group.
+        """
+        group, size = TaggedGroup([], [], []), 0
+        for number, document in enumerate(documents):
+            for stretch, masked, paragraphs in stretches_of(document, mask, self.by_line):
+                if group.numbers and (stretch.continues or size >= STRETCH_BYTES):
+                    yield group
+                    group, size = TaggedGroup([], [], []), 0
+                group.numbers.append(number)
+                group.documents.append(self._annotated(stretch, paragraphs))
+                group.masked.append(masked)
+                size += len(masked)
+        yield group
+
     def annotated(self, document: Document, masked: bytes) -> Document:
-        """The document with the tagger's tokens. `masked` is its text as the index reads it."""
+        data = document.text.encode(errors="replace")
+        return self._annotated(document, list(paragraphs_of(data, masked, self.by_line)))
+
+    def _annotated(self, document: Document, paragraphs: list[Paragraph]) -> Document:
         tables, spans = [np.zeros((0, COLUMNS), np.int32)], [np.zeros((0, 2), np.int64)]
-        for paragraph in paragraphs_of(document.text, masked, self.by_line):
+        for paragraph in paragraphs:
             tables.append(self._rows_of(paragraph.text, document.name))
             spans.append(paragraph.spans(self._lengths[tables[-1][:, _WORD]]))
         rows, offsets = np.concatenate(tables), np.concatenate(spans)
-        del tables, spans
         self._mend(rows)
         data = np.frombuffer(document.text.encode(errors="replace"), np.uint8)
         offsets -= np.searchsorted(np.flatnonzero(data & 0xC0 == 0x80), offsets)  # to characters

@@ -6,6 +6,7 @@ cut from the *masked* text, in which --exclude and --clean have left spaces and 
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,13 +19,12 @@ LONGEST = 4_000  # characters of one paragraph; the parser's memory grows with t
 _WIDEST_WRAP = 200  # bytes; a longer line shows that the text is not wrapped at a margin
 
 _UNSEEN = f"{PADDING}\xad\u200b\u200e\u200f\u2060\ufeff"  # a word runs through these
-# English pipelines have learnt the straight apostrophe: the lemma of ’s is ’, and that of 's is be.
-_TIDIED = str.maketrans("’", "'", _UNSEEN)
+_ANY_UNSEEN = re.compile(f"[{_UNSEEN}]")
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 _IS_UNSEEN, _IS_SPACE = (
     np.isin(np.arange(1 << 16), list(map(ord, characters))) for characters in (_UNSEEN, _SPACES)
 )
-_BLANK_LINE = rb"\n(?:[ \t\f\v\r]|\xc2\xa0)*\n|" + PARAGRAPH_SEPARATOR.encode()
+_BLANK_LINE = rb"\n(?:[ \t\f\v\r]|\xc2\xa0)*\n"
 # Where a long paragraph is cut, best first: after a stop that follows no title or initial, after
 # any stop, at a line end, and at a space.
 _CUTS = (r"[^\W\d_A-Z]{3}[.!?][\"'”’»)]*\s|[。！？]", r"[.!?;:]\s", r"\n", r"\s")
@@ -36,8 +36,8 @@ class Paragraph(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As the tagger reads it."""
-        return " ".join(self.masked.translate(_TIDIED).split())
+        """As the tagger reads it. Pipelines know the straight apostrophe best: 's is be."""
+        return " ".join(_ANY_UNSEEN.sub("", self.masked).replace("’", "'").split())
 
     def spans(self, lengths: Array) -> Array:
         """The (start, end) bytes of its tokens, from how many characters each has but spaces.
@@ -55,30 +55,31 @@ class Paragraph(NamedTuple):
         return np.column_stack((offsets[letters[edges[:-1]]], offsets[letters[edges[1:] - 1] + 1]))
 
 
-def paragraphs_of(text: str, masked: bytes, by_line: bool = False) -> Iterator[Paragraph]:
+def paragraphs_of(source: bytes, masked: bytes, by_line: bool = False) -> Iterator[Paragraph]:
     """Those that hold anything but white space. `by_line` makes one of each line."""
-    for start, end in _stretches(text.encode(errors="replace"), by_line):
+    for start, end in _extents(source, by_line):
         for part in _parts(masked[start:end].decode()):
             if part.strip(_SPACES + _UNSEEN):
                 yield Paragraph(start, part)
             start += len(part.encode())
 
 
-def _stretches(source: bytes, by_line: bool) -> Iterator[tuple[int, int]]:
+def _extents(source: bytes, by_line: bool) -> Iterator[tuple[int, int]]:
     """The source's own paragraphs, since a line that --exclude has emptied ends none.
 
     Where lines are not wrapped at a margin, each is a paragraph too.
     """
-    start = 0
-    for gap in re.finditer(_BLANK_LINE + rb"|\Z", source):
-        lines = source[start : gap.start()].split(b"\n")
+    start, parted = 0, source.replace(PARAGRAPH_SEPARATOR.encode(), b"\n\f\n")  # as long
+    gaps = (gap.span() for gap in re.finditer(_BLANK_LINE, parted))
+    for end, following in chain(gaps, [(len(source), 0)]):
+        lines = parted[start:end].split(b"\n")
         if by_line or max(map(len, lines)) > _WIDEST_WRAP:
             for line in lines:
                 yield start, start + len(line)
                 start += len(line) + 1
         else:
-            yield start, gap.start()
-        start = gap.end()
+            yield start, end
+        start = following
 
 
 def _parts(paragraph: str) -> Iterator[str]:

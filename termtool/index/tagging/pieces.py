@@ -16,13 +16,13 @@ import numpy as np
 from termtool.base.arrays import blocks, starts_of
 from termtool.index.building.masking import Masker
 from termtool.index.options import IndexOptions
-from termtool.index.tagging.paragraphs import paragraphs_of
+from termtool.index.tagging.stretches import stretches_of
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache
 from termtool.sources.files import SourceFile
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.formats import FORMATS, read_documents
-from termtool.sources.readers.records import RecordReader
+from termtool.sources.readers.streams import stream_documents
 from termtool.sources.skips import Skips
 
 _PIECE = 24_000  # characters on average; none has much more than twice as many
@@ -59,11 +59,14 @@ def _of_file(file: SourceFile, options: IndexOptions, cache: Cache) -> Iterator[
     """A paragraph's own hash says whether it ends a piece, so an edit moves no distant cut."""
     skips = Skips(options)
     masker, paragraphs, size, retagged = Masker(options, skips), [], 0, None
-    for document in _documents(file, options, skips, cache):
+    if FORMATS[file.kind].cached:
+        documents: Iterable[Document] = read_documents(file, options, skips, cache)
+    else:
+        documents = stream_documents(file, options, skips)
+    for document in documents:
         retagged = file.name if document.annotation else retagged
-        plain = document._replace(annotation=None)
-        masked = masker.masked(plain, plain.text.encode(errors="replace"))
-        for paragraph in paragraphs_of(plain.text, masked, options.split == "line"):
+        stretches = stretches_of(document, masker.masked, options.split == "line")
+        for paragraph in chain.from_iterable(own for _, _, own in stretches):
             paragraphs.append(text := paragraph.text)
             size += len(text)
             if zlib.crc32(text.encode()) % _PIECE < len(text) or size >= 2 * _PIECE:
@@ -71,13 +74,3 @@ def _of_file(file: SourceFile, options: IndexOptions, cache: Cache) -> Iterator[
                 paragraphs, size = [], 0
     if paragraphs:
         yield Piece(paragraphs, retagged)
-
-
-def _documents(
-    file: SourceFile, options: IndexOptions, skips: Skips, cache: Cache
-) -> Iterable[Document]:
-    if not file.holds_records:
-        return read_documents(file, options, skips, cache)
-    reader = RecordReader(options)
-    usable = reader.is_usable(file, skips)
-    return (document for document, _ in reader.records(file, skips)) if usable else ()

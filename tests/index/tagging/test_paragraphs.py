@@ -10,7 +10,7 @@ from termtool.tokens.cleaning import cleaned
 
 
 def shown(text, masked=None, by_line=False):
-    return [each.text for each in paragraphs_of(text, (masked or text).encode(), by_line)]
+    return [each.text for each in paragraphs_of(text.encode(), (masked or text).encode(), by_line)]
 
 
 def test_wrapped_lines_are_joined_and_other_lines_are_paragraphs():
@@ -37,7 +37,7 @@ def test_tokens_are_found_again_in_the_source():
     written = rng.choices([*spellings, "word"], k=3_000)
     text = "".join(each + rng.choice([" ", "\n", " <br> ", "\xa0", "  "]) for each in written)
     found = []
-    for paragraph in paragraphs_of(text, cleaned(text, ["html", "hyphens"]).encode()):
+    for paragraph in paragraphs_of(text.encode(), cleaned(text, ["html", "hyphens"]).encode()):
         words = paragraph.text.split()
         spans = paragraph.spans(np.array([len(word) for word in words])).tolist()
         found += zip(words, (text.encode()[a:b].decode() for a, b in spans), strict=True)

@@ -11,7 +11,7 @@ from conftest import SAMPLES, write_files
 
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
-from termtool.index.tagging import parsing, pieces, pipelines, stage
+from termtool.index.tagging import parsing, pieces, pipelines, stage, stretches
 
 MODEL = "en_core_web_sm"
 TAG = ["--tag", MODEL]
@@ -148,6 +148,30 @@ def test_workers_give_the_same_bytes(tt, monkeypatch):
     tt.index([TALE], *TAG, "--jobs", 1)
     tt("index", "texts", *TAG, "--jobs", 2, "-d", "two")
     assert stored() == Path("two/index.npz").read_bytes()
+
+
+@needs_model
+@pytest.mark.parametrize("split", ["file", "paragraph", "line", "7"])
+def test_a_document_in_stretches_gives_the_same_index(tt, monkeypatch, split):
+    lines = ["Café owners sang.", "", "They <i>left</i>", "the hall.", "", "***", " ", "It rained"]
+    files = {
+        "a.txt": "\n".join([*lines, "", "", "so on " * 40, "Then we slept.", ""] * 2),
+        "b.srt": "".join(f"{n}\n00:00:01,000 --> 00:00:02,000\nWé go {n}.\n\n" for n in range(5)),
+        "c.jsonl": json.dumps({"text": "We ran.\n\nThey hid.\n\nYou won."}),
+    }
+    options = *TAG, "--split", split, "--clean", "html", "--exclude", "(?s)owners.{12}"
+    tt.index(files, *options)
+    whole = stored()
+    monkeypatch.setattr(stretches, "STRETCH_BYTES", 1)
+    tt("index", "texts", *options)
+    assert stored() == whole
+
+
+@needs_model
+def test_a_large_treebank_is_tagged_from_its_text(tt, monkeypatch):
+    monkeypatch.setattr("termtool.index.building.dispatch._LARGE_FILE", 1)
+    tt("index", SAMPLES / "tagged", *TAG)
+    assert "dobj" in layer("deprel") and "obj" not in layer("deprel")
 
 
 @needs_model
