@@ -4,18 +4,20 @@ company.py says what the span is, and the measures are in weights.py.
 """
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from termtool.base.errors import check_top, warn
-from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import kept_and_hits
 from termtool.index.index import Index
 from termtool.lexicon.company import Company, explain_absence, mostly_passing
 from termtool.lexicon.options import CollocateOptions, TermListOptions
 from termtool.linalg.top import highest
 from termtool.vectors.screening import Screen
 from termtool.weights import log_dice, pmi, signed_g2, t_score
+
+if TYPE_CHECKING:
+    from termtool.erasers.algebra import Eraser
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def find_collocates(
 
 def collocates_in(
     index: Index,
-    eraser: Eraser | str,
+    eraser: "Eraser | str",
     options: TermListOptions | None = None,
     *,
     top: int = 20,
@@ -81,6 +83,8 @@ def collocates_in(
 
     `why` cites a line for each.
     """
+    from termtool.erasers.evaluation import kept_and_hits  # `collocates` needs no erasers
+
     check_top(top)
     listed = (options or TermListOptions()).for_list("collocates")
     kept, hits = kept_and_hits(index, eraser, listed.boundary, listed.hits)
@@ -109,7 +113,7 @@ def measured(company: Company, options: CollocateOptions, why: bool) -> list[Mea
     index, span = company.index, company.span.size
     screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
     table = company.counted().listed(screen, options.least_count, options.min_docs)
-    table = table.take(mostly_passing([company], options.only)[table.terms[0]])
+    table = table.take(mostly_passing([company], options.only, table.terms[0]))
     terms, observed, docs = table.terms[0], table.counts[0], table.docs[0]
     if not len(terms):
         explain_absence([company], options)

@@ -86,18 +86,17 @@ class Company:
         return [int(token[pair]), *range(starts[pair], ends[pair])]
 
 
-def mostly_passing(companies: Sequence[Company], test: str | None) -> Array:
-    """Which terms --only lets through: those for which half of the tokens in the spans pass."""
-    index = companies[0].index
+def mostly_passing(companies: Sequence[Company], test: str | None, terms: Array) -> Array:
+    """Which of these terms --only lists: those of whose tokens in the spans half or more pass."""
+    if test is None:
+        return np.ones(len(terms), bool)
+    index, span = companies[0].index, Spans.union(company.span for company in companies)
+    query = bind_pattern(index, test)
     lead = np.zeros(len(index.terms), np.int64)  # the tokens that pass, less those that fail
-    if test is not None:
-        query = bind_pattern(index, test)
-        query.passes(np.zeros(0, np.int64))  # it refuses a longer pattern, even with no span
-        span = Spans.union(company.span for company in companies)
-        for piece in span.pieces(_PIECE) if span.size else ():
-            positions = piece.positions()
-            np.add.at(lead, index.tokens[positions], np.where(query.passes(positions), 1, -1))
-    return lead >= 0
+    for piece in span.pieces(_PIECE) if span.size else [span]:
+        positions = piece.positions()
+        np.add.at(lead, index.tokens[positions], np.where(query.passes(positions), 1, -1))
+    return np.asarray(lead[terms] >= 0)
 
 
 def explain_absence(companies: Sequence[Company], options: CollocateOptions) -> None:

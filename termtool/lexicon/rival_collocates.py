@@ -73,7 +73,7 @@ def preferences(sides: list[Company], options: CollocateOptions, why: bool) -> l
     signed = signed_g2(counts[0, terms], counts[:, terms].sum(axis=0), sizes[0], sum(sizes))
     ll, preferred = np.abs(signed), (signed < 0).astype(np.int64)
     screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
-    listed = screen.passes(terms) & mostly_passing(sides, options.only)[terms]
+    listed = screen.passes(terms) & mostly_passing(sides, options.only, terms)
     listed &= counts[preferred, terms] >= options.least_count
     listed &= docs[preferred, terms] >= options.min_docs
     if not ll.any():
