@@ -217,6 +217,14 @@ def test_a_word_of_two_classes_gets_a_pattern_for_one(tt):
     assert "fair" in result.out and "force" not in result.out and not result.err
 
 
+def test_a_word_that_is_seldom_its_own_lemma_gets_a_warning(tt):
+    text = conllu([[parsed("raise/VERB/0/root taxes/NOUN/1/obj")] * 4])
+    tt.index({"a.conllu": text.replace("taxes\ttaxes", "taxes\ttax", 3)})
+    assert "lemma tax in 3 of its 4 uses" in tt("collocates", "taxes", *SKETCH).err
+    result = tt("collocates", "tax", *SKETCH)
+    assert "raise" in result.out and not result.err
+
+
 def test_an_empty_sketch_says_why(tt):
     index_of(tt, USES)
     assert "drop --by" in tt("collocates", "the", *SKETCH).err
