@@ -20,7 +20,7 @@ from termtool.vectors.screening import Screen
 from termtool.weights import log_dice
 
 _MIN_COUNT, _TOP = 3, 5
-_MIXED = 0.1  # the share of a second word class among the hits that earns a note
+_MIXED = 0.1  # the share from which a second word class or lemma is more than a stray tag
 
 
 class SketchTable:
@@ -165,7 +165,8 @@ def _warn_of_other_lemma(index: Index, word: str) -> None:
         return
     counts = np.bincount(index.tokens[uses])
     usual, taken = index.terms[int(counts.argmax())], "".join(index.tokenizer.terms(word))
-    if usual != taken and not index.tokenizer.stem:
+    own = index.terms.find(taken)
+    if own is not None and (index.tokens[uses] == own).mean() < _MIXED and usual != taken:
         warn(
             f"this is the sketch of the lemma {taken}, but the word has the lemma {usual} in "
             f"{counts.max():,} of its {plural(len(uses), 'use')}; for that, ask for {usual}"

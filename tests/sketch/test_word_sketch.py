@@ -218,9 +218,9 @@ def test_a_word_of_two_classes_gets_a_pattern_for_one(tt):
 
 
 def test_a_word_that_is_seldom_its_own_lemma_gets_a_warning(tt):
-    text = conllu([[parsed("raise/VERB/0/root taxes/NOUN/1/obj")] * 4])
-    tt.index({"a.conllu": text.replace("taxes\ttaxes", "taxes\ttax", 3)})
-    assert "lemma tax in 3 of its 4 uses" in tt("collocates", "taxes", *SKETCH).err
+    text = conllu([[parsed("raise/VERB/0/root taxes/NOUN/1/obj")] * 20])
+    tt.index({"a.conllu": text.replace("taxes\ttaxes", "taxes\ttax", 19)})
+    assert "lemma tax in 19 of its 20 uses" in tt("collocates", "taxes", *SKETCH).err
     result = tt("collocates", "tax", *SKETCH)
     assert "raise" in result.out and not result.err
 
