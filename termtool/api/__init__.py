@@ -40,6 +40,7 @@ from termtool.senses.classes import cluster_by_relations
 from termtool.senses.clusters import cluster_senses
 from termtool.senses.relations import find_relations
 from termtool.senses.themes import cluster_themes, summarize_themes
+from termtool.sketch.sketches import sketch_difference, word_sketch
 from termtool.survey.config_file import write_config
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
@@ -126,8 +127,10 @@ __all__ = [
     "similar_documents",
     "similar_styles",
     "similar_words",
+    "sketch_difference",
     "skipped_files",
     "summarize_themes",
+    "word_sketch",
     "write_config",
     "write_report",
 ]

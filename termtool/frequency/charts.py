@@ -11,11 +11,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from termtool.base.arrays import Array
 from termtool.base.errors import warn
-from termtool.base.limits import MAX_BARS
+from termtool.base.limits import MAX_BARS, MAX_SERIES
 from termtool.frequency.counts import is_match
 from termtool.index.groups import Axis, axis_of, in_natural_order
 
-MAX_SERIES = 10  # lines, or bars in a group: there are no more colours that can be told apart
 _MARKERS = "os^DvPX*<>"  # so that lines can be told apart in grey too
 _HEADROOM = 2  # an interval may run off the chart at so many times the highest figure
 _NO_VALUE = "(no value)"

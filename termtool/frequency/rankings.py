@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from termtool.base.errors import UsageError, listing, quoted, warn
+from termtool.base.limits import MAX_CROSS_ROWS
 from termtool.frequency.matches import count_phrases
 from termtool.frequency.queries import Queries
 from termtool.frequency.rows import Key, Line, Yardstick
@@ -14,8 +15,6 @@ from termtool.index.rates import cells_of
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels, pack
-
-MAX_CROSS_ROWS = 2_000_000  # of one pattern's matches by a field: they are held in memory
 
 
 def top_groups(keys: list[Key], figures: list[tuple[Any, ...]], top: int) -> Iterable[Line]:

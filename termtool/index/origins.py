@@ -27,13 +27,16 @@ def record_sources(
     """Note what an index was made from, once it is written or found to be up to date."""
     bases: dict[str, None] = {}
     archives: dict[str, None] = {}
+    pathless = []
     for file in files:
         if file.member is not None:
             archives[file.path] = None
-        elif not is_scratch(file.path):  # a pipe or a text in memory has no path
+        elif is_scratch(file.path):  # a pipe, or texts in memory
+            pathless.append(index.with_name(file.name))
+        else:
             bases[file.path.rsplit(os.sep, file.name.count("/") + 1)[0] + os.sep] = None
     Ledger(index.resolve().parent).record(
-        index, sources=sources, bases=bases, archives=archives, files=tables
+        index, sources=sources, bases=bases, archives=archives, files=tables, pathless=pathless
     )
     keep_newer(index, [*sources, *tables, *(file.path for file in files)])
 
@@ -57,7 +60,8 @@ def file_paths(archive: Archive) -> tuple[np.ndarray, list[str]]:
 
     members = {path: _members(path) for path in zips}
     paths = list(map(located, names))
-    if lost := paths.count(None):
+    lost = paths.count(None) - len(ledger.paths(first.path, "pathless"))
+    if lost > 0 and first.path.exists():
         warn(
             f"`file` is only a name for {plural(lost, 'file')} whose place {first.path} does not "
             "know; `termtool run` or `termtool index` records where the sources are now"

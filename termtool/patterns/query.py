@@ -228,6 +228,8 @@ class _Tally:
             np.append(clean.ends, -1)[places] == found.ends
         )
         self._crossing += count * (1 - is_clean.mean())
+        if self._is_estimate:  # or else the sample leaves all the text in memory
+            strict.index.archive.release()
 
     def give_notes(self) -> None:
         of = f"of the {self._hits:,} hits of {self._text}"

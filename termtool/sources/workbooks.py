@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from termtool.base.errors import DataError, TermtoolError, missing_extra, warn
-from termtool.base.limits import MAX_DOCUMENT_BYTES
+from termtool.base.limits import MAX_DOCUMENT_BYTES, MAX_EMPTY_CELLS
 from termtool.sources.files import check_expansion
 from termtool.sources.sheet_extents import Extent, ods_extents, xlsx_extent
 from termtool.sources.skips import Unusable
 
 ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
-MAX_EMPTY_CELLS = 2_000_000  # a sheet may span so many cells, however few of them are filled ...
 _SPARSEST = 100  # ... and beyond that, so many for each filled one
 _MIDNIGHT = datetime.time()  # what the library makes of the day numbers below 1
 _DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"

@@ -78,6 +78,11 @@ class Archive(Closable):
         self.thorough = len(self._map) <= _ALWAYS_CHECKED_FILE
         _open_archives.add(self)
 
+    def release(self) -> None:
+        """Give back the mapped pages that scattered reads have drawn in. Arrays stay valid."""
+        if hasattr(mmap, "MADV_DONTNEED"):  # Windows trims a process's pages by itself
+            self._map.madvise(mmap.MADV_DONTNEED)
+
     def close(self) -> None:
         _open_archives.discard(self)
         super().close()

@@ -10,7 +10,8 @@ FLAGS = {"document": DOCUMENT, "paragraph": PARAGRAPH, "line": LINE, "sentence":
 
 _WIDE_STOPS = "…。！？．।॥؟۔։።"
 _FIRST_WIDE_BYTE = min(_WIDE_STOPS).encode()[0]
-_MAY_STOP = np.isin(np.arange(256), [mark.encode()[0] for mark in f"\n.!?{_WIDE_STOPS}"])
+_MAY_STOP = np.zeros(256, bool)  # by a character's first byte
+_MAY_STOP[[mark.encode()[0] for mark in f"\n.!?{_WIDE_STOPS}"]] = True
 _GOES_ON = np.array([bytes([byte]).isalnum() or byte in b",;" for byte in range(256)])
 _WINDOW = 1 << 18
 

@@ -95,3 +95,10 @@ def test_file_is_a_path_that_opens_from_wherever_one_asks(tt, monkeypatch):
 def test_fields_join_the_rows_of_a_model(tt):
     tt("tfidf")
     assert tt.rows("similar", "--doc", "a", "--with", "b", "--fields", "user")[0]["user"] == "bo"
+
+
+def test_a_file_that_has_moved_earns_a_warning_and_a_pipe_does_not(tt):
+    Path("texts").rename("moved")
+    assert "only a name for 4 files" in tt("kwic", "king", "--fields", "file").err
+    tt("index", "-", stdin="a king")
+    assert not tt("kwic", "king", "--fields", "file").err
