@@ -19,7 +19,7 @@ from termtool.erasers.evaluation import as_eraser, kept_and_hits, pattern_eraser
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
 from termtool.index.schema import WORD
-from termtool.patterns.query import Matches, Query
+from termtool.patterns.query import BoundPattern, Matches
 
 WIDTH = 7  # tokens on each side of a pattern
 SORT_DEPTH = 10  # words that left, centre and right compare
@@ -84,7 +84,7 @@ def _layer_of_labels(index: Index) -> Index:
     return index.on_layer("pos" if "pos" in index.layers else index.layers[1])
 
 
-def _sampled(query: Query, options: KwicOptions) -> Matches:
+def _sampled(query: BoundPattern, options: KwicOptions) -> Matches:
     """The hits, or a sample of them. If they are too many to hold, they are found twice."""
     if options.sample is None:
         return query.matches()

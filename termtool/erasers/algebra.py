@@ -18,7 +18,7 @@ from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 from termtool.patterns.syntax import Pattern, Quotation, is_bare
 
 if TYPE_CHECKING:
-    from termtool.patterns.query import Query
+    from termtool.patterns.query import BoundPattern
 
 MAX_WIDTH_DIGITS = 100  # Python refuses to print integers of a few thousand digits
 TOO_WIDE = f"a width can have at most {MAX_WIDTH_DIGITS} digits"
@@ -133,7 +133,7 @@ class PatternWindow(Plain):
     """An E whose pattern is bound to one index."""
 
     pattern: str | Pattern
-    query: Query = field(compare=False, repr=False)
+    query: BoundPattern = field(compare=False, repr=False)
     width: int
     right: int | None = None
     boundary: str = "document"

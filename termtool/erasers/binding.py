@@ -32,7 +32,7 @@ def bound_to(index: Index, eraser: Eraser, boundary: str = "document") -> Eraser
 
     def simplest(leaf: Plain) -> Eraser:
         assert isinstance(leaf, PatternWindow)
-        found = binder.vocabulary.plain_terms(leaf.pattern)
+        found = binder.meanings.plain_terms(leaf.pattern)
         marks_count = boundary == PUNCTUATION and leaf.query.automaton.between
         return Window(*found, *leaf.widths, boundary) if found and not marks_count else leaf
 

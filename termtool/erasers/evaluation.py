@@ -12,7 +12,7 @@ from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.patterns.query import Binder, Query
+from termtool.patterns.query import Binder, BoundPattern
 from termtool.patterns.reading import parse_pattern
 
 
@@ -85,8 +85,8 @@ def _evaluate(index: Index, bound: Eraser, alive: Spans, noting: bool) -> tuple[
     return alive, [each.within(alive) for each in hits]
 
 
-def _query_of(index: Index, plain: Window | PatternWindow) -> Query:
+def _query_of(index: Index, plain: Window | PatternWindow) -> BoundPattern:
     if isinstance(plain, PatternWindow):
         return plain.query
     binder = Binder(index, plain.boundary)
-    return Query(binder, binder.vocabulary.slots(plain.terms, plain.prefix), str(plain))
+    return BoundPattern(binder, binder.meanings.slots(plain.terms, plain.prefix), str(plain))

@@ -8,7 +8,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes
 from termtool.index.spans import Spans
 from termtool.index.units import windows
-from termtool.patterns.query import Matches, Query
+from termtool.patterns.query import BoundPattern, Matches
 
 
 class Hits(NamedTuple):
@@ -20,7 +20,7 @@ class Hits(NamedTuple):
     window_ends: Array
 
     @classmethod
-    def around(cls, query: Query, found: Matches, left: int, right: int) -> "Hits":
+    def around(cls, query: BoundPattern, found: Matches, left: int, right: int) -> "Hits":
         """A query's matches with their windows. A marked slot, if it is there, is the centre."""
         around = windows(query.index, found.starts, found.ends, left, right, query.boundary)
         if found.marks is None:

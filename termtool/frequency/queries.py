@@ -14,7 +14,7 @@ from termtool.base.notes import notes_to
 from termtool.index.index import Index
 from termtool.index.rates import as_row
 from termtool.linalg.sparse import Sparse
-from termtool.patterns.query import Query, bind_patterns
+from termtool.patterns.query import BoundPattern, bind_patterns
 
 # A file, several files, or each category's patterns.
 Lexicon = str | Path | Iterable[str | Path] | Mapping[str, str | Iterable[str]]
@@ -58,7 +58,7 @@ class Queries:
         for own in self._categories.values():
             yield _disjoint(block for _ in own for block in _marked(bound.popleft()))
 
-    def _bound_entries(self) -> list[Query]:
+    def _bound_entries(self) -> list[BoundPattern]:
         """The lexicon's patterns. A refusal names all that are at fault, to be mended at once."""
         entries = [entry for own in self._categories.values() for entry in own]
         with suppress(UsageError):
@@ -87,7 +87,7 @@ class Queries:
         return stacked(rows)
 
 
-def _marked(query: Query) -> Iterator[Runs]:
+def _marked(query: BoundPattern) -> Iterator[Runs]:
     """An optional slot that is absent stands at its hit's start, which is inside the document."""
     for block in query.blocks():
         starts, ends = block.marked

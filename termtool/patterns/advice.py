@@ -11,12 +11,12 @@ from termtool.index.schema import LEMMA, WORD
 from termtool.patterns.slots import Slot, TermSet
 from termtool.patterns.syntax import (
     Choice,
-    Group,
     Item,
     LayerTest,
     Pattern,
     Quotation,
     Repeat,
+    Sequences,
     Target,
     sequences_in,
 )
@@ -30,7 +30,7 @@ _CLITIC = r"(?i)['’](?:s|d|m|ll|re|ve)|n['’]t"
 _IN_CQP = "CQP would read it as a regular expression"
 
 
-class Advice:
+class Remarks:
     """Gathers what is to be said of many patterns, so that a long list gets a few messages."""
 
     def __init__(self, index: Index) -> None:
@@ -153,9 +153,9 @@ def _note_choice(items: tuple[Item, ...]) -> None:
         if any(isinstance(n, Choice) and n.words != ("*",) for n in (*before[-1:], *after[:1])):
             sequences: list[tuple[Item, ...]] = [(Choice((word,)),) for word in item.words]
             sequences[0], sequences[-1] = before + sequences[0], sequences[-1] + after
-            read = Pattern((*before, Group(((item,),)), *after))
+            read = Pattern((*before, Sequences(((item,),)), *after))
             note(
-                f"{Pattern(items)} is read as {read}; for phrases, write {Group(tuple(sequences))}"
+                f"{Pattern(items)} is read as {read}; for phrases, write {Sequences(tuple(sequences))}"
             )
             return
 

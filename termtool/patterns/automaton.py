@@ -13,7 +13,7 @@ from math import inf
 from typing import NamedTuple
 
 from termtool.patterns.slots import Slot, any_of
-from termtool.patterns.syntax import Edge
+from termtool.patterns.syntax import UnitEdge
 
 
 class Mark(NamedTuple):
@@ -32,11 +32,11 @@ class Repeated(NamedTuple):
     most: float  # inf if the repeat is open
 
 
-class Marked(NamedTuple):
+class MarkedPart(NamedTuple):
     node: "Node"
 
 
-Node = Slot | Mark | Edge | Either | Repeated | Marked
+Node = Slot | Mark | UnitEdge | Either | Repeated | MarkedPart
 START, END = -1, -2  # they stand where a state's number does
 
 
@@ -80,7 +80,7 @@ _NOTHING = _Part([], [], True, 0, 0, [])
 class Automaton:
     def __init__(self, nodes: Sequence[Node]) -> None:
         self.states: dict[int, State] = {}
-        self.between: dict[int, Mark | Edge] = {}  # the states that take no token
+        self.between: dict[int, Mark | UnitEdge] = {}  # the states that take no token
         self.follows: dict[int, set[int]] = {}
         self.loops: set[int] = set()  # the states that an open repeat of a group leads back to
         whole = self._sequence(nodes, False)
@@ -115,11 +115,11 @@ class Automaton:
     def _part(self, node: Node, is_marked: bool) -> _Part:
         number = len(self.follows)
         match node:
-            case Marked():
+            case MarkedPart():
                 return self._part(node.node, True)
             case Either():
                 return _alternatives([self._sequence(each, is_marked) for each in node.sequences])
-            case Mark() | Edge():
+            case Mark() | UnitEdge():
                 self.between[number], self.follows[number] = node, set()
                 return _Part([number], [number], False, 0, 0, [])
             case Slot():

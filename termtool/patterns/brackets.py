@@ -9,7 +9,7 @@ flag  = "%c"
 import re
 
 from termtool.base.limits import MAX_SLOTS
-from termtool.patterns.cursor import Cursor
+from termtool.patterns.cursor import TextCursor
 from termtool.patterns.syntax import (
     DOUBLE_QUOTES,
     OPERATORS,
@@ -31,7 +31,7 @@ def unescaped(text: str) -> str:
     return re.sub(rf"\\([\\{DOUBLE_QUOTES}])", r"\1", text)
 
 
-def read_bracket(cursor: Cursor) -> Bracket:
+def read_bracket(cursor: TextCursor) -> Bracket:
     """The tests from the [ or ( at the cursor to the ] or ) that closes it."""
     start, opening = cursor.position, cursor.text[cursor.position]
     closing = "]" if opening == "[" else ")"
@@ -52,14 +52,14 @@ def read_bracket(cursor: Cursor) -> Bracket:
     return Bracket(tuple(map(tuple, branches)))
 
 
-def _test(cursor: Cursor) -> LayerTest | Bracket:
+def _test(cursor: TextCursor) -> LayerTest | Bracket:
     signs = cursor.take(r"[\s!]*")
     test = read_bracket(cursor) if cursor.sees(r"\(") else _layer_test(cursor)
     is_negated = signs is not None and signs[0].count("!") % 2
     return test._replace(negated=not test.negated) if is_negated else test
 
 
-def _layer_test(cursor: Cursor) -> LayerTest:
+def _layer_test(cursor: TextCursor) -> LayerTest:
     if cursor.sees(r"\w+\s*\(|\w+\s+(?:not\s+)?(?:contains|matches)\b"):
         raise cursor.error(
             "CQP's functions, `contains` and `matches` are not supported; write layer=value, "
@@ -85,7 +85,7 @@ def _layer_test(cursor: Cursor) -> LayerTest:
     return LayerTest(layer, value, bool(head[2]), read_flag(cursor))
 
 
-def read_flag(cursor: Cursor) -> bool:
+def read_flag(cursor: TextCursor) -> bool:
     """Whether %c follows, which ignores letter case."""
     match = cursor.take(FLAG)
     if match and match[1] != "c":

@@ -23,7 +23,7 @@ def _compiled(regex: str) -> re.Pattern[str]:
     return re.compile(regex, re.DOTALL)
 
 
-class Cursor:
+class TextCursor:
     def __init__(self, text: str, position: int) -> None:
         self.text, self.position = text, position
         self.depth = 0  # brackets that are open

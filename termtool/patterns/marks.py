@@ -16,7 +16,7 @@ from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.index.index import Index
 from termtool.index.spellings import between_tokens, distinct_texts
 from termtool.patterns.automaton import END, START, Automaton, Mark
-from termtool.patterns.syntax import UNITS, Edge
+from termtool.patterns.syntax import UNITS, UnitEdge
 from termtool.tokens.breaks import FLAGS
 from termtool.tokens.rule import normalize
 
@@ -71,7 +71,7 @@ class Crossing:
                 return True
             for following in self.automaton.follows[state] & self.automaton.between.keys():
                 node = self.automaton.between[following]
-                if isinstance(node, Edge):
+                if isinstance(node, UnitEdge):
                     place = closing if node.closes else opening
                     is_there = opened & FLAGS[UNITS[node.name]] and offset <= place <= end
                     is_next = may_skip or not text[offset:place].strip()

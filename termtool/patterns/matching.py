@@ -56,7 +56,7 @@ class Matches(NamedTuple):
         return Matches(self.starts[chosen], self.ends[chosen], marks)
 
 
-class Matcher:
+class PatternMatcher:
     """The best match from each start that is wholly `alive` and crosses none of the boundaries."""
 
     def __init__(

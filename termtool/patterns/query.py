@@ -18,27 +18,27 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.units import PUNCTUATION, check_boundary
 from termtool.patterns.advice import note_readings
-from termtool.patterns.automaton import Automaton, Marked, Node, Repeated, either
+from termtool.patterns.automaton import Automaton, MarkedPart, Node, Repeated, either
 from termtool.patterns.cursor import error_at
-from termtool.patterns.matching import Matcher, Matches
+from termtool.patterns.matching import Matches, PatternMatcher
 from termtool.patterns.reading import NO_TOKEN, parse_pattern
 from termtool.patterns.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.syntax import (
     UNITS,
     Bracket,
     Choice,
-    Edge,
-    Group,
     Item,
     LayerTest,
     Pattern,
     Quotation,
     Repeat,
+    Sequences,
     Target,
+    UnitEdge,
 )
-from termtool.patterns.words import Vocabulary, layer_of_words
+from termtool.patterns.words import WordMeanings, layer_of_words
 
-__all__ = ["Binder", "Matches", "Query", "bind_pattern", "bind_patterns"]
+__all__ = ["Binder", "BoundPattern", "Matches", "bind_pattern", "bind_patterns"]
 
 _BY_SIZE = ("document", "paragraph", "line", "sentence", PUNCTUATION)
 # To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can
@@ -53,7 +53,7 @@ def bind_patterns(
     boundary: str = "document",
     hits: str = "all",
     unchosen: Collection[str] = (),
-) -> list["Query"]:
+) -> list["BoundPattern"]:
     """The patterns on this index. All are read first, so that a mistake wastes no work.
 
     `unchosen` names those of "boundary" and "hits" that the user has left at their defaults.
@@ -78,7 +78,7 @@ def bind_pattern(
     boundary: str = "document",
     hits: str = "all",
     unchosen: Collection[str] = (),
-) -> "Query":
+) -> "BoundPattern":
     return bind_patterns(index, [pattern], boundary, hits, unchosen)[0]
 
 
@@ -96,22 +96,26 @@ class Binder:
         if hits not in HIT_RULES:
             raise UsageError(f"--hits is one of {', '.join(HIT_RULES)}, not {hits}")
         self.index, self.boundary, self.hits, self.unchosen = index, boundary, hits, unchosen
-        self.vocabulary = Vocabulary(index)
+        self.meanings = WordMeanings(index)
 
     @cached_property
     def survivors(self) -> Spans:
         return self.index.survivors()
 
-    def bind(self, term: str | Pattern, text: str | None = None) -> "Query":
-        pattern = self.vocabulary.spelt_out(term) if isinstance(term, str) else term
-        query = Query(self, self._nodes(pattern.items), text or str(term), pattern.within)
+    def bind(self, term: str | Pattern, text: str | None = None) -> "BoundPattern":
+        pattern = self.meanings.spelt_out(term) if isinstance(term, str) else term
+        query = BoundPattern(self, self._nodes(pattern.items), text or str(term), pattern.within)
         if not query.automaton.least:
             remedy = 'punctuation is not a token, so put one beside a mark, as in * ","'
             shown = text or str(pattern)
             raise error_at(shown, 0, "the pattern", f"{NO_TOKEN}: it holds no word; {remedy}")
         note_readings(pattern, self.hits == "outer" or "hits" in self.unchosen)
         between = list(query.automaton.between.values())
-        if self.boundary == PUNCTUATION and between and all(isinstance(n, Edge) for n in between):
+        if (
+            self.boundary == PUNCTUATION
+            and between
+            and all(isinstance(n, UnitEdge) for n in between)
+        ):
             note(
                 f"as in CQP, no mark may stand between {between[0]} and its token here; "
                 'to allow one, write it, as in "." </s>'
@@ -124,7 +128,7 @@ class Binder:
         def count(term: str | Pattern) -> int:
             return sum(len(part.starts) for part in Binder(self.index).bind(term).blocks())
 
-        self.vocabulary.advice.give(count)
+        self.meanings.advice.give(count)
 
     def _nodes(self, items: tuple[Item, ...]) -> list[Node]:
         return [node for item in items for node in self._bound(item)]
@@ -132,16 +136,16 @@ class Binder:
     def _bound(self, item: Item) -> list[Node]:
         match item:
             case Choice((word,)):
-                return self.vocabulary.word(word)
+                return self.meanings.word(word)
             case Choice(words):
-                return [either(list(map(self.vocabulary.word, words)))]
+                return [either(list(map(self.meanings.word, words)))]
             case Quotation(text):
-                return self.vocabulary.quotation(text)
+                return self.meanings.quotation(text)
             case Bracket():
                 return [self._slot(item)]
-            case Edge():
+            case UnitEdge():
                 return [item]
-            case Group(sequences):
+            case Sequences(sequences):
                 return [either(list(map(self._nodes, sequences)))]
             case Repeat(inner, least, most):
                 return [Repeated(either([self._bound(inner)]), least, most or inf)]
@@ -149,18 +153,18 @@ class Binder:
                 nodes = self._bound(inner)
                 if not Automaton(nodes).states:
                     raise UsageError(f"{item} marks no token; put the @ before one")
-                return [Marked(either([nodes]))]
+                return [MarkedPart(either([nodes]))]
 
     def _slot(self, test: Bracket | LayerTest) -> Slot:
         if isinstance(test, LayerTest):
-            return self.vocabulary.test(test)
+            return self.meanings.test(test)
         if not test.branches:
             return Slot(self.index)
         slot = any_of([all_of(list(map(self._slot, tests))) for tests in test.branches])
         return NoneOf(slot) if test.negated else slot
 
 
-class Query:
+class BoundPattern:
     """A bound pattern, with the rules for its hits."""
 
     def __init__(
@@ -180,21 +184,23 @@ class Query:
         """The same in order, a bounded number at a time."""
         binder, automaton = self._binder, self.automaton
         alive = binder.survivors if alive is None else alive
-        matcher = Matcher(self.index, automaton, alive, self._boundaries, binder.hits == "longest")
+        matcher = PatternMatcher(
+            self.index, automaton, alive, self._boundaries, binder.hits == "longest"
+        )
         unchosen = binder.unchosen if automaton.most > 1 and notes_are_heard() else ()
-        tally = _Tally(self, matcher, unchosen)
+        doubts = _Doubts(self, matcher, unchosen)
         reached = 0  # by the hits of earlier blocks
         for found in matcher.blocks():
             if automaton.least < automaton.most and (binder.hits != "all" or "hits" in unchosen):
                 furthest = np.maximum.accumulate(np.append(reached, found.ends))
                 reached, is_outer = int(furthest[-1]), found.ends > furthest[:-1]
                 if binder.hits == "all":
-                    tally.nested += len(is_outer) - int(is_outer.sum())
+                    doubts.nested += len(is_outer) - int(is_outer.sum())
                 else:
                     found = found.take(is_outer)
-            tally.add(found)
+            doubts.add(found)
             yield found
-        tally.give_notes()
+        doubts.give_notes()
 
     def passes(self, positions: Array) -> Array:
         """Which of these tokens pass a pattern of one slot."""
@@ -204,15 +210,19 @@ class Query:
         return any_of([state.slot for state in automaton.states.values()]).holds(positions)
 
 
-class _Tally:
+class _Doubts:
     """Counts the hits that another --hits or --boundary would leave out."""
 
-    def __init__(self, query: Query, matcher: Matcher, unchosen: Collection[str]) -> None:
+    def __init__(
+        self, query: BoundPattern, matcher: PatternMatcher, unchosen: Collection[str]
+    ) -> None:
         self._text, self._hits, self.nested = query.text, 0, 0
         self._crossing, self._is_estimate, self._strict = 0.0, False, None
         if "boundary" in unchosen and not matcher.is_strict:
             index, automaton = query.index, query.automaton
-            self._strict = Matcher(index, automaton, matcher.alive, {PUNCTUATION}, matcher.longest)
+            self._strict = PatternMatcher(
+                index, automaton, matcher.alive, {PUNCTUATION}, matcher.longest
+            )
 
     def add(self, found: Matches) -> None:
         count, strict = len(found.starts), self._strict

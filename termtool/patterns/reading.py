@@ -17,7 +17,7 @@ import re
 
 from termtool.base.limits import MAX_GAP, MAX_SLOTS
 from termtool.patterns.brackets import FLAG, IN_QUOTES, read_bracket, read_flag, unescaped
-from termtool.patterns.cursor import Cursor, PatternError, error_at
+from termtool.patterns.cursor import PatternError, TextCursor, error_at
 from termtool.patterns.syntax import (
     ANY_TOKEN,
     DOUBLE_QUOTES,
@@ -26,14 +26,14 @@ from termtool.patterns.syntax import (
     UNITS,
     Bracket,
     Choice,
-    Edge,
-    Group,
     Item,
     LayerTest,
     Pattern,
     Quotation,
     Repeat,
+    Sequences,
     Target,
+    UnitEdge,
     is_wildcard,
 )
 
@@ -122,14 +122,14 @@ def _simplest(pattern: Pattern) -> str | Pattern:
 
 
 def _may_be_empty(item: Item) -> bool:
-    if isinstance(item, Group):
+    if isinstance(item, Sequences):
         return any(all(map(_may_be_empty, items)) for items in item.sequences)
     if isinstance(item, Repeat | Target):
         return (isinstance(item, Repeat) and not item.least) or _may_be_empty(item.item)
-    return isinstance(item, Edge)
+    return isinstance(item, UnitEdge)
 
 
-class _PatternReader(Cursor):
+class _PatternReader(TextCursor):
     def __init__(self, text: str, start: int, alone: bool) -> None:
         super().__init__(text, start)
         self.alone = alone
@@ -146,12 +146,12 @@ class _PatternReader(Cursor):
             raise self.error(f"{NO_TOKEN}; give it one that must be there, or write + for *", start)
         return Pattern(group.sequences[0] if len(group.sequences) == 1 else (group,), self.within)
 
-    def sequences(self) -> Group:
+    def sequences(self) -> Sequences:
         found = [self.items()]
         while self.take(r"\s*\|"):
             self.is_plain = False
             found.append(self.items())
-        return Group(tuple(found))
+        return Sequences(tuple(found))
 
     def items(self) -> tuple[Item, ...]:
         items: list[Item] = []
@@ -163,7 +163,7 @@ class _PatternReader(Cursor):
             if len(items) == MAX_SLOTS:
                 raise self.error(f"a pattern can have at most {MAX_SLOTS} slots; quote long text")
             if edge := self.take(rf"<(/?)({_UNIT})>"):
-                items.append(Edge(edge[2], bool(edge[1])))
+                items.append(UnitEdge(edge[2], bool(edge[1])))
                 continue
             for regex, reason in (_LACKING | (_LACKING_AFTER_TOKEN if after_token else {})).items():
                 if self.sees(regex):
@@ -204,7 +204,7 @@ class _PatternReader(Cursor):
             )
         return Target(item) if is_target else item
 
-    def group(self) -> Group:
+    def group(self) -> Sequences:
         start, self.is_plain = self.position, False
         self.enter()
         group = self.sequences()

@@ -78,7 +78,7 @@ class Bracket(NamedTuple):
         return " | ".join(" & ".join(map(written, tests)) for tests in self.branches)
 
 
-class Edge(NamedTuple):
+class UnitEdge(NamedTuple):
     """The start or the end of a unit: <s> or </p>."""
 
     name: str  # a key of UNITS
@@ -88,7 +88,7 @@ class Edge(NamedTuple):
         return f"<{'/' * self.closes}{self.name}>"
 
 
-class Group(NamedTuple):
+class Sequences(NamedTuple):
     """Sequences, of which one must match: (have to | must)."""
 
     sequences: tuple[tuple["Item", ...], ...]
@@ -124,7 +124,7 @@ class Target(NamedTuple):
         return f"{self.sign}{self.item}"
 
 
-Item = Choice | Quotation | Bracket | Edge | Group | Repeat | Target
+Item = Choice | Quotation | Bracket | UnitEdge | Sequences | Repeat | Target
 ANY_TOKEN = Bracket(())
 
 
@@ -142,7 +142,7 @@ def sequences_in(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
     """These items, and then each run of items inside one of them, however deep."""
     yield items
     for item in items:
-        if isinstance(item, Group):
+        if isinstance(item, Sequences):
             for sequence in item.sequences:
                 yield from sequences_in(sequence)
         elif isinstance(item, Repeat | Target):

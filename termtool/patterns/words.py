@@ -33,7 +33,7 @@ from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.index.spellings import has_own_tokens
-from termtool.patterns.advice import Advice
+from termtool.patterns.advice import Remarks
 from termtool.patterns.automaton import Either, Mark, Node, Repeated
 from termtool.patterns.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
 from termtool.patterns.syntax import (
@@ -101,11 +101,11 @@ def layer_of_words(index: Index, patterns: Iterable[str | Pattern]) -> Index:
     return index
 
 
-class Vocabulary:
+class WordMeanings:
     """Looks words up on one index, and tells `advice` of whatever may surprise their author."""
 
     def __init__(self, index: Index) -> None:
-        self.index, self.advice = index, Advice(index)
+        self.index, self.advice = index, Remarks(index)
         self._layers = {index.layer: index}
         self._plain: dict[str, tuple[tuple[str, ...], bool]] = {}  # by literal text
         self._lists: dict[str, tuple[TermList, TermList, Array]] = {}
