@@ -12,8 +12,9 @@ from termtool.index.passages import Passages
 from termtool.index.spans import Spans
 from termtool.store.archive import Archive
 
-_STEP = 4  # bytes that fit in one sort key beside a number
 _LONG = 48  # bytes; longer texts are rare, and are read one by one
+_MASKS = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)  # for so many first bytes
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio
 
 
 def first_bytes(index: Index, starts: Array) -> Array:
@@ -37,26 +38,51 @@ def between_tokens(index: Index, positions: Array) -> tuple[Array, Array]:
 def distinct_texts(index: Index, starts: Array, ends: Array) -> tuple[list[str], Array]:
     """The different texts between these byte offsets, and which of them each stretch holds.
 
-    Stretches are first numbered by their lengths. Each round reads a few more bytes of those that
-    go on, and gives a new number to each pair of an old number and those bytes.
+    Stretches are first grouped by their lengths. Each round reads eight more bytes of those that go
+    on, and parts each group by them.
     """
     text, lengths = index.archive[schema.TEXT], ends - starts
-    numbers = np.where(lengths > _LONG, _LONG + 1 + np.arange(len(lengths)), lengths)
-    reading, unused = np.flatnonzero(lengths <= _LONG), _LONG + 1 + len(lengths)
-    for offset in range(0, _LONG, _STEP):
-        reading = reading[lengths[reading] > offset]
+    examples = np.arange(len(lengths))  # for each stretch, one that is the same
+    reading = np.flatnonzero(lengths <= _LONG)
+    groups = lengths[reading]
+    for offset in range(0, _LONG, 8):
+        left = lengths[reading] - offset
+        codes = _eight_bytes(text, starts[reading] + offset) & _MASKS.take(left, mode="clip")
+        examples[reading] = groups = reading[_examples(groups, codes)]
+        reading, groups = reading[left > 8], groups[left > 8]
         if not len(reading):
             break
-        keys, firsts, lasts = numbers[reading], starts[reading] + offset, ends[reading] - 1
-        for byte in range(_STEP):
-            keys = keys << 8 | text[np.minimum(firsts + byte, lasts)]
-        distinct, which = np.unique(keys, return_inverse=True)
-        numbers[reading], unused = unused + which, unused + len(distinct)
-    examples = np.full(unused, -1)
-    examples[numbers] = np.arange(len(numbers))
-    is_used = examples >= 0
-    spans = starts[examples[is_used]].tolist(), ends[examples[is_used]].tolist()
-    return list(map(Passages(index).between, *spans)), (np.cumsum(is_used) - 1)[numbers]
+    chosen = np.flatnonzero(examples == np.arange(len(lengths)))
+    numbers = np.empty(len(lengths), np.int64)
+    numbers[chosen] = np.arange(len(chosen))
+    spans = starts[chosen].tolist(), ends[chosen].tolist()
+    return list(map(Passages(index).between, *spans)), numbers[examples]
+
+
+def _eight_bytes(text: Array, starts: Array) -> Array:
+    """The bytes from each offset as one number, in which the first is the lowest."""
+    if isinstance(text, np.ndarray) and len(starts) and starts.max() + 8 <= len(text):
+        return np.asarray(np.ndarray(len(text) - 7, "<u8", text, strides=(1,))[starts])
+    if len(starts) > 1 and isinstance(text, np.ndarray):  # only the last few reach past the end
+        return np.concatenate([_eight_bytes(text, half) for half in np.array_split(starts, 2)])
+    return np.asarray(text.take(starts[:, None] + np.arange(8), mode="clip")).view("<u8").ravel()
+
+
+def _examples(groups: Array, codes: Array) -> Array:
+    """For each pair of a group and a code, the place of one such pair.
+
+    A hash table is several times quicker than a sort. Each cell keeps one pair, and those that
+    differ from it try again.
+    """
+    bits = min(max(len(codes).bit_length(), 1), 18)
+    hashes = (codes * _MIXER + groups.astype(np.uint64)) * _MIXER >> np.uint64(64 - bits)
+    cells, table = hashes.astype(np.int64), np.empty(1 << bits, np.int32)
+    table[cells] = np.arange(len(cells), dtype=np.int32)
+    examples = table[cells].astype(np.int64)
+    rest = np.flatnonzero((codes[examples] != codes) | (groups[examples] != groups))
+    if len(rest):
+        examples[rest] = rest[_examples(groups[rest], codes[rest])]
+    return examples
 
 
 class Contractions(NamedTuple):

@@ -154,9 +154,8 @@ def _note_choice(items: tuple[Item, ...]) -> None:
             sequences: list[tuple[Item, ...]] = [(Choice((word,)),) for word in item.words]
             sequences[0], sequences[-1] = before + sequences[0], sequences[-1] + after
             read = Pattern((*before, Sequences(((item,),)), *after))
-            note(
-                f"{Pattern(items)} is read as {read}; for phrases, write {Sequences(tuple(sequences))}"
-            )
+            other = Sequences(tuple(sequences))
+            note(f"{Pattern(items)} is read as {read}; for phrases, write {other}")
             return
 
 

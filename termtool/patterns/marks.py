@@ -35,7 +35,8 @@ class Crossing:
         self, automaton: Automaton, source: int, target: int, boundaries: set[str], is_strict: bool
     ) -> None:
         self.automaton, self.source, self.target = automaton, source, target
-        self.barriers, self.is_strict = sum(FLAGS[name] for name in boundaries), is_strict
+        self.is_strict = is_strict
+        self.barriers = sum(FLAGS[name] for name in {*boundaries, *["sentence"] * is_strict})
 
     def passes(self, index: Index, positions: Array) -> Array:
         """For the text before each of these tokens. Each different text is tried once."""
@@ -59,6 +60,8 @@ class Crossing:
         """Search the pairs of a state and an offset in the text. `opened` has the next's flags."""
         closing, opening = _parting(text) if opened else (0, 0)
         is_parted = bool(opened & self.barriers)  # so all must be on the side of the match
+        if is_parted and self.source != START and self.target != END:
+            return False
         first = opening if is_parted and self.source == START else 0
         end = closing if is_parted and self.target == END else len(text)
         waiting = [(self.source, first)]

@@ -18,7 +18,7 @@ from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_GAP
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.units import PUNCTUATION, follows_mark, units_of
+from termtool.index.units import PUNCTUATION, opens_unit, unit_starts, units_of
 from termtool.patterns.automaton import END, START, Automaton, State, tokens_of
 from termtool.patterns.slots import Slot, any_of, united
 
@@ -66,8 +66,7 @@ class PatternMatcher:
         self.total = int(index.doc_starts[-1])
         # Punctuation is tested from token to token, because the pattern may spell some.
         self.is_strict = PUNCTUATION in boundaries
-        if self.is_strict or automaton.most == inf:
-            boundaries = boundaries - {PUNCTUATION} | {"sentence"}
+        boundaries = boundaries - {PUNCTUATION} | ({"sentence"} if automaton.most == inf else set())
         self.boundaries = boundaries - {"document"} or {"document"}
 
     def blocks(self) -> Iterator[Matches]:
@@ -149,8 +148,10 @@ class PatternMatcher:
         starts, ends, marks = self._linked(source, target, found)
         if state.is_marked and marks is not None:
             marks = np.where(marks == _UNSET, starts, marks)
-        found = _started_at(starts - 1, Matches(starts, ends, marks), state)
-        # A match that goes too far would win over a shorter one. Otherwise the test can wait.
+        return self._legal(_started_at(starts - 1, Matches(starts, ends, marks), state))
+
+    def _legal(self, found: Matches) -> Matches:
+        """A match that goes too far would win over a shorter one. Otherwise the test can wait."""
         return found.take(found.ends <= self._limits(found.starts)) if self.longest else found
 
     @cached_property
@@ -167,7 +168,7 @@ class PatternMatcher:
         if target not in automaton.follows[source]:
             passed = np.zeros(len(positions), bool)
         elif self.is_strict and source != START and target != END:
-            passed = ~follows_mark(self.index, positions.clip(max=self.total - 1))
+            passed = ~opens_unit(self.index, PUNCTUATION, positions.clip(max=self.total - 1))
         else:
             return found
         if automaton.between and target in automaton.past_marks(source):
@@ -180,18 +181,22 @@ class PatternMatcher:
     def _run(self, number: int, lasts: Matches) -> Matches:
         """From the matches that start at the last token of a state's run, those of whole runs."""
         state, ends = self.automaton.states[number], lasts.starts + 1
+        is_gap = state.slot.is_any and not self.is_strict
+        if is_gap and state.least == state.most:
+            lasts = lasts.take(slice(np.searchsorted(ends, state.least), None))
+            return self._legal(_started_at(lasts.starts - (state.least - 1), lasts, state))
         if state.most == inf:
             earliest = units_of(self.index, lasts.starts, "sentence")[0]
         else:
             earliest = np.maximum(ends - int(state.most), 0)
-        if state.slot.is_any and not self.is_strict:
+        if is_gap:
             starts = self._openings(number, Spans.of(earliest, ends - state.least + 1))
             limits = self._furthest(starts, state.most)
         else:
             starts = state.slot.within(Spans.of(earliest, ends))
             opens = changes(starts - np.arange(len(starts)))  # a run of tokens that pass
             if self.is_strict:
-                opens[~opens] = follows_mark(self.index, starts[~opens])
+                opens[~opens] = opens_unit(self.index, PUNCTUATION, starts[~opens])
             limits = starts[np.roll(opens, -1)][np.cumsum(opens) - 1] + 1
             if state.most < inf:
                 limits = np.minimum(limits, starts + int(state.most))
@@ -212,10 +217,10 @@ class PatternMatcher:
 
     def _limits(self, starts: Array) -> Array:
         """How far a match from each start may go: to the next boundary or erased token."""
-        runs = np.searchsorted(self.alive.starts, starts, "right")
-        limits: Array = np.append(0, self.alive.ends)[runs]
+        limits = _by_range(self.alive.starts, self.alive.ends, starts)
         for boundary in self.boundaries:
-            limits = np.minimum(limits, units_of(self.index, starts, boundary)[1])
+            edges = unit_starts(self.index, boundary)
+            limits = np.minimum(limits, _by_range(edges[:-1], edges[1:], starts))
         return limits
 
     def _scores(self, found: Matches) -> Array:
@@ -262,6 +267,18 @@ class _Loop:
         better: Array = scores < self._scores[starts - self._first]
         self._scores[starts[better] - self._first] = scores[better]
         return better
+
+
+def _by_range(firsts: Array, values: Array, positions: Array) -> Array:
+    """For ascending positions, the value of the last range that starts at or before each, or 0."""
+    if not len(positions) or not len(firsts):
+        return np.zeros(len(positions), np.int64)
+    low, high = np.searchsorted(firsts, positions[[0, -1]], "right")
+    if high - low > len(positions):
+        places = np.searchsorted(firsts, positions, "right")
+        return np.where(places, values[places - 1], 0)
+    counts = np.diff(np.searchsorted(positions, firsts[low:high]), prepend=0, append=len(positions))
+    return np.repeat(np.append(values[low - 1] if low else 0, values[low:high]), counts)
 
 
 def _started_at(starts: Array, found: Matches, state: State) -> Matches:

@@ -10,7 +10,7 @@ from math import inf
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, ranges
 from termtool.base.common_options import HIT_RULES
 from termtool.base.errors import UsageError
 from termtool.base.notes import note, notes_are_heard
@@ -45,6 +45,7 @@ _BY_SIZE = ("document", "paragraph", "line", "sentence", PUNCTUATION)
 # afford for only so many hits.
 _SMALL_CORPUS = 5_000_000  # tokens
 _SAMPLE = 2_000  # hits
+_RUN = 25
 
 
 def bind_patterns(
@@ -229,9 +230,11 @@ class _Doubts:
         self._hits += count
         if not strict or not count:
             return
-        step = count // max(_SAMPLE * int(found.ends[-1] - found.starts[0]) // strict.total, 100)
-        if strict.total > _SMALL_CORPUS and step > 1:
-            found, self._is_estimate = found.take(slice(0, None, step)), True
+        # A sample is a few runs of hits, since to read the text in many places takes long.
+        runs = max(_SAMPLE * int(found.ends[-1] - found.starts[0]) // strict.total // _RUN, 2)
+        if strict.total > _SMALL_CORPUS and count > runs * _RUN:
+            firsts = np.arange(runs) * count // runs
+            found, self._is_estimate = found.take(ranges(firsts, np.full(runs, _RUN))), True
         clean = strict.ending_at(np.unique(found.ends))
         places = np.searchsorted(clean.starts, found.starts)
         is_clean = (np.append(clean.starts, -1)[places] == found.starts) & (

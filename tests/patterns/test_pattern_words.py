@@ -214,5 +214,5 @@ def test_nothing_is_said_when_the_answer_is_as_asked(tt, arguments):
 def test_crossings_are_estimated_in_a_large_corpus(tt, monkeypatch):
     monkeypatch.setattr(query, "_SMALL_CORPUS", 0)
     monkeypatch.setattr(query, "_SAMPLE", 100)
-    said = tt("freq", "a b", "--text", "a b " * 600 + "a, b " * 400).err
+    said = tt("freq", "a b", "--text", "a b a b a b a, b a, b " * 200).err
     assert "about 400 of the 1,000 hits" in said
