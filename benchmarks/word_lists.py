@@ -2,7 +2,7 @@
 
     python benchmarks/word_lists.py wiki17/
 
-The folder holds plain texts. Its first lines are also made into 100,000 short documents.
+The folder holds .txt files. Its first lines are also made into 100,000 short documents.
 """
 
 import argparse
