@@ -47,26 +47,32 @@ def tfidf(counts):
     )
 
 
-def pair_counts(corpus, terms, window, decay="flat", direction="both", boundary="document"):
+def pair_counts(
+    corpus, terms, window, decay="flat", direction="both", boundary="document", contexts=None
+):
+    """`contexts` is (the columns, each word's label), if those are not the words themselves."""
+    columns, labels = contexts or (terms, {})
     if direction == "split":
-        sides = [pair_counts(corpus, terms, window, decay, s, boundary) for s in ("left", "right")]
-        return np.hstack(sides)
-    counts = np.zeros((len(terms), len(terms)))
+        sides = "left", "right"
+        return np.hstack(
+            [pair_counts(corpus, terms, window, decay, s, boundary, contexts) for s in sides]
+        )
+    counts = np.zeros((len(terms), len(columns)))
     for document in corpus:
         for i, (word, _) in enumerate(document):
-            for j, (context, _) in enumerate(document):
-                distance = abs(i - j)
+            for j, (other, _) in enumerate(document):
+                distance, context = abs(i - j), labels.get(other, other)
                 between = [after for _, after in document[min(i, j) : max(i, j)]]
                 if (
                     1 <= distance <= window
                     and {"both": True, "left": j < i, "right": j > i}[direction]
                     and not any(after in CROSSES[boundary] for after in between)
                     and word in terms
-                    and context in terms
+                    and context in columns
                 ):
                     linear = (window - distance + 1) / window
                     weight = {"flat": 1, "linear": linear, "harmonic": 1 / distance}[decay]
-                    counts[terms.index(word), terms.index(context)] += weight
+                    counts[terms.index(word), columns.index(context)] += weight
     return counts
 
 

@@ -14,6 +14,10 @@ _FORMS = {
 }
 
 
+class AmbiguousNumber(ValueError):
+    """A cell such as 1,234, which is another number under each decimal mark."""
+
+
 def readings(cell: str) -> dict[str, str]:
     """The cell as Python writes numbers, under each decimal mark that makes it a finite one.
 
@@ -46,7 +50,7 @@ def numeral(cell: str, mark: str | None) -> str:
     if not values:
         raise ValueError(f"{cell!r} is not a number")
     if len(set(map(float, values.values()))) > 1:
-        raise ValueError(
+        raise AmbiguousNumber(
             f"{cell!r} could be {float(values['.']):g} or {float(values[',']):g}; "
             "save the numbers without thousands separators"
         )

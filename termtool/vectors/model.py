@@ -72,9 +72,6 @@ class Model(Closable):
         return number
 
     def _absence(self, word: str, term: str) -> str:
-        from termtool.vectors.options import TermOptions  # a look-up seldom needs these
-        from termtool.vectors.screening import stop_terms
-
         hint = suggestions(term, self.terms, self.archive["row_counts"])
         try:
             index = self.index
@@ -84,7 +81,7 @@ class Model(Closable):
         count = 0 if number is None else len(index.postings(number))
         if not count:
             return f"{word} is not in the {index.scope}{hint}"
-        if term in stop_terms(index.tokenizer, TermOptions.from_record(self.options)):
+        if count >= self.options["min_count"]:  # nothing else drops a term
             return f"{word} is a stop word in {self.archive.path}; rebuild it without that one"
         return (
             f"{word} occurs {plural(count, 'time')}, under the --min-count of "
@@ -108,7 +105,13 @@ class Matrix(Model):
 
     def context_term(self, column: int) -> str:
         """A PPMI column's term. With --direction split, the column left:poor gives poor."""
-        return self.terms[column % len(self.terms)] if self.is_split else self.columns[column]
+        label = self.columns[column]
+        return label.partition(":")[2] if self.is_split else label
+
+    @cached_property
+    def context_index(self) -> Index:
+        """The index, on the layer whose terms a PPMI matrix has as its contexts."""
+        return self.index.on_layer(self.options.get("contexts", self.index.layer))
 
     @property
     def is_split(self) -> bool:

@@ -1,13 +1,11 @@
 """The options of the stages that make matrices and vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
-from termtool.base.common_options import (
-    boundary_field,
-)
-from termtool.base.conditions import only
+from termtool.base.common_options import boundary_field
+from termtool.base.conditions import Condition, Force, Test, only
 from termtool.base.limits import MAX_DIMS, MAX_WINDOW
 from termtool.base.options import Options, option
 from termtool.tokens.stop_lists import language_name
@@ -96,11 +94,41 @@ class PpmiOptions(MatrixOptions, WindowOptions):
     adjust: bool = option(
         False, "Hold back neighbours that are close to everything, or in one document.", added=True
     )
+    contexts: str | None = option(
+        None,
+        "Take the contexts from this layer, as in lemma. The rows stay as they are.",
+        "LAYER",
+        parse=lambda name: name.strip().lower(),
+        added=True,
+    )
 
-    conditions = only(
-        "observed_only",
-        lambda o: o.add_k,
-        "does nothing without --add-k; add --add-k 1, or drop it",
+    conditions = (
+        *only(
+            "observed_only",
+            lambda o: o.add_k,
+            "does nothing without --add-k; add --add-k 1, or drop it",
+        ),
+        *only(
+            "decay",
+            lambda o: o.window > 1 or o.decay == "flat",
+            "does nothing with --window 1, where every pair weighs 1; widen --window, or drop it",
+        ),
+    )
+
+
+def counting_conditions(has_index: Test) -> list[Condition]:
+    """The options that say how pairs are counted apply only if PPMI is made from an index."""
+    reason = "applies to an index; a table is already counted, so drop it"
+    names = [*(each.name for each in fields(WindowOptions)), "contexts"]
+
+    def refusal(name: str) -> list[Condition]:
+        default = getattr(PpmiOptions, name)  # to type that earns only the warning
+        return only(
+            name, lambda o: has_index(o) or getattr(o, name) == default, reason, Force.REFUSE
+        )
+
+    return [each for name in names for each in refusal(name)] + only(
+        " ".join(names), has_index, reason
     )
 
 

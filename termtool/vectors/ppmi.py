@@ -4,28 +4,28 @@ With C the counts, the totals cancel: P(w,c) / P(w) = C[w,c] / count(w). So the 
 the observed count to an expected one, count(w) × shift × Pα(c).
 """
 
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError
 from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.add_k import AddK
 from termtool.vectors.adjustment import write_adjustment
-from termtool.vectors.counting.cooccurrence import context_labels, count_pairs
+from termtool.vectors.counting.cooccurrence import Contexts, count_pairs
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import (
     Counts,
+    NoTermsLeft,
+    choose,
     chosen_terms,
     counts_of_terms,
-    settled,
-    spelt_out,
 )
 from termtool.vectors.model import Matrix
-from termtool.vectors.options import PpmiOptions, WindowOptions
+from termtool.vectors.options import PpmiOptions, counting_conditions
+from termtool.vectors.screening import stop_terms
 from termtool.vectors.weighting import Association, Weighted, matrix_output, weigh, write_matrix
 from termtool.weights import pmi
 
@@ -54,13 +54,12 @@ def build_ppmi(
     runtime: Runtime | None = None,
 ) -> Matrix:
     """Weight the co-occurrence counts of an index or a table, and write them to `output`."""
-    from_table, runtime = isinstance(source, CountTable), runtime or Runtime()
-    stop_file = options.stop_file if options else None
-    options = settled(options or PpmiOptions(), min_count=1 if from_table else 5)
-    for field in fields(WindowOptions) if from_table else ():
-        if getattr(options, field.name) != field.default:
-            raise UsageError(f"--{field.name} applies to an index; a table is already counted")
-    target = matrix_output(output, "ppmi", options, source, stop_file)
+    options, runtime = options or PpmiOptions(), runtime or Runtime()
+    from_table = isinstance(source, CountTable)
+    options.held_to(counting_conditions(lambda _: not from_table))
+    if isinstance(source, Index) and options.contexts == source.layer:
+        options = replace(options, contexts=None)
+    target, options = matrix_output(output, "ppmi", options, source, 1 if from_table else 5)
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             counts = _counts(source, options, writer.scratch, runtime)
@@ -77,13 +76,23 @@ def _counts(
     source: Index | CountTable, options: PpmiOptions, scratch: Path, runtime: Runtime
 ) -> Counts:
     if isinstance(source, CountTable):
-        return source.counts(spelt_out(options), scratch, columns_are_terms=True)
+        return source.counts(options, scratch, columns_are_terms=True)
     terms = chosen_terms(source, options)
-    rows = count_pairs(source, terms, options, scratch, runtime)
+    contexts = _other_contexts(source, options) or Contexts(source, terms)
+    rows = count_pairs(source, terms, options, scratch, runtime, contexts)
     if not rows.indptr[-1]:
-        raise DataError("no two terms share a window; lower --min-count, or widen --window")
-    contexts = context_labels(source.terms.take(terms), options)
-    return counts_of_terms(source, terms, rows, contexts, symmetric=options.direction == "both")
+        raise NoTermsLeft("no two terms share a window; lower --min-count, or widen --window")
+    symmetric = options.direction == "both" and not options.contexts
+    return counts_of_terms(source, terms, rows, contexts.labels(options), symmetric)
+
+
+def _other_contexts(index: Index, options: PpmiOptions) -> Contexts | None:
+    """The terms of the layer of --contexts, chosen as its rows would be under --layer."""
+    if not options.contexts:
+        return None
+    layer = index.on_layer(options.contexts)
+    stops = stop_terms(layer.tokenizer, options)
+    return Contexts(layer, choose(layer.terms, layer.term_counts, stops, options.min_count))
 
 
 def _weights(counts: Counts, options: PpmiOptions, scratch: Path, runtime: Runtime) -> Weighted:

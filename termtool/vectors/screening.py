@@ -103,6 +103,11 @@ def own_stop_words(options: TermOptions) -> tuple[str, ...]:
     return tuple(sorted(set(words) - {""}))
 
 
+def listed_stop_words(options: TermOptions) -> list[str]:
+    """The words of each --stop-list."""
+    return [word for language in options.stop_list for word in stop_list(language)]
+
+
 def all_stop_words(options: TermOptions) -> tuple[str, ...]:
     """The user's own stop words, and then those of each --stop-list, as they are written."""
     if len(options.stop_words) == 1 and (name := options.stop_words[0].lower()) in LANGUAGES:
@@ -110,7 +115,7 @@ def all_stop_words(options: TermOptions) -> tuple[str, ...]:
             f"--stop-words {name} drops only the word {name}; "
             f"for the function words of that language, use --stop-list {name}"
         )
-    listed = [word for language in options.stop_list for word in stop_list(language)]
+    listed = listed_stop_words(options)
     capitalised = [word.capitalize() for word in listed]  # for an index that keeps case
     return *own_stop_words(options), *listed, *capitalised
 

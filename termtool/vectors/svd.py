@@ -35,6 +35,11 @@ def build_svd(
             "--add-contexts needs PPMI from an index, whose columns are its own words; "
             f"leave it out for {matrix.archive.path}"
         )
+    if options.add_contexts and (layer := matrix.options.get("contexts")):
+        raise UsageError(
+            f"--add-contexts needs a column for each row, and those of {matrix.archive.path} are "
+            f"of the layer {layer}; leave it out, or make that file without --contexts"
+        )
     if not matrix.archive.meta["summary"]["cells"]:
         remedy = (
             "index more documents, or use --split" if matrix.kind == "tfidf" else "lower --shift"

@@ -10,13 +10,7 @@ from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.vectors.counting.count_table import CountTable
-from termtool.vectors.counting.counts import (
-    Counts,
-    chosen_terms,
-    counts_of_terms,
-    settled,
-    spelt_out,
-)
+from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms
 from termtool.vectors.model import Matrix
 from termtool.vectors.options import TfidfOptions
 from termtool.vectors.weighting import matrix_output, weigh, write_matrix
@@ -37,13 +31,12 @@ def build_tfidf(
     runtime: Runtime | None = None,
 ) -> Matrix:
     """Weight the term-document counts of an index or a table, and write them to `output`."""
-    stop_file = options.stop_file if options else None
-    options, runtime = settled(options or TfidfOptions(), min_count=1), runtime or Runtime()
-    target = matrix_output(output, "tfidf", options, source, stop_file)
+    options, runtime = options or TfidfOptions(), runtime or Runtime()
+    target, options = matrix_output(output, "tfidf", options, source, min_count=1)
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             if isinstance(source, CountTable):
-                counts = source.counts(spelt_out(options), writer.scratch, columns_are_terms=False)
+                counts = source.counts(options, writer.scratch, columns_are_terms=False)
             else:
                 counts = _term_document_counts(source, options, writer.scratch, runtime)
             weights = weigh(counts, _weighted, writer.scratch, runtime)

@@ -3,9 +3,10 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,7 +21,9 @@ from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts
 from termtool.vectors.options import MatrixOptions
+from termtool.vectors.screening import listed_stop_words, own_stop_words
 
+Kind = TypeVar("Kind", bound=MatrixOptions)
 # Takes a block of counts and the span of its rows, and returns the weights above zero.
 Formula = Callable[[Sparse, slice], Sparse]
 ABOVE_ONE = 1 + 1e-12  # a ratio that is 1 but for rounding must not become a cell
@@ -63,24 +66,32 @@ class Weighted:
 
 
 def matrix_output(
-    path: str | Path,
-    kind: str,
-    options: MatrixOptions,
-    source: Index | CountTable,
-    stop_file: str | Path | None,
-) -> Output:
+    path: str | Path, kind: str, options: Kind, source: Index | CountTable, min_count: int
+) -> tuple[Output, Kind]:
+    """The file to write, and the options to make it with, which it records.
+
+    In those, `min_count` is the default of --min-count, and the stop file has been read into
+    `stop_words`. The words of the stop lists are recorded too, since a list may change.
+    """
+    stop_file = options.stop_file
+    min_count = min_count if options.min_count is None else options.min_count
+    options = replace(
+        options, min_count=min_count, stop_words=own_stop_words(options), stop_file=None
+    )
     record = options.record()
     del record["stop_file"]
+    if options.stop_list:
+        record["stop_list_words"] = listed_stop_words(options)
     if isinstance(source, CountTable):
         record["counts"] = f"{source.fingerprint:x}"
-        return Output(path, kind, record, reads=[source.path, stop_file])
+        return Output(path, kind, record, reads=[source.path, stop_file]), options
     source.archive.warn_if_stale()
     record.update(where=source.stored_filters, index=source.tokenizer.record())
     command = [kind, *options.flags(source.filters)]
     if source.layer != schema.WORD:
         record["layer"] = source.layer
         command += ["--layer", source.layer]
-    return Output(path, kind, record, source.archive, command, [stop_file])
+    return Output(path, kind, record, source.archive, command, [stop_file]), options
 
 
 def weigh(

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from termtool.cli.command import command
 from termtool.cli.params import (
+    applies,
     counts_option,
     index_options,
     layer_option,
@@ -12,15 +13,17 @@ from termtool.cli.params import (
 )
 from termtool.cli.session import Session
 from termtool.vectors.neighbours.options import RECIPE
-from termtool.vectors.options import PpmiOptions
+from termtool.vectors.options import PpmiOptions, counting_conditions
 
 
 @command(
     f"termtool ppmi {RECIPE}",
+    "termtool ppmi --contexts lemma",
     "termtool ppmi --counts words.csv --alpha 1",
 )
 @options_of(PpmiOptions)
 @counts_option
+@applies(counting_conditions(lambda o: o.counts is None))
 @index_options
 @layer_option
 @output_option

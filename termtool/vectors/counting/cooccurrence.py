@@ -24,11 +24,29 @@ _BLOCK_CELLS = 1 << 18
 _TASK_CELLS = 1 << 22
 
 
+class Contexts(NamedTuple):
+    """The terms that get columns. They are of this layer, which need not be that of the rows."""
+
+    layer: Index
+    terms: Array
+
+    def labels(self, window: WindowOptions) -> Labels:
+        """The names of the columns: the terms, or with the sides apart, left:a ... right:a ..."""
+        terms = self.layer.terms.take(self.terms)
+        if window.sides == 1:
+            return terms
+        return Labels(pack(f"{side}:{term}" for side in ("left", "right") for term in terms))
+
+
 def pairs_with(
-    index: Index, window: WindowOptions, term: int, contexts: Array
+    index: Index, window: WindowOptions, term: int, contexts: Array, layer: Index | None = None
 ) -> tuple[Array, Array]:
-    """The positions of a term, and of one of these contexts, in each pair that is counted."""
-    wanted = np.zeros(len(index.terms) + 1, bool)  # the last stands for a gap
+    """The positions of a term, and of one of these contexts, in each pair that is counted.
+
+    The contexts are terms of `layer`, which by default is the term's own.
+    """
+    layer = layer or index
+    wanted = np.zeros(len(layer.terms) + 1, bool)  # the last stands for a gap
     wanted[contexts] = True
     postings = index.postings(term).astype(np.int64)
     found = [(postings[:0], postings[:0])]
@@ -38,25 +56,23 @@ def pairs_with(
             # The last position is followed by the first, which opens a unit like any document.
             crossed = (centres + step * distance + (step < 0)) % len(index.tokens)
             centres = centres[~opens_unit(index, window.boundary, crossed)]
-            hits = centres[wanted[index.tokens[centres + step * distance]]]
+            hits = centres[wanted[layer.tokens[centres + step * distance]]]
             found.append((hits, hits + step * distance))
     return np.concatenate([a for a, _ in found]), np.concatenate([b for _, b in found])
 
 
-def context_labels(terms: Labels, window: WindowOptions) -> Labels:
-    """The names of the columns: the terms, or if the sides are apart, left:a ... right:a ..."""
-    if window.sides == 1:
-        return terms
-    return Labels(pack(f"{side}:{term}" for side in ("left", "right") for term in terms))
-
-
 def count_pairs(
-    index: Index, terms: Array, window: WindowOptions, scratch: Path, runtime: Runtime
+    index: Index,
+    terms: Array,
+    window: WindowOptions,
+    scratch: Path,
+    runtime: Runtime,
+    contexts: Contexts | None = None,
 ) -> SpooledRows:
-    """The co-occurrence counts of these terms with each other."""
-    counts = index.term_counts[terms]
-    counter = RowCounter.fitting(counts, window, _BLOCK_CELLS)
-    spool = _context_stream(index, terms, counter, scratch)
+    """The co-occurrence counts of these terms with the contexts, or else with each other."""
+    counts, contexts = index.term_counts[terms], contexts or Contexts(index, terms)
+    counter = RowCounter.fitting(counts, len(contexts.terms), window, _BLOCK_CELLS)
+    spool = _context_stream(contexts, counter, scratch)
     stream = spool if runtime.scheduler else spool.mapped()
     cuts = counter.cuts(counts)
     step = max(min(runtime.memory // (64 * runtime.jobs), _TASK_CELLS) // counter.block_size, 1)
@@ -89,7 +105,7 @@ def count_sequence(tokens: Array, terms: int, window: WindowOptions) -> Sparse:
 
     known = np.flatnonzero(tokens != GAP)
     counts = np.bincount(tokens[known], minlength=terms)
-    counter = RowCounter.fitting(counts, window, _BLOCK_CELLS)
+    counter = RowCounter.fitting(counts, terms, window, _BLOCK_CELLS)
     before, after = counter.padding
     stream = np.concatenate([before, np.where(tokens == GAP, counter.width, tokens), after])
     postings = known[np.argsort(tokens[known], kind="stable")]
@@ -97,8 +113,9 @@ def count_sequence(tokens: Array, terms: int, window: WindowOptions) -> Sparse:
     return Sparse.from_scipy(vstack([part.to_scipy() for part in parts], "csr"))
 
 
-def _context_stream(index: Index, terms: Array, counter: RowCounter, scratch: Path) -> Spool:
+def _context_stream(contexts: Contexts, counter: RowCounter, scratch: Path) -> Spool:
     """The corpus as the counter reads it."""
+    index, terms = contexts
     columns = np.full(len(index.terms) + 1, counter.width, np.int32)
     columns[terms] = np.arange(len(terms))
     tokens, boundary = index.tokens, counter.window.boundary

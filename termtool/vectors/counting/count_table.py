@@ -14,12 +14,13 @@ from termtool.linalg.sparse import Sparse, SpooledRows
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
 from termtool.sources.files import fingerprint
-from termtool.sources.numbers import number, readings
+from termtool.sources.numbers import AmbiguousNumber, number, readings
 from termtool.sources.tables import Table, read_table, table_file
 from termtool.store.labels import Labels, pack, stored
 from termtool.tokens.rule import normalize
 from termtool.vectors.counting.counts import Counts, choose
 from termtool.vectors.options import TermOptions
+from termtool.vectors.screening import all_stop_words
 
 _CORNERS = ("", "term", "terms", "word", "words", "token", "lemma", "count", "counts")
 _DOCUMENT_CORNERS = ("doc", "docs", "doc_id", "document", "documents")
@@ -41,7 +42,7 @@ class CountTable:
     path: Path | None = None
 
     def counts(self, options: TermOptions, scratch: Path, columns_are_terms: bool) -> Counts:
-        stops = {normalize(word) for line in options.stop_words for word in line.split()}
+        stops = {normalize(word) for line in all_stop_words(options) for word in line.split()}
         labels, totals = Labels(pack(self.terms), ordered=True), self.cells.row_sums()
         # A row of zeros stays, because add-k smoothing gives it weights.
         rows = choose(labels, np.maximum(totals, 1), stops, options.min_count)
@@ -184,9 +185,10 @@ def _values(table: Table, row: Row, mark: str | None) -> Array:
         values = np.array(
             [float(c) if c.isdecimal() else number(c, mark) if c else 0.0 for c in row.cells[1:]]
         )
+    except AmbiguousNumber as error:
+        raise table.error(row, str(error)) from None
     except ValueError as error:
-        remedy = "" if ";" in str(error) else "; a row holds a term and then only counts"
-        raise table.error(row, f"{error}{remedy}") from None
+        raise table.error(row, f"{error}; a row holds a term and then only counts") from None
     if values.min() < 0:
         raise table.error(row, f"the count {values.min():g} is negative; give raw counts")
     if values.max() > _LARGEST:

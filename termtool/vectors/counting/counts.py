@@ -1,8 +1,7 @@
 """Raw counts on their way to being weighted, and the choice of the terms that get a row."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from termtool.linalg.sparse import SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.store.labels import Labels
 from termtool.vectors.options import TermOptions
-from termtool.vectors.screening import all_stop_words, own_stop_words, stop_terms
+from termtool.vectors.screening import Screen
 
 
 @dataclass(frozen=True)
@@ -46,26 +45,8 @@ class Counts:
         return row_sums, row_sums if self.symmetric else col_sums
 
 
-Settled = TypeVar("Settled", bound=TermOptions)
-
-
-def settled(options: Settled, min_count: int) -> Settled:
-    """The options as a file records them: with their defaults, and the stop file's words."""
-    return replace(
-        options,
-        min_count=min_count if options.min_count is None else options.min_count,
-        stop_words=own_stop_words(options),
-        stop_file=None,
-    )
-
-
-def spelt_out(options: TermOptions) -> TermOptions:
-    """The same choice of terms, with every word of the stop file and lists among `stop_words`."""
-    return TermOptions(min_count=options.min_count, stop_words=all_stop_words(options))
-
-
 class NoTermsLeft(DataError):
-    """Every term is a stop word, or under --min-count."""
+    """The stop words and --min-count leave no term, or no pair of terms in a window."""
 
 
 def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int | None) -> Array:
@@ -82,8 +63,9 @@ def choose(labels: Labels, counts: Array, stops: Iterable[str], min_count: int |
 def chosen_terms(index: Index, options: TermOptions) -> Array:
     if not index.term_counts.any():
         raise DataError("the selected documents hold no tokens; choose others with --where")
-    stops = stop_terms(index.tokenizer, options)
-    return choose(index.terms, index.term_counts, stops, options.min_count)
+    return choose(
+        index.terms, index.term_counts, Screen.of(index, options).stops, options.min_count
+    )
 
 
 def counts_of_terms(

@@ -24,11 +24,13 @@ class RowCounter(NamedTuple):
     block_size: int  # pairs
 
     @classmethod
-    def fitting(cls, counts: Array, window: WindowOptions, block_size: int) -> "RowCounter":
-        """The counter for terms that have these numbers of tokens."""
+    def fitting(
+        cls, counts: Array, contexts: int, window: WindowOptions, block_size: int
+    ) -> "RowCounter":
+        """The counter for rows that have these numbers of tokens, with so many contexts."""
         whole = index_dtype(int(counts.max()) * len(window.offsets))
         dtype = whole if window.decay == "flat" else np.dtype("<f8")
-        width = len(counts) * window.sides
+        width = contexts * window.sides
         # A row that is counted densely pays for every column, so no block is smaller than that.
         return cls(window, width, dtype, max(block_size, width))
 

@@ -30,19 +30,20 @@ def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]
         counts = matrix.cells("count_").dense_row(row)
         return [Evidence(whole(counts[column]), None) for column in columns]
     index = matrix.index
-    term = _term(matrix, row)
+    term = _term(matrix, index, matrix.terms[row])
     if matrix.kind == "tfidf":
         postings = index.postings(term)
         documents = np.flatnonzero(index.selected)[list(columns)]
         spans = np.searchsorted(postings, index.doc_starts[[documents, documents + 1]]).T
         return [Evidence(int(b - a), 1, postings[a:b, None]) for a, b in spans]
     window = WindowOptions.from_record(matrix.options)
-    sides, rows = np.divmod(np.array(columns, np.int64), len(matrix.terms))
-    contexts = np.array([_term(matrix, row) for row in rows.tolist()], np.int64)
-    centres, others = pairs_with(index, window, term, contexts)
+    layer = matrix.context_index
+    sides = np.array(columns, np.int64) // (len(matrix.columns) // window.sides)
+    contexts = np.array([_term(matrix, layer, matrix.context_term(c)) for c in columns], np.int64)
+    centres, others = pairs_with(index, window, term, contexts, layer)
     # A context goes by twice its term's number, plus 1 if it is on the right and that counts.
     wanted = 2 * contexts + sides
-    found = 2 * index.tokens[others].astype(np.int64) + ((others > centres) & matrix.is_split)
+    found = 2 * layer.tokens[others].astype(np.int64) + ((others > centres) & matrix.is_split)
     order = np.lexsort((centres, found))
     centres, others, found = centres[order], others[order], found[order]
     starts, ends = np.searchsorted(found, wanted), np.searchsorted(found, wanted, "right")
@@ -53,8 +54,8 @@ def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]
     ]
 
 
-def _term(matrix: Matrix, row: int) -> int:
-    term = matrix.index.terms.find(matrix.terms[row])
+def _term(matrix: Matrix, layer: Index, label: str) -> int:
+    term = layer.terms.find(label)
     if term is None:
         raise DataError(f"{matrix.archive.path} does not match its index; rebuild it")
     return term
@@ -86,7 +87,8 @@ def warn_if_label(matrix: Matrix, row: int) -> None:
     """A word that mostly stands on one recurring line is a label or a heading, not usage."""
     if "index" not in matrix.options:
         return
-    passages, postings = Passages(matrix.index), matrix.index.postings(_term(matrix, row))
+    index = matrix.index
+    passages, postings = Passages(index), index.postings(_term(matrix, index, matrix.terms[row]))
     if passages.on_repeated_line(_sample(postings)).mean() > 0.5:
         labels = postings[passages.on_repeated_line(postings)]
         if len(labels) >= _LABEL_TOKENS:

@@ -1,5 +1,8 @@
 questions:
   - -o out/ppmi.npz
   - --add-k 0.1 --window 2 --min-count 8 -o out/ppmi.npz
+  - --window 1 -o out/ppmi.npz
+  - --counts counts.csv --min-count 4 -o out/ppmi.npz
 values:
+  contexts: lemma
   counts: counts.csv
