@@ -73,12 +73,13 @@ def collocates(
     With an OTHER pattern, it lists the words that go with one of the two and not with the other.
     """
     patterns = [pattern] if other is None else [pattern, other]
+    unchosen = {"boundary", "hits"} - session.given
     if by:
-        _sketch(session, patterns, options, why)
+        _sketch(session, patterns, options, why, unchosen)
         return
     from termtool.lexicon.company import Company
 
-    index, unchosen = session.index(), {"boundary", "hits"} - session.given
+    index = session.index()
     sides = [Company.of(index, each, options, unchosen) for each in patterns]
     if other is None:
         from termtool.lexicon.collocation import CitedMeasuredCollocate, MeasuredCollocate, measured
@@ -91,20 +92,22 @@ def collocates(
         session.emit(CitedPreference if why else Preference, preferences(sides, options, why))
 
 
-def _sketch(session: Session, patterns: list[str], options: CollocateOptions, why: bool) -> None:
+def _sketch(
+    session: Session, patterns: list[str], options: CollocateOptions, why: bool, unchosen: set[str]
+) -> None:
     from termtool.cli.render.sketches import by_relation
     from termtool.sketch import sketches
+    from termtool.sketch.table import SketchTable
 
+    table = SketchTable(session.index(), patterns, options, unchosen)
     kind: type
     rows: Sequence[object]
     if len(patterns) == 1:
         kind = sketches.CitedSketchRow if why else sketches.SketchRow
-        rows = sketches.word_sketch(session.index(), patterns[0], options, why=why)
+        rows = sketches.sketch_rows(table, why)
     else:
         kind = sketches.CitedSketchDifference if why else sketches.SketchDifference
-        rows = sketches.sketch_difference(
-            session.index(), patterns[0], patterns[1], options, why=why
-        )
+        rows = sketches.difference_rows(table, why)
     if session.row_format == "table":
         session.emit_lines(by_relation(kind, rows, not session.no_header))
     else:
