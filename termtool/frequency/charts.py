@@ -19,6 +19,7 @@ _MARKERS = "os^DvPX*<>"  # so that lines can be told apart in grey too
 _HEADROOM = 2  # an interval may run off the chart at so many times the highest figure
 _NO_VALUE = "(no value)"
 _LONGEST_LABEL = 40
+_DIGITS_PER_INCH = 11  # in a label of 10 points
 STYLE: dict[str, Any] = {
     "svg.fonttype": "none",  # the viewer draws the text, so every script has its font
     "svg.hashsalt": "termtool",  # the same file every time
@@ -144,13 +145,24 @@ def _lines(axes: Axes, grid: _Plotted, axis: Axis) -> list[Any]:
             axes.vlines(at, low, high, line.get_color(), linewidth=size / 3, alpha=0.6)
         drawn.append(line)
     if axis.kind == "date" or len(positions) <= 12:
-        step = -(-len(positions) // (6 if axis.kind == "date" else 12))
-        axes.set_xticks(positions[::step], [label(group or "") for group in grid.groups[::step]])
+        ticks = _spaced(axes, positions, [label(group or "") for group in grid.groups])
+        axes.set_xticks(list(ticks), list(ticks.values()))
     else:
         whole = all(position.is_integer() for position in axis.positions)
         axes.xaxis.set_major_locator(MaxNLocator(integer=whole, steps=[1, 2, 5, 10]))
         axes.ticklabel_format(axis="x", useOffset=False, style="plain")
     return drawn
+
+
+def _spaced(axes: Axes, positions: Array, labels: list[str]) -> dict[float, str]:
+    """From the left, each label that has room beside the last, however the groups are spread."""
+    digits = axes.bbox.width / axes.figure.dpi * _DIGITS_PER_INCH
+    gap = np.ptp(axes.get_xlim()) * (max(map(len, labels)) + 1) / digits
+    ticks: dict[float, str] = {}
+    for position, text in sorted(zip(positions.tolist(), labels, strict=True)):
+        if not ticks or position - max(ticks) >= gap:
+            ticks[position] = text
+    return ticks
 
 
 def _bars(axes: Axes, grid: _Plotted) -> list[Any]:
