@@ -24,7 +24,7 @@ _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 _IS_UNSEEN, _IS_SPACE = (
     np.isin(np.arange(1 << 16), list(map(ord, characters))) for characters in (_UNSEEN, _SPACES)
 )
-_BLANK_LINE = rb"\n(?:[ \t\f\v\r]|\xc2\xa0)*\n"
+_BLANK_LINES = rb"\n(?:(?:[ \t\f\v\r]|\xc2\xa0)*\n)+"
 # Where a long paragraph is cut, best first: after a stop that follows no title or initial, after
 # any stop, at a line end, and at a space.
 _CUTS = (r"[^\W\d_A-Z]{3}[.!?][\"'”’»)]*\s|[。！？]", r"[.!?;:]\s", r"\n", r"\s")
@@ -69,8 +69,9 @@ def _extents(source: bytes, by_line: bool) -> Iterator[tuple[int, int]]:
 
     Where lines are not wrapped at a margin, each is a paragraph too.
     """
-    start, parted = 0, source.replace(PARAGRAPH_SEPARATOR.encode(), b"\n\f\n")  # as long
-    gaps = (gap.span() for gap in re.finditer(_BLANK_LINE, parted))
+    # A markup reader's separator becomes an empty line of as many bytes.
+    start, parted = 0, source.replace(PARAGRAPH_SEPARATOR.encode(), b"\n\f\n")
+    gaps = (gap.span() for gap in re.finditer(_BLANK_LINES, parted))
     for end, following in chain(gaps, [(len(source), 0)]):
         lines = parted[start:end].split(b"\n")
         if by_line or max(map(len, lines)) > _WIDEST_WRAP:

@@ -11,7 +11,7 @@ from contextlib import closing
 from itertools import tee
 from pathlib import Path
 
-from termtool.base.notes import notes_to
+from termtool.base.notes import note, notes_to
 from termtool.base.progress import track
 from termtool.index.options import IndexOptions
 from termtool.index.tagging.analyses import Analyses, AnalysisCollector
@@ -20,13 +20,15 @@ from termtool.index.tagging.mending import mended_lemmas
 from termtool.index.tagging.parsing import Analysis, analyse, unload
 from termtool.index.tagging.pieces import pieces_of
 from termtool.index.tagging.pipelines import Pipeline
-from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.sources.cache import Cache, key_of
 from termtool.sources.files import SourceFile
 
 _FORMAT = 1  # raise it when the same paragraphs would give another Analysis
 _TASK = 32_000  # characters for a worker at a time, which take it about half a second
-_WORKER_BYTES = 200 << 20  # an interpreter, spaCy and a batch; the pipeline's files come on top
+_WORKER_BYTES = 185 << 20  # an interpreter, spaCy and a batch; the pipeline's files come on top
+_OWN_BYTES = 64 << 20  # of the process that deals out the tasks
+_MANY_TASKS = 60  # for one worker; with fewer, idle cores cost under half a minute
 
 
 def tag_sources(
@@ -62,7 +64,7 @@ def tag_sources(
         preview.warn(pipeline)
         waiting.seek(0)
         sent, tasks = tee((pipeline, json.loads(line)) for line in waiting)
-        jobs = affordable_jobs(runtime, _WORKER_BYTES + 3 * pipeline.size)
+        jobs = _jobs(pipeline, count, runtime)
         with closing(ordered_map(analyse, tasks, jobs, "processes", runtime.scheduler)) as results:
             steps = track(results, f"Tagging with {pipeline.name}", count)
             for analyses, (_, pieces) in zip(steps, sent, strict=True):
@@ -73,6 +75,17 @@ def tag_sources(
     warn_of_layers(pipeline, collector.layers, options)
     mends = mended_lemmas(collector.readings(), pipeline.language, runtime.scheduler)
     return collector.finish(mends, options.split == "line")
+
+
+def _jobs(pipeline: Pipeline, tasks: int, runtime: Runtime) -> int:
+    each = _WORKER_BYTES + 3 * pipeline.size
+    jobs = max(1, min(runtime.jobs, (runtime.memory - _OWN_BYTES) // each))
+    if jobs < runtime.jobs and tasks > _MANY_TASKS * jobs and not runtime.scheduler:
+        note(
+            f"--memory lets {jobs} of {runtime.jobs} jobs tag at once; for all of them, pass "
+            f"--memory {((runtime.jobs * each + _OWN_BYTES) >> 20) + 1}M"
+        )
+    return jobs
 
 
 def _tasks(pieces: Iterable[list[str]]) -> Iterator[list[list[str]]]:

@@ -14,7 +14,7 @@ def shown(text, masked=None, by_line=False):
 
 
 def test_wrapped_lines_are_joined_and_other_lines_are_paragraphs():
-    assert shown("It’s  a\nfine\tday.\n \nNo\u2029end\n\n\n") == ["It's a fine day.", "No", "end"]
+    assert shown("It’s  a\nfine\tday.\n \nNo\n\u2029end\n\n\n") == ["It's a fine day.", "No", "end"]
     assert shown("one\ntwo", by_line=True) == ["one", "two"]
     assert shown("Title\n" + "word " * 50) == ["Title", " ".join(["word"] * 50)]
 

@@ -1,4 +1,6 @@
 import json
+import random
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -11,6 +13,7 @@ from conftest import SAMPLES, write_files
 
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
+from termtool.index.passages import Passages
 from termtool.index.tagging import parsing, pieces, pipelines, stage, stretches
 
 MODEL = "en_core_web_sm"
@@ -142,11 +145,13 @@ def test_a_run_that_was_stopped_resumes_and_an_edit_costs_little(tt, tagged, mon
 
 
 @needs_model
-def test_workers_give_the_same_bytes(tt, monkeypatch):
+def test_workers_keep_to_the_memory_and_give_the_same_bytes(tt, monkeypatch):
     monkeypatch.setattr(pieces, "_PIECE", 400)
     monkeypatch.setattr(stage, "_TASK", 400)
-    tt.index([TALE], *TAG, "--jobs", 1)
-    tt("index", "texts", *TAG, "--jobs", 2, "-d", "two")
+    monkeypatch.setattr(stage, "_MANY_TASKS", 1)
+    told = tt.index([TALE], *TAG, "--jobs", 2, "--memory", "300M").err
+    remedy = re.search("1 of 2 jobs.* pass (.*)", told)[1].split()
+    assert "jobs" not in tt("index", "texts", *TAG, "--jobs", 2, *remedy, "-d", "two").err
     assert stored() == Path("two/index.npz").read_bytes()
 
 
@@ -172,6 +177,18 @@ def test_a_large_treebank_is_tagged_from_its_text(tt, monkeypatch):
     monkeypatch.setattr("termtool.index.building.dispatch._LARGE_FILE", 1)
     tt("index", SAMPLES / "tagged", *TAG)
     assert "dobj" in layer("deprel") and "obj" not in layer("deprel")
+
+
+@needs_model
+def test_odd_characters_lose_no_letter(tt):
+    rng = random.Random(0)
+    parts = [*"ab Zé\n\n\t.'’_\\\xa0\xad\x1c\x85\u200b\u2028\u2029\u3000\ufe00\ud800中😀", "&amp;"]
+    texts = ["", " \n", "\xad", *("".join(rng.choices(parts, k=30)) for _ in range(60))]
+    tt.index({"a.jsonl": "\n".join(json.dumps({"text": text}) for text in texts)}, *TAG)
+    index = Index(indexed.PATH)
+    spans = zip(*Passages(index).byte_spans(np.arange(len(index.tokens))), strict=True)
+    written = "".join(Passages(index).between(*span) for span in spans)
+    assert [*filter(str.isalnum, written)] == [*filter(str.isalnum, "".join(texts))]
 
 
 @needs_model
