@@ -129,8 +129,11 @@ def _ranked(labels: Labels, weights: Array, top: int) -> Iterator[int]:
 
 def _screen(matrix: Matrix, options: TermListOptions, no_names: bool) -> Screen:
     """The matrix's index is opened only if the screen needs it, for it may be gone."""
-    if no_names or ("layer" in matrix.options and has_stop_words(options)):
-        return Screen.of(matrix.index, options, no_names=no_names, no_numbers=options.no_numbers)
+    has_layer = "layer" in matrix.options or "contexts" in matrix.options
+    if no_names or (has_layer and has_stop_words(options)):
+        return Screen.of(
+            matrix.context_index, options, no_names=no_names, no_numbers=options.no_numbers
+        )
     stops = stop_terms(Tokenizer.from_record(matrix.options.get("index", {})), options)
     return Screen(matrix.terms, stops, no_numbers=options.no_numbers)
 
