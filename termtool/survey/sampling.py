@@ -1,27 +1,47 @@
-"""A sample of a corpus that takes seconds to read, however large the corpus is."""
+"""A sample of a corpus that takes seconds to read, however large the corpus is.
 
+It is read by the readers of `index`, so a file that would stop `index` stops `init` in the same
+words.
+"""
+
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from termtool.sources.files import SourceFile
-from termtool.sources.options import SourceOptions
-from termtool.sources.readers.document import Document
-from termtool.sources.readers.formats import read_documents
-from termtool.sources.readers.records import RecordReader
-from termtool.sources.skips import Skips
+import numpy as np
+
+from termtool.base.arrays import Array
+from termtool.index.options import IndexOptions
+from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
+from termtool.sources.readers.document import Annotation, Document
+from termtool.sources.readers.formats import FORMATS
+from termtool.sources.readers.streams import ANNOTATED_KINDS, stream_documents
+from termtool.sources.skips import ILL_FORMED, Skips
+from termtool.store.scratch import temporary_folder
 from termtool.tokens.rule import Tokenizer
 
 T = TypeVar("T")
 
 _FILES = 60
-_FILE_BYTES = 20 << 20  # of all the files that are read whole; the first is read whatever its size
 _RECORDS = 2_000
 _CHARACTERS = 2_000_000  # that are looked at, in all
 _ENDS = 30_000  # characters that are kept of each end of a long text, where a licence would stand
+_MOST_ACCENTS = 0.25  # of the characters, in a language of western Europe
+_LONG_FILE, _START = 4 << 20, 1 << 20  # bytes
+_BUDGET = 20 << 20  # the files may cost as much as so many bytes of plain text
+_SLOW = 5  # what a byte of PDF, XML or word/TAG costs, or a character that comes out of one
+_SKIMMED = 0.02  # and one of a streamed file, whose encoding is checked to its end
+_BYTES_A_CHARACTER = {
+    "conllu": 12,
+    "vertical": 3,
+    "xml": 3,
+    "tagged": 2,
+}  # of text, in a file that is read only in part
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:
@@ -30,59 +50,174 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     return [items[n * len(items) // count] for n in range(count)]
 
 
-@dataclass
-class Sample:
-    """Some files' documents. `skips` holds what their readers noticed."""
+@contextmanager
+def without_warnings() -> Iterator[None]:
+    """For a trial. Only the reading with the options that are chosen in the end may warn."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
 
-    files: list[SourceFile]  # all of the corpus
-    skips: Skips
-    read: list[tuple[SourceFile, list[Document]]] = field(default_factory=list)
 
-    @classmethod
-    def of(cls, files: list[SourceFile], options: SourceOptions) -> "Sample":
-        sample, size = cls(files, Skips(options)), 0
-        chosen = spread(files, _FILES)
-        for file in chosen:
-            if file.holds_records:
-                records = RecordReader(options).records(file._replace(named=False), sample.skips)
-                documents = [each for each, _ in islice(records, _RECORDS // len(chosen) + 1)]
-            elif not size or size + file.size <= _FILE_BYTES:
-                documents, size = read_documents(file, options, sample.skips), size + file.size
-            else:
-                continue
-            if documents:
-                sample.read.append((file, documents))
-        return sample
-
-    def with_options(self, **changes: object) -> "Sample":
-        return Sample.of(self.files, replace(self.skips.options, **changes))  # type: ignore[arg-type]
-
-    @property
-    def documents(self) -> Iterator[Document]:
-        return (document for _, documents in self.read for document in documents)
+class _SkipsWithExamples(Skips):
+    """It also keeps the first text that each rule takes."""
 
     @cached_property
-    def texts(self) -> list[tuple[SourceFile, str]]:
-        """Each file's documents end to end. Of a long file, the middle is left out."""
-        half = max(_CHARACTERS // (2 * len(self.read) or 1), _ENDS)
-        whole = ((file, "\n\n".join(each.text for each in found)) for file, found in self.read)
-        return [(f, t if len(t) <= 2 * half else f"{t[:half]}\n{t[-half:]}") for f, t in whole]
+    def examples(self) -> dict[str, str]:
+        return {}
+
+    def took(self, rule: str, text: str) -> None:
+        super().took(rule, text)
+        if text.strip():
+            self.examples.setdefault(rule, text.strip())
+
+
+class Excerpt(NamedTuple):
+    """What has been read of one file."""
+
+    file: SourceFile
+    text: str  # its documents end to end; of a long text, the middle is left out
+    lengths: dict[str, int]  # of its documents, in characters, by id
+    ids: list[str]  # with any repeats
+    records: list[Document]
+    layers: frozenset[str] | None  # None unless the file marks its own tokens
+    is_whole: bool
+
+    @property
+    def length(self) -> int:
+        return sum(self.lengths.values())
+
+    @property
+    def document(self) -> Document:
+        annotation = None if self.layers is None else Annotation([], {})
+        return Document(self.file.name, self.text, annotation=annotation)
+
+
+@dataclass
+class Sample:
+    """Excerpts of some files. `skips` and `warned` hold what their readers noticed."""
+
+    files: list[SourceFile]  # all of the corpus
+    options: IndexOptions
+    skips: _SkipsWithExamples
+    excerpts: list[Excerpt] = field(default_factory=list)
+    warned: list[warnings.WarningMessage] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, files: list[SourceFile], options: IndexOptions) -> "Sample":
+        sample, cost = cls(files, options, _SkipsWithExamples(options)), 0.0
+        chosen = spread(files, _FILES)
+        # In the order 0, 32, 16, 48, 8, ..., the files are spread out wherever the budget ends.
+        order = sorted(range(len(chosen)), key=lambda number: f"{number:08b}"[::-1])
+        with warnings.catch_warnings(record=True) as sample.warned:
+            warnings.simplefilter("always")
+            for file in (chosen[number] for number in order):
+                weight, size = _weight(file), _START if _is_cut(file) else file.size
+                if cost and cost + weight * size > _BUDGET:
+                    continue
+                if (excerpt := sample._read(file, len(chosen))).lengths:
+                    sample.excerpts.append(excerpt)
+                    cost += weight * max(size, excerpt.length)
+        sample.excerpts.sort(key=lambda excerpt: excerpt.file.name)
+        return sample
+
+    def _read(self, file: SourceFile, among: int) -> Excerpt:
+        half = max(_CHARACTERS // (2 * among), _ENDS)
+        texts, records, lengths, layers = [], list[Document](), Counter[str](), None
+        ids, size, is_whole = list[str](), 0, not _is_cut(file)
+        for document in self._documents(file):
+            if _is_streamed(file) and (size > 2 * half or len(records) > _RECORDS // among):
+                is_whole = False
+                break
+            texts.append(document.text)
+            size += len(document.text)
+            lengths[document.name] += len(document.text)
+            ids += [document.name] * (not document.continues)
+            records += [document] * file.holds_records
+            if document.annotation:
+                layers = frozenset(document.annotation.layers)
+        text = "\n\n".join(texts)
+        text = text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}"
+        return Excerpt(file, text, lengths, ids, records, layers, is_whole)
+
+    def _documents(self, file: SourceFile) -> Iterator[Document]:
+        # Named records may lack the text field, which is yet to be chosen. In a folder that is no
+        # error, so every file is read as if it were in one.
+        file = file._replace(named=False)
+        if not _is_cut(file):
+            yield from stream_documents(file, self.options, self.skips)
+            return
+        with temporary_folder() as folder:
+            yield from stream_documents(_start_of(file, folder), self.options, self.skips)
+        if file.name in (cautioned := self.skips.cautioned).get(ILL_FORMED, ()):
+            del cautioned[ILL_FORMED]  # the cut has left its elements open
 
     @cached_property
     def term_counts(self) -> Counter[str]:
-        return Counter(term for _, text in self.texts for term in Tokenizer().terms(text))
+        return Counter(term for each in self.excerpts for term in Tokenizer().terms(each.text))
+
+    @property
+    def garbled(self) -> str:
+        """The texts of a doubtful encoding, if they are most and cannot be in Windows-1252."""
+        doubted = {name for names in self.skips.doubted.values() for name in names}
+        text = "".join(each.text for each in self.excerpts if each.file.name in doubted)
+        plain = len(text.encode("ascii", "ignore"))
+        return text if len(text) - plain > _MOST_ACCENTS * self.characters else ""
+
+    @property
+    def characters(self) -> int:
+        """How many the excerpts' texts have."""
+        return sum(len(excerpt.text) for excerpt in self.excerpts)
+
+    @property
+    def document_lengths(self) -> Array:
+        """About how many tokens each document has."""
+        lengths = [length for excerpt in self.excerpts for length in excerpt.lengths.values()]
+        return np.asarray(np.multiply(lengths, self.term_counts.total() / (self.characters or 1)))
 
     @property
     def size(self) -> int:
         """About how many characters the whole corpus has."""
-        sizes = [file.size * (3 if file.path.endswith(".gz") else 1) for file in self.files]
-        whole = [(file, found) for file, found in self.read if not file.holds_records]
-        if not whole or any(file.holds_records for file, _ in self.read):
-            return sum(sizes)
-        characters = sum(len(each.text) for _, found in whole for each in found)
-        return sum(file.size for file in self.files) * characters // sum(f.size for f, _ in whole)
+        read, made = Counter[str](), Counter[str]()
+        for excerpt in self.excerpts:
+            if excerpt.is_whole:
+                read[excerpt.file.kind] += excerpt.file.size
+                made[excerpt.file.kind] += excerpt.length
 
-    def share(self, count: int) -> str:
-        """'3 of 4 files', or of so many sampled files."""
-        sampled = "sampled " * (len(self.files) > _FILES)
-        return f"{count} of {len(self.read)} {sampled}file{'s' * (len(self.read) != 1)}"
+        def size_of(file: SourceFile) -> int:
+            if read[file.kind]:
+                return file.size * made[file.kind] // read[file.kind]
+            return _unpacked_size(file) // _BYTES_A_CHARACTER.get(file.kind, 1)
+
+        skipped = {name for name, _ in self.skips.pairs()}
+        return sum(size_of(file) for file in self.files if file.name not in skipped)
+
+
+def _weight(file: SourceFile) -> float:
+    if _is_streamed(file):
+        return _SKIMMED
+    return _SLOW if FORMATS[file.kind].cached or file.kind == "tagged" else 1
+
+
+def _is_cut(file: SourceFile) -> bool:
+    """Whether its reader, which would hold all of it, is given only its start."""
+    return file.kind in ("text", "tagged", "xml") and _unpacked_size(file) > _LONG_FILE
+
+
+def _start_of(file: SourceFile, folder: Path) -> SourceFile:
+    try:
+        with opened(file) as stream:
+            start = stream.read(_START)
+    except ARCHIVE_ERRORS:  # the reader will say so
+        return file
+    if b"\0" not in start:  # but for UTF-16 and UTF-32, no character holds one of these bytes
+        start = start[: max(map(start.rfind, b"\n <"))]
+    (folder / "start").write_bytes(start)
+    return file._replace(path=str(folder / "start"), member=None)
+
+
+def _unpacked_size(file: SourceFile) -> int:
+    return file.size * (3 if file.path.endswith(".gz") else 1)
+
+
+def _is_streamed(file: SourceFile) -> bool:
+    return file.holds_records or file.kind in ANNOTATED_KINDS

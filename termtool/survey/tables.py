@@ -1,74 +1,108 @@
-"""Which of a corpus's tables is its metadata, and which field of its records is their text."""
+"""Which tables, among the sources or beside them, are the metadata."""
 
-import warnings
+import glob
+import os
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from termtool.base.errors import DataError
+from termtool.base.errors import DataError, plural
 from termtool.index.building.metadata import MetadataTable, Subject
-from termtool.sources.files import SourceFile
-from termtool.sources.options import SourceOptions
 from termtool.sources.readers.formats import kind_of
-from termtool.sources.readers.records import NoTextField, RecordReader
-from termtool.sources.skips import Skips
+from termtool.survey.sampling import Sample, spread, without_warnings
 
-_TABLES = 12  # that are tried
-_LARGEST_TABLE = 50 << 20  # bytes
-_RECORDS = 100
-_LEAST_WORDS = 5  # in the mean value of a field of text
+_TABLES = 40  # that are tried, besides those that are named after a sampled file
+_TABLE_BYTES = 16 << 20  # of all that are tried
+_PARTS = 50  # documents of one file, that a table is asked about
+# termtool's own results name documents too. They have a column from each of these sets.
+_RESULT_COLUMNS = (
+    {"doc", "doc_a", "group", "subgroup"},
+    {"hits", "kept", "line", "mattr", "score", "shared", "weight"},
+)
 
 
-def metadata_table(sources: list[Path], files: list[SourceFile]) -> tuple[Path, int] | None:
-    """The table, among the sources or beside them, with rows for most files; and how many."""
-    subjects = [Subject(file.name, is_file=True) for file in files if not file.holds_records]
-    among = [Path(file.path) for file in files if file.holds_records and not file.member]
-    nearby = [*among]
-    for source in sources:
+class Description(NamedTuple):
+    """A table, or a wildcard for a table beside each file."""
+
+    path: Path
+    subjects: set[Subject]
+
+    @property
+    def reason(self) -> str:
+        files = sum(subject.is_file for subject in self.subjects)
+        return f"it describes {plural(files, 'file') if files else 'the documents in the files'}"
+
+
+def metadata_tables(sources: list[Path], sample: Sample) -> tuple[list[Description], bool]:
+    """Tables with rows for most files or documents, and whether they are rivals for the same."""
+    files = [Subject(file.name, is_file=True) for file in sample.files if not file.holds_records]
+    parts = [
+        Subject(name, short_id=name.removeprefix(f"{excerpt.file.name}#"))
+        for excerpt in sample.excerpts
+        for name in spread(list(excerpt.lengths), _PARTS)
+        if name != excerpt.file.name and not excerpt.file.holds_records
+    ]
+
+    def are_most(subjects: set[Subject]) -> bool:
+        return any(2 * len(subjects.intersection(kind)) >= len(kind) > 0 for kind in (files, parts))
+
+    taken, rivals, described = [], [], set[Subject]()
+    found = _descriptions(sources, sample, [*files, *parts]) if files else []
+    for each in sorted(found, key=lambda each: -len(each.subjects)):
+        if described.isdisjoint(each.subjects):
+            taken.append(each)
+            described |= each.subjects
+        elif are_most(each.subjects):
+            rivals.append(each)
+    return ([*taken, *rivals] if are_most(described) else []), bool(rivals)
+
+
+def _descriptions(
+    sources: list[Path], sample: Sample, subjects: list[Subject]
+) -> list[Description]:
+    among = {Path(file.path) for file in sample.files if file.holds_records and not file.member}
+    found: dict[Path, set[Subject]] = {}
+    room = _TABLE_BYTES
+    for path, spelling in _candidates(sources, sample, among):
+        with suppress(DataError, OSError), without_warnings():
+            if (size := path.stat().st_size) > room:
+                continue
+            room -= size
+            table = MetadataTable(path, "id", sample.options.encoding)
+            if any(names.isdisjoint(table.fields) for names in _RESULT_COLUMNS):
+                rows = table.rows_of(subjects)
+                if path in among or not table.is_doubtful:
+                    found.setdefault(spelling, set()).update(subjects[row] for row in rows)
+    return [Description(*each) for each in found.items()]
+
+
+def _candidates(
+    sources: list[Path], sample: Sample, among: set[Path]
+) -> Iterator[tuple[Path, Path]]:
+    """Each table, with its spelling in a config: day1-meta.tsv beside day1.vrt is *-meta.tsv."""
+    nearby = sorted(among)
+    for folder in dict.fromkeys(source.resolve().parent for source in sources):
         with suppress(OSError):
-            nearby += sorted(source.resolve().parent.iterdir())
-    tables = [p for p in nearby if kind_of(p.name, SourceOptions(), False) in ("table", "workbook")]
-    found = []
-    for path in list(dict.fromkeys(tables))[:_TABLES] if subjects else ():
-        with suppress(DataError, OSError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            if path.stat().st_size <= _LARGEST_TABLE:
-                table = MetadataTable(path, "id")
-                # The rows that termtool itself has written name documents too.
-                if table.fields[:2] not in (["doc", "kept"], ["doc", "cluster"], ["doc", "file"]):
-                    rows = len(table.rows_of(subjects))
-                    if path in among or not table.is_doubtful:
-                        found.append((rows, len(table.fields), path))
-    rows, _, path = max(found, key=lambda each: each[:2], default=(0, 0, Path()))
-    return (path, rows) if 2 * rows >= len(subjects) > 0 else None
-
-
-def text_field(file: SourceFile) -> str | None:
-    """The field with the most words, in records that have none named `text`."""
-    try:
-        _first_records(file, "text")
-    except NoTextField as error:
-        words: dict[str, float] = {}
-        for name in error.fields:
-            if name.lower() not in words:  # one reading gives all the fields that are not nested
-                with suppress(DataError):
-                    words = _mean_words(_first_records(file, name)) | words
-        best = max(error.fields, key=lambda name: words.get(name.lower(), 0), default="")
-        return best if words.get(best.lower(), 0) >= _LEAST_WORDS else None
-    except DataError:
-        pass
-    return None
-
-
-def _first_records(file: SourceFile, field: str) -> list[dict[str, str]]:
-    options = replace(SourceOptions(), text_field=field, id_field="")
-    records = RecordReader(options).records(file._replace(named=True), Skips(options))
-    return [fields | {field.lower(): each.text} for each, fields in islice(records, _RECORDS)]
-
-
-def _mean_words(records: list[dict[str, str]]) -> dict[str, float]:
-    return {
-        name: sum(len(record.get(name, "").split()) for record in records) / len(records)
-        for name in (records[0] if records else ())
-    }
+            nearby += sorted(folder.iterdir())
+    tables = [
+        path
+        for path in dict.fromkeys(nearby)
+        if kind_of(path.name, sample.options, False) in ("table", "workbook") and path.is_file()
+    ]
+    texts = [Path(each.file.path) for each in sample.excerpts if not each.file.holds_records]
+    endings: dict[str, list[Path]] = {}
+    for text in dict.fromkeys(texts):
+        stem = str(text.with_name(text.name.partition(".")[0] or text.name))
+        for table in tables:
+            ending = str(table).removeprefix(stem)
+            if ending[0] in "-_." and os.sep not in ending:
+                endings.setdefault(ending, []).append(table)
+    for ending, own in endings.items():
+        if len(set(own)) > 1:
+            alike = {table for table in tables if table.name.endswith(ending)}
+            folders = {table.parent for table in alike}
+            top = Path(glob.escape(os.path.commonpath(folders)), "**" * (len(folders) > 1))
+            yield from ((table, top / f"*{glob.escape(ending)}") for table in own)
+            tables = [table for table in tables if table not in alike]
+    yield from ((table, table) for table in tables[:_TABLES])
