@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from importlib.util import find_spec
 
 from termtool.index.lengths import are_long
 from termtool.survey.sampling import Sample
@@ -31,6 +32,8 @@ STANDING = [
     ),
     Setting("terms", "no-numbers", True, "or figures lead a document's distinctive words"),
 ]
+# In these languages, a word's neighbours would follow its article and its gender.
+_LEMMA_CONTEXTS = ("french", "italian", "portuguese")
 _YEAR = r"(?<![0-9])(?P<year>1[0-9]{3}|20[0-9]{2})(?![0-9])"
 _WORD = r"\w+(?:['’]\w+)*"
 _CJK_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"
@@ -91,3 +94,9 @@ def language_advice(sample: Sample) -> Iterator[Setting]:
             yield Setting(stage, "layer", "lemma", "the files give lemmas")
     if language := guess_language(sample.term_counts):
         yield Setting("terms", "stop-list", language, f"the texts seem to be in {language.title()}")
+    if language in _LEMMA_CONTEXTS and not lemmatised:
+        kind, lack = (
+            (Setting, "") if find_spec("simplemma") else (Offer, "; it needs the lemma extra")
+        )
+        yield kind("index", "lemma", language, f"for the contexts of ppmi{lack}")
+        yield kind("ppmi", "contexts", "lemma", f"or neighbours follow articles and gender{lack}")

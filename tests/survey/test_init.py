@@ -11,6 +11,7 @@ from surveyed import PROSE, accept, config, config_for
 
 import termtool
 from termtool.cli.group import COMMANDS, load_command
+from termtool.survey import advice
 
 FRENCH = "L'homme qu'elle aime n'est pas dans la maison de l'ami, et il ne le sait pas.\n"
 LICENSED = (
@@ -210,3 +211,25 @@ def test_the_python_function_takes_the_options_and_returns_what_holds():
         "encoding": "latin-1",
         "text-field": "body",
     }
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("french", FRENCH),
+        ("italian", "Il re e la regina non sono nella casa che ha visto con lui.\n"),
+        ("portuguese", "O rei e a rainha não estão na casa que ele viu com os seus.\n"),
+    ],
+)
+def test_some_languages_get_lemmas_as_contexts(tt, language, text):
+    pytest.importorskip("simplemma")
+    write_files("texts", [text] * 3)
+    tt("init", "texts")
+    assert (config()["index"]["lemma"], config()["ppmi"]["contexts"]) == (language, "lemma")
+
+
+def test_without_the_lemma_extra_they_are_only_offered(tt, monkeypatch):
+    monkeypatch.setattr(advice, "find_spec", lambda name: None)
+    written = config_for(tt, [FRENCH] * 3)
+    assert written["index"] == {"tokenizer": "elision"} and "contexts" not in written["ppmi"]
+    assert "needs the lemma extra" in Path("termtool.yaml").read_text("utf-8")
