@@ -57,23 +57,33 @@ class Paragraph(NamedTuple):
 
 def paragraphs_of(source: bytes, masked: bytes, by_line: bool = False) -> Iterator[Paragraph]:
     """Those that hold anything but white space. `by_line` makes one of each line."""
-    for start, end in _extents(source, by_line):
+    for start, end in _extents(_layout(source, masked), by_line):
         for part in _parts(masked[start:end].decode()):
             if part.strip(_SPACES + _UNSEEN):
                 yield Paragraph(start, part)
             start += len(part.encode())
 
 
-def _extents(source: bytes, by_line: bool) -> Iterator[tuple[int, int]]:
+def _layout(source: bytes, masked: bytes) -> bytes:
+    """The source, with an empty line for a markup reader's separator of paragraphs, and without
+    the line ends that lie inside a word which --clean has joined. Every offset stays as it was."""
+    layout = source.replace(PARAGRAPH_SEPARATOR.encode(), b"\n\f\n")
+    if masked == source:
+        return layout
+    data, before, after = (np.frombuffer(each, np.uint8) for each in (layout, source, masked))
+    data, ends = data.copy(), np.flatnonzero(data == ord("\n"))
+    data[ends[(after[ends] != before[ends]) & (after[ends] != ord(" "))]] = ord("-")
+    return data.tobytes()
+
+
+def _extents(layout: bytes, by_line: bool) -> Iterator[tuple[int, int]]:
     """The source's own paragraphs, since a line that --exclude has emptied ends none.
 
     Where lines are not wrapped at a margin, each is a paragraph too.
     """
-    # A markup reader's separator becomes an empty line of as many bytes.
-    start, parted = 0, source.replace(PARAGRAPH_SEPARATOR.encode(), b"\n\f\n")
-    gaps = (gap.span() for gap in re.finditer(_BLANK_LINES, parted))
-    for end, following in chain(gaps, [(len(source), 0)]):
-        lines = parted[start:end].split(b"\n")
+    start, gaps = 0, (gap.span() for gap in re.finditer(_BLANK_LINES, layout))
+    for end, following in chain(gaps, [(len(layout), 0)]):
+        lines = layout[start:end].split(b"\n")
         if by_line or max(map(len, lines)) > _WIDEST_WRAP:
             for line in lines:
                 yield start, start + len(line)

@@ -24,7 +24,7 @@ def stretches_of(
     for paragraph in paragraphs_of(data, masked, by_line):
         own.append(paragraph._replace(start=paragraph.start - start))
         end = paragraph.start + len(paragraph.masked.encode())
-        if end - start >= STRETCH_BYTES and _may_cut(data, end, paragraph):
+        if end - start >= STRETCH_BYTES and _may_cut(data, masked, end, paragraph):
             text = data[start:end].decode()
             yield _stretch(document, text, characters, lines), masked[start:end], own
             start, characters, own = end + 1, characters + len(text) + 1, []
@@ -33,11 +33,11 @@ def stretches_of(
     yield rest, masked[start:], own
 
 
-def _may_cut(data: bytes, end: int, paragraph: Paragraph) -> bool:
+def _may_cut(data: bytes, masked: bytes, end: int, paragraph: Paragraph) -> bool:
     """The next stretch knows only of a line end before it, and of an empty line at its start."""
     after = data[end : end + 2]
     is_plain = after == b"\n\n" or (after[:1] == b"\n" and after[1:].isalnum())
-    return is_plain and has_letter_or_digit(paragraph.masked)
+    return is_plain and masked[end] == data[end] and has_letter_or_digit(paragraph.masked)
 
 
 def _stretch(document: Document, text: str, characters: int, lines: int) -> Document:

@@ -23,6 +23,11 @@ def test_an_excluded_line_ends_no_paragraph():
     assert shown("the old\npage 2\nman", "the old\n      \nman") == ["the old man"]
 
 
+def test_a_word_that_is_joined_across_a_page_ends_no_paragraph():
+    text = "the coun-\n\ncil met\nto-\nday"
+    assert shown(text, cleaned(text, ["hyphens"]), by_line=True) == ["the council met", "today"]
+
+
 def test_a_long_paragraph_is_cut_between_sentences_and_loses_nothing():
     text = "So said Mr. J. Ford to the men. " * 500
     parts = shown(text)
