@@ -39,4 +39,4 @@ MAX_MIXTURE_BYTES = 1_000_000_000  # past this, density.npz holds only the count
 MAX_NEAREST_PRODUCTS = 10_000_000_000  # of weights, that a report spends on nearest documents
 MAX_CROSS_ROWS = 2_000_000  # of one pattern's matches by a field: they are held in memory
 MAX_SERIES = 10  # lines, or bars in a group: there are no more colours that can be told apart
-MAX_EMPTY_CELLS = 2_000_000  # a sheet may span so many cells, however few of them are filled ...
+MAX_EMPTY_CELLS = 2_000_000  # a sheet may span so many cells, however few of them are filled

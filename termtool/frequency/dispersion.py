@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from termtool.base.errors import UsageError, plural, warn
-from termtool.base.limits import MAX_BARS
+from termtool.base.limits import MAX_BARS, MAX_SERIES
 from termtool.erasers.strips import coverage
-from termtool.frequency.charts import MAX_SERIES, label
+from termtool.frequency.charts import label
 from termtool.frequency.counts import check_asked
 from termtool.frequency.queries import Queries, Runs
 from termtool.index.spans import Spans

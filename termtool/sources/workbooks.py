@@ -14,7 +14,7 @@ from termtool.sources.sheet_extents import Extent, ods_extents, xlsx_extent
 from termtool.sources.skips import Unusable
 
 ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
-_SPARSEST = 100  # ... and beyond that, so many for each filled one
+_SPARSEST = 100  # beyond MAX_EMPTY_CELLS, a sheet may span so many cells for each filled one
 _MIDNIGHT = datetime.time()  # what the library makes of the day numbers below 1
 _DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"
 
