@@ -13,7 +13,7 @@ from termtool.base.arrays import Array
 from termtool.base.errors import DataError, listing
 from termtool.index.heads import require_heads
 from termtool.index.index import Index
-from termtool.index.schema import LEMMA
+from termtool.index.schema import LEMMA, WORD
 
 
 class RelationNames(NamedTuple):
@@ -98,12 +98,13 @@ class Grammar:
                 f"has no {listing(missing)}; build it again with `termtool index --tag MODEL`"
             )
         self.index, self.alive = index, index.survivors()
-        self._deprel, self._pos = index.on_layer("deprel"), index.on_layer("pos")
+        layers = map(index.on_layer, (WORD, LEMMA, "pos", "deprel"))
+        self.words, self.lemmas, self.pos, self._deprel = layers
         labels = [label.lower() for label in self._deprel.terms]
         arcs = [_ARC_OF.get(label, _ARC_OF.get(label.partition(":")[0], 0)) for label in labels]
-        classes = [_CLASS_OF.get(tag.upper(), OTHER) for tag in self._pos.terms]
+        classes = [_CLASS_OF.get(tag.upper(), OTHER) for tag in self.pos.terms]
         if not any(arcs) or min(classes) > ADV:
-            unknown = self._pos if any(arcs) else self._deprel
+            unknown = self.pos if any(arcs) else self._deprel
             raise DataError(
                 "a word sketch reads the labels of Universal Dependencies and of spaCy's English, "
                 f"and this index has {listing(unknown.terms)}; index CoNLL-U files from a UD "
@@ -120,7 +121,7 @@ class Grammar:
         return self._arcs.take(self._deprel.tokens[start:end])
 
     def classes(self, start: int, end: int) -> Array:
-        classes: Array = self._classes.take(self._pos.tokens[start:end])
+        classes: Array = self._classes.take(self.pos.tokens[start:end])
         if self._feats:
             adverbs = np.flatnonzero(classes == ADV)
             classes[adverbs[self._is_function[self._feats.tokens[start + adverbs]]]] = OTHER

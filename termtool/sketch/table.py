@@ -11,7 +11,6 @@ from termtool.base.arrays import Array, changes
 from termtool.base.errors import plural, quoted, warn
 from termtool.base.notes import note
 from termtool.index.index import Index
-from termtool.index.schema import LEMMA, WORD
 from termtool.lexicon.options import CollocateOptions
 from termtool.patterns.query import bind_pattern, bind_patterns
 from termtool.sketch.grammar import CLASSES, CONJUNCT, Grammar
@@ -34,14 +33,14 @@ class SketchTable:
         unchosen: Collection[str] = (),
     ) -> None:
         grammar = Grammar(index)
-        self._index, self._options = index.on_layer(LEMMA), options
+        self._index, self._options = grammar.lemmas, options
         queries = bind_patterns(self._index, patterns, options.boundary, options.hits, unchosen)
         self._nodes = [Nodes.of(index, *query.matches().marked) for query in queries]
         self._names, self._triples, totals = tally(grammar, self._nodes)
         for pattern, nodes, triples in zip(patterns, self._nodes, self._triples, strict=True):
-            _account_for(self._index, pattern, nodes, triples)
+            _account_for(grammar, pattern, nodes, triples)
             if pattern.isalpha():
-                _warn_of_other_lemma(self._index, pattern)
+                _warn_of_other_lemma(grammar, pattern)
 
         keys = [each.relations * len(totals) + each.collocates for each in self._triples]
         cells, numbers = np.unique(np.concatenate(keys), return_inverse=True)
@@ -135,8 +134,9 @@ class SketchTable:
         return Passages(self._index).citation([int(others[chosen]), *range(starts[hit], ends[hit])])
 
 
-def _account_for(index: Index, pattern: str, nodes: Nodes, triples: Triples) -> None:
+def _account_for(grammar: Grammar, pattern: str, nodes: Nodes, triples: Triples) -> None:
     """Say why a pattern has no sketch, or that its sketch mixes two words, such as two "use"s."""
+    index, pos = grammar.lemmas, grammar.pos
     if not len(nodes.positions):
         warn(f"{pattern} has no hits in the {index.scope}, and so no relations")
     elif not len(triples.relations):
@@ -145,7 +145,6 @@ def _account_for(index: Index, pattern: str, nodes: Nodes, triples: Triples) -> 
             "adverbs; for the words near it, drop --by"
         )
     elif pattern.isalpha():
-        pos = index.on_layer("pos")
         counts = np.bincount(pos.tokens[triples.positions[0]])
         shares = {pos.terms[n]: counts[n] / counts.sum() for n in np.argsort(-counts)[:2].tolist()}
         if len(shares) > 1 and min(shares.values()) >= _MIXED and {*shares} != {"NOUN", "PROPN"}:
@@ -157,9 +156,9 @@ def _account_for(index: Index, pattern: str, nodes: Nodes, triples: Triples) -> 
             )
 
 
-def _warn_of_other_lemma(index: Index, word: str) -> None:
+def _warn_of_other_lemma(grammar: Grammar, word: str) -> None:
     """One stray tag makes "taxes" a lemma of its own, and the word then stands for that."""
-    words = index.on_layer(WORD)
+    index, words = grammar.lemmas, grammar.words
     number = words.terms.find("".join(words.tokenizer.terms(word)))
     if number is None or not len(uses := words.postings(number)):
         return

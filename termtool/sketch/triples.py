@@ -11,7 +11,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes, ranges
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
-from termtool.index.schema import GAP, LEMMA, WORD
+from termtool.index.schema import GAP
 from termtool.parallel.heap import keep_freed_memory
 from termtool.sketch.grammar import CLASSES, PREPOSITION, RELATIONS, Grammar
 from termtool.sketch.trees import Links, trees_of
@@ -55,7 +55,7 @@ NAMED = [*dict.fromkeys(name for each in RELATIONS if each != PREPOSITION for na
 
 def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> TripleCounts:
     keep_freed_memory()
-    lemmas = grammar.index.on_layer(LEMMA)
+    lemmas = grammar.lemmas
     totals = np.zeros(len(lemmas.terms) * len(CLASSES), np.int64)
     # By pattern and relation: rows of collocates, two of positions, and two of any preposition.
     found: list[dict[str, list[Array]]] = [{} for _ in patterns]
@@ -76,7 +76,7 @@ def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> TripleCounts:
                     )
                     parts.setdefault(name, []).append(np.array([keys[others[chosen]], *positions]))
     numbers = {name: number for number, name in enumerate(NAMED)}
-    triples = [_triples(lemmas, *each, numbers) for each in zip(found, patterns, strict=True)]
+    triples = [_triples(grammar, *each, numbers) for each in zip(found, patterns, strict=True)]
     return TripleCounts(list(numbers), triples, totals)
 
 
@@ -89,13 +89,13 @@ def _both_ways(found: Iterable[Links]) -> Iterator[tuple[Any, ...]]:
 
 
 def _triples(
-    index: Index, found: dict[str, list[Array]], nodes: Nodes, numbers: dict[str, int]
+    grammar: Grammar, found: dict[str, list[Array]], nodes: Nodes, numbers: dict[str, int]
 ) -> Triples:
     """Those whose collocate lies outside the node's own hit. New relations join the `numbers`."""
     parts = [np.zeros((4, 0), np.int64)]
     for name, blocks in found.items():
         rows = np.hstack(blocks)
-        words, which = _spelt(index, *rows[3:]) if len(rows) > 3 else ([""], [0] * rows.shape[1])
+        words, which = _spelt(grammar, *rows[3:]) if len(rows) > 3 else ([""], [0] * rows.shape[1])
         relations = [numbers.setdefault(name.format(word), len(numbers)) for word in words]
         parts.append(np.vstack((np.take(relations, which), rows[:3])))
     rows = np.hstack(parts)
@@ -104,12 +104,12 @@ def _triples(
     return Triples(rows[0], rows[1], rows[2:])
 
 
-def _spelt(index: Index, firsts: Array, lasts: Array) -> tuple[list[str], list[int]]:
+def _spelt(grammar: Grammar, firsts: Array, lasts: Array) -> tuple[list[str], list[int]]:
     """The distinct prepositions among these runs of words, and which of them each run is.
 
     An ADP goes by its lemma, so that d' is de. Another word stays, as in "according to".
     """
-    words, lemmas, pos = map(index.on_layer, (WORD, LEMMA, "pos"))
+    words, lemmas, pos = grammar.words, grammar.lemmas, grammar.pos
     places = firsts[:, None] + np.arange((lasts - firsts).max() + 1)
     inside = places <= lasts[:, None]
     places, codes = places[inside], np.full(places.shape, GAP)
