@@ -47,10 +47,6 @@ class Division:
             return f"{self.bin_size} of {self.name}"
         return f"{self.name}, in steps of {self.bin_size}"
 
-    def summed(self, values: Array) -> list[int]:
-        """A figure of each selected document, as a total for each group."""
-        return list(map(int, np.bincount(self.groups, values, len(self.names))))
-
     @property
     def parts(self) -> list[tuple[str | None, int]]:
         """Each group's name, and how many documents it has."""

@@ -2,7 +2,7 @@
 
 import re
 
-from termtool.base.characters import CONTROLS
+from termtool.base.characters import CONTROLS, cell_width
 
 _CONTROLS = re.compile(f"[{CONTROLS}]")
 
@@ -11,7 +11,9 @@ def visible(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
-def shortened(text: str, most: int) -> str:
-    """Without its middle, since ids tend to differ at one end or the other."""
-    head = most // 3
-    return visible(text if len(text) <= most else f"{text[:head]}…{text[head + 1 - most :]}")
+def shortened(text: str, width: int) -> str:
+    """No wider than so many letters. It loses its middle, since ids tend to differ at one end."""
+    if cell_width(text) > width:
+        most = width * len(text) // cell_width(text)
+        text = f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
+    return visible(text)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from termtool.base.common_options import no_names_field
+from termtool.base.common_options import boundary_field, hits_field, no_names_field
+from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_TOPICS
 from termtool.base.options import Options, option
@@ -14,7 +15,9 @@ class ReportOptions(Options):
     """The options of `termtool report`, under the same names."""
 
     word: Sequence[str] = option(
-        (), "Give it a section: its trend, neighbours, collocates and lines. Repeatable.", "WORD"
+        (),
+        "Give a word or pattern a section: its trend, collocates and lines. Repeatable.",
+        "PATTERN",
     )
     eraser: Sequence[str] = option((), "The same for what an eraser keeps.", "EXPRESSION")
     by: str | None = option(
@@ -27,6 +30,14 @@ class ReportOptions(Options):
     top: int = option(10, "Distinctive words a document.", least=1)
     no_names: bool = no_names_field()
     names: Mapping[str, str] = field(default_factory=dict)  # of erasers, as in a config
+    boundary: str = boundary_field()
+    hits: str = hits_field()
+
+    conditions = only(
+        "boundary hits",
+        lambda o: o.word or o.eraser,
+        "does nothing without --word or --eraser; add one, or drop it",
+    )
 
     def check(self) -> None:
         if len(set(self.word)) + len(set(self.eraser)) > MAX_TOPICS:

@@ -1,10 +1,11 @@
 """From an index to the page."""
 
 import warnings
+from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 
-from termtool.base.errors import DataError, TermtoolWarning, UsageError, missing_extra
+from termtool.base.errors import TermtoolWarning, UsageError, missing_extra
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.origins import protect
@@ -13,6 +14,7 @@ from termtool.report.fields import Division, time_field
 from termtool.report.options import ReportOptions
 from termtool.report.topics import topics_of
 from termtool.store.scratch import scratch_folder, text_file
+from termtool.vectors.counting.counts import NoTermsLeft
 from termtool.vectors.model import Matrix
 from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import build_ppmi
@@ -33,13 +35,32 @@ def write_report(
 ) -> None:
     """Write one HTML page that needs no other file and no network."""
     options, output = options or ReportOptions(), Path(output)
+    chosen = {
+        each.name: value
+        for each, _ in options.declared()
+        if (value := getattr(options, each.name)) != each.default
+    }
+    arguments = ", ".join(f"{name}={value!r}" for name, value in chosen.items())
+    call = f"write_report(index, {output.name!r}, ReportOptions({arguments}))"
+    write_page(index, output, options, runtime, call, {"boundary", "hits"} - chosen.keys())
+
+
+def write_page(
+    index: Index,
+    output: Path,
+    options: ReportOptions,
+    runtime: Runtime | None,
+    command: str,
+    unchosen: Collection[str],
+) -> None:
+    """The page quotes the `command` that made it. `unchosen` is as for `bind_patterns`."""
     if not (find_spec("jinja2") and find_spec("matplotlib")):
         raise missing_extra("report", "a report")
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
     protect(output, [index.archive.path])
     index.expect_full_scan()
-    topics = topics_of(index, options)
+    topics = topics_of(index, options, unchosen)
     field = options.by or time_field(index)
     by = Division.of(index, field) if field else None
 
@@ -49,8 +70,9 @@ def write_report(
         tfidf = _existing(index, "tfidf") or build_tfidf(
             index, scratch / "tfidf.npz", runtime=runtime
         )
-        ppmi = _ppmi(index, scratch, runtime) if topics else None
-        page = rendered(index, tfidf, ppmi, topics, by, options)
+        has_maps = any(topic.word or not topic.query for topic in topics)
+        ppmi = _ppmi(index, scratch, runtime) if has_maps else None
+        page = rendered(index, tfidf, ppmi, topics, by, options, command, unchosen)
     with text_file(output) as stream:
         stream.write(page)
 
@@ -63,9 +85,7 @@ def _ppmi(index: Index, scratch: Path, runtime: Runtime | None) -> Matrix | None
         warnings.simplefilter("ignore", TermtoolWarning)  # their remedies are flags of `ppmi`
         try:
             return build_ppmi(index, scratch / "ppmi.npz", RECIPE_OPTIONS, runtime=runtime)
-        except DataError as error:
-            if "--min-count" not in str(error):  # such as a full disk
-                raise
+        except NoTermsLeft:
             return None
 
 

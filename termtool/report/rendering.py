@@ -1,7 +1,9 @@
 """Figures and tables, put through the templates."""
 
+import json
 import warnings
 from base64 import b64encode
+from collections.abc import Collection
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -11,43 +13,49 @@ import numpy as np
 from markupsafe import Markup
 
 from termtool.base.errors import TermtoolWarning, plural
+from termtool.base.notes import notes_to
 from termtool.base.progress import track
 from termtool.base.version import __version__
 from termtool.index.index import Index
 from termtool.lexicon.language import language_of
 from termtool.lexicon.term_lists import frequent_terms
-from termtool.report import documents, fields, topics
+from termtool.report import documents, fields
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.heat_map import heat_cells
 from termtool.report.labels import visible
 from termtool.report.options import ReportOptions
-from termtool.report.trend import trend_of
-from termtool.report.word_map import WordMap, map_of_keywords, map_of_neighbours
+from termtool.report.sections import Sections
+from termtool.report.topics import Topic
+from termtool.store.archive import Archive
 from termtool.vectors.model import Matrix
 from termtool.vectors.neighbours.options import RECIPE
+
+_UNSHOWN = ("index", "sources", "token_rule", "where")  # internal, or at the top of the page
 
 
 def rendered(
     index: Index,
     tfidf: Matrix,
     ppmi: Matrix | None,
-    chosen: list[topics.Topic],
+    topics: list[Topic],
     by: fields.Division | None,
     options: ReportOptions,
+    command: str,
+    unchosen: Collection[str],
 ) -> str:
     groups, shown = group_documents(tfidf), fields.shown_fields(index, by)
     language = language_of(index)
     distinctive = documents.Distinctive(index, tfidf, language, options.no_names)
     script = (files(__package__) / "templates" / "table.js").read_text("utf-8")
-    with warnings.catch_warnings():
+    sections = Sections(index, ppmi, by, language, options, unchosen)
+    with warnings.catch_warnings(), notes_to(None):
         warnings.simplefilter("ignore", TermtoolWarning)  # the page says why a part is missing
-        sections = [
-            _section(index, ppmi, topic, by, language)
-            for topic in track(chosen, "Describing", len(chosen))
-        ]
+        described = list(map(sections.of, track(topics, "Describing", len(topics))))
     return _template().render(
         options=options,
         version=__version__,
+        command=command,
+        inputs=[_origin(each.archive) for each in (index, tfidf, ppmi) if each is not None],
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),  # no other may run
         filters=index.filters,
@@ -58,10 +66,9 @@ def rendered(
         divisions=fields.divisions(shown, by),
         fields=shown,
         other_fields=[name for name in index.fields if name not in [f.name for f in shown]],
-        sections=sections,
+        sections=described,
         language=language,
-        window=topics.WINDOW,
-        least_together=topics.LEAST_TOGETHER,
+        near=sections.near,
         is_adjusted=bool(ppmi and ppmi.adjustment),
         recipe=RECIPE,
         grouped=index.document_count > MOST_SINGLY,
@@ -82,38 +89,16 @@ def _figures(index: Index) -> dict[str, int]:
     }
 
 
-def _section(
-    index: Index,
-    ppmi: Matrix | None,
-    topic: topics.Topic,
-    by: fields.Division | None,
-    language: str | None,
-) -> dict[str, Any]:
-    """All that the page says of one topic. It depends on no other."""
-    counts = topic.spans.by_document(index.doc_starts)[index.selected]
-    section = {
-        "name": topic.name,
-        "is_word": topic.word is not None,
-        "count": topic.spans.size,
-        "docs": int(np.count_nonzero(counts)),
+def _origin(archive: Archive) -> dict[str, Any]:
+    """A file's kind, its digest, and the options that it records."""
+    options = {
+        name.replace("_", "-"): value
+        if isinstance(value, str)
+        else json.dumps(value, ensure_ascii=False)
+        for name, value in archive.meta["options"].items()
+        if value is not False and value not in (None, []) and name not in _UNSHOWN
     }
-    if not topic.spans.size:
-        return section
-    word_map: WordMap | str
-    if ppmi is None:
-        word_map = "the corpus has too few frequent words to compare their contexts"
-    elif topic.word is None:
-        word_map = map_of_keywords(index, ppmi, topic.spans)
-    else:
-        word_map = map_of_neighbours(index, ppmi, topic.word)
-    unit = "tokens kept" if topic.word is None else "hits"
-    return section | {
-        "trend": by and trend_of(by, counts, index.doc_lengths[index.selected], unit),
-        "strips": topics.strips_of(index, topic.spans),
-        "map": word_map,
-        "collocates": topics.collocates_of(index, topic, language),
-        "lines": topics.lines_of(index, topic),
-    }
+    return {"kind": archive.kind, "digest": archive.meta["digest"], "options": options}
 
 
 def _template() -> jinja2.Template:

@@ -1,40 +1,45 @@
-"""The words and erasers that have a section each: their spread, collocates and lines."""
+"""The words, patterns and erasers that have a section each: their hits, spread and lines."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from termtool.base.arrays import Array
+from termtool.base.errors import UsageError
 from termtool.concordance.excerpts import thinned
-from termtool.concordance.kwic import KwicLine, kwic
 from termtool.concordance.options import KwicOptions
-from termtool.erasers.algebra import E, Eraser, has_centres
-from termtool.erasers.evaluation import as_eraser, kept
+from termtool.erasers.evaluation import as_eraser, kept_and_hits
+from termtool.erasers.hits import Hits
 from termtool.erasers.strips import coverage
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.rates import rates_by_group
 from termtool.index.spans import Spans
-from termtool.lexicon.collocation import Collocate, collocates_in
-from termtool.lexicon.options import TermListOptions
 from termtool.linalg.top import top_k
+from termtool.patterns.query import Binder, BoundPattern
+from termtool.patterns.reading import parse_pattern
 from termtool.patterns.syntax import Pattern, Quotation
+from termtool.patterns.words import layer_of_words
 from termtool.report.options import ReportOptions
+from termtool.report.quotes import Quote, quotes
 
-WINDOW = 5  # tokens on each side of a word, in which its collocates stand
-LEAST_TOGETHER = 3  # times that a collocate must stand there
-_COLLOCATES = 15
 _STRIPS = 15
 _BINS = 160
-_LINES = KwicOptions(context=8, sample=20)
-_OPENING_TOKENS = 16  # of a run that has no centre
+_LINES = KwicOptions(sample=20)
 
 
 @dataclass(frozen=True)
 class Topic:
     name: str
-    word: str | None  # as it was typed; None for an eraser
-    eraser: Eraser  # for a word, its windows
-    spans: Spans  # the word's own tokens, or what the eraser keeps
+    query: BoundPattern | None  # None for an eraser
+    word: str | None  # as it was typed, if it is a word that stands for one term
+    hits: Hits
+    spans: Spans  # the first token of each hit, or all that the eraser keeps
+    counts: Array  # in every document: of the hits, or of the tokens kept
+
+    @property
+    def kind(self) -> str:
+        return "Word" if self.word else "Pattern" if self.query else "Eraser"
 
 
 @dataclass(frozen=True)
@@ -43,54 +48,95 @@ class DocumentStrip:
     count: int
     per_million: float
     cells: list[tuple[int, float]]  # the bins that hold any, each with its share of the densest
+    quote: Quote
 
 
-def topics_of(index: Index, options: ReportOptions) -> list[Topic]:
-    """Each once, however it was spelt. A mistake is refused before any matrix is built."""
-    topics: dict[int | Eraser, Topic] = {}
-    for word in options.word:
-        number = index.find_term(word)
-        term, found = index.terms[number], index.postings(number)
-        name = term if term.casefold() == word.strip().casefold() else f"{word} ({term})"
-        windows = E(Pattern((Quotation(word),)), WINDOW)
-        topics.setdefault(number, Topic(name, word, windows, Spans.of(found, found + 1)))
+def topics_of(index: Index, options: ReportOptions, unchosen: Collection[str] = ()) -> list[Topic]:
+    """Each once, however it was spelt. A mistake is refused before any matrix is built.
+
+    `unchosen` is as for `bind_patterns`.
+    """
+    topics: dict[object, Topic] = {}
+    for text in dict.fromkeys(options.word):
+        topic = _of_pattern(index, text, options, unchosen)
+        topics.setdefault(index.find_term(topic.word) if topic.word else text, topic)
     for text in options.eraser:
         if (eraser := as_eraser(text, options.names)) not in topics:
-            topics[eraser] = Topic(text, None, eraser, kept(index, eraser))
+            spans, hits = kept_and_hits(index, eraser, options.boundary, options.hits, unchosen)
+            name = f"{text}, or {eraser}" if text.strip() in options.names else text
+            topics[eraser] = Topic(
+                name, None, None, hits, spans, spans.by_document(index.doc_starts)
+            )
     return list(topics.values())
 
 
-def strips_of(index: Index, spans: Spans) -> list[DocumentStrip]:
-    """The documents with the highest rates, and where in each the tokens lie."""
-    counts = spans.by_document(index.doc_starts)
-    rates: Array = counts * 1e6 / np.maximum(index.doc_lengths, 1)
-    best = top_k(index.documents, rates, _STRIPS)
-    shares = coverage(index, spans, np.array(best, np.int64), _BINS)
+def _of_pattern(
+    index: Index, text: str, options: ReportOptions, unchosen: Collection[str]
+) -> Topic:
+    try:
+        pattern = parse_pattern(text)
+    except UsageError:
+        if len(index.tokenizer.terms(text)) != 1:
+            raise
+        pattern = Pattern((Quotation(text),))  # under the index's rule, such as :), it is a word
+        text = str(pattern)
+    binder = Binder(layer_of_words(index, [pattern]), options.boundary, options.hits, unchosen)
+    query = binder.bind(pattern, text)
+    hits = Hits.around(query, query.matches(), 0, 0)
+    word = _lone_word(binder, pattern) if query.index.layer == index.layer else None
+    name = text
+    if word:
+        term = index.terms[index.find_term(word)]  # a word that is absent is refused
+        name = term if term.casefold() == word.strip().casefold() else f"{word} ({term})"
+    binder.give_advice()
+    starts = np.unique(hits.starts)
+    counts = np.bincount(index.document_of(hits.starts), minlength=len(index.selected))
+    return Topic(name, query, word, hits, Spans.of(starts, starts + 1), counts)
+
+
+def _lone_word(binder: Binder, pattern: str | Pattern) -> str | None:
+    """The pattern's text, if that means one term and is no prefix."""
+    if isinstance(pattern, str):
+        pattern = binder.meanings.spelt_out(pattern)
+    found = binder.meanings.plain_terms(pattern)
+    match pattern.items:
+        case (Quotation(text),) if found and len(found[0]) == 1 and not found[1]:
+            return text
+    return None
+
+
+def strips_of(index: Index, topic: Topic) -> list[DocumentStrip]:
+    """The documents with the highest rates, where in each the tokens lie, and its middle line."""
+    rates = rates_by_group(topic.counts, index.doc_lengths, np.arange(len(topic.counts))).per(1e6)
+    best = np.array(top_k(index.documents, rates, _STRIPS), np.int64)
+    shares = coverage(index, topic.spans, best, _BINS)
     return [
         DocumentStrip(
             index.documents[n],
-            int(counts[n]),
+            int(topic.counts[n]),
             float(rates[n]),
             [(cell, share) for cell, share in enumerate(strip) if share],
+            _middle_line(index, topic, n),
         )
-        for n, strip in zip(best, (shares / shares.max()).tolist(), strict=True)
+        for n, strip in zip(best.tolist(), (shares / shares.max()).tolist(), strict=True)
     ]
 
 
-def collocates_of(index: Index, topic: Topic, language: str | None) -> list[Collocate]:
-    """By logDice, without the function words of the language."""
-    if not has_centres(topic.eraser):
-        return []
-    options = TermListOptions(min_count=LEAST_TOGETHER, stop_list=[language] if language else [])
-    return collocates_in(index, topic.eraser, options, top=_COLLOCATES)
+def _middle_line(index: Index, topic: Topic, document: int) -> Quote:
+    """Not the first, which is often a heading. Where an eraser keeps no hit, a passage's start."""
+    bounds = index.doc_starts[document : document + 2]
+    starts, ends = topic.hits.starts, topic.hits.ends
+    if not len(own := np.flatnonzero((bounds[0] <= starts) & (starts < bounds[1]))):
+        starts = ends = (topic.spans & Spans.of(bounds[:1], bounds[1:])).starts
+        own = np.arange(len(starts))
+    middle = own[[len(own) // 2]]
+    return quotes(index, starts[middle], ends[middle])[0]
 
 
-def lines_of(index: Index, topic: Topic) -> list[KwicLine]:
-    """A sample of the hits or, if the eraser keeps none, of the openings of its runs."""
-    if has_centres(topic.eraser) and (lines := list(kwic(index, topic.eraser, _LINES))):
-        return lines
-    starts, ends = topic.spans.cut(index.doc_starts)
+def lines_of(index: Index, topic: Topic) -> list[Quote]:
+    """A sample of the hits or, if the eraser keeps none, of the starts of its passages."""
+    starts, ends = topic.hits.starts, topic.hits.ends
+    if not len(starts):
+        starts = ends = topic.spans.cut(index.doc_starts)[0]
     chosen = thinned(len(starts), _LINES)
-    starts, ends = starts[chosen], np.minimum(ends[chosen], starts[chosen] + _OPENING_TOKENS)
-    openings = Passages(index).in_context(starts, ends, starts, ends)
-    return [KwicLine(*location, "", "", str(text)) for location, _, text, _ in openings]
+    return quotes(index, starts[chosen], ends[chosen])

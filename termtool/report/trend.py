@@ -1,63 +1,85 @@
-"""A topic's rate in each group of documents, with the chart that `freq` draws of it."""
+"""A topic's rate in each group of documents, with the chart that `freq --interval` draws of it."""
 
 import io
 import re
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib.style
+import numpy as np
 from markupsafe import Markup
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from termtool.base.arrays import Array
-from termtool.base.limits import MAX_BARS
 from termtool.frequency.charts import STYLE, draw_frequencies
-from termtool.frequency.rows import GroupHitCount
-from termtool.index.groups import axis_of
+from termtool.frequency.rows import Extras, Yardstick
+from termtool.index.groups import unit_numbers
+from termtool.index.index import Index
+from termtool.index.rates import as_row
 from termtool.report.fields import Division
+from termtool.report.labels import shortened
 
 _SIZE = (4.2, 3.0)  # inches: on a phone the text keeps its size, and elsewhere it grows
-_CROWDED = 44  # characters in the labels of an axis
+_BAR_ROOM = 0.33  # inches, for a bar and the label above it
+_LONGEST_LABEL = 42
 
 
 @dataclass(frozen=True)
 class Trend:
-    rows: list[GroupHitCount]
-    rated: list[GroupHitCount]  # the groups that have a name and a token
-    left_out: int  # groups that the chart has no room for
+    rows: list[Any]  # those of `freq --by FIELD --interval`
+    rated: list[Any]  # the groups that have a name and a token
+    has_intervals: bool
+    remarks: list[str]  # on what the chart shows and leaves out
     chart: Markup
 
 
-def trend_of(by: Division, counts: Array, lengths: Array, unit: str) -> Trend:
-    """`counts` and `lengths` are those of the selected documents, and `unit` is what is counted."""
-    figures = zip(by.names, *map(by.summed, (counts, lengths, counts > 0)), strict=True)
+def trend_of(index: Index, by: Division, counts: Array, unit: str) -> Trend:
+    """`counts` has an item for every document of the index, and `unit` says what is counted."""
+    yardstick = Yardstick(by.groups, index.doc_lengths[index.selected], units=unit_numbers(index))
+    figures = list(yardstick.figures(as_row(counts[index.selected]), np.arange(len(by.names))))
+    has_intervals = any(own[-1] is not None for own in figures)
+    made = Extras(interval=has_intervals).row_type(1)
     rows = [
-        GroupHitCount("", name, hits, tokens, hits * 1e6 / tokens if tokens else None, docs)
-        for name, hits, tokens, docs in figures
+        made("", name, *(own if has_intervals else own[:-2]))
+        for name, own in zip(by.names, figures, strict=True)
     ]
     rated = [row for row in rows if row.group and row.tokens]
-    left_out = 0 if axis_of(by.names) else max(len(rows) - MAX_BARS, 0)
-    return Trend(rows, rated, left_out, _chart(rows, by.title, f"{unit} per million tokens"))
+    return Trend(rows, rated, has_intervals, *_chart(rows, by.title, f"{unit} per million tokens"))
 
 
-def _chart(rows: list[GroupHitCount], field: str, rate: str) -> Markup:
+def _chart(rows: list[Any], field: str, rate: str) -> tuple[list[str], Markup]:
     text = io.StringIO()
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the browser has the glyphs, and the caption the rest
         figure = Figure(_SIZE)
         axes = figure.add_subplot()
-        draw_frequencies(axes, rows, field)
-        if legend := axes.get_legend():
-            legend.remove()  # the heading names the one series
-        (axes.set_ylabel if axes.lines else axes.set_xlabel)(rate)
-        if axes.lines and sum(len(each.get_text()) for each in axes.get_xticklabels()) > _CROWDED:
-            figure.autofmt_xdate(rotation=45)
+        remarks = draw_frequencies(axes, rows, field)
+        if axes.lines:
+            axes.set_ylabel(rate)
+        else:
+            axes.set(xlabel=rate, ylabel="")
+            _label_above_bars(figure, axes)
         unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
         figure.savefig(text, format="svg", bbox_inches="tight", metadata=unsigned)
     attributes, _, body = text.getvalue().partition("<svg")[2].partition(">")
     width, height = map(float, re.findall(r'(?:width|height)="([\d.]+)pt"', attributes))
-    # Points become pixels, so the text of 10 points is from 11 to 15 pixels high.
-    return Markup(
+    # Points become pixels, so the text of 10 points is at most 14 pixels high.
+    return remarks, Markup(
         f'<svg role="img" aria-label="Chart of the rate" viewBox="0 0 {width} {height}" '
-        f'style="min-width: {1.1 * width:.0f}px; max-width: {1.5 * width:.0f}px">{body}'
+        f'style="max-width: {1.4 * width:.0f}px">{body}'
     )
+
+
+def _label_above_bars(figure: Figure, axes: Axes) -> None:
+    """Labels beside the bars would leave them no room on a phone."""
+    labels = [each.get_text() for each in axes.get_yticklabels()]
+    for place, (bar, label) in enumerate(zip(axes.containers[0], labels, strict=True)):
+        bar.set(y=place - 0.17, height=0.34)
+        text = shortened(label, _LONGEST_LABEL)
+        axes.text(0.01, place - 0.28, text, transform=axes.get_yaxis_transform())
+    axes.set(yticks=[], ylim=(len(labels) - 0.6, -0.8))
+    axes.locator_params("x", nbins=4)
+    axes.set_position((0, 0, 0.95, 1))
+    figure.set_figheight(_BAR_ROOM * (len(labels) + 0.2))

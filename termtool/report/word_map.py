@@ -24,7 +24,7 @@ _LONGEST_LABEL = 32
 # In the units of the picture, where the text is 14 high:
 _HALF_SIDE = 195
 _RADII = (42, 180)  # of the first word, and of the twentieth
-_CHARACTER = np.array([8.6, 18])
+_CHARACTER = np.array([8.6, 20])
 _TURNS = np.radians(sorted(range(-180, 180, 2), key=abs))  # from a word's own direction
 
 

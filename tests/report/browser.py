@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-    --disable-background-networking --disable-component-update --remote-debugging-pipe""".split()
+    --disable-background-networking --disable-component-update --remote-debugging-pipe
+    --disable-features=BackForwardCache""".split()
 
 
 @contextmanager
@@ -62,8 +63,17 @@ class Tab:
         size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.send("Emulation.setDeviceMetricsOverride", **size)
         self.send("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self._load("Page.navigate", url=Path(path).resolve().as_uri())
+
+    def back(self):
+        history = self.send("Page.getNavigationHistory")
+        entry = history["entries"][history["currentIndex"] - 1]
+        self._load("Page.navigateToHistoryEntry", entryId=entry["id"])
+        self.send("Runtime.evaluate", expression="new Promise(setTimeout)", awaitPromise=True)
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.send("Page.navigate", url=Path(path).resolve().as_uri())
+        self.send(method, **params)
         while not self.seen("Page.loadEventFired"):
             self._next()
 

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from report.pages import listed, report, table
 
-from termtool import Index, open_model
+from termtool import Index, ReportOptions, open_model
 from termtool.erasers.evaluation import kept
 from termtool.report import documents
 from termtool.report.groups import group_documents
 from termtool.report.heat_map import shades
-from termtool.report.topics import strips_of
+from termtool.report.topics import strips_of, topics_of
 from termtool.report.word_map import laid_out, map_of_keywords
 from termtool.vectors.neighbours.options import RECIPE
 
@@ -33,7 +33,10 @@ def test_the_page_agrees_with_the_commands(tt, tales):
     Path("termtool.yaml").write_text("erasers:\n  royal: E(king,2) | E(queen,2)\n")
     options = "-d", tales, "--word", "Fool", "--word", "fool", "--eraser", "royal", "--top", 4
     page = report(tt, *options, "--by", "folder")
-    assert [heading.text for heading in page("h2")][:2] == ["Word: fool", "Eraser: royal"]
+    assert [heading.text for heading in page("h2")][:2] == [
+        "Word: fool",
+        "Eraser: royal, or E(king,2) | E(queen,2)",
+    ]
     rows = table(page, ".documents")
     assert len(rows) == 21 and page.dd.text == "21"
     nearest = tt.rows("similar", "--doc", "*", "-d", tales, "--top", 1)
@@ -53,7 +56,7 @@ def test_the_page_agrees_with_the_commands(tt, tales):
         (r["group"], str(r["hits"]), f"{r['per_million']:,.1f}")
         for r in tt.rows("freq", "fool", "--by", "folder", "-d", tales)
     ]
-    near = "terms --near fool --measure logdice --min-count 3 --stop-list english --top 15".split()
+    near = "collocates fool --min-count 3 --stop-list english --top 15".split()
     collocates = [row["term"] for row in tt.rows(*near, "-d", tales)]
     assert collocates and [row["word"] for row in table(fool, ".collocates")] == collocates
     lines = tt.rows("kwic", "fool", "--sample", 20, "-d", tales)
@@ -100,7 +103,7 @@ def test_it_uses_a_matrix_only_if_that_is_of_the_same_layer(tt):
     assert listed(report(tt))["a.conllu"] == ["cats", "cat", "eels"]
     page = report(tt, "--layer", "lemma", "--word", "cats", "--word", "cat")
     assert listed(page)["a.conllu"] == ["cat"] and not page.find(id="topic-2")
-    assert [mark.text for mark in page("mark")] == ["cats", "cat"]
+    assert [mark.text for mark in page.select(".lines mark")] == ["cats", "cat"]
 
 
 def test_fragments_of_numbers_are_no_distinctive_words(tt):
@@ -168,7 +171,7 @@ def test_many_documents_are_grouped_and_past_the_limits_sampled(tt, monkeypatch)
 def test_strips_go_by_rate_and_show_where_the_tokens_lie(tt):
     tt.index(["b " * 319 + "a a", "a b b b", "b"])
     index = Index("termtool-out/index.npz")
-    short, long = strips_of(index, kept(index, "E(a,0)"))
+    short, long = strips_of(index, *topics_of(index, ReportOptions(eraser="E(a,0)")))
     assert (short.doc, short.count, short.per_million) == ("1.txt", 1, 250_000)
     assert short.cells == [(cell, 1) for cell in range(40)]
     assert (long.doc, long.count, long.cells) == ("0.txt", 2, [(159, 2 / 3)])
@@ -210,9 +213,9 @@ def test_refusals_write_nothing(tt, monkeypatch):
     tt.index({"fool.html": "<p>fool</p>"})
     assert "did you mean fool" in tt("report", "--word", "foole", code=1).err
     assert ".html" in tt("report", "-o", "page.pdf", code=2).err
-    assert "is a source" in tt("report", "-o", "texts/fool.html", code=2).err
+    assert "is an input" in tt("report", "-o", "texts/fool.html", code=2).err
     assert "no field yaer" in tt("report", "--by", "yaer:10", code=2).err
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     remedy = 'pip install ".[report]"' if os.name == "nt" else "pip install '.[report]'"
     assert remedy in tt("report", code=2).err
-    assert os.listdir("termtool-out") == ["index.npz"]
+    assert [path.name for path in Path("termtool-out").glob("[!.]*")] == ["index.npz"]

@@ -40,7 +40,7 @@ def test_a_word_that_grows_commoner_in_shorter_texts_is_seen_to_rise(tt):
     texts = ["tax tax " + "law " * 998, "tax " + "law " * 9, "law", ""]
     index_records(tt, text=texts, year=[1791, 2004, None, 1900])
     page = report(tt, "--word", "tax")
-    assert [list(row.values()) for row in table(page, ".trend")] == [
+    assert [list(row.values())[:4] for row in table(page, ".trend")] == [
         ["1790", "2", "1,000", "2,000.0"],
         ["1900", "0", "0", "no text"],
         ["2000", "1", "10", "100,000.0"],

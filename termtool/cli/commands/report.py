@@ -10,7 +10,7 @@ from termtool.report.options import ReportOptions
 
 @command(
     "termtool report -o page.html",
-    "termtool report --word tax --word tariff --by year:10",
+    "termtool report --word 'tax*' --word 'united states' --by year:10",
     "termtool report --word fool --eraser 'E(king,5) & E(crown,5)' --no-names -o page.html",
 )
 @options_of(ReportOptions)
@@ -20,10 +20,11 @@ from termtool.report.options import ReportOptions
 @runtime_options
 def report(session: Session, options: ReportOptions) -> None:
     """Write one self-contained HTML page about the corpus; it needs the report extra."""
-    from termtool.report.page import write_report
+    from termtool.report.page import write_page
 
     index, page = session.index(), session.output or session.dir / "report.html"
     session.protect(page)
     chosen = replace(options, names=session.config.erasers)
-    write_report(index, page, chosen, runtime=session.runtime)
+    unchosen = {"boundary", "hits"} - session.given
+    write_page(index, page, chosen, session.runtime, session.command_line, unchosen)
     session.say(f"{page}: open it in a browser")
