@@ -66,6 +66,9 @@ def test_examples_run_and_print_what_is_shown(tt, page):
 def shown_commands():
     """Those on other corpora too, and those of --help."""
     texts = [text for page in PAGES for _, text in blocks(page)]
+    for page in PAGES:  # a table's cell that is a whole command line, or a pipe
+        for cell in re.findall(r"\| `(termtool [^`]*)` \|", page.read_text("utf-8")):
+            texts += cell.split(" \\| ")
     for text in [*texts, *(load_command(name).epilog for name in COMMANDS)]:
         for line in text.splitlines():
             if re.match(r"\s*(\$ )?(.*\| )?termtool [a-z]", line):
@@ -93,6 +96,11 @@ def test_the_reference_is_current():
 def test_every_public_name_is_documented():
     documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text("utf-8")))
     assert set(termtool.__all__) <= documented
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text("utf-8"))
+    assert set(linked) == {page.name for page in (ROOT / "docs").glob("*.md")}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
