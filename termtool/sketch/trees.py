@@ -16,6 +16,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, blocks, ranges
 from termtool.index.heads import NO_HEAD, heads_of
+from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.sketch.grammar import (
     ADP,
     ADV,
@@ -37,6 +38,7 @@ from termtool.sketch.grammar import (
 )
 
 _BLOCK_TOKENS = 1 << 17
+_MOST_THREADS = 3  # about a third of the work holds the interpreter's lock
 _EVERY_ARC = np.arange(len(Arc) + 1, dtype=np.uint8)  # and where the last ends
 _LONGEST_PREPOSITION = 4  # words, as in "par rapport à"
 _WIDEST_LIST = 64  # words of one list that are further apart than this many items make no pair
@@ -51,12 +53,17 @@ class Links(NamedTuple):
     via: tuple[Array, ...] = ()  # the first and the last word of each one's preposition
 
 
-def trees_of(grammar: Grammar) -> Iterator["Trees"]:
-    """The selected documents, a few at a time."""
+def trees_of(grammar: Grammar) -> Iterator[tuple["Trees", list[Links]]]:
+    """The selected documents with their links, a few at a time."""
     index = grammar.index
-    for first, end in blocks(index.doc_starts, _BLOCK_TOKENS):
-        if index.selected[first:end].any():
-            yield Trees(grammar, first, end)
+
+    def linked(span: tuple[int, int]) -> tuple[Trees, list[Links]]:
+        trees = Trees(grammar, *span)
+        return trees, list(trees.links())
+
+    spans = blocks(index.doc_starts, _BLOCK_TOKENS)
+    spans = [(first, end) for first, end in spans if index.selected[first:end].any()]
+    return ordered_map(linked, spans, min(usable_cores(), _MOST_THREADS))
 
 
 class Trees:

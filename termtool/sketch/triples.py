@@ -12,7 +12,6 @@ from termtool.base.arrays import Array, changes, ranges
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
 from termtool.index.schema import GAP
-from termtool.parallel.heap import keep_freed_memory
 from termtool.sketch.grammar import CLASSES, PREPOSITION, RELATIONS, Grammar
 from termtool.sketch.trees import Links, trees_of
 
@@ -54,12 +53,11 @@ NAMED = [*dict.fromkeys(name for each in RELATIONS if each != PREPOSITION for na
 
 
 def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> TripleCounts:
-    keep_freed_memory()
     lemmas = grammar.lemmas
     totals = np.zeros(len(lemmas.terms) * len(CLASSES), np.int64)
     # By pattern and relation: rows of collocates, two of positions, and two of any preposition.
     found: list[dict[str, list[Array]]] = [{} for _ in patterns]
-    for trees in trees_of(grammar):
+    for trees, links in trees_of(grammar):
         start, size = trees.start, len(trees.classes) - 1
         keys = lemmas.tokens[start : start + size].astype(np.int64) * len(CLASSES)
         keys += trees.classes[:-1]
@@ -67,7 +65,7 @@ def tally(grammar: Grammar, patterns: Sequence[Nodes]) -> TripleCounts:
         for mask, nodes in zip(is_node, patterns, strict=True):
             first, end = np.searchsorted(nodes.positions, (start, start + size))
             mask[nodes.positions[first:end] - start] = True
-        for name, own, others, *via in _both_ways(trees.links()):
+        for name, own, others, *via in _both_ways(links):
             np.add.at(totals, keys.take(others), 1)
             for parts, mask in zip(found, is_node, strict=True):
                 if len(chosen := mask.take(own).nonzero()[0]):
