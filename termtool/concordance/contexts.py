@@ -10,7 +10,7 @@ from termtool.base.marked import Marked
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
 from termtool.index.passages import PAGE, Location, Passages
-from termtool.index.spellings import between_tokens, distinct_texts
+from termtool.index.spellings import texts_before
 
 Line = tuple[Location, str, str, str]  # and the left, the centre and the right
 
@@ -36,8 +36,7 @@ def lines_of(index: Index, hits: Hits, labels: Index | None, closed: bool) -> It
 
 def _closings(index: Index, hits: Hits) -> Iterator[str]:
     for first in range(0, len(hits.starts), PAGE):
-        after = between_tokens(index, hits.window_ends[first : first + PAGE])
-        texts, which = distinct_texts(index, *after)
+        texts, which = texts_before(index, hits.window_ends[first : first + PAGE])
         closings = [match[0] if (match := re.match(_CLOSING, text)) else "" for text in texts]
         yield from map(closings.__getitem__, which.tolist())
 

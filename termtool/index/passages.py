@@ -37,9 +37,17 @@ class Passages:
 
     def byte_spans(self, positions: Array) -> tuple[Array, Array]:
         """Where these tokens start and end in the stored text."""
-        starts = self._archive[schema.TEXT_STARTS][self._index.document_of(positions)]
-        starts = starts + self._archive[schema.OFFSETS][positions]
-        return starts, starts + self._archive[schema.LENGTHS][positions]
+        archive, index = self._archive, self._index
+        chosen: Array | slice = positions
+        if len(positions) > PAGE and (np.diff(positions) == 1).all():  # a slice is far quicker
+            chosen = slice(positions[0], positions[-1] + 1)
+            first, last = index.document_of(positions[[0, -1]])
+            sizes = np.diff(index.doc_starts[first : last + 2].clip(chosen.start, chosen.stop))
+            starts = np.repeat(archive[schema.TEXT_STARTS][first : last + 1], sizes)
+        else:
+            starts = archive[schema.TEXT_STARTS][index.document_of(positions)]
+        starts = starts + archive[schema.OFFSETS][chosen]
+        return starts, starts + archive[schema.LENGTHS][chosen]
 
     def document_span(self, document: int) -> tuple[int, int]:
         """Where a document starts and ends in the stored text."""

@@ -11,7 +11,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
 from termtool.index.index import Index
-from termtool.index.spellings import between_tokens, distinct_texts, first_bytes
+from termtool.index.spellings import texts_before
 from termtool.store.archive import Archive
 from termtool.tokens.breaks import FLAGS
 
@@ -19,7 +19,6 @@ PUNCTUATION = "punctuation"
 _BLOCK = 1 << 18  # positions whose text is read together
 _JUMP_COST = 16  # to test a position far from the last takes as long as to test so many in a row
 _STEP_COST = 500  # and a step of all the windows as long again as so many such tests
-_IS_SPACE = np.array([byte < 128 and chr(byte).isspace() for byte in range(256)])
 
 # To list the units reads something for every token, so it is done once for each open file.
 _UNIT_STARTS: WeakKeyDictionary[Archive, dict[str, Array]] = WeakKeyDictionary()
@@ -39,22 +38,16 @@ def opens_unit(index: Index, boundary: str, positions: Array | slice = slice(Non
         for start in range(0, len(opens), _BLOCK):
             block = slice(start, min(start + _BLOCK, len(opens)))
             if isinstance(positions, slice):
-                opens[block] |= follows_mark(index, first + np.arange(block.start, block.stop))
+                opens[block] |= _follows_mark(index, first + np.arange(block.start, block.stop))
             else:
-                opens[block] |= follows_mark(index, positions[block].astype(np.int64))
+                opens[block] |= _follows_mark(index, positions[block].astype(np.int64))
     return opens
 
 
-def follows_mark(index: Index, positions: Array) -> Array:
+def _follows_mark(index: Index, positions: Array) -> Array:
     """Which of these tokens have anything but white space between them and the token before."""
-    starts, ends = between_tokens(index, positions)
-    firsts, lengths = first_bytes(index, starts), ends - starts
-    marked: Array = (lengths > 0) & ~_IS_SPACE[firsts]
-    # The first byte nearly always tells. The rest may be wide spaces, or a space and then a mark.
-    unsure = np.flatnonzero((lengths > 1) & (~marked | (firsts >= 128)))
-    texts, which = distinct_texts(index, starts[unsure], ends[unsure])
-    marked[unsure] = np.array([not text.isspace() for text in texts], bool)[which]
-    return marked
+    texts, which = texts_before(index, positions)
+    return np.array([bool(text.strip()) for text in texts])[which]
 
 
 def unit_starts(index: Index, boundary: str) -> Array:

@@ -14,7 +14,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.index.index import Index
-from termtool.index.spellings import between_tokens, distinct_texts
+from termtool.index.spellings import texts_before
 from termtool.patterns.automaton import END, START, Automaton, Mark
 from termtool.patterns.syntax import UNITS, UnitEdge
 from termtool.tokens.breaks import FLAGS
@@ -43,7 +43,7 @@ class Crossing:
         flags = index.breaks.take(positions, mode="clip") & _EVERY_FLAG
         flags[positions == index.doc_starts[-1]] = _EVERY_FLAG
         if self.is_strict or any(isinstance(n, Mark) for n in self.automaton.between.values()):
-            texts, which = distinct_texts(index, *between_tokens(index, positions))
+            texts, which = texts_before(index, positions)
         else:  # edges alone need only the flags
             texts, which = ["\n"], np.zeros(len(positions), np.int64)
         if len(positions) and not positions[0]:  # nothing closes before the first token

@@ -119,7 +119,9 @@ def _term_by_term(terms: Labels, regex: str, seconds: float) -> Array:
 
 def initials_of(regex: str, any_case: bool) -> str | None:
     """The ASCII letters and digits with which a match can start, or None if that is unsure."""
-    if re.search(r"\(\?(?!:)|\\[bBmMZ]|\$", regex):  # a look ahead needs more than one character
+    # A look ahead needs more than one character. And É may be stored as E and an accent, so what
+    # fits a letter outside ASCII must fit the plain letter too.
+    if re.search(r"\(\?(?!:)|\$|\[\^|\\(?!p\{L[lu]?\}|[wd])\w|[^\x00-\x7f]", regex):
         return None
     fits = compiled("(?i)" * any_case + regex).fullmatch
     return "".join(c for c in map(chr, range(128)) if c.isalnum() and fits(c, partial=True))

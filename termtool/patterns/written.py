@@ -40,16 +40,16 @@ class Form(Slot):
 
     def holds(self, positions: Array) -> Array:
         starts, ends = Passages(self.index).byte_spans(positions)
-        passed: Array = self._may_start[first_bytes(self.index, starts)]
-        passed |= first_bytes(self.index, starts + 1) >= 128  # an accent may change the letter
+        passed: Array = self._may_start.take(first_bytes(self.index, starts))
         chosen = np.flatnonzero(passed)
         texts, which = distinct_texts(self.index, starts[chosen], ends[chosen])
         if (rule := self.index.tokenizer).clean:
             texts = [without_padding(rule.prepared(text)) for text in texts]
         passed[chosen] = self._fit(texts)[which]
         inside, passing = self._in_contractions
-        chosen = np.flatnonzero(inside.holds(positions))
-        passed[chosen] = passing.holds(positions[chosen])
+        if inside.count:
+            chosen = np.flatnonzero(inside.holds(positions))
+            passed[chosen] = passing.holds(positions[chosen])
         return passed
 
     def _fit(self, texts: list[str]) -> Array:

@@ -4,8 +4,9 @@ import re
 import numpy as np
 import pytest
 
-from termtool.index import units
+from termtool.index import passages, units
 from termtool.index.building.transient import index_text
+from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spellings import distinct_texts
 
@@ -55,8 +56,12 @@ def test_windows_end_with_their_units(text, monkeypatch, boundary, cost):
     assert list(map(list, map(range, starts, ends))) == near
 
 
-def test_distinct_texts_are_the_tokens(text):
-    index = index_text(text)
-    texts, which = distinct_texts(index, *Passages(index).byte_spans(np.arange(300)))
-    assert [texts[n] for n in which] == re.findall(r"\w+", text)
+@pytest.mark.parametrize("page", [5, 1000])
+def test_distinct_texts_are_the_tokens(tt, text, monkeypatch, page):
+    monkeypatch.setattr(passages, "PAGE", page)
+    middle = text.index(" ", 3000)
+    tt.index({"a.txt": text[:middle], "b.txt": "...", "c.txt": text[middle:]})
+    index = Index("termtool-out/index.npz")
+    texts, which = distinct_texts(index, *Passages(index).byte_spans(np.arange(9, 300)))
+    assert [texts[n] for n in which] == re.findall(r"\w+", text)[9:]
     assert len(short := [t for t in texts if len(t) < 20]) == len(set(short))
