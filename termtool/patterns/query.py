@@ -10,7 +10,7 @@ from math import inf
 
 import numpy as np
 
-from termtool.base.arrays import Array, ranges
+from termtool.base.arrays import Array
 from termtool.base.common_options import HIT_RULES
 from termtool.base.errors import UsageError
 from termtool.base.notes import note, notes_are_heard
@@ -20,6 +20,7 @@ from termtool.index.units import PUNCTUATION, check_boundary
 from termtool.patterns.advice import note_readings
 from termtool.patterns.automaton import Automaton, MarkedPart, Node, Repeated, either
 from termtool.patterns.cursor import error_at
+from termtool.patterns.doubts import Doubts
 from termtool.patterns.matching import Matches, PatternMatcher
 from termtool.patterns.reading import NO_TOKEN, parse_pattern
 from termtool.patterns.slots import NoneOf, Slot, all_of, any_of
@@ -41,11 +42,6 @@ from termtool.patterns.words import WordMeanings, layer_of_words
 __all__ = ["Binder", "BoundPattern", "Matches", "bind_pattern", "bind_patterns"]
 
 _BY_SIZE = ("document", "paragraph", "line", "sentence", PUNCTUATION)
-# To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can
-# afford for only so many hits.
-_SMALL_CORPUS = 5_000_000  # tokens
-_SAMPLE = 2_000  # hits
-_RUN = 25
 
 
 def bind_patterns(
@@ -189,7 +185,7 @@ class BoundPattern:
             self.index, automaton, alive, self._boundaries, binder.hits == "longest"
         )
         unchosen = binder.unchosen if automaton.most > 1 and notes_are_heard() else ()
-        doubts = _Doubts(self, matcher, unchosen)
+        doubts = Doubts(self.text, matcher, "boundary" in unchosen)
         reached = 0  # by the hits of earlier blocks
         for found in matcher.blocks():
             if automaton.least < automaton.most and (binder.hits != "all" or "hits" in unchosen):
@@ -209,47 +205,3 @@ class BoundPattern:
         if automaton.most > 1 or automaton.between:
             raise UsageError(f"{self.text} must test one token, as [pos=ADJ] does")
         return any_of([state.slot for state in automaton.states.values()]).holds(positions)
-
-
-class _Doubts:
-    """Counts the hits that another --hits or --boundary would leave out."""
-
-    def __init__(
-        self, query: BoundPattern, matcher: PatternMatcher, unchosen: Collection[str]
-    ) -> None:
-        self._text, self._hits, self.nested = query.text, 0, 0
-        self._crossing, self._is_estimate, self._strict = 0.0, False, None
-        if "boundary" in unchosen and not matcher.is_strict:
-            index, automaton = query.index, query.automaton
-            self._strict = PatternMatcher(
-                index, automaton, matcher.alive, {PUNCTUATION}, matcher.longest
-            )
-
-    def add(self, found: Matches) -> None:
-        count, strict = len(found.starts), self._strict
-        self._hits += count
-        if not strict or not count:
-            return
-        # A sample is a few runs of hits, since to read the text in many places takes long.
-        runs = max(_SAMPLE * int(found.ends[-1] - found.starts[0]) // strict.total // _RUN, 2)
-        if strict.total > _SMALL_CORPUS and count > runs * _RUN:
-            firsts = np.arange(runs) * count // runs
-            found, self._is_estimate = found.take(ranges(firsts, np.full(runs, _RUN))), True
-        clean = strict.ending_at(np.unique(found.ends))
-        places = np.searchsorted(clean.starts, found.starts)
-        is_clean = (np.append(clean.starts, -1)[places] == found.starts) & (
-            np.append(clean.ends, -1)[places] == found.ends
-        )
-        self._crossing += count * (1 - is_clean.mean())
-        if self._is_estimate:  # or else the sample leaves all the text in memory
-            strict.index.archive.release()
-
-    def give_notes(self) -> None:
-        of = f"of the {self._hits:,} hits of {self._text}"
-        if self.nested:
-            note(f"{self.nested:,} {of} lie inside others; --hits outer drops them, as CQP does")
-        if crossing := round(self._crossing):
-            figure = (
-                f"about {float(f'{crossing:.2g}'):,.0f}" if self._is_estimate else f"{crossing:,}"
-            )
-            note(f"{figure} {of} cross punctuation; --boundary punctuation drops them")

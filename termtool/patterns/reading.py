@@ -73,8 +73,9 @@ _LACKING_AFTER_TOKEN = {
 
 def parse_pattern(text: str) -> str | Pattern:
     """Read a pattern that stands on its own. A word or a plain phrase is just its text."""
-    if text.isalnum():
-        return text
+    words = text.split()
+    if 0 < len(words) <= MAX_SLOTS and all(map(str.isalnum, words)) and "within" not in words:
+        return " ".join(words)  # most are, and the reader has many expressions to compile
     try:
         start = len(text) - len(text.lstrip())
         return (read_quoted(text, start, r"\s*$") or read_pattern(text, start, alone=True))[0]
@@ -165,7 +166,8 @@ class _PatternReader(TextCursor):
             if edge := self.take(rf"<(/?)({_UNIT})>"):
                 items.append(UnitEdge(edge[2], bool(edge[1])))
                 continue
-            for regex, reason in (_LACKING | (_LACKING_AFTER_TOKEN if after_token else {})).items():
+            lacking = _LACKING | (_LACKING_AFTER_TOKEN if after_token else {})
+            for regex, reason in () if self.sees(r'[\["*]') else lacking.items():
                 if self.sees(regex):
                     raise self.error(reason)
             items.append(self.item())

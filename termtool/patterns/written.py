@@ -35,6 +35,7 @@ class Form(Slot):
     ) -> None:
         super().__init__(words)
         self._fitting, self._literals = fitting, literals
+        self._fits: dict[str, bool] = {}  # by text
         self._may_start = ~_IS_ALNUM if initials is not None else np.ones(256, bool)
         self._may_start[list((initials or "").encode())] = True
 
@@ -53,10 +54,10 @@ class Form(Slot):
         return passed
 
     def _fit(self, texts: list[str]) -> Array:
-        fits = np.zeros(len(texts), bool)
-        if texts:
-            fits[self._fitting(TermList.of(unicodedata.normalize("NFC", t) for t in texts))] = True
-        return fits
+        if new := [text for text in dict.fromkeys(texts) if text not in self._fits]:
+            found = self._fitting(TermList.of(unicodedata.normalize("NFC", text) for text in new))
+            self._fits |= dict.fromkeys(new, False) | {new[n]: True for n in found.tolist()}
+        return np.array([self._fits[text] for text in texts], bool)
 
     @cached_property
     def _in_contractions(self) -> tuple[Slot, Slot]:

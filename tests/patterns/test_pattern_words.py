@@ -6,7 +6,7 @@ from conftest import words_of
 from termtool.base.errors import DataError, UsageError
 from termtool.index.building.transient import index_text
 from termtool.index.index import Index
-from termtool.patterns import matching, query
+from termtool.patterns import doubts, matching
 from termtool.patterns.query import bind_pattern
 
 # ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL, and MISC if no space follows.
@@ -181,8 +181,8 @@ TEXT = "Have to, must. However, however C# or #apple apple US us 1984 unknown wo
         ('"(un)known"', "CQP", None),
         ('us "[.?]"', "CQP", None),
         ("[lemma!=word]", "CQP would compare two layers", None),
-        ("(big)+ cat", "1 of the 2 hits of (big)+ cat lie inside others; --hits outer", None),
-        ("however *", "1 of the 2 hits of however * cross punctuation", None),
+        ("(big)+ cat", "1 of the 2 hits of '(big)+ cat' lie inside others; --hits outer", None),
+        ("however *", "1 of the 2 hits of 'however *' cross punctuation", None),
         ("(big)+", "--hits longest", None),
     ],
 )
@@ -212,7 +212,7 @@ def test_nothing_is_said_when_the_answer_is_as_asked(tt, arguments):
 
 
 def test_crossings_are_estimated_in_a_large_corpus(tt, monkeypatch):
-    monkeypatch.setattr(query, "_SMALL_CORPUS", 0)
-    monkeypatch.setattr(query, "_SAMPLE", 100)
+    monkeypatch.setattr(doubts, "_SMALL_CORPUS", 0)
+    monkeypatch.setattr(doubts, "_SAMPLE", 100)
     said = tt("freq", "a b", "--text", "a b a b a b a, b a, b " * 200).err
     assert "about 400 of the 1,000 hits" in said

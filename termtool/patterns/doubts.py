@@ -1,0 +1,65 @@
+"""Notes on the hits that another --hits or --boundary would leave out."""
+
+import numpy as np
+
+from termtool.base.arrays import Array, changes, ranges
+from termtool.base.notes import note
+from termtool.index.units import PUNCTUATION
+from termtool.patterns.matching import Matches, PatternMatcher
+
+# To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can
+# afford in only so many places. So there it tests a sample, of a few runs of hits.
+_SMALL_CORPUS = 5_000_000  # tokens
+_SAMPLE = 2_000  # hits
+_RUN = 25
+_TESTED_TOGETHER = 500
+
+
+class Doubts:
+    """Is shown a pattern's hits block by block, and then gives its notes."""
+
+    def __init__(self, text: str, matcher: PatternMatcher, of_punctuation: bool) -> None:
+        self.nested = 0  # the hits that lie inside others
+        self._text, self._matcher = text, matcher
+        self._of_punctuation = of_punctuation and not matcher.is_strict
+        self._hits, self._crossing, self._is_estimate = 0, 0.0, False
+        self._untested: list[tuple[Matches, Array]] = []  # with how many hits each stands for
+
+    def add(self, found: Matches) -> None:
+        count, total = len(found.starts), self._matcher.total
+        self._hits += count
+        if not self._of_punctuation or not count:
+            return
+        runs = max(_SAMPLE * int(found.ends[-1] - found.starts[0]) // total // _RUN, 2)
+        if total > _SMALL_CORPUS and count > runs * _RUN:
+            firsts = np.arange(runs) * count // runs
+            found, self._is_estimate = found.take(ranges(firsts, np.full(runs, _RUN))), True
+        self._untested.append((found, np.full(len(found.starts), count / len(found.starts))))
+        if sum(len(weights) for _, weights in self._untested) >= _TESTED_TOGETHER:
+            self._test()
+
+    def _test(self) -> None:
+        """A hit crosses punctuation if it is not found again under that boundary."""
+        parts, weights = zip(*self._untested, strict=True)
+        found, own, self._untested = Matches.joined(parts), self._matcher, []
+        strict = PatternMatcher(own.index, own.automaton, own.alive, {PUNCTUATION}, own.longest)
+        ends = np.sort(found.ends, kind="stable")
+        clean = strict.ending_at(ends[changes(ends)])
+        places = np.searchsorted(clean.starts, found.starts)
+        is_lost = np.append(clean.starts, -1)[places] != found.starts
+        is_lost |= np.append(clean.ends, -1)[places] != found.ends
+        self._crossing += np.concatenate(weights)[is_lost].sum()
+        if self._is_estimate:  # or else the sample leaves all the text in memory
+            own.index.archive.release()
+
+    def give_notes(self) -> None:
+        if self._untested:
+            self._test()
+        of = f"of the {self._hits:,} hits of '{self._text}'"
+        if self.nested:
+            note(f"{self.nested:,} {of} lie inside others; --hits outer drops them, as CQP does")
+        if crossing := round(self._crossing):
+            figure = (
+                f"about {float(f'{crossing:.2g}'):,.0f}" if self._is_estimate else f"{crossing:,}"
+            )
+            note(f"{figure} {of} cross punctuation; --boundary punctuation drops them")
