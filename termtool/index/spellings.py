@@ -24,7 +24,7 @@ def first_bytes(index: Index, starts: Array) -> Array:
 
 def texts_before(index: Index, positions: Array) -> tuple[list[str], Array]:
     """The different texts that stand before these tokens, and which of them each has."""
-    starts, ends = _between_tokens(index, positions)
+    starts, ends = between_tokens(index, positions)
     others = np.flatnonzero((ends - starts != 1) | (first_bytes(index, starts) != ord(" ")))
     texts, numbers = distinct_texts(index, starts[others], ends[others])
     which = np.full(len(positions), len(texts))
@@ -32,7 +32,7 @@ def texts_before(index: Index, positions: Array) -> tuple[list[str], Array]:
     return [*texts, " "], which
 
 
-def _between_tokens(index: Index, positions: Array) -> tuple[Array, Array]:
+def between_tokens(index: Index, positions: Array) -> tuple[Array, Array]:
     """Where the text between each token and the one before it starts and ends, in bytes.
 
     The position after the last token stands for the end of the text. The stretch is empty where

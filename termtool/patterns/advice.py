@@ -8,8 +8,9 @@ from termtool.base.notes import note
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.schema import LEMMA, WORD
-from termtool.patterns.slots import Slot, TermSet
+from termtool.patterns.matching.slots import Slot, TermSet
 from termtool.patterns.syntax import (
+    Bracket,
     Choice,
     Item,
     LayerTest,
@@ -106,6 +107,19 @@ class Remarks:
                 f"for tokens that are written so, write [{path}{form}]"
             )
 
+    def check_capitals(self, pattern: Pattern) -> None:
+        """Beside brackets, a quotation has most likely come from CQP, which minds its capitals."""
+        items = [item for sequence in sequences_in(pattern.items) for item in sequence]
+        if self.index.tokenizer.keep_case or not any(isinstance(n, Bracket) for n in items):
+            return
+        for item in items:
+            if (
+                isinstance(item, Quotation)
+                and item.text.isalnum()
+                and item.text != item.text.lower()
+            ):
+                note(f"{item} ignores capitals, unlike in CQP; to mind them, write [form={item}]")
+
     def give(self, count: Callable[[str | Pattern], int]) -> None:
         """Say what has been gathered. `count` gives the number of a pattern's hits."""
         missing, ignored = list(self._missing.items()), list(self._ignored.items())
@@ -116,7 +130,7 @@ class Remarks:
                     hits
                 )
                 warn(
-                    f"{marks} was ignored in {text}{figures}; "
+                    f'the {marks} of "{text}" was ignored{figures}; '
                     f"to test for it, write {quoted(pattern)}{self._hint_for_tag(text)}"
                 )
         if rest := [text for text, _ in ignored[_TOLD_IN_FULL:]]:

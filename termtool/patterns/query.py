@@ -1,7 +1,6 @@
 """A pattern's way to its hits: it is parsed, bound to an index, and matched.
 
-reading.py parses, words.py says what each word means, automaton.py puts the bound slots in order,
-and matching.py finds the hits.
+reading.py parses, words.py says what each word means, and matching/ finds the hits.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -18,12 +17,12 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.units import PUNCTUATION, check_boundary
 from termtool.patterns.advice import note_readings
-from termtool.patterns.automaton import Automaton, MarkedPart, Node, Repeated, either
 from termtool.patterns.cursor import error_at
-from termtool.patterns.doubts import Doubts
-from termtool.patterns.matching import Matches, PatternMatcher
+from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, Repeated, either
+from termtool.patterns.matching.doubts import Doubts
+from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
+from termtool.patterns.matching.walk import Matches, PatternMatcher
 from termtool.patterns.reading import NO_TOKEN, parse_pattern
-from termtool.patterns.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.syntax import (
     UNITS,
     Bracket,
@@ -107,6 +106,7 @@ class Binder:
             shown = text or str(pattern)
             raise error_at(shown, 0, "the pattern", f"{NO_TOKEN}: it holds no word; {remedy}")
         note_readings(pattern, self.hits == "outer" or "hits" in self.unchosen)
+        self.meanings.advice.check_capitals(pattern)
         between = list(query.automaton.between.values())
         if (
             self.boundary == PUNCTUATION

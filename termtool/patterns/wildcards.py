@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,11 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
 from termtool.base.limits import REGEX_SECONDS
+from termtool.patterns.matching.slots import united
 from termtool.store.labels import Labels, pack, stored
 from termtool.tokens.regexes import compiled
 
+REGEX_SIGNS = r"[][(){}.*+|?\\]"  # as in CQP, a value with none of these is literal
 _NEWLINE = 10
 # With none of these, a regular expression can neither match a line end nor look past one.
 _MAY_LEAVE_LINE = re.compile(r"\[\^|\[:|\(\?(?!:)|\(\*|\\(?![wdb])\w|[\x00-\x1f]|\{[^\d,]")
@@ -41,6 +43,18 @@ class TermList:
         newlines = np.flatnonzero(data == _NEWLINE)
         ends = np.append(newlines, len(data))[: len(self.labels)]
         return np.append(0, newlines + 1), ends, data[ends - 1]
+
+    @cached_property
+    def _values(self) -> tuple["TermList", Array]:
+        """The single values of the terms that hold several, and the term of each."""
+        sets = {n for sign in ("|", ";", ",") for n in self.fitting(["", sign, ""]).tolist()}
+        pairs = [(value, n) for n in sorted(sets) for value in _single_values(self.labels[n])]
+        return TermList.of(value for value, _ in pairs), np.array([n for _, n in pairs], np.int64)
+
+    def holding(self, fitting: "Fitting") -> Array:
+        """The numbers of the terms that fit as a whole, or by one of their several values."""
+        values, owners = self._values
+        return united([fitting(self), owners[fitting(values)]]) if len(owners) else fitting(self)
 
     def fitting(self, pieces: list[str]) -> Array:
         """The numbers of the terms that fit "*".join(pieces), where a star is any characters.
@@ -78,6 +92,16 @@ class TermList:
             fits = starts <= ends
             numbers, starts, ends = numbers[fits], starts[fits], ends[fits]
         return np.asarray(numbers)
+
+
+Fitting = Callable[[TermList], Array]  # the numbers of the terms that fit something
+
+
+def _single_values(term: str) -> list[str]:
+    """NN;VV is NN and VV. Case=Acc,Nom is itself, Case=Acc and Case=Nom."""
+    values = [value for value in re.split("[|;]", term) if value]
+    features = [value.partition("=") for value in values if "," in value.partition("=")[2]]
+    return values + [f"{name}={one}" for name, _, several in features for one in several.split(",")]
 
 
 def _offsets_of(piece: bytes, data: Array) -> Array:

@@ -18,7 +18,6 @@ king*, "my lo*"        The terms that start so. On other layers than the words, 
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -28,14 +27,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.index.spellings import has_own_tokens
 from termtool.patterns.advice import Remarks
-from termtool.patterns.automaton import Either, Mark, Node, Repeated
-from termtool.patterns.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
+from termtool.patterns.matching.automaton import Either, Mark, Node, Repeated
+from termtool.patterns.matching.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
 from termtool.patterns.syntax import (
     Choice,
     LayerTest,
@@ -44,7 +42,7 @@ from termtool.patterns.syntax import (
     is_wildcard,
     sequences_in,
 )
-from termtool.patterns.wildcards import TermList, fitting_regex, initials_of
+from termtool.patterns.wildcards import REGEX_SIGNS, Fitting, TermList, fitting_regex
 from termtool.tokens.rule import Tokenizer, normalize
 
 if TYPE_CHECKING:
@@ -53,10 +51,7 @@ if TYPE_CHECKING:
 _SPELT_LAYERS = (WORD, LEMMA)  # any other layer holds tags
 # What CQP and Sketch Engine call a layer, with the layers that may stand for it here.
 _OTHER_NAMES = {"tag": ("xpos", "pos"), "upos": ("pos",), "lc": (WORD,)}
-_REGEX_SIGNS = r"[][(){}.*+|?\\]"
 _PLAIN_REGEX = r"(?:[\w'|-]|\.\*)+"  # these can be matched as wildcards, far faster
-
-Fitting = Callable[[TermList], Array]  # the numbers of the terms that fit something
 
 
 def phrase_terms(text: str, terms: Callable[[str], list[str]]) -> tuple[tuple[str, ...], bool]:
@@ -108,7 +103,7 @@ class WordMeanings:
         self.index, self.advice = index, Remarks(index)
         self._layers = {index.layer: index}
         self._plain: dict[str, tuple[tuple[str, ...], bool]] = {}  # by literal text
-        self._lists: dict[str, tuple[TermList, TermList, Array]] = {}
+        self._lists: dict[str, TermList] = {}
 
     def spelt_out(self, text: str) -> Pattern:
         """What text that stands on its own is: literal, or else words with stars."""
@@ -132,7 +127,7 @@ class WordMeanings:
 
     def slots(self, terms: tuple[str, ...], prefix: bool) -> list[TermSet]:
         """Adjacent terms of the index, of which the last may be a prefix."""
-        own = self._terms(self.index)[0]
+        own = self._terms(self.index)
         pieces = [[term] for term in terms]
         pieces[-1] += [""] * prefix
         return [TermSet(self.index, own.fitting(each)) for each in pieces]
@@ -143,7 +138,7 @@ class WordMeanings:
             return [Slot(self.index)]
         if "*" not in word[:-1] and not self._spells_prefix(word):
             return self._phrase(word)
-        slot = TermSet(self.index, self._wildcard(self.index, word)(self._terms(self.index)[0]))
+        slot = TermSet(self.index, self._wildcard(self.index, word)(self._terms(self.index)))
         sample = word.replace("*", "x")
         if not len(slot.numbers) and self._rule.terms(sample) != [self._spelling(sample)]:
             raise UsageError(
@@ -163,29 +158,23 @@ class WordMeanings:
         terms, prefix = phrase_terms(text, self.index.tokenizer.terms)
         slots = self.slots(terms, prefix)
         tokens, around = self._cut(text.strip()[: -1 if prefix else None], terms)
-        marks = ["".join(normalize(between).split()) for between in around]
+        marks = [" ".join(normalize(between).split()) for between in around]
+        allowed = [[Repeated(Mark(mark), 0, 1)] if mark else [] for mark in marks]
+        names = [*terms[:-1], terms[-1] + "*" * prefix]
         nodes: list[Node] = []
         opens_word = [n for n in range(1, len(terms)) if any(map(str.isspace, around[n]))]
         for first, end in pairwise([0, *opens_word, len(terms)]):
-            usual: list[Node] = []
-            for n in range(first, end):
-                usual += [Repeated(Mark(marks[n]), 0, 1)] * bool(n and marks[n]) + [slots[n]]
-            lead, usual = (
-                usual[: bool(first and marks[first])],
-                usual[bool(first and marks[first]) :],
-            )
-            word = tokens[first] + "".join(around[n] + tokens[n] for n in range(first + 1, end))
-            is_whole = not (prefix and end == len(terms))
-            split = self._split(word, list(terms[first:end])) if is_whole else []
-            nodes += [*lead, Either([usual, *split])] if split else [*lead, *usual]
+            word, usual = tokens[first], list[Node]([slots[first]])
+            for n in range(first + 1, end):
+                word, usual = word + around[n] + tokens[n], [*usual, *allowed[n], slots[n]]
+            split = [] if prefix and end == len(terms) else self._split(word, terms[first:end])
+            nodes += [*allowed[first], *([Either([usual, *split])] if split else usual)]
             for n in () if split else range(first, end):
-                self.advice.check_found(
-                    terms[n] + "*" * (not is_whole and n == end - 1), terms[n], slots[n]
-                )
+                self.advice.check_found(names[n], terms[n], slots[n])
         if not any(isinstance(node, Either) for node in nodes):
             self._plain[text] = terms, prefix
         self.advice.check_text(text, [*tokens[:-1], tokens[-1] + "*" * prefix], marks)
-        return nodes
+        return [*nodes, *allowed[-1]]
 
     def _cut(self, text: str, terms: tuple[str, ...]) -> tuple[list[str], list[str]]:
         """The tokens of literal text, and what stands before, between and after them."""
@@ -202,11 +191,11 @@ class WordMeanings:
             done = start + len(token)
         return tokens, [*around, spelt[done:]]
 
-    def _split(self, word: str, terms: list[str]) -> list[list[Node]]:
+    def _split(self, word: str, terms: tuple[str, ...]) -> list[list[Node]]:
         """The ways in which the index has one written word as several tokens."""
         if not self._split_words or self.index.layer not in _SPELT_LAYERS:
             return []
-        usual = terms if self.index.layer == WORD else []
+        usual = list(terms) if self.index.layer == WORD else []
         found = self._split_words.find(word, self._rule.terms(word), usual)
         further: list[Node] = [Repeated(Mark(""), 0, 1), Slot(self.index)]
         return [[Listed(self.index, starts), *further * (n - 1)] for n, starts in found.items()]
@@ -240,17 +229,14 @@ class WordMeanings:
             return NoneOf(slot) if test.negated else slot
         layer = self._layer(name)
         self.advice.check_test(test, layer, self._rule, path)
-        whole, values, owners = self._terms(layer)
-        found = []
+        terms, found = self._terms(layer), []
         for shown, word, fitting in self._values(layer, test):
-            found.append(
-                united([fitting(whole), owners[fitting(values)] if len(owners) else owners])
-            )
+            found.append(fitting(terms) if layer.layer == WORD else terms.holding(fitting))
             self.advice.check_found(f"[{path}{name}={shown}]", word, TermSet(layer, found[-1]))
         numbers = united(found)
-        return TermSet(
-            layer, np.delete(np.arange(len(layer.terms)), numbers) if test.negated else numbers
-        )
+        if test.negated:
+            numbers = np.delete(np.arange(len(layer.terms)), numbers)
+        return TermSet(layer, numbers)
 
     def _values(self, layer: Index, test: LayerTest) -> list[tuple[str, str, Fitting]]:
         """For each of a test's values: how it is written, its word if it is one, and what fits."""
@@ -258,10 +244,10 @@ class WordMeanings:
         if isinstance(value, Choice):
             return [(word, word, self._wildcard(layer, word, any_case)) for word in value.words]
         shown, is_spelt = f'"{value}"{"%c" * any_case}', layer.layer in _SPELT_LAYERS
-        if not re.search(_REGEX_SIGNS, value):
+        if not re.search(REGEX_SIGNS, value):
             fitting = self._wildcard(layer, value, any_case)
             # No tag has both ^ and $, and hardly a word has either: "^king$" still finds king.
-            if (is_spelt or value[:1] == "^") and not len(fitting(self._terms(layer)[0])):
+            if (is_spelt or value[:1] == "^") and not len(fitting(self._terms(layer))):
                 fitting = self._wildcard(layer, value.lstrip("^").rstrip("$"), any_case)
             return [(shown, value, fitting)]
         if re.fullmatch(_PLAIN_REGEX, value):
@@ -270,7 +256,10 @@ class WordMeanings:
         self.advice.check_stems(layer)
         # The terms are normalised and perhaps folded. Only ASCII can be regex syntax.
         spelt = re.sub(r"[^\x00-\x7f]+", lambda m: self._spelling(f"a{m[0]}a")[1:-1], value)
-        regex, any_case = spelt if is_spelt else value, any_case or not self._keeps_case(layer)
+        regex, any_case = (
+            spelt if is_spelt else value,
+            any_case or not (is_spelt and self._rule.keep_case),
+        )
         return [(shown, "", lambda terms: fitting_regex(terms.labels, regex, any_case))]
 
     def _wildcard(self, layer: Index, word: str, any_case: bool = False) -> Fitting:
@@ -289,29 +278,16 @@ class WordMeanings:
     def _form(self, test: LayerTest) -> Slot:
         from termtool.patterns.written import Form
 
-        words, value, any_case = self._layer(WORD), test.value, test.any_case
-        if isinstance(value, Choice):
-            value = "|".join(".*".join(map(re.escape, w.split("*"))) for w in value.words)
-        elif not re.search(_REGEX_SIGNS, value):
-            value = re.escape(value)
-        regex = unicodedata.normalize("NFC", value)
-        is_literal = not re.search(r"[][(){}.*+?^$]|\\\w", re.sub(r"\\\W", "", regex))
-        literals = [
-            re.sub(r"\\(.)", r"\1", w) for w in re.findall(r"(?:\\.|[^|])+", regex)
-        ] * is_literal
-        form: Slot = Form(
-            words,
-            lambda texts: fitting_regex(texts.labels, regex, any_case),
-            initials_of(regex, any_case),
-            literals,
-        )
-        if literals and not any_case and not has_own_tokens(words):  # only its term can be so spelt
-            terms = [
-                self._wildcard(words, w.replace("*", ""))(self._terms(words)[0]) for w in literals
-            ]
-            form = all_of([TermSet(words, united(terms)), form])
-        self.advice.check_found(f"[{test._replace(negated=False)}]", "|".join(literals), form)
-        return form
+        words = self._layer(WORD)
+        form = Form(words, test.value, test.any_case)
+        slot: Slot = form
+        if form.literals and not test.any_case and not has_own_tokens(words):
+            terms = words.tokenizer.terms_of(form.literals)  # only these can be written so
+            slot = all_of(
+                [TermSet(words, united([self._terms(words).fitting([t]) for t in terms])), form]
+            )
+        self.advice.check_found(f"[{test._replace(negated=False)}]", "|".join(form.literals), slot)
+        return slot
 
     def _layer(self, name: str) -> Index:
         layers = self.index.layers
@@ -327,19 +303,10 @@ class WordMeanings:
             self._layers[name] = self.index.on_layer(name)
         return self._layers[name]
 
-    def _terms(self, layer: Index) -> tuple[TermList, TermList, Array]:
-        """A layer's terms, the single values of those that hold several, and each one's term."""
-        if (name := layer.layer) not in self._lists:
-            whole = TermList(layer.terms)
-            signs = "|;," if name == "feats" else "" if name == WORD else "|;"
-            sets = united([np.zeros(0, int), *(whole.fitting(["", sign, ""]) for sign in signs)])
-            pairs = [(v, n) for n in sets.tolist() for v in _single_values(layer.terms[n])]
-            owners = np.array([number for _, number in pairs], np.int64)
-            self._lists[name] = whole, TermList.of(value for value, _ in pairs), owners
-        return self._lists[name]
-
-    def _keeps_case(self, layer: Index) -> bool:
-        return layer.layer in _SPELT_LAYERS and self._rule.keep_case
+    def _terms(self, layer: Index) -> TermList:
+        if layer.layer not in self._lists:
+            self._lists[layer.layer] = TermList(layer.terms)
+        return self._lists[layer.layer]
 
     @cached_property
     def _rule(self) -> Tokenizer:
@@ -350,10 +317,3 @@ class WordMeanings:
     def _spelling(self, text: str) -> str:
         """The text in lower case and folded, as far as the index's terms are."""
         return self._rule.terms_of([text])[0]
-
-
-def _single_values(term: str) -> list[str]:
-    """NN;VV is NN and VV. Case=Acc,Nom is itself, Case=Acc and Case=Nom."""
-    values = [value for value in re.split("[|;]", term) if value]
-    features = [value.partition("=") for value in values if "," in value.partition("=")[2]]
-    return values + [f"{name}={one}" for name, _, several in features for one in several.split(",")]

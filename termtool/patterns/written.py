@@ -1,7 +1,8 @@
 """Tokens as they are written: their capitals, and the words that an index has cut into several."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +11,9 @@ from termtool.base.arrays import Array, ranges
 from termtool.index.index import Index
 from termtool.index.passages import Passages
 from termtool.index.spellings import contractions_of, distinct_texts, first_bytes
-from termtool.patterns.slots import Listed, Slot, TermSet, united
-from termtool.patterns.wildcards import TermList
+from termtool.patterns.matching.slots import Listed, Slot, TermSet, united
+from termtool.patterns.syntax import Choice
+from termtool.patterns.wildcards import REGEX_SIGNS, TermList, fitting_regex, initials_of
 from termtool.tokens.cleaning import without_padding
 
 _MOST_PIECES = 3  # of one written word, as in should n't 've
@@ -26,15 +28,15 @@ class Form(Slot):
     the contraction's capitals: "Du" is De le. The first is also the whole, if that is asked for.
     """
 
-    def __init__(
-        self,
-        words: Index,
-        fitting: Callable[[TermList], Array],  # the numbers of the texts that fit
-        initials: str | None,  # the ASCII letters and digits that such a text may start with
-        literals: Collection[str],
-    ) -> None:
+    def __init__(self, words: Index, value: Choice | str, any_case: bool) -> None:
         super().__init__(words)
-        self._fitting, self._literals = fitting, literals
+        if isinstance(value, Choice):
+            value = "|".join(".*".join(map(re.escape, word.split("*"))) for word in value.words)
+        elif not re.search(REGEX_SIGNS, value):
+            value = re.escape(value)
+        self._regex, self._any_case = unicodedata.normalize("NFC", value), any_case
+        self.literals = _literals(self._regex)
+        initials = initials_of(self._regex, any_case)
         self._fits: dict[str, bool] = {}  # by text
         self._may_start = ~_IS_ALNUM if initials is not None else np.ones(256, bool)
         self._may_start[list((initials or "").encode())] = True
@@ -55,7 +57,8 @@ class Form(Slot):
 
     def _fit(self, texts: list[str]) -> Array:
         if new := [text for text in dict.fromkeys(texts) if text not in self._fits]:
-            found = self._fitting(TermList.of(unicodedata.normalize("NFC", text) for text in new))
+            composed = TermList.of(unicodedata.normalize("NFC", text) for text in new)
+            found = fitting_regex(composed.labels, self._regex, self._any_case)
             self._fits |= dict.fromkeys(new, False) | {new[n]: True for n in found.tolist()}
         return np.array([self._fits[text] for text in texts], bool)
 
@@ -71,8 +74,15 @@ class Form(Slot):
         spellers = str, str.capitalize, str.upper, str.upper
         passed = self._fit([spellers[k % 4](self.index.terms[k // 4]) for k in kinds.tolist()])
         passed = passed[places]
-        passed[firsts] |= np.array([text in self._literals for text in texts], bool)[which]
+        passed[firsts] |= np.array([text in self.literals for text in texts], bool)[which]
         return Listed(self.index, positions), Listed(self.index, positions[passed])
+
+
+def _literals(regex: str) -> list[str]:
+    """The words of a regular expression that is no more than US|U\\.S, or else none."""
+    if re.search(r"[][(){}.*+?^$\\]", re.sub(r"\\\W", "", regex)):
+        return []
+    return [re.sub(r"\\(.)", r"\1", word) for word in re.findall(r"(?:\\.|[^|])+", regex)]
 
 
 class SplitWords:

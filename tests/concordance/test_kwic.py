@@ -8,7 +8,7 @@ from termtool.concordance import kwic as concordance
 from termtool.concordance.kwic import kwic
 from termtool.concordance.options import KwicOptions
 from termtool.index.index import Index
-from termtool.patterns import matching
+from termtool.patterns.matching import walk
 
 TEXTS = {"a.txt": "war and war. Peace", "b.txt": "no war here at all now", "c.txt": "calm " * 10}
 TABLE = "id,year,first name,line\na.txt,1901,$x$ <b>,up\nb.txt,1909,=1,down\nc.txt,1920,,up\n"
@@ -115,8 +115,16 @@ def test_patterns_from_stdin(wars):
 
 def test_a_sample_does_not_depend_on_the_blocks(wars, monkeypatch):
     whole = wars.rows("kwic", "*", "--sample", 7)
-    monkeypatch.setattr(matching, "BLOCK", 3)
+    monkeypatch.setattr(walk, "BLOCK", 3)
     for held in 4, 100:
         monkeypatch.setattr(concordance, "_HELD", held)
         assert wars.rows("kwic", "*", "--sample", 7) == whole
     assert whole == wars.rows("erase", "E(*,7) | E(war,0)", "--kwic", "--sample", 7)
+
+
+def test_a_long_centre_gives_way_in_a_table(tt, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    question = "kwic", "why []* not", "--text", f"So why {'ever ' * 40}not?"
+    line = tt(*question, "--format", "table").out.splitlines()[1]
+    assert len(line) <= 80 and "why ever" in line and "… ever" in line and "ever not" in line
+    assert tt.rows(*question)[0]["centre"].count("ever") == 40

@@ -12,7 +12,8 @@ from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse
 from termtool.index.building.stage import build_index
 from termtool.index.building.transient import index_text
-from termtool.patterns import matching, wildcards
+from termtool.patterns import wildcards
+from termtool.patterns.matching import walk
 from termtool.patterns.query import bind_pattern
 from termtool.store.labels import Labels, pack
 
@@ -50,7 +51,7 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, 
     ]
     matched = 0
     for _ in range(ROUNDS):
-        monkeypatch.setattr(matching, "BLOCK", rng.choice([13, 1000]))
+        monkeypatch.setattr(walk, "BLOCK", rng.choice([13, 1000]))
         (index, is_gone), (text, step, is_open) = (
             rng.choice(parts),
             naive_matcher.random_pattern(rng),

@@ -6,7 +6,7 @@ from conftest import words_of
 from termtool.base.errors import DataError, UsageError
 from termtool.index.building.transient import index_text
 from termtool.index.index import Index
-from termtool.patterns import doubts, matching
+from termtool.patterns.matching import doubts, walk
 from termtool.patterns.query import bind_pattern
 
 # ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL, and MISC if no space follows.
@@ -137,13 +137,18 @@ def test_the_form_is_the_token_as_written(tt, options, pattern, starts):
         ("<p> *", (2, 2, 1)),
         ("* </line>", (3, 3, 2)),
         ("well-met", (2, 2, 2)),
+        ("apple, *", (2, 2, 2)),  # the comma may be crossed
+        ('"met, (and"', (1, 1, 1)),
         ("well met", (2, 2, 1)),
         ("so []* but", (0, 0, 0)),
         ("so but within s", (0, 0, 0)),
     ],
 )
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
 def test_marks_and_edges_in_plain_text(pattern, counts):
-    index = index_text("#apple apple, so. But so?” “But so... But well-met,\nwell\xa0met\n\nso")
+    index = index_text(
+        "#apple apple, so. But so?” “But so... But well-met,\nwell\xa0met, (and\n\nso"
+    )
     boundaries = "document", "sentence", "punctuation"
     assert tuple(len(spans(index, pattern, boundary)) for boundary in boundaries) == counts
 
@@ -156,7 +161,7 @@ def test_a_quotation_is_a_token_where_the_index_has_such_tokens(tt):
 def test_time_does_not_grow_with_the_ways_to_match(monkeypatch):
     index = index_text("a " * 60 + "b")
     assert spans(index, "(a a | a){1,40} ((a)+ | a a)+ b", "document", "outer") == [(0, 61)]
-    monkeypatch.setattr(matching, "MAX_GAP", 10)
+    monkeypatch.setattr(walk, "MAX_GAP", 10)
     with pytest.raises(UsageError, match="give it a bound"):
         spans(index, "(a a)+ b")
 
@@ -168,10 +173,11 @@ TEXT = "Have to, must. However, however C# or #apple apple US us 1984 unknown wo
     ("pattern", "message", "remedy_hits"),
     [
         ("have to|must", "is read as have (to|must); for phrases, write (have to | must)", None),
-        ("#apple", "# was ignored in #apple, and only 1 of its 2 hits", 1),
-        ("however,", ", was ignored", 1),
+        ("#apple", '# of "#apple" was ignored, and only 1 of its 2 hits', 1),
+        ("however,", "was ignored", 1),
         ("can_MD", "[word=can & pos=MD]", None),
         ('[word="US"]', 'write [form="US"]', None),
+        ('"US" []', 'write [form="US"]', None),
         ('[word="[A-Z]+"]', "ignores capitals", None),
         (
             '"19.."',

@@ -10,6 +10,7 @@ from dataclasses import field, fields, make_dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+from termtool.base.marked import Marked
 from termtool.cli.render.table import column_name, shown, terminal_width, width_of
 from termtool.cli.session import Session
 
@@ -57,7 +58,9 @@ def narrowed(row_type: type, names: Collection[str], headings: Mapping[str, str]
 
 def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
     """Contexts cut at their far ends, and long ids shortened, so that no line wraps."""
-    first, columns = list(islice(lines, 500)), terminal_width()
+    columns = terminal_width()
+    lines = (_with_short_centre(line, columns // 2) for line in lines)
+    first = list(islice(lines, 500))
     widths = {
         c.name: max(map(width_of, [column_name(c), *(shown(getattr(x, c.name)) for x in first)]))
         for c in fields(row_type)
@@ -72,6 +75,15 @@ def fitted(lines: Iterator[KwicLine], row_type: type) -> Iterator[KwicLine]:
     for line in chain(first, lines):
         left, right = cut(line.left[::-1], room)[::-1], cut(line.right, room)
         yield replace(line, doc=_short_id(line.doc, doc_room), left=left, right=right)
+
+
+def _with_short_centre(line: KwicLine, room: int) -> KwicLine:
+    """An open repeat can match a whole sentence, of which the middle gives way."""
+    half = max(room // 2, _LEAST_CONTEXT)
+    if width_of(line.centre) <= 2 * half:
+        return line
+    centre = f"{cut(line.centre, half)} {cut(line.centre[::-1], half)[-2::-1]}"
+    return replace(line, centre=Marked(centre, [(0, len(centre))]))
 
 
 def _short_id(doc: str, room: int) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes, ranges
 from termtool.base.notes import note
 from termtool.index.units import PUNCTUATION
-from termtool.patterns.matching import Matches, PatternMatcher
+from termtool.patterns.matching.walk import Matches, PatternMatcher
 
 # To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can
 # afford in only so many places. So there it tests a sample, of a few runs of hits.
@@ -59,7 +59,6 @@ class Doubts:
         if self.nested:
             note(f"{self.nested:,} {of} lie inside others; --hits outer drops them, as CQP does")
         if crossing := round(self._crossing):
-            figure = (
-                f"about {float(f'{crossing:.2g}'):,.0f}" if self._is_estimate else f"{crossing:,}"
-            )
+            roughly = float(f"{crossing:.2g}")
+            figure = f"about {roughly:,.0f}" if self._is_estimate else f"{crossing:,}"
             note(f"{figure} {of} cross punctuation; --boundary punctuation drops them")

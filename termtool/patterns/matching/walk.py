@@ -19,8 +19,8 @@ from termtool.base.limits import MAX_GAP
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.units import PUNCTUATION, opens_unit, unit_starts, units_of
-from termtool.patterns.automaton import END, START, Automaton, State, tokens_of
-from termtool.patterns.slots import Slot, any_of, united
+from termtool.patterns.matching.automaton import END, START, Automaton, State, tokens_of
+from termtool.patterns.matching.slots import Slot, any_of, united
 
 BLOCK = 1 << 19  # positions whose matches are sought together
 _UNSET = -1  # the marked slot's start and end, until the walk has come to it
@@ -172,7 +172,7 @@ class PatternMatcher:
         else:
             return found
         if automaton.between and target in automaton.past_marks(source):
-            from termtool.patterns.marks import Crossing
+            from termtool.patterns.matching.marks import Crossing
 
             crossing = Crossing(automaton, source, target, self.boundaries, self.is_strict)
             passed[~passed] = crossing.passes(self.index, positions[~passed])

@@ -12,7 +12,7 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from termtool.patterns.slots import Slot, any_of
+from termtool.patterns.matching.slots import Slot, any_of
 from termtool.patterns.syntax import UnitEdge
 
 
