@@ -44,11 +44,11 @@ class StoredPiece(NamedTuple):
 
 
 class Item(NamedTuple):
-    """A file for the worker to read, or some of it."""
+    """A file for the worker to read, or some of it, or the reason why the rest is unusable."""
 
     number: int  # of the file, among the sources
     file: SourceFile
-    content: StoredPiece | list[Document] | None = None
+    content: StoredPiece | list[Document] | str | None = None
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,8 @@ def _listed(task: Task, batch: Batch) -> Iterator[list[Document]]:
             documents = read_documents(file, task.options, batch.skips, task.cache)
         elif isinstance(content, StoredPiece):
             documents = read_piece(content.load(), file, task.options, batch.skips)
+        elif isinstance(content, str):
+            raise Unusable(content)
         else:
             documents = content
         batch.listing.add(number, file.folder, [each for each in documents if not each.continues])

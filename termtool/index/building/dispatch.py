@@ -90,7 +90,7 @@ class _Dealer:
         self._options, self._skips, self._scratch = options, skips, scratch
         self._reader = RecordReader(options)
         self._sent: deque[list[Item]] = deque()  # the batches that are under way
-        self._faults: dict[int, str] = {}  # of large files, by their numbers
+        self._faults: dict[int, tuple[str, str]] = {}  # by a large file's number: its name, and why
         self._fingerprints: dict[str, int] = {}  # of large files, by their paths
 
     def batches(self, files: list[SourceFile], size: int, jobs: int) -> Iterator[list[Item]]:
@@ -110,7 +110,7 @@ class _Dealer:
                 cost += item.content.spool.length
                 if item.content.piece.unfinished and isinstance(self._options.split, int):
                     continue  # only one worker can count off the tokens of a document
-            else:  # records wait in memory
+            elif isinstance(item.content, list):  # records wait in memory
                 held += sum(len(each.text) + _RECORD_COST for each in item.content)
             if cost + held >= size or held >= _LARGEST_BATCH // (2 * jobs):
                 yield batch
@@ -137,9 +137,10 @@ class _Dealer:
         try:
             for piece in streams.cut(file, self._options, self._skips):
                 yield Item(number, file, StoredPiece.of(piece, self._scratch))
-        except Unusable as error:
-            self._faults[number] = error.reason or str(error)
-            yield Item(number, file, [])
+                if number in self._faults:
+                    return
+        except Unusable as error:  # it joins the queue, so that the earliest fault is the one told
+            yield Item(number, file, error.reason or str(error))
 
     def usable(self, results: Iterable[Batch]) -> Iterator[Batch]:
         """The batches that have come back, but for those of a large file that has a fault.
@@ -151,10 +152,13 @@ class _Dealer:
             if number is None:
                 yield from (batch for _, batch in pairs)
                 continue
-            items, batches = zip(*pairs, strict=True)
-            faults = [*(batch.fault for batch in batches), self._faults.get(number)]
-            if fault := next(filter(None, faults), None):
-                self._skips.skip(items[0].file.name, fault)
+            batches = []
+            for item, batch in pairs:
+                if batch.fault:
+                    self._faults.setdefault(number, (item.file.name, batch.fault))
+                batches.append(batch)
+            if number in self._faults:
+                self._skips.skip(*self._faults[number])
             else:
                 yield from batches
         yield Batch(Skips(self._options), fingerprints=self._fingerprints)
