@@ -93,7 +93,7 @@ def _first_object(cursor: "_JsonCursor", text_field: str) -> Iterator[tuple[int,
 
 
 def _holds_records(outer: Record, text_field: str) -> bool:
-    """Whether it lacks the text, and its values are objects that have it or that are alike."""
+    """Whether it lacks the text, and its values are objects that are alike or mostly have it."""
 
     def has_text(record: Record) -> bool:
         return any(path == text_field for path, _, _ in members(record))
@@ -102,7 +102,7 @@ def _holds_records(outer: Record, text_field: str) -> bool:
     if not inner or not all(isinstance(value, dict) for value in inner) or has_text(outer):
         return False
     are_alike = len(inner) > 1 and inner[0].keys() == inner[1].keys() != set()
-    return are_alike or all(map(has_text, inner[:2]))
+    return are_alike or 2 * sum(map(has_text, inner)) > len(inner)
 
 
 class _JsonCursor:

@@ -145,3 +145,9 @@ def test_a_mutated_first_object_is_read_as_the_json_module_reads_it(monkeypatch,
                 list(found)
         else:
             assert list(found) == [(1, expected)]
+
+
+def test_a_keyed_record_that_lacks_the_text_is_named(tt):
+    data = '{"a": {"text": "red"},\n"b": {"note": "x"},\n"c": {"text": "fox"}}'
+    path = write_files(".", {"a.json": data}) / "a.json"
+    assert "line 2: there is no field text, as the records" in tt("index", path, code=1).err

@@ -17,6 +17,7 @@ from termtool.sources.readers.document import (
     has_letter_or_digit,
 )
 from termtool.tokens import breaks
+from termtool.tokens.regexes import in_bytes
 
 _IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
 
@@ -45,11 +46,7 @@ class Annotations:
 
     def _in_bytes(self, characters: Array) -> Array:
         """Offsets in characters from the start of the first text, as offsets in bytes."""
-        if self._character_starts[-1] == len(self._text):
-            return characters
-        later_bytes = np.flatnonzero(np.frombuffer(self._text, np.uint8) & 0xC0 == 0x80)
-        later_bytes -= np.arange(len(later_bytes))
-        return characters + later_bytes.searchsorted(characters, "right")
+        return in_bytes(characters, "\n".join([*(each.text for each in self._documents), ""]))
 
     @cached_property
     def _spans(self) -> Array:
@@ -133,13 +130,6 @@ class Annotations:
         latest = marks.searchsorted(starts, "right") - 1
         is_own = (latest >= 0) & (starts < self._sources[owners + 1][latest])
         return np.where(is_own, lines[latest], 0)
-
-
-def marked_count(document: Document, masked: bytes) -> int:
-    """How many of the tokens that a document marks take a position, if its text is so masked."""
-    text = document.text.encode(errors="replace") + b"\n"
-    marked = Annotations([document], text, np.array([0, len(text)])).tokens(masked)
-    return len(marked.starts) if marked else 0
 
 
 def renumbered(heads: Array, old: Array, new: Array, count: int) -> Array:

@@ -71,7 +71,6 @@ class Batch:
     shards: list[Shard] = field(default_factory=list)
     fingerprints: dict[str, int] = field(default_factory=dict)  # by path
     fault: str | None = None  # why a piece cannot be read, and so its whole file is to be skipped
-    parts: dict[str, str] = field(default_factory=dict)
 
 
 def index_batch(task: Task) -> Batch:

@@ -115,9 +115,6 @@ class Catalogue:
             count = plural(len(missing), "document")
             warn(f"{table.name} has no row for {count}: {listing(missing)}")
 
-    def divide(self, parts: object, documents: Array) -> Array:
-        return documents
-
     def respell(self, spelling: Callable[[str, list[str]], list[str]]) -> None:
         """Replace each field's distinct values by `spelling(name, values)`, merging equal ones."""
         for name, field in self._listing.fields.items():

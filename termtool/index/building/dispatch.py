@@ -18,7 +18,7 @@ from termtool.index.building.listing import Listing
 from termtool.index.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache
-from termtool.sources.files import SourceFile, fingerprint
+from termtool.sources.files import ANNOTATED_KINDS, SourceFile, fingerprint
 from termtool.sources.readers import streams
 from termtool.sources.readers.pieces import FilePiece
 from termtool.sources.readers.records import RecordReader
@@ -79,7 +79,7 @@ def _file_cost(file: SourceFile) -> int:
 
 def _is_large(file: SourceFile) -> bool:
     """Whether it is an annotated file that is too large for one worker to hold."""
-    return file.kind in streams.ANNOTATED_KINDS and _file_cost(file) >= _LARGE_FILE
+    return file.kind in ANNOTATED_KINDS and _file_cost(file) >= _LARGE_FILE
 
 
 class _Dealer:

@@ -88,11 +88,22 @@ class ShardBuilder:
         """
         if not self._is_started:
             self._start()
+        if not self._analyses:
+            return self._add(documents)
+        made = np.zeros(len(documents), np.int64)
+        for group in self._analyses.groups(documents, self._masker.masked):
+            np.add.at(made, group.numbers, self._add(group.documents, group.masked))
+        return made
+
+    def _add(self, documents: list[Document], shown: list[bytes] | None = None) -> Array:
+        """`shown` has their texts as the scanner is to see them, if they are masked already."""
         encoded = [document.text.encode("utf-8", "replace") for document in documents]
         sources = starts_of(np.array(list(map(len, encoded))) + 1).astype(np.int32)
         text = b"\n".join([*encoded, b""])
-        documents, masked = self._masked(documents, encoded, text)
-        del encoded
+        if not shown and (self._options.exclude or self._options.clean or _SOFT_HYPHEN in text):
+            shown = list(map(self._masker.masked, documents, encoded))
+        masked = b"\n".join([*shown, b""]) if shown and shown != encoded else text
+        del encoded, shown
         annotations = Annotations(documents, text, sources)
         marked = annotations.tokens(masked)
         tokens, places = self._tokens(masked, marked, documents, sources)
@@ -135,19 +146,6 @@ class ShardBuilder:
     def _append(self, **arrays: Array) -> None:
         for name, values in arrays.items():
             self._shard[name].append(values)
-
-    def _masked(
-        self, documents: list[Document], encoded: list[bytes], text: bytes
-    ) -> tuple[list[Document], bytes]:
-        """The documents, tagged if they are to be; and the text as the scanner is to see it."""
-        if self._analyses:
-            documents = [each._replace(annotation=None) for each in documents]
-        shown = encoded
-        if self._options.exclude or self._options.clean or _SOFT_HYPHEN in text:
-            shown = list(map(self._masker.masked, documents, encoded))
-        if self._analyses:
-            documents = list(map(self._analyses.annotated, documents, shown))
-        return documents, text if shown == encoded else b"\n".join([*shown, b""])
 
     def _tokens(
         self, text: bytes, marked: MarkedTokens | None, documents: list[Document], sources: Array

@@ -45,13 +45,10 @@ class NoTextField(Unusable):
 class RecordReader:
     options: SourceOptions
 
-    def records(self, source: SourceFile, skips: Skips) -> Iterator[tuple[Document, _Fields]]:
-        """Each record with its other fields. A file that is skipped may have given some already."""
+    def records(self, source: SourceFile, skips: Skips) -> Iterator[Document]:
+        """Each record in turn. A file that is skipped may have given some already."""
         for run in self.runs(source, skips):
-            for document in (
-                self.read_piece(run, source.name) if isinstance(run, FilePiece) else run
-            ):
-                yield document, dict(document.fields or {})
+            yield from self.read_piece(run, source.name) if isinstance(run, FilePiece) else run
 
     def runs(self, source: SourceFile, skips: Skips) -> Iterator[list[Document] | FilePiece]:
         """The records, some at a time. Most of JSON Lines is left in pieces, for `read_piece`."""
@@ -70,7 +67,7 @@ class RecordReader:
         if not _may_be_skipped(source):
             return True
         trial = Skips(self.options)
-        ids = Counter(document.name for document, _ in self.records(source, trial))
+        ids = Counter(document.name for document in self.records(source, trial))
         if not trial.count and (repeated := [name for name, count in ids.items() if count > 1]):
             remedy = f"number the records with {quoted('--id-field', '')}"
             trial.skip(source.name, f"the id {repeated[0]} is repeated; {remedy}")

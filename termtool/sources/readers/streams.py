@@ -1,4 +1,10 @@
-"""The documents of a file of any kind and size, one by one, reading no further than is asked."""
+"""The documents of a file of any kind and size, one by one, reading no further than is asked.
+
+The readers of annotated files have two more functions than others, and so no limit of size:
+
+    def cut(blocks, name, options, skips) -> Iterator[FilePiece]
+    def read_piece(piece, name, options, skips) -> list[Document]
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,7 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from termtool.sources import skips as reasons
-from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
+from termtool.sources.files import ANNOTATED_KINDS, ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.formats import FORMATS, read_documents
@@ -15,18 +21,13 @@ from termtool.sources.readers.records import RecordReader
 from termtool.sources.readers.splitting import split_at_matches
 from termtool.sources.skips import Skips, Unusable
 
-# The readers of these have two more functions than other readers, and so no limit of size:
-#     def cut(blocks, name, options, skips) -> Iterator[FilePiece]
-#     def read_piece(piece, name, options, skips) -> list[Document]
-ANNOTATED_KINDS = ("conllu", "vertical")
-
 
 def stream_documents(
     source: SourceFile, options: SourceOptions, skips: Skips
 ) -> Iterator[Document]:
     """What `index` reads, with its errors. A file that is skipped may have given some already."""
     if source.holds_records:
-        yield from (document for document, _ in RecordReader(options).records(source, skips))
+        yield from RecordReader(options).records(source, skips)
     elif source.kind not in ANNOTATED_KINDS:
         yield from read_documents(source, options, skips)
     else:
