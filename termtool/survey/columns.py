@@ -122,20 +122,24 @@ def _first_records(file: SourceFile, options: IndexOptions) -> list[dict[str, st
 
 
 def _lacks_header(file: SourceFile, text: _RecordField, fields: list[_RecordField]) -> bool:
-    """Whether the text's name is like its values, and no word stands above a column of figures."""
-    if file.kind not in ("table", "workbook"):
+    """Whether the names are like the values below them. A word above figures makes a header."""
+    figures = [each.name for each in fields if each.values and not _has_letters(*each.values)]
+    if file.kind not in ("table", "workbook") or _has_letters(*figures):
         return False
-    is_long = len(text.name) >= min(median(map(len, text.values)) / 3, _LONGEST_NAME)
-    names_figures = any(
-        re.search(r"[^\W\d]", name) and values and not re.search(r"[^\W\d]", "".join(values))
-        for name, values, *_ in fields
-    )
-    return is_long and _RecordField.of("", [text.name]).words >= _LEAST_WORDS and not names_figures
+    words = _RecordField.of("", [text.name]).words
+    if figures or any(each.name in map(field_name, each.values) for each in fields):
+        return words > 1
+    length = min(median(map(len, text.values)) / 3, _LONGEST_NAME)
+    return words >= _LEAST_WORDS and len(text.name) >= length
+
+
+def _has_letters(*texts: str) -> bool:
+    return any(map(str.isalpha, "".join(texts)))
 
 
 def _ask_for_header(file: SourceFile, text: _RecordField) -> TextChoice:
     question = (
-        f"has {file.name} a header? Its first row holds {example(text.name)}. If not, add a row "
+        f"does {file.name} have a header? Its first row holds {example(text.name)}. If not, add a row "
         "above it that names each column, with `text` for that one, and run init again with "
         f"--force. If so, add {quoted('--text-field', text.name)}"
     )

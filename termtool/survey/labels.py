@@ -17,9 +17,9 @@ _COLON = r"(?: ?:(?!\S)|：)"
 # How a line may open with its speaker: a pattern, and what stands for NAME in it.
 _SPEAKERS = [
     (r"^\*\*NAME\*\*", r"[^*\n]+"),  # **Ann**
-    (r"^\W{0,2}TIME[)\] \t-]+NAME:(?!\S)", r"[^:\n]{1,40}"),  # 1/2/03, 9:00 - Ann:
-    (r"^\W{0,2}TIME[)\] ]+<NAME>", r"[^>\n]{1,40}"),  # [9:00] <ann>
-    (r"^\W{0,2}TIME[)\]]?(?!\S)NAME", ""),  # [9:00]
+    (r"^[(\[\p{Cf}]*TIME[)\] \t-]+NAME:(?!\S)", r"[^:\n]{1,40}"),  # 1/2/03, 9:00 - Ann:
+    (r"^[(\[\p{Cf}]*TIME[)\] ]+<NAME>", r"[^>\n]{1,40}"),  # [9:00] <ann>
+    (r"^[(\[\p{Cf}]*TIME[)\]]?(?!\S)NAME", ""),  # [9:00]
     (r"^\[?NAME[\]\t (\[]+TIME[)\]]?(?::| *$)", _NAME),  # Ann (0:12):
     (r"^ *NAME(?:[.:](?!\S)| *$)", r"(?:\p{Lu}[\p{Lu}.'’-]+ ){0,3}\p{Lu}{2,}"),  # ANN.
     (r"^ *NAME\p{Zs}?:(?!\S)", _NAME),  # Ann Lee:, Speaker 1:, P01: and Q:
@@ -69,7 +69,12 @@ def exclusions(texts: list[str], scale: float) -> Iterator[Exclusion]:
             split = _filled(template, name, fields=True) if is_usual else ""
             yield Exclusion(_filled(template, name), what, split, is_label=True)
     for pattern, what in _DIRECTIONS.items() if 2 * len(scripts) >= len(texts) else ():
-        found = [match for n in scripts for match in compiled(pattern).finditer(texts[n])]
+        found = [
+            match
+            for number, labels in scripts.items()
+            for match in compiled(pattern).finditer(texts[number])
+            if match.start() not in labels  # as [9:00] is
+        ]
         apart = [match[0] for match in found if _stands_apart(match.string, match.start())]
         if len(apart) >= max(_MANY, len(found)) / 2:
             yield Exclusion(pattern, f"{what}, such as {example(_commonest(apart))}")
@@ -118,13 +123,13 @@ def _remarks(texts: list[str], scale: int) -> list[str]:
     """The words of the remarks that recur in the corpus, whatever their case and brackets.
 
     Parentheses that follow a word are mostly the author's, as in "the cost (if any)", so they
-    must recur in the sample itself.
+    must recur in the sample itself. With a capital they are names, as in "The Times (London)".
     """
     counts: Counter[str] = Counter()
     for text in texts:
         for found in re.finditer(_REMARK, text):
             follows_word = found[0][0] == "(" and not _stands_apart(text, found.start())
-            counts[found[1].lower()] += 1 if follows_word else scale
+            counts[found[1].lower()] += found[1].islower() if follows_word else scale
     return [words for words, count in counts.most_common(5) if count >= _MANY]
 
 
@@ -150,7 +155,7 @@ def stock_lines(texts: list[str], excluded: list[str]) -> Exclusion | None:
     pattern = f"^ *(?:{'|'.join(map(_pattern_of, chosen))}) *$"
     found = Exclusion(pattern, f"lines that recur, such as {example(stock[chosen[0]][0])}")
     # A closing line starts no document at the end of its file.
-    for end, template in (-1, r"^ *{}\s+^(?= *\S)"), (0, r"^ *{} *$"):
+    for end, template in (0, r"^ *{} *$"), (-1, r"^ *{}\s+^(?= *\S)"):
         shape = _commonest([_shape(each[end]) for each in lines if each])
         if len(stock.get(shape, ())) > 2 * len(texts):
             parts = f"a document for each article, if {example(stock[shape][0])} parts them"
@@ -167,4 +172,4 @@ def _pattern_of(shape: str) -> str:
 
 
 def _literal(text: str) -> str:
-    return re.escape(text).replace("\\ ", " ")
+    return re.sub(r"[][\\.^$*+?{}()|]", r"\\\g<0>", text)

@@ -7,7 +7,7 @@ words.
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from termtool.index.options import IndexOptions
 from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.readers.document import Annotation, Document
 from termtool.sources.readers.formats import FORMATS
+from termtool.sources.readers.records import NoTextField
 from termtool.sources.readers.streams import ANNOTATED_KINDS, stream_documents
 from termtool.sources.skips import ILL_FORMED, Skips
 from termtool.store.scratch import temporary_folder
@@ -114,7 +115,8 @@ class Sample:
                 weight, size = _weight(file), _START if _is_cut(file) else file.size
                 if cost and cost + weight * size > _BUDGET:
                     continue
-                if (excerpt := sample._read(file, len(chosen))).lengths:
+                skipped, excerpt = sample.skips.count, sample._read(file, len(chosen))
+                if excerpt.ids and sample.skips.count == skipped:
                     sample.excerpts.append(excerpt)
                     cost += weight * max(size, excerpt.length)
         sample.excerpts.sort(key=lambda excerpt: excerpt.file.name)
@@ -140,15 +142,17 @@ class Sample:
         return Excerpt(file, text, lengths, ids, records, layers, is_whole)
 
     def _documents(self, file: SourceFile) -> Iterator[Document]:
-        # Named records may lack the text field, which is yet to be chosen. In a folder that is no
-        # error, so every file is read as if it were in one.
-        file = file._replace(named=False)
-        if not _is_cut(file):
-            yield from stream_documents(file, self.options, self.skips)
-            return
-        with temporary_folder() as folder:
-            yield from stream_documents(_start_of(file, folder), self.options, self.skips)
-        if file.name in (cautioned := self.skips.cautioned).get(ILL_FORMED, ()):
+        with ExitStack() as stack:
+            start = file
+            if _is_cut(file):
+                start = _start_of(file, stack.enter_context(temporary_folder()))
+            try:
+                yield from stream_documents(start, self.options, self.skips)
+            except NoTextField as error:  # it may be yet to be chosen
+                self.skips.skip(file.name, error.reason)
+        if start is not file and file.name in (cautioned := self.skips.cautioned).get(
+            ILL_FORMED, ()
+        ):
             del cautioned[ILL_FORMED]  # the cut has left its elements open
 
     @cached_property

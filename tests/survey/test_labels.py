@@ -86,3 +86,9 @@ def test_stock_lines_are_named_and_may_part_the_articles_of_an_export(tt, articl
     accept("split")
     tt("run")
     assert list(indexed.texts().values()) == SAID
+
+
+def test_a_name_in_parentheses_is_no_remark_and_a_time_in_brackets_no_direction(tt):
+    chat = "".join(f"[9:{n}] Ann: The Gull (London) says so\n" for n in range(10, 40))
+    config_for(tt, [f"{chat}[9:41] Ann: [my words]"])
+    assert indexed.texts()["0.txt"].endswith("london says so my words")

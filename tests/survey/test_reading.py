@@ -64,8 +64,9 @@ def test_a_doubtful_text_field_is_asked_for(tt, content):
     assert "6 documents" in tt("run").err
 
 
-def test_a_table_with_no_header_gets_a_remedy_that_works(tt):
-    rows = table("", "{},{}").lstrip()
+@pytest.mark.parametrize("row", ["{},{}", "spam,{1}", "k{},{}"])
+def test_a_table_with_no_header_gets_a_remedy_that_works(tt, row):
+    rows = table("", row).lstrip()
     write_files("texts", {"a.csv": rows})
     assert "add a row above it" in tt("init", "texts").err
     assert "text-field" not in config()["index"]
@@ -79,6 +80,11 @@ def test_a_ragged_table_gets_the_error_of_index(tt, wide):
     write_files("texts", {"a.csv": "\n".join(["n,body,fund", *rows])})
     expected = tt("index", "texts", "--text-field", "body", code=1).err
     assert "line 3" in expected and tt("init", "texts", code=1).err == expected
+
+
+def test_a_named_file_gets_the_error_of_index(tt):
+    write_files(".", {"a.json": '[{"text": "one"}, {"text": }]', "b.txt": PROSE})
+    assert tt("init", "a.json", "b.txt", code=1).err == tt("index", "a.json", "b.txt", code=1).err
 
 
 def test_a_column_of_ids_is_offered(tt):
