@@ -28,7 +28,7 @@ STANDING = [
     ),
     *(
         Setting(command, "hits", "outer", "a match inside another is no further hit, as in CQP")
-        for command in ("kwic", "freq", "erase", "terms")
+        for command in ("kwic", "freq", "erase", "terms", "report")
     ),
     Setting("terms", "no-numbers", True, "or figures lead a document's distinctive words"),
 ]

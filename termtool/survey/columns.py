@@ -139,9 +139,9 @@ def _has_letters(*texts: str) -> bool:
 
 def _ask_for_header(file: SourceFile, text: _RecordField) -> TextChoice:
     question = (
-        f"does {file.name} have a header? Its first row holds {example(text.name)}. If not, add a row "
-        "above it that names each column, with `text` for that one, and run init again with "
-        f"--force. If so, add {quoted('--text-field', text.name)}"
+        f"does {file.name} have a header? Its first row holds {example(text.name)}. If not, "
+        "add a row above it that names each column, with `text` for that one, and run init again "
+        f"with --force. If so, add {quoted('--text-field', text.name)}"
     )
     return TextChoice(text.name, [Offer(*_setting(text))], question)
 

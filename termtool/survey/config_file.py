@@ -16,7 +16,9 @@ _PREFACE = """\
 # A section's keys are its command's long options. Paths are relative to this file.
 run: [index, tfidf, ppmi]
 """
-_SECTIONS = "index tfidf ppmi kwic freq erase terms search cluster relations duplicates".split()
+_SECTIONS = (
+    "index tfidf ppmi kwic freq erase terms search cluster relations duplicates report".split()
+)
 _WIDTH = 100  # of a line that has its comment at its end
 
 

@@ -17,11 +17,11 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.index.options import IndexOptions
-from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
+from termtool.sources.files import ANNOTATED_KINDS, ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.readers.document import Annotation, Document
 from termtool.sources.readers.formats import FORMATS
 from termtool.sources.readers.records import NoTextField
-from termtool.sources.readers.streams import ANNOTATED_KINDS, stream_documents
+from termtool.sources.readers.streams import stream_documents
 from termtool.sources.skips import ILL_FORMED, Skips
 from termtool.store.scratch import temporary_folder
 from termtool.tokens.rule import Tokenizer
@@ -37,12 +37,8 @@ _LONG_FILE, _START = 4 << 20, 1 << 20  # bytes
 _BUDGET = 20 << 20  # the files may cost as much as so many bytes of plain text
 _SLOW = 5  # what a byte of PDF, XML or word/TAG costs, or a character that comes out of one
 _SKIMMED = 0.02  # and one of a streamed file, whose encoding is checked to its end
-_BYTES_A_CHARACTER = {
-    "conllu": 12,
-    "vertical": 3,
-    "xml": 3,
-    "tagged": 2,
-}  # of text, in a file that is read only in part
+# For each character of its text, in a file that is read only in part.
+_BYTES_A_CHARACTER = {"conllu": 12, "vertical": 3, "xml": 3, "tagged": 2}
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:
@@ -150,10 +146,8 @@ class Sample:
                 yield from stream_documents(start, self.options, self.skips)
             except NoTextField as error:  # it may be yet to be chosen
                 self.skips.skip(file.name, error.reason)
-        if start is not file and file.name in (cautioned := self.skips.cautioned).get(
-            ILL_FORMED, ()
-        ):
-            del cautioned[ILL_FORMED]  # the cut has left its elements open
+        if _is_cut(file) and file.name in self.skips.cautioned.get(ILL_FORMED, ()):
+            del self.skips.cautioned[ILL_FORMED]  # the cut has left its elements open
 
     @cached_property
     def term_counts(self) -> Counter[str]:

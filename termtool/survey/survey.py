@@ -106,9 +106,10 @@ class Survey:
             and largest.size > sum(excerpt.file.size for excerpt in sample.excerpts)
             and (choice := text_field(largest, self._options))
         ):
-            self.settings += choice.settings
-            self.questions += filter(None, [choice.question])
             self._read(text_field=choice.likeliest)
+            if any(excerpt.records for excerpt in self._sample.excerpts):
+                self.settings += choice.settings
+                self.questions += filter(None, [choice.question])
 
     def _try_tags(self) -> None:
         texts = [excerpt.text for excerpt in self._sample.excerpts if excerpt.file.kind == "text"]

@@ -87,6 +87,11 @@ def test_a_named_file_gets_the_error_of_index(tt):
     assert tt("init", "a.json", "b.txt", code=1).err == tt("index", "a.json", "b.txt", code=1).err
 
 
+def test_no_field_is_chosen_from_a_file_that_is_skipped(tt):
+    broken = json.dumps([{"body": PROSE}] * 3)[:-9]
+    assert config_for(tt, {"a.json": broken, "b.txt": "Two words"})["index"] == {}
+
+
 def test_a_column_of_ids_is_offered(tt):
     config_for(tt, {"a.csv": table("UserId,PostId,text", "7,p{},{}")})
     accept("id-field")
