@@ -13,7 +13,7 @@ import numpy as np
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
 from termtool.index.tagging.mending import Reading
-from termtool.index.tagging.paragraphs import Paragraph, paragraphs_of
+from termtool.index.tagging.paragraphs import Paragraph
 from termtool.index.tagging.parsing import COLUMNS, HEAD, LAYERS, OPENS, UNKNOWN, Analysis
 from termtool.index.tagging.stretches import STRETCH_BYTES, Mask, stretches_of
 from termtool.sources.readers.document import NO_HEAD, Annotation, Document
@@ -120,10 +120,6 @@ class Analyses:
                 group.masked.append(masked)
                 size += len(masked)
         yield group
-
-    def annotated(self, document: Document, masked: bytes) -> Document:
-        data = document.text.encode(errors="replace")
-        return self._annotated(document, list(paragraphs_of(data, masked, self.by_line)))
 
     def _annotated(self, document: Document, paragraphs: list[Paragraph]) -> Document:
         tables, spans = [np.zeros((0, COLUMNS), np.int32)], [np.zeros((0, 2), np.int64)]
