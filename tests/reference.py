@@ -16,9 +16,9 @@ HEAD = """# Commands
 
 `make reference` writes this page from the commands' own help. A [config](config.md) takes each \
 option by its long name, and each argument by the key that is given here.
-[Output](output.md) has the formats and exit codes. The columns are those of the first question \
-that gives them.
+[Output](output.md) has the formats and exit codes.
 """
+NO_COLUMNS = {"input", "output", "top", "min_count", "threshold", "where", "ngram", "sample"}
 COMMON = 6  # an option that so many commands share is described once
 
 
@@ -32,13 +32,31 @@ def option_row(param):
     return "| `{}` | {} |".format(names.replace("|", r"\|"), cell(meaning))
 
 
+def form_of(command, question):
+    """ "king --top 0 --why" gives "PATTERN --why": only what decides the columns."""
+    parser = command.make_parser(click.Context(command))
+    values, words = parser.parse_args(shlex.split(question))[0], []
+    for param in command.params:
+        if not isinstance(value := values.get(param.name), str | list | tuple | bool) or not value:
+            continue
+        if isinstance(param, click.Argument):
+            words.append(param.name.upper())
+        elif param.name not in NO_COLUMNS:
+            words.append(max(param.opts, key=len))
+            if value in ("match", "relation", "frequency", "delta"):
+                words.append(value)
+            elif not param.is_flag:
+                words.append("A,B" if "," in value and param.name == "by" else "...")
+    return " ".join(words)
+
+
 def columns(name):
     found = {}
     if any("--no-header" in param.opts for param in load_command(name).params) and name != "run":
         for question in listed(name)["questions"]:
             out = answer(name, *shlex.split(question), "--format", "tsv")[1]
             if header := out.partition("\n")[0].replace("\t", ", "):
-                found.setdefault(header, question.removesuffix("--top 0").replace("|", r"\|"))
+                found.setdefault(header, form_of(load_command(name), question))
     rows = (f"| `{f'{name} {line}'.strip()}` | {cell(header)} |" for header, line in found.items())
     return ["| question | columns |", "|---|---|", *rows, ""] if found else []
 
@@ -47,7 +65,10 @@ def section(command, rows, shared):
     usage = " ".join(command.collect_usage_pieces(click.Context(command))[1:])
     keys = [f"`{param.name}`" for param in command.params if isinstance(param, click.Argument)]
     lines = [f"### {command.name}", "", f"`{f'termtool {command.name} {usage}'.strip()}`", ""]
-    lines += [cell(command.help) + f" Its argument's key is {' '.join(keys)}." * bool(keys), ""]
+    lines += [
+        cell(command.help) + f" Arguments in a config: {', '.join(keys)}." * bool(keys),
+        "",
+    ]
     if own := [row for row in rows if row not in shared]:
         lines += ["| option | meaning |", "|---|---|", *own, ""]
     common = (re.search(r"--[\w-]+", row)[0] for row in rows if row in shared)

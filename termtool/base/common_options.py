@@ -29,3 +29,12 @@ def no_names_field() -> Any:
 
 def no_numbers_field() -> Any:
     return option(False, "Leave out numbers.")
+
+
+def unit_field() -> Any:
+    return option(
+        None,
+        "Take all the documents of one value, such as an author, as one unit.  "
+        "[default: each document]",
+        "FIELD",
+    )

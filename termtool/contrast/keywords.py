@@ -46,8 +46,8 @@ class KeyTerm:
     count_b: float  # whole, unless a table has fractions
     docs_a: int
     docs_b: int | None  # a table has no documents
-    per_million_a: float
-    per_million_b: float
+    per_million_a: float = field(metadata={"spare": True})
+    per_million_b: float = field(metadata={"spare": True})
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
-from termtool.base.common_options import boundary_field, no_names_field, no_numbers_field
+from termtool.base.common_options import (
+    boundary_field,
+    no_names_field,
+    no_numbers_field,
+    unit_field,
+)
 from termtool.base.conditions import Force, only
 from termtool.base.limits import MAX_NGRAM, MAX_WINDOW
 from termtool.base.options import option
@@ -27,12 +32,7 @@ class ComparedOptions(TermOptions):
 class KeywordOptions(ComparedOptions):
     """The options of `termtool keywords`, under the same names."""
 
-    unit: str | None = option(
-        None,
-        "Take all the documents of one value, such as an author, as one unit.  "
-        "[default: each document]",
-        "FIELD",
-    )
+    unit: str | None = unit_field()
 
     conditions = (
         *only(

@@ -11,7 +11,7 @@ from termtool.base.common_options import (
     no_names_field,
     no_numbers_field,
 )
-from termtool.base.conditions import Condition, Force, only
+from termtool.base.conditions import Condition, Force, Test, only
 from termtool.base.errors import UsageError, quoted
 from termtool.base.limits import MAX_NGRAM
 from termtool.base.options import option
@@ -21,7 +21,6 @@ MEASURES = ("logdice", "mi", "t", "ll")
 NEAR = 5  # tokens on each side of a hit, unless another span is chosen
 _LEAST_TOGETHER = 5
 NGRAMS_STAY_INSIDE = "changes nothing, as an n-gram never crosses the end of a sentence; drop it"
-ONE_PATTERN = "ranks the collocates of one pattern, and two are compared by ll; drop it"
 
 
 def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
@@ -78,6 +77,30 @@ class TermListOptions(TermOptions):
     def for_list(self, kind: str) -> "TermListOptions":
         """These options, unless one is set that this kind of list would ignore."""
         return self.held_to(list_conditions(lambda _: kind))
+
+
+def collocate_conditions(two: Test, is_sketch: Test = lambda _: False) -> list[Condition]:
+    """Which options a word sketch takes, and a comparison of two patterns."""
+    return [
+        *only(
+            "span",
+            lambda o: not is_sketch(o),
+            "does not go with --by, which follows the parse; drop one",
+            Force.REFUSE,
+        ),
+        *only(
+            "measure",
+            lambda o: not two(o) or o.measure == "ll",
+            "ranks the collocates of one pattern, and two are compared by ll; drop it",
+            Force.REFUSE,
+        ),
+        *only(
+            "measure",
+            lambda o: not is_sketch(o) or two(o) or o.measure == "logdice",
+            "does not go with --by, which ranks by logdice; drop one",
+            Force.REFUSE,
+        ),
+    ]
 
 
 def _span(text: str) -> str:

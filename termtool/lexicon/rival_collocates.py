@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, warn
 from termtool.index.index import Index
 from termtool.lexicon.company import Company, explain_absence, mostly_passing
-from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
+from termtool.lexicon.options import CollocateOptions, collocate_conditions
 from termtool.linalg.top import top_k
 from termtool.vectors.screening import Screen
 from termtool.weights import log_dice, signed_g2
@@ -45,9 +45,7 @@ def compare_collocates(
 
     `why` cites a line from that side.
     """
-    options = options or CollocateOptions()
-    if options.measure not in (CollocateOptions.measure, "ll"):
-        raise UsageError(f"--measure {ONE_PATTERN}")
+    options = (options or CollocateOptions()).held_to(collocate_conditions(two=lambda _: True))
     return preferences([Company.of(index, pattern, options) for pattern in (a, b)], options, why)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termtool.index.index import Index
-from termtool.lexicon.options import CollocateOptions
+from termtool.lexicon.options import CollocateOptions, collocate_conditions
 from termtool.sketch.table import SketchTable
 from termtool.weights import ROUNDING, signed_g2
 
@@ -54,7 +54,12 @@ def word_sketch(
 
     `why` cites a line for each.
     """
-    return sketch_rows(SketchTable(index, [pattern], options or CollocateOptions()), why)
+    return sketch_rows(_table(index, [pattern], options), why)
+
+
+def _table(index: Index, patterns: list[str], options: CollocateOptions | None) -> SketchTable:
+    conditions = collocate_conditions(two=lambda _: len(patterns) == 2, is_sketch=lambda _: True)
+    return SketchTable(index, patterns, (options or CollocateOptions()).held_to(conditions))
 
 
 def sketch_rows(table: SketchTable, why: bool) -> list[SketchRow]:
@@ -70,7 +75,7 @@ def sketch_difference(
     index: Index, a: str, b: str, options: CollocateOptions | None = None, *, why: bool = False
 ) -> list[SketchDifference]:
     """In each relation, the collocates that most favour one pattern, and then the other."""
-    return difference_rows(SketchTable(index, [a, b], options or CollocateOptions()), why)
+    return difference_rows(_table(index, [a, b], options), why)
 
 
 def difference_rows(table: SketchTable, why: bool) -> list[SketchDifference]:

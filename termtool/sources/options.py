@@ -94,7 +94,11 @@ class SourceOptions(Options):
         None, "The encoding of files that are not Unicode.", "NAME", parse=_encoding
     )
     text_field: str = option("text", "The field of a record's text.", "NAME")
-    id_field: str = option("id", "The field of a record's id.", "NAME")
+    id_field: str = option(
+        "id",
+        "The field of a record's id, and the metadata's column of ids; '' numbers records.",
+        "NAME",
+    )
     tagged: bool = option(False, "Plain text is written as word/TAG.", added=True)
     columns: Sequence[str] = option(
         (),

@@ -24,7 +24,7 @@ class TermOptions(Options):
         None, "Drop rarer terms.  [default: 5; with --counts, 1]", least=0
     )
     stop_words: Sequence[str] = option((), "Words to drop, comma-separated.", "WORDS")
-    stop_file: str | Path | None = option(None, "A file of words to drop.")
+    stop_file: str | Path | None = option(None, "A file of words to drop; # starts a comment.")
     stop_list: Sequence[str] = option(
         (),
         "Drop the function words of a language, as in english; none is no list.",

@@ -63,3 +63,11 @@ def test_help_lists_the_everyday_commands_first(tt):
         < listed.index("index")
         < listed.index("density")
     )
+
+
+def test_a_keyword_takes_one_line_of_a_narrow_table(tt, tales, monkeypatch):
+    command = "keywords", *PARTS, "--top", 3, "--format", "table", "-d", tales
+    monkeypatch.setenv("COLUMNS", "80")
+    assert len(tt(*command).out.splitlines()) == 4
+    monkeypatch.setenv("COLUMNS", "200")
+    assert "per_million_b" in tt(*command).out

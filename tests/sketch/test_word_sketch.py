@@ -8,6 +8,7 @@ from conftest import words_of
 from naive_sketch import Word, conllu
 from scipy.stats import chi2_contingency
 
+import termtool
 from termtool.index.index import Index
 from termtool.lexicon.options import CollocateOptions
 from termtool.sketch import trees
@@ -239,3 +240,8 @@ def test_an_index_that_cannot_give_a_sketch_is_refused(tt):
     Path("texts/0.txt").unlink()
     index_of(tt, [[parsed("hund/NOUN/2/sb bellen/VERB/0/ROOT")]])
     assert "UD parser" in tt("collocates", "hund", *SKETCH, code=1).err
+
+
+def test_the_api_refuses_a_span_as_the_command_does():
+    with pytest.raises(termtool.UsageError, match="--span does not go with --by"):
+        termtool.word_sketch(termtool.index_text("a"), "a", termtool.CollocateOptions(span="2,2"))

@@ -13,7 +13,7 @@ from termtool.cli.params import (
     rows_options,
 )
 from termtool.cli.session import Session
-from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
+from termtool.lexicon.options import CollocateOptions, collocate_conditions
 
 
 @command(
@@ -36,23 +36,11 @@ from termtool.lexicon.options import ONE_PATTERN, CollocateOptions
 @options_of(CollocateOptions)
 @click.option("--why", is_flag=True, help="Show a source line for each collocate.")
 @applies(
-    only(
-        "span",
-        lambda o: not o.by,
-        "does not go with --by, which follows the parse; drop one",
-        Force.REFUSE,
-    ),
+    collocate_conditions(two=lambda o: o.other is not None, is_sketch=lambda o: o.by),
     only(
         "layer",
         lambda o: not o.by or (o.layer or "lemma").strip().lower() == "lemma",
         "does not go with --by, which lists lemmas; drop one",
-        Force.REFUSE,
-    ),
-    only("measure", lambda o: o.other is None or o.measure == "ll", ONE_PATTERN, Force.REFUSE),
-    only(
-        "measure",
-        lambda o: not o.by or o.other is not None or o.measure == "logdice",
-        "does not go with --by, which ranks by logdice; drop one",
         Force.REFUSE,
     ),
 )

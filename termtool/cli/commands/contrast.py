@@ -20,7 +20,12 @@ from termtool.contrast.options import ContrastOptions
 from termtool.lexicon.options import NGRAMS_STAY_INSIDE
 
 sides_options = stacked(
-    click.option("--a", multiple=True, metavar="FILTER", help="One part, chosen as by --where."),
+    click.option(
+        "--a",
+        multiple=True,
+        metavar="FILTER",
+        help="One part, chosen as by --where. Repeat it for 'and'.",
+    ),
     click.option("--b", multiple=True, metavar="FILTER", help="The other.  [default: the rest]"),
     click.option(
         "--reference",

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from termtool.base.common_options import unit_field
 from termtool.base.conditions import Force, config_only_if, only
 from termtool.base.errors import missing_extra, quoted
 from termtool.cli.command import command
@@ -10,6 +11,7 @@ from termtool.cli.params import (
     PATH,
     applies,
     boundary_option,
+    flag_for,
     hits_option,
     index_options,
     layer_option,
@@ -61,11 +63,7 @@ def _is_by_match(by: str | None) -> bool:
 @click.option(
     "--interval", is_flag=True, help="Add the 95% interval of per_million, or of the share."
 )
-@click.option(
-    "--unit",
-    metavar="FIELD",
-    help="For --interval, take the documents of one value, such as an author, as one unit.",
-)
+@flag_for("unit", unit_field())
 @applies(
     config_only_if("top", lambda o: _is_by_match(o.by)),  # it would cut a trend short
     only(

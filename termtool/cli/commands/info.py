@@ -16,7 +16,10 @@ from termtool.cli.session import Session
 @input_option
 @rows_options()
 def info(session: Session, file: Path | None, verify: bool) -> None:
-    """Say what the files hold, and how they were made."""
+    """Say what the files hold, and how they were made.
+
+    FILE is a path, or a name in --dir such as ppmi. With none, it describes them all.
+    """
     from termtool.index.info import Fact, describe
 
     named = file or session.input

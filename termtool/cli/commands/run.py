@@ -19,7 +19,12 @@ _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
 
 @command("termtool run texts/", "termtool run configs/word-vectors.yaml --source texts/")
 @click.argument("target", metavar="[CONFIG_OR_FOLDER]", required=False, type=PATH)
-@click.option("--source", multiple=True, type=PATH, help="Index this, not the config's sources.")
+@click.option(
+    "--source",
+    multiple=True,
+    type=PATH,
+    help="Index this, not the config's sources. Repeatable.",
+)
 @click.option("--force", is_flag=True, help="Rebuild stages that are up to date too.")
 @click.option(
     "--format", type=choice("table", "tsv", "csv", "jsonl"), help="The format of the look-ups."
@@ -30,7 +35,8 @@ _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
 def run(session: Session, target: Path | None, source: tuple[Path, ...], force: bool) -> None:
     """Build what the config asks for, or index a folder.
 
-    Stages that are up to date are skipped. A folder gets the default index, tfidf and ppmi.
+    The config is termtool.yaml unless you name one. Stages that are up to date are skipped.
+    A folder gets the default index, tfidf and ppmi.
     """
     config = _config(session, target)
     if source:

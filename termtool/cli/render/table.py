@@ -100,6 +100,7 @@ class _Column:
     is_text: bool
     to_right: bool
     own_line: bool  # its cells always stand under their rows
+    is_spare: bool  # it follows from the others, and is left out where there is no room
     width: int = 0
     cells: Sequence[str] = ()  # of the page in hand
 
@@ -116,6 +117,8 @@ class _Arrangement:
     @classmethod
     def fitting(cls, columns: list[_Column], room: float) -> "_Arrangement":
         plan = cls([each for each in columns if not each.own_line], [], [])
+        if plan._width(1) > room:
+            plan.beside = [each for each in plan.beside if not each.is_spare]
         while plan._width(plan.gap) > room and len(plan.beside) > 1:
             first, last = plan.beside[0], plan.beside[-1]
             is_tight = plan._width(1) <= room and not last.is_text
@@ -140,7 +143,8 @@ class _Arrangement:
 
 
 def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
-    """A field's metadata may ask for its `own_line` under the row, or to be aligned `right`."""
+    """A field's metadata may ask for its `own_line` under the row, to be aligned `right`, or
+    to be left out of a narrow table as `spare`."""
     columns = [
         _Column(
             field.name,
@@ -148,6 +152,7 @@ def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
             is_text(field),
             field.metadata.get("right", not is_text(field)),
             field.metadata.get("own_line", False),
+            field.metadata.get("spare", False),
             width_of(column_name(field)) * header,
         )
         for field in fields(row_type)
