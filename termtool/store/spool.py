@@ -75,7 +75,7 @@ def joined(spools: Sequence[Spool]) -> Stream:
 
 
 class Regrouper:
-    """The merge of an external counting sort: postings by term, or matrix cells by column.
+    """The merge of an external counting sort, which puts postings in the order of their terms.
 
     It takes runs that are each sorted by group, and gives back every group whole, with its
     items in the order of their runs.

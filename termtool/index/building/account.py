@@ -5,11 +5,12 @@ A *rule* is one use of an option, spelt as a flag and its value: "--drop note", 
 """
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from termtool.base.conditions import flag
-from termtool.base.errors import listing, plural, quoted, warn
+from termtool.base.errors import TermtoolWarning, listing, plural, quoted
 from termtool.base.notes import note
 from termtool.index.building.masking import Masker
 from termtool.index.options import IndexOptions
@@ -29,6 +30,10 @@ _APPLIES_TO = {
     "id_field": ((*RECORD_KINDS, "conllu", "vertical", "metadata"), "records and to --metadata"),
     "encoding": ((*FORMATS.keys() - {*_UNENCODED}, "metadata"), "text, markup and tables"),
 }
+
+
+class IdleOption(TermtoolWarning):
+    """An option of `index` has met nothing to which it applies."""
 
 
 class Account(NamedTuple):
@@ -87,7 +92,7 @@ def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], ski
     }
     for rule, complaint in dict(_rules(options)).items():
         if rule not in met:
-            warn(f"{_as_typed(rule)} {complaint}")
+            warnings.warn(f"{_as_typed(rule)} {complaint}", IdleOption, stacklevel=2)
 
 
 def _rules_met(skips: Skips) -> set[str]:
