@@ -21,6 +21,8 @@ from termtool.cli.session import Session
 
 # These change no answer, so a look-up does not say that it took them from a config.
 _MACHINERY = {"dir", "config", "no_config", "quiet", "jobs", "memory", "scheduler"}
+# A repeat, a gap or a choice of phrases. In any other pattern, --hits changes nothing either.
+_VARIABLE_LENGTH = re.compile(r"[\])][?+*{]|\([^)]*\|")
 
 
 class Command(click.Command):
@@ -70,8 +72,10 @@ class Command(click.Command):
             command_line=quoted("termtool", self.name, *self._words(ctx, given - _MACHINERY)),
             reuse=bool(outer and outer.reuse),
         )
+        can_nest = any(type(value) is str and _VARIABLE_LENGTH.search(value) for value in values)
+        unseen = _MACHINERY if can_nest else _MACHINERY | {"hits"}
         is_look_up = outer is None and self.name not in KINDS
-        if is_look_up and (taken := self._words(ctx, given - typed - _MACHINERY)):
+        if is_look_up and (taken := self._words(ctx, given - typed - unseen)):
             session.say(
                 f"note: {session.config.path} adds {quoted(*taken)}; "
                 "--no-config answers without that"

@@ -56,6 +56,13 @@ def test_a_look_up_says_what_it_took_from_the_config(tt):
     assert "\t20\t" in result.out and not result.err
 
 
+def test_a_configs_rule_for_hits_is_named_only_where_hits_can_nest(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("kwic: {hits: outer}")
+    assert not tt("kwic", "the fool|king").err
+    assert "adds --hits outer" in tt("kwic", "the []{0,4} king").err
+
+
 def test_two_projects_that_share_a_folder_are_told_apart(tt):
     for name, text in ("A", "king king"), ("B", "king fool"):
         write_files(name, {"texts/a.txt": text, "termtool.yaml": "index: {sources: [texts]}\n"})
