@@ -46,14 +46,14 @@ class Quote:
         kinds = self._kinds()
         if self.is_right_to_left:
             return not kinds["L"] and self.hit[:1].isalpha() and not self.left[-1:].isalpha()
-        return bool(self.hit) and not kinds["R"] + kinds["AL"] + kinds["AN"]
+        return not kinds["R"] + kinds["AL"] + kinds["AN"]
 
     def _kinds(self) -> Counter[str]:
         return Counter(map(bidirectional, self.left + self.hit + self.right))
 
 
 def quotes(index: Index, starts: Array, ends: Array) -> list[Quote]:
-    """These hits in their contexts. An empty hit gives the text from there on."""
+    """These runs of tokens in their contexts."""
     passages = Passages(index)
     runs = zip(starts.tolist(), ends.tolist(), index.document_of(starts).tolist(), strict=True)
     return [_quote(index, passages, *run) for run in runs]
@@ -70,10 +70,10 @@ def _quote(index: Index, passages: Passages, start: int, end: int, document: int
 
     origin, limit = index.doc_starts[document : document + 2].tolist()
     before = np.arange(start, max(start - _MOST_TOKENS, origin) - 1, -1)
-    after = np.arange(max(end - 1, start), min(end + _MOST_TOKENS, limit))
+    after = np.arange(end - 1, min(end + _MOST_TOKENS, limit))
     opens, closes = passages.byte_spans(before)[0].tolist(), passages.byte_spans(after)[1].tolist()
-    first, last = opens[0], closes[0] if start < end else opens[0]
-    left = fitting([text(each, first) for each in opens]) if start < end else 0
+    first, last = opens[0], closes[0]
+    left = fitting([text(each, first) for each in opens])
     right = fitting([text(last, each) for each in closes])
 
     outer = between_tokens(index, np.array([before[left], after[right] + 1]))

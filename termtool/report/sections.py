@@ -73,6 +73,7 @@ class Sections:
             "trend": self._by and trend_of(index, self._by, topic.counts, unit),
             "map": self._map(topic),
             "matches": self._matches(topic),
+            "has_hits": len(topic.hits.starts) > 0,
             "is_marked": bool(topic.query and topic.query.is_marked),
             "collocates": self._collocates(topic),
             "sketch": self._sketch(topic),

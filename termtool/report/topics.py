@@ -25,6 +25,7 @@ from termtool.report.quotes import Quote, quotes
 
 _STRIPS = 15
 _BINS = 160
+_OPENING = 5  # tokens
 _LINES = KwicOptions(sample=20)
 
 
@@ -123,20 +124,25 @@ def strips_of(index: Index, topic: Topic) -> list[DocumentStrip]:
 
 
 def _middle_line(index: Index, topic: Topic, document: int) -> Quote:
-    """Not the first, which is often a heading. Where an eraser keeps no hit, a passage's start."""
+    """Not the first, which is often a heading."""
     bounds = index.doc_starts[document : document + 2]
-    starts, ends = topic.hits.starts, topic.hits.ends
-    if not len(own := np.flatnonzero((bounds[0] <= starts) & (starts < bounds[1]))):
-        starts = ends = (topic.spans & Spans.of(bounds[:1], bounds[1:])).starts
-        own = np.arange(len(starts))
-    middle = own[[len(own) // 2]]
+    own = (bounds[0] <= topic.hits.starts) & (topic.hits.starts < bounds[1])
+    starts, ends = _quotable(
+        index, topic.hits.take(own), topic.spans & Spans.of(bounds[:1], bounds[1:])
+    )
+    middle = [len(starts) // 2]
     return quotes(index, starts[middle], ends[middle])[0]
 
 
 def lines_of(index: Index, topic: Topic) -> list[Quote]:
-    """A sample of the hits or, if the eraser keeps none, of the starts of its passages."""
-    starts, ends = topic.hits.starts, topic.hits.ends
-    if not len(starts):
-        starts = ends = topic.spans.cut(index.doc_starts)[0]
+    starts, ends = _quotable(index, topic.hits, topic.spans)
     chosen = thinned(len(starts), _LINES)
     return quotes(index, starts[chosen], ends[chosen])
+
+
+def _quotable(index: Index, hits: Hits, spans: Spans) -> tuple[Array, Array]:
+    """The hits or, where an eraser keeps none, the openings of its passages."""
+    if len(hits.starts):
+        return hits.starts, hits.ends
+    starts, ends = spans.cut(index.doc_starts)
+    return starts, np.minimum(ends, starts + _OPENING)

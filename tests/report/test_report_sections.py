@@ -68,7 +68,7 @@ def test_every_quote_is_a_stretch_of_its_own_document(tt):
     tt.index({f"{n:02}.txt": text for n, text in enumerate(texts)})
     index = termtool.Index("termtool-out/index.npz")
     starts = index.survivors().positions()
-    for quote in quotes(index, starts, starts + 1) + quotes(index, starts, starts):
+    for quote in quotes(index, starts, starts + 1):
         assert quote.left + quote.hit + quote.right in " ".join(texts[int(quote.doc[:2])].split())
 
 
@@ -81,7 +81,13 @@ def test_each_listed_document_has_a_line_of_its_own(tt):
         return {row.td.text: row.select_one(".quote").text for row in rows}
 
     assert lines(1) == {"0.txt:2": "one fox two fox red fox", "2.txt:1": "a hen, a fox"}
-    assert lines(2) == {"0.txt:2": "two fox red fox", "1.txt:1": "no", "2.txt:1": "a hen, a fox"}
+    assert lines(2) == {
+        "0.txt:2": "one fox two fox red fox",
+        "1.txt:1": "no",
+        "2.txt:1": "a hen, a fox",
+    }
+    marked = [mark.text for mark in page.select("#topic-2 .lines mark")]
+    assert marked == ["one", "two", "red", "no", "a hen, a"]  # nothing that is erased
 
 
 def test_a_parsed_corpus_gets_a_sketch_of_the_lemma(tt, tales):
