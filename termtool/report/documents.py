@@ -9,6 +9,7 @@ from termtool.base.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.index.index import Index
 from termtool.lexicon.language import content_words
 from termtool.linalg.sparse import Sparse
+from termtool.linalg.top import highest
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
 from termtool.vectors.neighbours.ranking import ranked
@@ -48,9 +49,10 @@ class Distinctive:
         """Words of equal weight come as the `document` first uses them, or else by the alphabet."""
         terms, weights = vectors.row(row)
         ties = terms if document is None else self._first_uses(terms, document)
-        order = np.lexsort((ties, -weights.astype(np.float64).round(12), self._is_single[terms]))
-        best = order[(self._allowed[terms] & (weights > 0))[order]][:count]
-        return [self._terms[n] for n in terms[best].tolist()]
+        allowed, best = self._allowed[terms] & (weights > 0), []
+        for part in allowed & ~self._is_single[terms], allowed & self._is_single[terms]:
+            best += terms[part][highest(weights[part], count, ties[part].take)].tolist()
+        return [self._terms[n] for n in best[:count]]
 
     def _first_uses(self, terms: Array, document: int) -> Array:
         start, end = self._index.doc_starts[document : document + 2]

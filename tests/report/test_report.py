@@ -76,6 +76,8 @@ def test_with_no_ppmi_a_word_has_the_recipes_neighbours_whatever_else_is_asked(t
     both = report(tt, "-d", ".", "--word", "fool", "--word", "inches")
     assert both.find(id="topic-1") == alone
     assert "no map: it occurs 4 times, and a word needs 5" in both.find(id="topic-2").text
+    assert "their scores" in alone.select_one(".map").text  # adjusted, so they may pass 1
+    assert "cosine" not in alone.select_one(".map").text
     tt("ppmi", "-d", ".", *RECIPE.split(), "--compact")
     tt("tfidf", "-d", ".", "--compact")
     assert mapped(alone)[1:] == [r["term"] for r in tt.rows("similar", "fool", "-d.", "--top", 20)]
@@ -207,6 +209,10 @@ def test_degenerate_corpora_get_a_page_that_says_why_parts_are_missing(tt, texts
     assert all(cell.text for cell in page.select(".documents td"))
     assert "There is no map: " in page.find(id="topic-1").text
     assert "keeps nothing" in page.find(id="topic-2").text
+
+
+def test_the_help_names_the_type_of_the_title(tt):
+    assert "--title TEXT" in tt("report", "--help").out
 
 
 def test_refusals_write_nothing(tt, monkeypatch):
