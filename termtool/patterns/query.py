@@ -18,7 +18,7 @@ from termtool.index.spans import Spans
 from termtool.index.units import PUNCTUATION, check_boundary
 from termtool.patterns.advice import note_readings
 from termtool.patterns.cursor import error_at
-from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, Repeated, either
+from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated
 from termtool.patterns.matching.doubts import Doubts
 from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.matching.walk import Matches, PatternMatcher
@@ -145,7 +145,7 @@ class Binder:
             case Sequences(sequences):
                 return [either(list(map(self._nodes, sequences)))]
             case Repeat(inner, least, most):
-                return [Repeated(either([self._bound(inner)]), least, most or inf)]
+                return [repeated(either([self._bound(inner)]), least, most or inf)]
             case Target(inner):
                 nodes = self._bound(inner)
                 if not Automaton(nodes).states:

@@ -162,6 +162,7 @@ def test_time_does_not_grow_with_the_ways_to_match(monkeypatch):
     index = index_text("a " * 60 + "b")
     assert spans(index, "(a a | a){1,40} ((a)+ | a a)+ b", "document", "outer") == [(0, 61)]
     monkeypatch.setattr(walk, "MAX_GAP", 10)
+    assert len(spans(index_text("A a a a b. " * 20), "([] [])+ b")) == 40
     with pytest.raises(UsageError, match="give it a bound"):
         spans(index, "(a a)+ b")
 

@@ -48,6 +48,14 @@ def either(sequences: Sequence[Sequence[Node]]) -> Node:
     return any_of(slots) if len(slots) == len(sequences) else Either(sequences)
 
 
+def repeated(node: Node, least: int, most: float) -> Repeated:
+    """A repeat of a slot's repeat is one, unless it skips some lengths: ([]?){3} is []{0,3}."""
+    match node:
+        case Repeated(Slot() as slot, fewest, longest) if fewest <= 1 or least == most:
+            return Repeated(slot, fewest * least, longest * most)
+    return Repeated(node, least, most)
+
+
 class State(NamedTuple):
     slot: Slot
     least: int  # at least 1: a slot that may be absent is passed over

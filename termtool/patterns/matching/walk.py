@@ -128,11 +128,12 @@ class PatternMatcher:
             # Every state leads to later ones, but for the way back of a loop.
             found = self._best(waiting.pop(number := max(waiting)))
             if number in loops:
+                found = self._within_limits(found)  # or else it would go round into other sentences
                 found = found.take(loops[number].improves(found.starts, self._scores(found)))
-            if number != START and automaton.states[number].most > 1:
+            if number != START and automaton.states[number].most > 1 and len(found.starts):
                 found = self._run(number, found)
         if automaton.most > 1:
-            found = found.take(found.ends <= self._limits(found.starts))
+            found = self._within_limits(found)
         if found.marks is None:
             return found
         return found._replace(marks=np.where(found.marks == _UNSET, found.starts, found.marks))
@@ -152,7 +153,10 @@ class PatternMatcher:
 
     def _legal(self, found: Matches) -> Matches:
         """A match that goes too far would win over a shorter one. Otherwise the test can wait."""
-        return found.take(found.ends <= self._limits(found.starts)) if self.longest else found
+        return self._within_limits(found) if self.longest else found
+
+    def _within_limits(self, found: Matches) -> Matches:
+        return found.take(found.ends <= self._limits(found.starts))
 
     @cached_property
     def _sure_slot(self) -> Slot | None:
@@ -252,6 +256,8 @@ class _Loop:
 
     def improves(self, starts: Array, scores: Array) -> Array:
         """Which of these matches are the first from their starts, or better than the earlier."""
+        if not len(starts):
+            return np.zeros(0, bool)
         self._rounds += 1
         if self._rounds > MAX_GAP:
             raise UsageError(
