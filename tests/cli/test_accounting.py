@@ -59,7 +59,7 @@ def test_a_look_up_says_what_it_took_from_the_config(tt):
 def test_a_configs_rule_for_hits_is_named_only_where_hits_can_nest(tt):
     tt.index(TEXTS)
     Path("termtool.yaml").write_text("kwic: {hits: outer}")
-    assert not tt("kwic", "the fool|king").err
+    assert not tt("kwic", "the fool*").err
     assert "adds --hits outer" in tt("kwic", "the []{0,4} king").err
 
 
