@@ -59,7 +59,7 @@ def costs(texts: Path, size: int, memory: int, scratch: Path) -> None:
     peak = peak_heap(tag([book], scratch / "small", "--memory", f"{memory}M"))
     print(f"peak memory: {peak:.0f} MiB (target {memory})")
     client, workers = on_dask(book, scratch / "dask")
-    print(f"on Dask, the client does {client / (client + workers):.1%} of the work (target 5%)")
+    print(f"on Dask, the client does {client / (client + workers):.1%} (target 5% at 5 MB)")
     files = {
         (scratch / name / "index.npz").read_bytes() for name in ("one", "all", "small", "dask")
     }
