@@ -38,7 +38,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     def freq(*patterns: str) -> list[object]:
-        return termtool_command("freq", *patterns, "-i", index)[:-1]  # with its notes
+        return termtool_command("freq", *patterns, "-i", index)
 
     with tempfile.TemporaryDirectory() as scratch:
         index = tagged_index(arguments.treebank, Path(scratch))

@@ -4,7 +4,8 @@ import numpy as np
 
 from termtool.base.arrays import Array, changes, ranges
 from termtool.base.notes import note
-from termtool.index.units import PUNCTUATION
+from termtool.index.spans import Spans
+from termtool.index.units import PUNCTUATION, opens_unit
 from termtool.patterns.matching.walk import Matches, PatternMatcher
 
 # To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can
@@ -39,18 +40,25 @@ class Doubts:
             self._test()
 
     def _test(self) -> None:
-        """A hit crosses punctuation if it is not found again under that boundary."""
         parts, weights = zip(*self._untested, strict=True)
-        found, own, self._untested = Matches.joined(parts), self._matcher, []
-        strict = PatternMatcher(own.index, own.automaton, own.alive, {PUNCTUATION}, own.longest)
-        ends = np.sort(found.ends, kind="stable")
-        clean = strict.ending_at(ends[changes(ends)])
-        places = np.searchsorted(clean.starts, found.starts)
-        is_lost = np.append(clean.starts, -1)[places] != found.starts
-        is_lost |= np.append(clean.ends, -1)[places] != found.ends
-        self._crossing += np.concatenate(weights)[is_lost].sum()
+        found, index, self._untested = Matches.joined(parts), self._matcher.index, []
+        inner = Spans.of(found.starts + 1, np.maximum.accumulate(found.ends)).positions()
+        opening = np.append(inner[opens_unit(index, PUNCTUATION, inner)], self._matcher.total)
+        crosses = opening[np.searchsorted(opening, found.starts + 1)] < found.ends
+        if self._matcher.automaton.between and crosses.any():
+            crosses[crosses] = ~self._spells_its_marks(found.take(crosses))
+        self._crossing += np.concatenate(weights)[crosses].sum()
         if self._is_estimate:  # or else the sample leaves all the text in memory
-            own.index.archive.release()
+            index.archive.release()
+
+    def _spells_its_marks(self, found: Matches) -> Array:
+        """Which of these hits are found again with the boundary `punctuation`."""
+        own, ends = self._matcher, np.sort(found.ends)
+        strict = PatternMatcher(own.index, own.automaton, own.alive, {PUNCTUATION}, own.longest)
+        again = strict.ending_at(ends[changes(ends)])
+        places = np.searchsorted(again.starts, found.starts)
+        starts, ends = (np.append(side, -1)[places] for side in (again.starts, again.ends))
+        return np.asarray((starts == found.starts) & (ends == found.ends))
 
     def give_notes(self) -> None:
         if self._untested:
