@@ -48,7 +48,7 @@ class Config:
 def read_config(path: Path) -> Config:
     reader, config = _ConfigReader(path), Config(path)
     keys = ["dir", "erasers", *(name for name in COMMANDS if name != "init")]
-    for key, node in reader.items(reader.compose(), keys):
+    for key, node in reader.items(reader.joined(reader.compose()), keys):
         if key == "dir":
             config.dir = reader.resolved(reader.scalar(node, key))
         elif key == "run":
@@ -111,6 +111,17 @@ class _ConfigReader:
                 depth += 1 if type(event).__name__.endswith("StartEvent") else -1
             if depth > MAX_YAML_DEPTH:
                 raise self._error(event, f"nested past the limit of {MAX_YAML_DEPTH} levels")
+
+    def joined(self, root: Node | None) -> Node | None:
+        """A section that is added below one of the same name continues that one."""
+        if root is not None and _is(root, "Mapping"):
+            sections: dict[str, Node] = {}
+            for name, node in list(root.value):
+                is_section = _is(name, "Scalar") and _is(node, "Mapping")
+                if is_section and (first := sections.setdefault(name.value, node)) is not node:
+                    first.value += node.value
+                    root.value.remove((name, node))
+        return root
 
     def items(self, node: Node | None, known: Collection[str] = ()) -> Iterator[tuple[str, Node]]:
         if node is None or node.value in ("", "~", "null"):

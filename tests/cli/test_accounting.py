@@ -86,6 +86,18 @@ def test_run_names_a_section_that_it_passes_over(tt):
     assert not tt("run", "-q").err and Path("f.tsv").exists()
 
 
+def test_a_section_may_be_added_below_the_one_that_init_wrote(tt):
+    write_files("texts", TEXTS)
+    tt("init", "texts")
+    with open("termtool.yaml", "a") as config:
+        config.write("\nfreq:\n  patterns: [king]\n  output: king.tsv\n")
+    assert "passes over freq" in tt("run").err
+    tt("freq")
+    assert "king\t5\t" in Path("king.tsv").read_text()
+    Path("termtool.yaml").write_text("freq: {top: 1}\nfreq: {top: 2}")
+    assert "line 2: top is repeated from line 1" in tt("freq", "king", code=2).err
+
+
 def test_the_items_of_a_list_are_named_and_so_is_an_output_that_they_share(tt):
     tt.index(TEXTS)
     Path("termtool.yaml").write_text("freq: [{patterns: [king]}, {patterns: [fool], by: doc}]")

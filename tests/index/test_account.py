@@ -164,3 +164,10 @@ def test_texts_that_a_config_adds_are_named_and_can_be_left_out(tt, key, typed):
 def test_an_annotated_file_has_no_limit_of_size(tt, monkeypatch):
     monkeypatch.setattr(finding, "MAX_DOCUMENT_BYTES", 5)
     assert "2 tokens" in tt.index({"a.vrt": "dogs\tNNS\tdog\nbark\tVB\tbark\n"}).err
+
+
+def test_a_note_cuts_a_long_pattern_short_unless_another_starts_alike(tt):
+    long = "|".join(f"word{n}" for n in range(9))
+    assert "word0|word1|word..." in tt.index(["word1 a b"], "--exclude", long).err
+    err = tt.index(["word1 a b"], "--exclude", long, "--exclude", f"{long}|b").err
+    assert f"{long}|b" in err and "..." not in err

@@ -20,6 +20,7 @@ from termtool.sources.readers.formats import FORMATS
 from termtool.sources.skips import Skips
 from termtool.tokens.counting import token_count
 
+_SHOWN = 26  # characters of a rule, in a note
 _UNENCODED = ("pdf", "docx", "odt", "workbook")
 # The kinds of file to which an option applies, and their name in a message.
 _APPLIES_TO = {
@@ -65,7 +66,7 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
         *(f"--clean {step}" for step in options.clean),
     ]
     for rule in dict.fromkeys(rules):
-        count, name = account.taken.get(rule, 0), _as_typed(rule)
+        count, name = account.taken.get(rule, 0), _as_typed(_shortened(rule, rules))
         if count > 0:
             where = " outside its elements" if options.split_element else " in its matches"
             share = f"{account.share(rule):.1%}" if account.share(rule) >= 5e-4 else "under 0.1%"
@@ -123,6 +124,13 @@ def _rules(options: IndexOptions) -> Iterator[tuple[str, str]]:
         yield f"--exclude {pattern}", f"matched nothing; {remedy}"
     if options.date_format:
         yield "--date-format", "fits no value of any field; check its order and its separators"
+
+
+def _shortened(rule: str, rules: list[str]) -> str:
+    """The start of a long pattern, if no other rule starts so."""
+    start = rule[:_SHOWN]
+    is_clear = sum(other.startswith(start) for other in set(rules)) == 1
+    return f"{start}..." if is_clear and len(rule) > _SHOWN + 10 else rule
 
 
 def _as_typed(rule: str) -> str:
