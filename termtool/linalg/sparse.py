@@ -1,17 +1,11 @@
-"""Sparse rows that need only numpy, in memory, mapped or spooled."""
+"""Sparse rows that need only numpy, in memory or mapped."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from termtool.base.arrays import Array, blocks, index_dtype, ranges, run_sums, starts_of
-from termtool.store.spool import Spool
-
-if TYPE_CHECKING:
-    from termtool.store.writer import Writer
+from termtool.base.arrays import Array, blocks, ranges, run_sums, starts_of
 
 _SCANNED_CELLS = 1 << 18
 
@@ -119,42 +113,3 @@ class Transpose(NamedTuple):
         indptr = starts_of(np.bincount(columns, minlength=matrix.width))
         data = matrix.data.take(cells).take(order)
         return Sparse(indptr, np.concatenate(owners).take(order), data, matrix.height)
-
-
-class SpooledRows:
-    """Sparse rows that are appended a block at a time, and read back by any span."""
-
-    def __init__(self, scratch: Path, width: int, dtype: DTypeLike) -> None:
-        self.width = width
-        self._lengths: list[Array] = [np.zeros(0, np.int64)]
-        self._indices, self._data = Spool(scratch, "<i4"), Spool(scratch, dtype)
-        self._indptr: Array | None = None
-
-    def append(self, block: Sparse) -> None:
-        self._indptr = None
-        self._lengths.append(block.row_lengths)
-        self._indices.append(block.indices)
-        self._data.append(block.data)
-
-    @property
-    def indptr(self) -> Array:
-        if self._indptr is None:
-            self._indptr = starts_of(np.concatenate(self._lengths))
-        return self._indptr
-
-    def block(self, first: int, end: int) -> Sparse:
-        indptr = self.indptr[first : end + 1]
-        cells = indptr[0], indptr[-1]
-        return Sparse(
-            indptr - indptr[0], self._indices.read(*cells), self._data.read(*cells), self.width
-        )
-
-    def discard(self) -> None:
-        self._indices.discard()
-        self._data.discard()
-
-    def write(self, writer: "Writer", prefix: str) -> None:
-        """Move the rows into these members."""
-        writer.add(f"{prefix}indptr", self.indptr.astype(index_dtype(self._data.length)))
-        writer.add_meanwhile(f"{prefix}indices", self._indices.stream())
-        writer.add_meanwhile(f"{prefix}data", self._data.stream())

@@ -6,6 +6,7 @@ r is a word's hubness, which is high if it is close to everything, as "a" is. g 
 which is low if it belongs to one document, as a character's name does.
 """
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,11 +14,11 @@ import numpy as np
 from termtool.base.arrays import Array, blocks, starts_of
 from termtool.base.errors import plural, warn
 from termtool.base.progress import track
-from termtool.linalg.sparse import SpooledRows
-from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
+from termtool.parallel.runtime import Runtime, affordable_jobs
 from termtool.store.archive import Archive
 
 if TYPE_CHECKING:
+    from termtool.linalg.spooled import Span, SpooledRows
     from termtool.store.writer import Writer
     from termtool.vectors.counting.counts import Counts
 
@@ -54,7 +55,7 @@ class Adjustment(NamedTuple):
 
 
 def write_adjustment(
-    writer: "Writer", counts: "Counts", weights: SpooledRows, norms: Array, runtime: Runtime
+    writer: "Writer", counts: "Counts", weights: "SpooledRows", norms: Array, runtime: Runtime
 ) -> None:
     writer.add("row_hubness", _hubness(weights, norms, _anchors(counts.row_counts), runtime))
     writer.add("row_spread", _spread(counts.row_counts, counts.row_docs))
@@ -78,29 +79,38 @@ def _anchors(counts: Array) -> Array:
     return by_count[:: max(1, len(by_count) // _ANCHORS)]
 
 
-def _hubness(weights: SpooledRows, norms: Array, anchors: Array, runtime: Runtime) -> Array:
+def _hubness(weights: "SpooledRows", norms: Array, anchors: Array, runtime: Runtime) -> Array:
     """r: the mean of each word's ten highest cosines with the anchors other than itself."""
-    from scipy.sparse import diags, vstack
+    from termtool.linalg.spooled import map_spans  # a look-up needs only Adjustment
 
     if not len(anchors):
         return np.full(len(norms), _LEAST_HUBNESS)
-    norms = np.where(norms > 0, norms, 1)
-    by_context = vstack([weights.block(n, n + 1).to_scipy() for n in anchors]).T.tocsr()
-    # A few common contexts cause most of the multiplications, and dense rows do those faster.
-    is_common = np.diff(by_context.indptr) > _DENSE_SHARE * len(anchors)
-    common = np.flatnonzero(is_common)
-    dense, sparse = by_context[common].toarray(), diags(~is_common, dtype=np.float32) @ by_context
+    spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), _BLOCK_CELLS)
+    runtime = replace(runtime, jobs=affordable_jobs(runtime, 32 * _BLOCK_CELLS))
+    parts = map_spans(_Nearness(weights, norms, anchors), spans, weights.scratch, runtime)
+    means = np.concatenate(list(track(parts, "Adjusting", len(spans))))
+    return np.asarray(np.maximum(means, _LEAST_HUBNESS))
 
-    def of_block(span: tuple[int, int]) -> Array:
-        block = weights.block(*span).to_scipy()
-        products = block[:, common] @ dense + (block @ sparse).toarray()  # words × anchors
-        cosines = products / norms[anchors]
+
+class _Nearness:
+    """Gives those means for a block of words."""
+
+    def __init__(self, weights: "SpooledRows", norms: Array, anchors: Array) -> None:
+        from scipy.sparse import diags, vstack
+
+        self._weights, self._norms, self._anchors = weights, np.where(norms > 0, norms, 1), anchors
+        by_context = vstack([weights.block(n, n + 1).to_scipy() for n in anchors]).T.tocsr()
+        # A few common contexts cause most of the multiplications, and dense rows do those faster.
+        is_common = np.diff(by_context.indptr) > _DENSE_SHARE * len(anchors)
+        self._common = np.flatnonzero(is_common)
+        self._dense = by_context[self._common].toarray()
+        self._sparse = diags(~is_common, dtype=np.float32) @ by_context
+
+    def __call__(self, span: "Span") -> Array:
+        block, anchors = self._weights.block(*span).to_scipy(), self._anchors
+        products = block[:, self._common] @ self._dense + (block @ self._sparse).toarray()
+        cosines = products / self._norms[anchors]  # words × anchors
         inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
         cosines[anchors[inside] - span[0], inside] = 0
         highest = np.sort(cosines, axis=1)[:, -_NEAREST:]
-        return np.asarray(highest.sum(axis=1) / _NEAREST / norms[slice(*span)])
-
-    spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), _BLOCK_CELLS)
-    parts = ordered_map(of_block, spans, affordable_jobs(runtime, 32 * _BLOCK_CELLS))
-    means = np.concatenate(list(track(parts, "Adjusting", len(spans))))
-    return np.asarray(np.maximum(means, _LEAST_HUBNESS))
+        return np.asarray(highest.sum(axis=1) / _NEAREST / self._norms[slice(*span)])

@@ -63,7 +63,7 @@ def build_ppmi(
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             counts = _counts(source, options, writer.scratch, runtime)
-            weights = _weights(counts, options, writer.scratch, runtime)
+            weights = _weights(counts, options, runtime)
             if options.adjust:
                 write_adjustment(writer, counts, weights.rows, weights.norms, runtime)
             write_matrix(writer, counts, weights, options.compact)
@@ -95,10 +95,10 @@ def _other_contexts(index: Index, options: PpmiOptions) -> Contexts | None:
     return Contexts(layer, choose(layer.terms, layer.term_counts, stops, options.min_count))
 
 
-def _weights(counts: Counts, options: PpmiOptions, scratch: Path, runtime: Runtime) -> Weighted:
+def _weights(counts: Counts, options: PpmiOptions, runtime: Runtime) -> Weighted:
     words, contexts = counts.marginals(runtime)
     if not (k := options.add_k):
-        return weigh(counts, Ppmi(words, contexts, options), scratch, runtime)
+        return weigh(counts, Ppmi(words, contexts, options), runtime)
     formula = Ppmi(words + k * len(contexts), contexts + k * len(words), options)
     smoothed = AddK(formula, k, options.observed_only)
-    return weigh(counts, smoothed, scratch, runtime, extra_cells=smoothed.unseen)
+    return weigh(counts, smoothed, runtime, extra_cells=smoothed.unseen)

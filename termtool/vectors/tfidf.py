@@ -7,7 +7,8 @@ import numpy as np
 
 from termtool.base.progress import track
 from termtool.index.index import Index
-from termtool.linalg.sparse import Sparse, SpooledRows
+from termtool.linalg.sparse import Sparse
+from termtool.linalg.spooled import SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms
@@ -39,7 +40,7 @@ def build_tfidf(
                 counts = source.counts(options, writer.scratch, columns_are_terms=False)
             else:
                 counts = _term_document_counts(source, options, writer.scratch, runtime)
-            weights = weigh(counts, _weighted, writer.scratch, runtime)
+            weights = weigh(counts, _weighted, replace(runtime, scheduler=None))
             write_matrix(writer, counts, weights, options.compact)
             counts.rows.write(writer, "count_")
     return Matrix(output)

@@ -3,6 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,9 +15,16 @@ from termtool.base.arrays import Array, blocks, index_dtype, starts_of
 from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.index import Index
-from termtool.linalg.sparse import Sparse, SpooledRows
-from termtool.parallel.runtime import Runtime, block_cells, ordered_map
-from termtool.store.spool import Regrouper
+from termtool.linalg.sparse import Sparse
+from termtool.linalg.spooled import (
+    ColumnRun,
+    Span,
+    SpooledRows,
+    column_starts,
+    map_spans,
+    merged_columns,
+)
+from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts
@@ -62,7 +70,7 @@ class Weighted:
 
     rows: SpooledRows
     norms: Array  # of the rows
-    columns: Iterator[Sparse]
+    columns: Iterator[tuple[Sparse, Array]]  # each block with its norms
 
 
 def matrix_output(
@@ -95,45 +103,57 @@ def matrix_output(
 
 
 def weigh(
-    counts: Counts, formula: Formula, scratch: Path, runtime: Runtime, extra_cells: Array | int = 0
+    counts: Counts, formula: Formula, runtime: Runtime, extra_cells: Array | int = 0
 ) -> Weighted:
     """Apply a formula to every row. `extra_cells` is how many cells it may add to each.
 
     The columns come from sorting the weights on disk. Symmetric counts spare that work: they are
     their own transpose, so weighting them a second time gives the columns, and uses them up.
     """
-    height, width = len(counts.row_labels), counts.rows.width
+    height, width, scratch = len(counts.row_labels), counts.rows.width, counts.rows.scratch
     mirror = formula.transposed() if counts.symmetric and isinstance(formula, Association) else None
     starts = starts_of(np.diff(counts.rows.indptr) + extra_cells)
     size = _IN_CACHE if mirror else block_cells(runtime, width, int(starts[-1]))
     spans = blocks(starts, size)
 
-    def weights_of(formula: Formula, span: tuple[int, int]) -> Sparse:
-        weights = formula(counts.rows.block(*span), slice(*span))
-        return weights.with_data(weights.data.astype(np.float32))
+    rows, norms, runs = SpooledRows(scratch, width, "<f4"), [], []
+    work = partial(_weigh_rows, counts.rows, formula, not mirror)
+    with closing(map_spans(work, spans, scratch, runtime)) as weighed:
+        for part, part_norms, own_runs in track(weighed, "Weighting", len(spans)):
+            rows.extend(part)
+            norms.append(part_norms)
+            runs += own_runs
 
-    def weigh_rows(span: tuple[int, int]) -> tuple[Sparse, Array, Sparse | None]:
-        block = weights_of(formula, span)
-        return block, block.row_norms(), None if mirror else block.transposed()
-
-    rows, norms = SpooledRows(scratch, width, "<f4"), []
-    by_column = Regrouper(scratch, width, ["<i4", "<f4"])
-    weighed = track(ordered_map(weigh_rows, spans, runtime.jobs), "Weighting", len(spans))
-    for (block, block_norms, run), (first, _) in zip(weighed, spans, strict=True):
-        rows.append(block)
-        norms.append(block_norms)
-        if run:
-            by_column.add(np.arange(width), run.row_lengths, run.indices + first, run.data)
-
-    def columns() -> Iterator[Sparse]:
+    def columns() -> Iterator[tuple[Sparse, Array]]:
         if mirror:
-            yield from ordered_map(partial(weights_of, mirror), spans, runtime.jobs)
-            counts.rows.discard()
+            read, parts = partial(_weights_of, counts.rows, mirror), spans
         else:
-            for starts, (indices, data) in by_column.merged(size, runtime.jobs):
-                yield Sparse(starts, indices, data, height)
+            read, parts = partial(merged_columns, runs, height), blocks(column_starts(runs), size)
+        yield from map_spans(partial(_with_norms, read), parts, scratch, runtime)
+        for used in [counts.rows] if mirror else runs:
+            used.discard()
 
     return Weighted(rows, np.concatenate(norms), columns())
+
+
+def _weights_of(counts: SpooledRows, formula: Formula, span: Span) -> Sparse:
+    weights = formula(counts.block(*span), slice(*span))
+    return weights.with_data(weights.data.astype(np.float32))
+
+
+def _weigh_rows(
+    counts: SpooledRows, formula: Formula, by_column: bool, span: Span
+) -> tuple[SpooledRows, Array, list[ColumnRun]]:
+    """A block's weights, the norms of its rows, and if wanted the same weights by column."""
+    block, scratch = _weights_of(counts, formula, span), counts.scratch
+    rows = SpooledRows(scratch, counts.width, "<f4")
+    rows.append(block)
+    return rows, block.row_norms(), [ColumnRun.of(block, span[0], scratch)] if by_column else []
+
+
+def _with_norms(read: Callable[[Span], Sparse], span: Span) -> tuple[Sparse, Array]:
+    block = read(span)
+    return block, block.row_norms()
 
 
 def write_matrix(writer: Writer, counts: Counts, weights: Weighted, compact: bool) -> None:
@@ -147,20 +167,23 @@ def write_matrix(writer: Writer, counts: Counts, weights: Weighted, compact: boo
     writer.add("row_counts", counts.row_counts)
     writer.add("row_docs", counts.row_docs.astype("<i8"))
     writer.add("row_norms", weights.norms)
-    columns = weights.columns if compact else _written(writer, weights.columns, width, cells)
-    norms = [block.row_norms() for block in track(columns, "Writing columns")]
+    columns = track(weights.columns, "Writing columns")
+    norms = [norms for _, norms in columns] if compact else _write(writer, columns, width, cells)
     writer.add("col_norms", np.concatenate(norms))
     writer.summary.update(rows=height, columns=width, cells=cells)
 
 
-def _written(writer: Writer, columns: Iterator[Sparse], width: int, cells: int) -> Iterator[Sparse]:
-    """Pass the blocks on, and copy each into the file."""
+def _write(
+    writer: Writer, columns: Iterator[tuple[Sparse, Array]], width: int, cells: int
+) -> list[Array]:
+    """Copy the blocks of columns into the file, and return their norms."""
     indices = writer.reserve("col_indices", "<i4", cells)
     indptr = writer.reserve("col_indptr", index_dtype(cells), width + 1)
-    data, lengths = writer.reserve("col_data", "<f4", cells), []
-    for block in columns:
+    data, lengths, norms = writer.reserve("col_data", "<f4", cells), [], []
+    for block, block_norms in columns:
         indices.append(block.indices)
         data.append(block.data)
         lengths.append(block.row_lengths)
-        yield block
+        norms.append(block_norms)
     indptr.append(starts_of(np.concatenate(lengths)))
+    return norms

@@ -1,7 +1,6 @@
 """The pairs of words within a window: counting them all, and finding those of one word."""
 
 from contextlib import closing
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,8 @@ from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.schema import GAP
 from termtool.index.units import opens_unit
-from termtool.linalg.sparse import Sparse, SpooledRows
+from termtool.linalg.sparse import Sparse
+from termtool.linalg.spooled import SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
@@ -86,14 +86,15 @@ def count_pairs(
         if high - low > end - first:
             chosen = np.isin(np.arange(low, high), terms[first:end])
             postings = postings[np.repeat(chosen, index.term_counts[low:high])]
-        return _RowsTask(counter, stream, postings, counts[first:end], [n - first for n in group])
+        own_cuts = [n - first for n in group]
+        return _RowsTask(counter, stream, postings, counts[first:end], own_cuts, scratch)
 
     rows = SpooledRows(scratch, counter.width, counter.dtype)
     jobs = affordable_jobs(runtime, 64 * counter.block_size)
     results = ordered_map(_count_rows, map(task, groups), jobs, scheduler=runtime.scheduler)
     with closing(results):
-        for block in chain.from_iterable(track(results, "Counting pairs", len(groups))):
-            rows.append(block)
+        for part in track(results, "Counting pairs", len(groups)):
+            rows.extend(part)
     stream = spool  # Windows deletes no file that is still mapped
     spool.discard()
     return rows
@@ -136,8 +137,12 @@ class _RowsTask(NamedTuple):
     postings: Array
     counts: Array
     cuts: list[int]
+    scratch: Path
 
 
-def _count_rows(task: _RowsTask) -> list[Sparse]:
+def _count_rows(task: _RowsTask) -> SpooledRows:
     stream = task.stream.mapped() if isinstance(task.stream, Spool) else task.stream
-    return task.counter.rows(stream, task.postings, task.counts, task.cuts)
+    rows = SpooledRows(task.scratch, task.counter.width, task.counter.dtype)
+    for block in task.counter.rows(stream, task.postings, task.counts, task.cuts):
+        rows.append(block)
+    return rows

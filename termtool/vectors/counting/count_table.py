@@ -10,7 +10,8 @@ import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError, listing, warn
-from termtool.linalg.sparse import Sparse, SpooledRows
+from termtool.linalg.sparse import Sparse
+from termtool.linalg.spooled import SpooledRows
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
 from termtool.sources.files import fingerprint

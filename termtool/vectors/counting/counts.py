@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from termtool.base.arrays import Array, blocks
 from termtool.base.errors import DataError
 from termtool.index.index import Index
-from termtool.linalg.sparse import SpooledRows
-from termtool.parallel.runtime import Runtime, ordered_map
+from termtool.linalg.spooled import Span, SpooledRows, map_spans
+from termtool.parallel.runtime import Runtime
 from termtool.store.labels import Labels
 from termtool.vectors.options import TermOptions
 from termtool.vectors.screening import Screen
@@ -28,21 +29,20 @@ class Counts:
 
     def marginals(self, runtime: Runtime) -> tuple[Array, Array]:
         """The sum of each row, and of each column."""
-        rows = self.rows
-
-        def sums(span: tuple[int, int]) -> tuple[Array, Array | int]:
-            block = rows.block(*span)
-            by_column = 0 if self.symmetric else np.bincount(block.indices, block.data, rows.width)
-            return block.row_sums(), by_column
-
+        rows, sums = self.rows, partial(_sums, self.rows, self.symmetric)
         parts, col_sums = [], np.zeros(rows.width)
         # The blocks depend on the counts alone, so the sums round alike whatever --jobs is.
         spans = blocks(rows.indptr, max(1 << 19, rows.width))
-        for by_row, by_column in ordered_map(sums, spans, runtime.jobs):
+        for by_row, by_column in map_spans(sums, spans, rows.scratch, runtime):
             parts.append(by_row)
             col_sums += by_column
         row_sums = np.concatenate(parts)
         return row_sums, row_sums if self.symmetric else col_sums
+
+
+def _sums(rows: SpooledRows, symmetric: bool, span: Span) -> tuple[Array, Array | int]:
+    block = rows.block(*span)
+    return block.row_sums(), 0 if symmetric else np.bincount(block.indices, block.data, rows.width)
 
 
 class NoTermsLeft(DataError):

@@ -5,6 +5,7 @@ The windows are read from a *stream*, which holds each position's column. One co
 last, the *spare* one, takes whatever must not count, and is cut off at the end.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -45,9 +46,11 @@ class RowCounter(NamedTuple):
         spans = blocks(starts_of(counts), self.block_size // len(self.window.offsets))
         return [0, *(end for _, end in spans)]
 
-    def rows(self, stream: Array, postings: Array, counts: Array, cuts: list[int]) -> list[Sparse]:
+    def rows(
+        self, stream: Array, postings: Array, counts: Array, cuts: list[int]
+    ) -> Iterator[Sparse]:
         """The blocks of rows for these postings, which list `counts` positions for each row."""
-        span, starts, counted = len(self.window.offsets), starts_of(counts), []
+        span, starts = len(self.window.offsets), starts_of(counts)
         # Item p is the whole window around position p, so one gather copies it.
         windows: Array = np.ndarray(len(stream) - span + 1, f"V{4 * span}", stream, strides=(4,))
         for first, end in pairwise(cuts):
@@ -56,8 +59,7 @@ class RowCounter(NamedTuple):
                 block = self._by_sorting(self._contexts(windows, positions), counts[first:end])
             else:
                 block = self._by_tally(windows, positions)
-            counted.append(block.with_data(block.data.astype(self.dtype)))
-        return counted
+            yield block.with_data(block.data.astype(self.dtype))
 
     def _contexts(self, windows: Array, positions: Array) -> Array:
         """The columns in each of these windows, end to end.
