@@ -6,7 +6,8 @@ DATA holds neighbours/gold-NAME.tsv and neighbours/function_words.txt, whose wor
 white space. A gold line has four cells: a query, its band of frequency, its own inflections, and
 its relatives in WordNet 3.0 (Princeton University). Inflections count neither for nor against.
 INDEX is the index.npz of the corpus that the queries were drawn from.
---word2vec adds gensim's skip-gram and CBOW, on the same tokens.
+--word2vec adds gensim's skip-gram and CBOW, on the same tokens. An index with lemmas is also
+scored with those as contexts. So for NAME french, make it with --tokenizer elision --lemma french.
 """
 
 import argparse
@@ -86,7 +87,10 @@ def main() -> None:
     gold = read_gold(folder / f"gold-{arguments.name}.tsv")
     function_words = set((folder / "function_words.txt").read_text("utf-8").split())
     words = [query.word for query in gold]
-    settings = {"defaults": "", "recipe": RECIPE, **{each: each for each in arguments.ppmi}}
+    settings = {"defaults": "", "recipe": RECIPE}
+    if "lemma" in Index(arguments.index).layers:
+        settings["recipe, lemma contexts"] = f"{RECIPE} --contexts lemma"
+    settings.update({each: each for each in arguments.ppmi})
     print("model", "band", "queries", "precision", "standard_error", "function_words", sep="\t")
     with tempfile.TemporaryDirectory() as scratch:
         for name, options in settings.items():

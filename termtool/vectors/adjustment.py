@@ -14,6 +14,7 @@ import numpy as np
 from termtool.base.arrays import Array, blocks, starts_of
 from termtool.base.errors import plural, warn
 from termtool.base.progress import track
+from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime, affordable_jobs
 from termtool.store.archive import Archive
 
@@ -75,7 +76,7 @@ def _anchors(counts: Array) -> Array:
             f"--adjust has little to go by, with {plural(len(frequent), 'word')} of "
             f"{_ANCHOR_COUNT} tokens or more; add texts, or leave it out"
         )
-    by_count = frequent[np.argsort(-counts[frequent], kind="stable")]
+    by_count = frequent[highest(counts[frequent], 0)]
     return by_count[:: max(1, len(by_count) // _ANCHORS)]
 
 
@@ -112,5 +113,5 @@ class _Nearness:
         cosines = products / self._norms[anchors]  # words × anchors
         inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
         cosines[anchors[inside] - span[0], inside] = 0
-        highest = np.sort(cosines, axis=1)[:, -_NEAREST:]
-        return np.asarray(highest.sum(axis=1) / _NEAREST / self._norms[slice(*span)])
+        nearest = np.sort(cosines, axis=1)[:, -_NEAREST:]
+        return np.asarray(nearest.sum(axis=1) / _NEAREST / self._norms[slice(*span)])

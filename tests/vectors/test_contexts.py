@@ -89,3 +89,11 @@ def test_the_layer_of_the_rows_changes_nothing_and_an_unknown_one_is_refused(tt)
     assert "there is no layer stem" in tt("ppmi", "--contexts", "stem", code=2).err
     tt("ppmi", "--layer", "lemma", "--contexts", "word")
     assert [labels[0] for labels in load(PPMI)[1:]] == ["l0", "w0"]
+
+
+def test_a_list_of_contexts_is_screened_on_their_layer(tt):
+    indexed(tt, 3)
+    tt("ppmi", "--contexts", "lemma", "--shift", 0.1)
+    near = {row["term"] for row in tt.rows("terms", "--near", "w2")}
+    left = {row["term"] for row in tt.rows("terms", "--near", "w2", "--stop-words", "w3")}
+    assert near - left == {"l0"}

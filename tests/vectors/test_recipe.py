@@ -7,13 +7,22 @@ import naive_matrices as naive
 import numpy as np
 import pytest
 import scipy.sparse
-from conftest import SAMPLES, zipf_texts
+from conftest import SAMPLES, write_files, zipf_texts
 from naive_matrices import load
 
-from termtool import describe, open_model
+from termtool import (
+    PpmiOptions,
+    UsageError,
+    build_ppmi,
+    describe,
+    index_text,
+    open_model,
+    read_counts,
+)
 from termtool.cli.session import Session
-from termtool.vectors import adjustment
+from termtool.vectors import adjustment, screening
 from termtool.vectors.counting.cooccurrence import count_sequence
+from termtool.vectors.counting.counts import NoTermsLeft
 from termtool.vectors.neighbours.options import RECIPE
 from termtool.vectors.options import WindowOptions
 
@@ -165,3 +174,51 @@ def test_a_model_shows_what_it_is(tt):
     assert repr(open_model("termtool-out/tfidf.npz")).startswith("<tfidf termtool-out")
     assert "5 terms × 2 documents" in repr(open_model("termtool-out/tfidf.npz"))
     assert "5 terms × 10 contexts, --direction split" in repr(open_model(PPMI))
+
+
+def test_a_word_of_exactly_twenty_tokens_is_an_anchor(tt):
+    counts = {f"w{n}": count for n, count in enumerate([19, 20, 20, 21, *range(30, 40)])}
+    words = [word for word, count in counts.items() for _ in range(count)]
+    random.Random(0).shuffle(words)
+    tt.index([" ".join(words)])
+    tt("ppmi", "--window", 1, "--adjust")
+    weights, terms, _ = load(PPMI)
+    scores, _ = naive.adjusted_scores(weights.astype(float), [counts[t] for t in terms], [1])
+    rows = tt.rows("similar", "w0", "--top", 0)
+    twin = [scores[0, terms.index(row["term"])] for row in rows]
+    assert rows and [row["score"] for row in rows] == pytest.approx(twin, 1e-5)
+
+
+@pytest.mark.parametrize("stage", ["tfidf", "ppmi"])
+def test_a_changed_stop_list_rebuilds_the_matrix(tt, monkeypatch, stage):
+    write_files("texts", ["the king and the fool sing", "a queen"])
+    Path("c.yaml").write_text(
+        f"index:\n  sources: texts\n{stage}:\n  stop-list: english\n  min-count: 1\n"
+    )
+    tt("run", "c.yaml")
+    assert "king" in load(f"termtool-out/{stage}.npz")[1]
+    monkeypatch.setattr(screening, "stop_list", lambda language: ["a", "and", "king", "the"])
+    tt("run", "c.yaml")
+    assert load(f"termtool-out/{stage}.npz")[1] == ["fool", "queen", "sing"]
+
+
+@pytest.mark.parametrize("stage", ["tfidf", "ppmi"])
+def test_a_matrix_warns_of_a_stop_list_that_fails(tt, stage):
+    tt.index(zipf_texts(2, 400))
+    assert "--stop-list french drops only 0.0%" in tt(stage, "--stop-list", "french").err
+
+
+def test_options_that_count_nothing_are_named(tt):
+    tt.index(["red fox", "red hen"])
+    line = "ppmi --min-count 1 --window 1 --decay harmonic"
+    assert "--decay does nothing with --window 1" in tt(*line.split()).err
+    Path("c.csv").write_text("term,a,b\nthe,1,0\nking,0,2\n")
+    assert "--window applies to an index" in tt("ppmi", "--counts", "c.csv", "--window", 4).err
+    assert "already counted" in tt("ppmi", "--counts", "c.csv", "--contexts", "pos", code=2).err
+    with pytest.raises(UsageError, match="--window applies to an index"):
+        build_ppmi(read_counts("c.csv"), "p.npz", PpmiOptions(window=2))
+
+
+def test_no_pairs_is_a_kind_of_no_terms():
+    with pytest.raises(NoTermsLeft, match="share a window"):
+        build_ppmi(index_text("fox"), "p.npz", PpmiOptions(min_count=1))

@@ -19,7 +19,7 @@ from termtool.index.groups import grouped
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
 from termtool.index.values import value_key
-from termtool.linalg.top import top_k
+from termtool.linalg.top import highest, top_k
 from termtool.store.labels import Labels, pack
 from termtool.vectors.neighbours.options import DeltaOptions
 from termtool.vectors.neighbours.outside import outside_documents
@@ -88,7 +88,7 @@ def similar_styles(
     for name, number, z in styles.queries(listed(documents), files):
         present, profiles = candidates.without(number)
         distances = np.abs(profiles - z).mean(axis=1)
-        order = np.argsort(distances.round(12), kind="stable")
+        order = highest(-distances, 0)
         places = np.arange(len(order))[: top or None]
         if target is not None:
             places = np.flatnonzero(present[order] == target)
@@ -124,7 +124,7 @@ def _reasons(
     theirs = [None] * len(z) if rival is None else rival.tolist()
     return [
         DeltaReason(*pair, terms[n], float(leads[n]), float(z[n]), float(own[n]), theirs[n])
-        for n in np.argsort(-leads.round(12), kind="stable").tolist()
+        for n in highest(leads, 0).tolist()
     ]
 
 

@@ -128,7 +128,10 @@ def _document_space(model: Model, method: str) -> tuple[Labels, Space]:
 
         return centroids(model)
     if method != "cosine":
-        raise UsageError(f"the method is cosine or centroid, not {method}; for Delta, call delta()")
+        raise UsageError(
+            f"the method is cosine or centroid, not {method}; "
+            "for Delta, call similar_styles(index, documents)"
+        )
     if not isinstance(model, Matrix) or model.kind != "tfidf":
         raise UsageError(
             f"a {model.kind} model has no document columns; "

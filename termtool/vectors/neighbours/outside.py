@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +10,16 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.notes import notes_to
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.store.labels import Labels
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.neighbours.queries import Paths
 
-# These options of an index find and divide its sources, and say nothing of how a text is read.
-_OF_THE_COLLECTION = ("glob", "metadata", "split", "name_fields", "strict", "compact")
+# These options of an index find and describe its sources, and say nothing of how a text is read.
+_OF_THE_COLLECTION = "glob", "metadata", "name_fields", "date_format", "strict", "compact"
+_OWNER = "a --file is read with the options that `termtool index` was given"
 
 
 @dataclass(frozen=True)
@@ -68,31 +70,53 @@ class _RecordedOptions(IndexOptions):
 
 
 def _indexed(path: Path, like: Index) -> Index:
-    from termtool.index.building.stage import build_index  # --why needs none of it
+    from termtool.index.building.account import IdleOption  # --why needs none of these
+    from termtool.index.building.stage import build_index
 
-    record = {k: v for k, v in like.archive.meta["options"].items() if k not in _OF_THE_COLLECTION}
-    options = _RecordedOptions.from_record(record)
-    # The index is mapped, so it outlives its file.
+    options = _options_of(like)
+    # The index is mapped, so it outlives its file. Its cache goes with the folder.
     with (
         temporary_folder() as folder,
+        notes_to(None),
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")
+        # An option that suits the corpus may well find nothing to do in one file.
+        warnings.simplefilter("ignore", IdleOption)
         try:
             own = build_index(path, Path(folder, "index.npz"), options)
         except DataError as error:  # the reason for a skip comes as a warning
             reason = "; ".join(str(each.message) for each in caught) or str(error)
-            raise DataError(_with_owner(reason)) from None
-    for message in (str(each.message) for each in caught):
-        # An --exclude or --drop that suits the corpus may well match nothing in one file.
-        if not message.startswith(("--exclude", "--drop")):
-            warn(_with_owner(message))
+            raise DataError(f"{reason} ({_OWNER})") from None
+    for each in caught:
+        warn(f"{each.message} ({_OWNER})")
     if like.layer not in own.layers:
         raise UsageError(f"{path} has no layer {like.layer}; give a file that is annotated with it")
     return own.on_layer(like.layer)
 
 
-def _with_owner(message: str) -> str:
-    """A remedy from the indexing of a file names options that `similar` does not have."""
-    owner = " (give that to `termtool index`: a --file is read with the index's options)"
-    return message + owner if " --" in message else message
+def _options_of(index: Index) -> IndexOptions:
+    """The options that read a file as the index read its own, but leave it whole."""
+    record = index.archive.meta["options"]
+    options = _RecordedOptions.from_record(
+        {name: value for name, value in record.items() if name not in _OF_THE_COLLECTION}
+    )
+    if options.tag:
+        _check_tagger(options.tag, record["tagger_digest"])
+    headings = [options.split_pattern] if options.split_pattern else []  # they are no text
+    return replace(options, split="file", exclude=[*options.exclude, *headings])
+
+
+def _check_tagger(name: str, digest: str) -> None:
+    """An index records its pipeline's name, and not the folder from which it may have come."""
+    from termtool.index.tagging.pipelines import find_pipeline
+
+    try:
+        pipeline = find_pipeline(name)
+    except UsageError as error:
+        raise UsageError(
+            f"a --file is tagged as the index was, by {name}: {error}. If that pipeline is a "
+            f"folder of your own, copy it to the current folder as {name}"
+        ) from None
+    if pipeline.digest != digest:
+        warn(f"{name} has changed since it tagged the index, so a --file may differ; index again")

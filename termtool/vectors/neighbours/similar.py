@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from termtool.base.errors import DataError, UsageError, warn
+from termtool.linalg.top import highest
 from termtool.vectors.model import Model
 from termtool.vectors.neighbours.ranking import ranked
 
@@ -54,7 +53,7 @@ def is_crowded(model: Model, rows: Sequence[WordNeighbour]) -> bool:
     adjustable = model.kind == "ppmi" and "index" in model.options and not model.adjustment
     if not adjustable or len(counts) < 10 * _COMMONEST:
         return False
-    common = np.partition(counts, -_COMMONEST)[-_COMMONEST]
+    common = counts[highest(counts, _COMMONEST)[-1]]
     # The commonest words are rightly each other's neighbours.
     found = [row.count >= common for row in rows if counts[model.terms.find(row.query)] < common]
     return sum(found) >= max(2, len(found) / 5)
