@@ -49,7 +49,7 @@ def scan(
     is_worth_it = work * (_TAGGED_COST if analyses else 1) >= _WORTH_WORKERS
     jobs = affordable_jobs(runtime, _WORKER_BYTES) if is_worth_it else 1
     # Each batch learns the vocabulary anew, so they are as few as keep all workers busy.
-    # But a worker waits while its first batch is being cut, so batches of pieces are smaller.
+    # But a worker may wait while its batch is being cut, so batches of pieces are smaller.
     smaller = runtime.scheduler or any(file.kind == "jsonl" or _is_large(file) for file in files)
     largest = min(_LARGEST_BATCH // (4 if smaller else 1), runtime.memory // 16 + 1)
     count = jobs * (work // (jobs * largest) + 1)
@@ -90,6 +90,7 @@ class _Dealer:
         self._options, self._skips, self._scratch = options, skips, scratch
         self._reader = RecordReader(options)
         self._sent: deque[list[Item]] = deque()  # the batches that are under way
+        self._dealt = 0  # batches
         self._faults: dict[int, tuple[str, str]] = {}  # by a large file's number: its name, and why
         self._fingerprints: dict[str, int] = {}  # of large files, by their paths
 
@@ -97,6 +98,7 @@ class _Dealer:
         for _, items in groupby(self._items(files), _own_file):
             for batch in self._batched(items, size, jobs):
                 self._sent.append(batch)
+                self._dealt += 1
                 yield batch
 
     def _batched(self, items: Iterable[Item], size: int, jobs: int) -> Iterator[list[Item]]:
@@ -107,7 +109,8 @@ class _Dealer:
             if item.content is None:
                 cost += _file_cost(item.file)
             elif isinstance(item.content, StoredPiece):
-                cost += item.content.spool.length
+                # The workers start once each has a batch, so those first ones are cut short.
+                cost += item.content.spool.length * (8 if self._dealt < jobs > 1 else 1)
                 if item.content.piece.unfinished and isinstance(self._options.split, int):
                     continue  # only one worker can count off the tokens of a document
             elif isinstance(item.content, list):  # records wait in memory

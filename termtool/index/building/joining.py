@@ -1,6 +1,7 @@
 """The shards of the workers become the members of one index."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,9 +18,11 @@ from termtool.store.spool import Stream, joined
 from termtool.store.writer import Writer
 
 MAX_STREAMED_DOCUMENT_BYTES = 4 << 30  # a token's offset in its document has 32 bits
+_HELD_BYTES = 128 << 20  # by the interpreter, by the copying of text, and from the reading
 
 
 def join_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None:
+    runtime = replace(runtime, memory=max(runtime.memory - _HELD_BYTES, runtime.memory // 4 + 1))
     doc_starts = _copy_text(writer, shards)
     others = sorted({name for shard in shards for name in shard.layers} - {schema.WORD})
     if any(shard.is_annotated for shard in shards) or others:

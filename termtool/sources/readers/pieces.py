@@ -11,7 +11,7 @@ from termtool.sources.decoding import Opener, open_text
 from termtool.sources.options import SourceOptions
 from termtool.sources.skips import Skips
 
-PIECE_CHARACTERS = 1 << 19
+PIECE_CHARACTERS = 384 << 10
 
 
 class FilePiece(NamedTuple):
