@@ -73,7 +73,7 @@ class Command(click.Command):
             reuse=bool(outer and outer.reuse),
         )
         can_nest = any(type(value) is str and _VARIABLE_LENGTH.search(value) for value in values)
-        unseen = _MACHINERY if can_nest else _MACHINERY | {"hits"}
+        unseen = {*_MACHINERY, "punctuation", *(() if can_nest else ["hits"])}  # no count changes
         is_look_up = outer is None and self.name not in KINDS
         if is_look_up and (taken := self._words(ctx, given - typed - unseen)):
             session.say(

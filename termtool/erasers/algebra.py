@@ -14,13 +14,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from termtool.base.errors import UsageError
-from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE, MAX_WIDTH_DIGITS
 from termtool.patterns.syntax import Pattern, Quotation, is_bare
 
 if TYPE_CHECKING:
     from termtool.patterns.query import BoundPattern
 
-MAX_WIDTH_DIGITS = 100  # Python refuses to print integers of a few thousand digits
 TOO_WIDE = f"a width can have at most {MAX_WIDTH_DIGITS} digits"
 TOO_DEEP = f"an expression can nest at most {MAX_EXPRESSION_DEPTH} levels deep"
 TOO_LARGE = (

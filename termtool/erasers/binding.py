@@ -1,14 +1,13 @@
 """From the patterns that a user typed in an eraser to what they mean on an index."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E, Eraser, PatternWindow, Plain, Window, leaves, with_each_leaf
 from termtool.index.index import Index
 from termtool.index.units import PUNCTUATION
 from termtool.patterns.query import Binder
-from termtool.patterns.syntax import is_wildcard
-from termtool.patterns.words import layer_of_words, phrase_terms
+from termtool.patterns.words import layer_of_words
 
 
 def with_queries(
@@ -49,23 +48,6 @@ def _bound(binder: Binder, eraser: Eraser) -> Eraser:
     bound = with_each_leaf(eraser, window)
     binder.give_advice()
     return bound
-
-
-def bind(eraser: Eraser, terms: Callable[[str], list[str]], boundary: str = "document") -> Eraser:
-    """Turn each word, prefix or phrase into a Window, with a tokenizer and no index.
-
-    >>> bind(E("Well-met*", 1), lambda text: text.lower().split("-")).terms
-    ('well', 'met')
-    """
-
-    def window(leaf: Plain) -> Eraser:
-        if not isinstance(leaf, E) or (text := leaf.text) is None:
-            return leaf
-        if text == leaf.term and is_wildcard(text) and "*" not in "".join(terms(text)):
-            return leaf  # but to a tokenizer that keeps stars, d*mn is a word
-        return Window(*phrase_terms(text, terms), leaf.width, leaf.right, boundary)
-
-    return with_each_leaf(eraser, window)
 
 
 def windows(bound: Eraser) -> list[Window]:

@@ -14,9 +14,8 @@ import re
 from collections.abc import Mapping
 
 from termtool.base.errors import UsageError, did_you_mean
-from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
+from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE, MAX_WIDTH_DIGITS
 from termtool.erasers.algebra import (
-    MAX_WIDTH_DIGITS,
     TOO_DEEP,
     TOO_LARGE,
     TOO_WIDE,

@@ -5,8 +5,8 @@ from functools import cache
 
 from termtool.base.characters import cell_width
 from termtool.base.errors import UsageError
+from termtool.base.limits import MAX_PATTERN_DEPTH
 
-MAX_PATTERN_DEPTH = 20  # of groups, and of the brackets inside them
 _CONTEXT = 40  # characters shown on each side of an error
 
 

@@ -15,7 +15,7 @@ by name, since to skip it, or to take it for a word, would give a wrong count.
 
 import re
 
-from termtool.base.limits import MAX_GAP, MAX_SLOTS
+from termtool.base.limits import MAX_GAP, MAX_SLOTS, MAX_WRITTEN_OUT
 from termtool.patterns.brackets import FLAG, IN_QUOTES, read_bracket, read_flag, unescaped
 from termtool.patterns.cursor import PatternError, TextCursor, error_at
 from termtool.patterns.syntax import (
@@ -37,7 +37,6 @@ from termtool.patterns.syntax import (
     is_wildcard,
 )
 
-MAX_WRITTEN_OUT = 300  # slots of one pattern, with each repeat of a group written out
 NO_TOKEN = "this pattern can match with no token at all"
 
 _DOUBLE_QUOTED = rf"{IN_QUOTES}(\*?)"

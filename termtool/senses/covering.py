@@ -21,13 +21,13 @@ import numpy as np
 from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
 from termtool.base.errors import DataError, UsageError, warn
 from termtool.base.progress import track
-from termtool.erasers.algebra import E
-from termtool.erasers.binding import bind, windows
 from termtool.index.index import Index
 from termtool.index.lengths import are_long
 from termtool.index.lookup import suggestions
 from termtool.index.units import units_of
 from termtool.linalg.sparse import Sparse
+from termtool.patterns.syntax import is_wildcard
+from termtool.patterns.words import phrase_terms
 
 _PASSAGE_REACH = 50  # tokens on each side of a centre
 _LONG_DOCUMENT = 400  # tokens; a relation must hold throughout, so this is less than for search
@@ -74,16 +74,18 @@ class Centres:
 def find_centres(index: Index, word: str, passages: bool = False) -> Centres:
     if not index.tokenizer.terms(word.strip().removesuffix("*")):
         raise UsageError(f"{word!r} holds no word; give one, such as king, or a prefix, as king*")
-    (window,) = windows(bind(E(word, 0), index.tokenizer.terms))
-    if len(window.terms) > 1:
-        raise UsageError(f"{word!r} is {len(window.terms)} tokens; give one word, or a prefix*")
-    if window.prefix:
-        terms = index.terms.with_prefix(window.terms[0])
+    if is_wildcard(word) and "*" not in "".join(index.tokenizer.terms(word)):
+        raise UsageError(f"{word} has a * out of place; give a word or a prefix*, not a pattern")
+    words, is_prefix = phrase_terms(word, index.tokenizer.terms)
+    if len(words) > 1:
+        raise UsageError(f"{word!r} is {len(words)} tokens; give one word, or a prefix*")
+    if is_prefix:
+        terms = index.terms.with_prefix(words[0])
     else:
         terms = range(number := index.find_term(word), number + 1)
     positions = np.sort(index.postings(terms.start, terms.stop)).astype(np.int64)
     if not len(positions):
-        hint = suggestions(window.terms[0], index.terms, index.term_counts)
+        hint = suggestions(words[0], index.terms, index.term_counts)
         raise DataError(f"no word in these documents matches {word}{hint or '; shorten it'}")
     documents = index.document_of(positions)
     firsts = np.arange(len(positions)) if passages else np.flatnonzero(changes(documents))

@@ -30,6 +30,7 @@ STANDING = [
         Setting(command, "hits", "outer", "a match inside another is no further hit, as in CQP")
         for command in ("kwic", "freq", "erase", "terms", "report")
     ),
+    Setting("kwic", "punctuation", True, "so that a question can be told from a statement"),
     Setting("terms", "no-numbers", True, "or figures lead a document's distinctive words"),
 ]
 # In these languages, a word's neighbours would follow its article and its gender.

@@ -115,10 +115,15 @@ def check_coverage(languages: Sequence[str], stopped: int, tokens: int) -> None:
 def guess_language(terms_and_counts: Mapping[str, int] | Iterable[tuple[str, int]]) -> str | None:
     """The language whose list covers the largest share of the tokens, if that share is telling."""
     counts = dict(terms_and_counts)
-    covered = {name: sum(counts.get(word, 0) for word in stop_list(name)) for name in LANGUAGES}
+    covered = {name: sum(counts.get(word, 0) for word in _as_set(name)) for name in LANGUAGES}
     best = max(covered, key=covered.__getitem__)
     is_telling = covered[best] > _LEAST_SHARE * sum(counts.values())
-    return best if is_telling and len(counts.keys() & stop_list(best)) >= _LEAST_WORDS else None
+    return best if is_telling and len(counts.keys() & _as_set(best)) >= _LEAST_WORDS else None
+
+
+@lru_cache
+def _as_set(language: str) -> frozenset[str]:
+    return frozenset(stop_list(language))
 
 
 @lru_cache

@@ -9,7 +9,7 @@ import pytest
 from conftest import write_files
 
 from termtool.base import limits
-from termtool.erasers.algebra import MAX_WIDTH_DIGITS
+from termtool.base.limits import MAX_WIDTH_DIGITS
 from termtool.index.building import vocabulary
 
 

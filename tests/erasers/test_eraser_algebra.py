@@ -7,6 +7,7 @@ import re
 
 import pytest
 from naive_erasers import keeps, random_eraser
+from unindexed import bind
 
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
@@ -21,8 +22,10 @@ from termtool.erasers.algebra import (
     is_monotone,
     leaves,
 )
-from termtool.erasers.binding import bind
+from termtool.erasers.binding import bound_to
 from termtool.erasers.proof.counter_examples import radius
+from termtool.index.index import Index
+from termtool.patterns.words import phrase_terms
 
 A, B, C = E("a", 1), E("b", 0), E("c", 2)
 
@@ -101,24 +104,27 @@ def test_trees_past_the_limits_cannot_be_built():
         Join((A,) * MAX_EXPRESSION_SIZE) >> A
 
 
-def test_bind_tokenises_each_leaf_once():
-    def stems(text):
-        return [word[:-1] for word in words(text)]
-
-    bound = bind(E("Well-met", 1) >> ~E("my Lords*", 0), stems)
-    assert list(leaves(bound)) == [Window(("wel", "me"), False, 1), Window(("m", "lord"), True, 0)]
-    assert bind(bound, stems) == bound
+def test_binding_tokenises_each_leaf_once(tt):
+    tt.index(["well met, my lords"], "--stem", "english")
+    index = Index("termtool-out/index.npz")
+    bound = bound_to(index, E("Well-met", 1) >> ~E("my Lords*", 0))
+    assert list(leaves(bound)) == [
+        Window(("well", "met"), False, 1),
+        Window(("my", "lord"), True, 0),
+    ]
 
 
 @pytest.mark.parametrize("term", ["...", "-*", "my *", "my* lord"])
-def test_bind_refuses_what_would_silently_mean_something_else(term):
+def test_literal_text_that_would_silently_mean_something_else_is_refused(term):
     with pytest.raises(UsageError, match=r"no word|out of place"):
-        bind(E(term, 1), words)
+        phrase_terms(term, words)
 
 
-def test_a_star_is_a_letter_if_the_tokenizer_says_so():
-    assert bind(E("d*mn", 1), str.split) == Window(("d*mn",), False, 1)
-    assert bind(E("*", 1), str.split) == Window(("*",), False, 1)
+def test_a_star_is_a_letter_if_the_tokenizer_says_so(tt):
+    tt.index(["d*mn damn *"], "--tokenizer", "whitespace")
+    index = Index("termtool-out/index.npz")
+    assert bound_to(index, E("d*mn", 1)) == Window(("d*mn",), False, 1)
+    assert bound_to(index, E("*", 1)) == Window(("*",), False, 1)
 
 
 def test_radius():

@@ -3,11 +3,11 @@ from contextlib import suppress
 
 import pytest
 from naive_erasers import random_eraser
+from unindexed import bind
 
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE
 from termtool.erasers.algebra import E
-from termtool.erasers.binding import bind
 from termtool.erasers.parser import parse, parse_relation
 
 A, B, C = E("a", 1), E("b", 2), E("c", 3)

@@ -109,6 +109,7 @@ def test_a_required_pattern_may_be_kept_from_crossing_punctuation(tt):
         line = "search", "watch", "--require", "gold watch", *more
         assert len(tt.rows(*line)) == 2
         assert [row["doc"] for row in tt.rows(*line, "--boundary", "punctuation")] == ["1.txt"]
+    assert "@ marks nothing" in tt("search", "watch", "--require", "gold @[word=watch]").err
 
 
 def test_why_takes_each_score_apart():

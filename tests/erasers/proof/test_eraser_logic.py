@@ -3,9 +3,9 @@ import random
 
 import pytest
 from naive_erasers import keeps, random_eraser
+from unindexed import bind
 
 from termtool.erasers.algebra import E, Join, Meet, Then
-from termtool.erasers.binding import bind
 from termtool.erasers.parser import parse
 from termtool.erasers.proof import prover
 from termtool.erasers.proof.counter_examples import radius
