@@ -86,10 +86,34 @@ class Command(click.Command):
             and len(outer.config.sections.get(self.name or "", ())) > 1
         ):
             session.say(f"$ {session.command_line}")  # whose rows come next
+        if outer is None:
+            self._warn_of_disagreement(ctx, session, typed & given - _MACHINERY)
         if self.name not in ("init", "run", "index"):
             session.warn_of_another_project()
         with console.showing_notes_and_progress(not session.quiet):
             self.callback(session, **own)
+
+    def _warn_of_disagreement(
+        self, ctx: click.Context, session: Session, typed: frozenset[str]
+    ) -> None:
+        """Typed options can put another result into a file that belongs to the config."""
+        config, name = session.config, self.name or ""
+        section = config.defaults(name)
+        differing = frozenset(key for key in typed if ctx.params[key] != section.get(key))
+        if name not in config.sections or "output" in typed or "dir" in session.typed:
+            return
+        if not (words := self._words(ctx, differing)):
+            return
+        if name in KINDS and not self.asks and (config.steps is None or name in config.steps):
+            session.say(
+                f"note: `termtool run` would undo {quoted(*words)}; to keep that, "
+                f"write it under `{name}:` in {config.path}"
+            )
+        elif name not in KINDS and session.output:
+            warn(
+                f"the answer for {quoted(*words)} replaces the config's own in {session.output}; "
+                "`termtool run` restores that, and -o names another file"
+            )
 
     def _apply_conditions(
         self, ctx: click.Context, typed: frozenset[str], outer: Session | None

@@ -29,6 +29,15 @@ SECTIONS = {
     title: [name for name in names.split() if name in COMMANDS] for title, names in _TITLES.items()
 }
 _LISTED = [name for names in SECTIONS.values() for name in names]
+# What other tools call our commands and options.
+_LIKE_COMMANDS = {
+    "concordance": "kwic",
+    "wordlist": "terms",
+    "ngrams": "terms --ngram 2",
+    "sketch": "collocates WORD --by relation",
+    "senses": "cluster WORD",
+}
+_LIKE_OPTIONS = {"--window": "--span"}
 
 
 def load_command(name: str) -> click.Command:
@@ -49,6 +58,15 @@ def explained(error: click.UsageError) -> str:
         ]
         if takers and error.ctx.parent is None:
             return f"{option} goes after the command's name"
+        own = {name for param in error.ctx.command.params for name in param.opts}
+        if _LIKE_OPTIONS.get(option) in own:
+            return f"{error.ctx.info_name} has no {option}; use {_LIKE_OPTIONS[option]}"
+        if takers and error.ctx.info_name == "run":
+            sections = [name for name in takers if name != "init"] or takers
+            return (
+                f"run has no {option}; it belongs to {', '.join(sections)}, "
+                f"so write `{option.lstrip('-')}:` in that section of the config"
+            )
         if takers:
             return f"{error.ctx.info_name} has no {option}; it belongs to {', '.join(takers)}"
     if message.startswith("Got unexpected extra argument"):
@@ -75,6 +93,8 @@ class _Group(click.Group):
         if ctx.resilient_parsing:
             return None
         hint = did_you_mean(cmd_name, names) or "; `termtool --help` lists them"
+        if cmd_name in _LIKE_COMMANDS:
+            hint = f"; use `termtool {_LIKE_COMMANDS[cmd_name]}`"
         raise UsageError(f"there is no command {cmd_name}{hint}")
 
     def invoke(self, ctx: click.Context) -> Any:

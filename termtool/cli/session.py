@@ -129,6 +129,11 @@ class Session:
         """--format, or what -o's extension says, or what suits stdout."""
         if self.output and self.output.suffix.lower() == ".npz":
             return "npz"
+        if self.output and self.output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            fault = f"{self.output} would hold text, and no workbook; end its name in .csv or .tsv"
+            if not self.format:
+                raise UsageError(fault)
+            warn(fault)
         if self.format or not self.output:
             return self.format or ("table" if sys.stdout.isatty() else "tsv")
         if (extension := self.output.suffix.lower()[1:]) in ("tsv", "csv", "jsonl"):
@@ -164,7 +169,7 @@ class Session:
         from termtool.index.origins import protect
         from termtool.store.scratch import refuse_overwrite
 
-        inputs = [*self.paths, self.input, *self.config.inputs()]
+        inputs = [*self.paths, self.input, *self.config.inputs(), "/dev/stdin"]
         refuse_overwrite(path, filter(None, inputs))
         protect(path, [*self._used, *self.dir.glob("*.npz")])
 

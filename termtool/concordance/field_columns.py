@@ -45,7 +45,19 @@ def widened_type(
     if not columns:
         return row_type
     frozen = vars(row_type)["__dataclass_params__"].frozen
-    return dataclasses.make_dataclass(row_type.__name__, columns, bases=(row_type,), frozen=frozen)
+    recipe = (*getattr(row_type, "_recipe", (row_type,)), (names, kind, prefix))
+    extra = {"_recipe": recipe, "__reduce__": lambda row: (_unpickled, (recipe, vars(row)))}
+    return dataclasses.make_dataclass(
+        row_type.__name__, columns, bases=(row_type,), namespace=extra, frozen=frozen
+    )
+
+
+def _unpickled(recipe: tuple[Any, ...], cells: dict[str, Any]) -> Any:
+    """pickle cannot find a widened type by its name, so a row says how to make that again."""
+    row_type, *steps = recipe
+    for step in steps:
+        row_type = widened_type(row_type, *step)
+    return row_type(**cells)
 
 
 def with_fields(index: Index, rows: Iterable[Row], fields: str | Sequence[str]) -> Iterator[Row]:

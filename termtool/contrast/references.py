@@ -11,6 +11,8 @@ from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.tokens.options import TokenOptions
 
+_COMMON = 1e-4  # of the tokens; a whole list has rarer words than this
+
 
 def open_reference(reference: Index | str | Path, index: Index, n: int) -> Index | Table:
     """An index on the same layer as ours, or a table's counts of n-grams of our terms."""
@@ -73,6 +75,11 @@ def _table(path: Path, index: Index, n: int) -> Table:
     if n == 1 and index.layer in (WORD, LEMMA):
         listed = token_mismatch.of_word_list(entries, index)
         token_mismatch.warn_if_cut_differently(index, listed, path)
+    if (least := min(counts.values())) > max(_COMMON * sum(counts.values()), 2):
+        warn(
+            f"{path} seems cut short, since its rarest word has a count of {least:g}, and a word "
+            "that it lacks counts as 0; give the whole list, as `termtool terms --top 0` writes it"
+        )
     if any(count % 1 for count in counts.values()):
         warn(
             f"{path} has fractions, which are taken as counts; if they are rates, log_ratio "

@@ -52,6 +52,7 @@ def document_rows(
     """The type of the rows of `documents`, and the rows."""
     index = queries.index
     shown = tuple(index.fields) if fields is None else field_names(fields)
+    shown = tuple(name for name in shown if name != "file" or name in index.fields)
     chosen = np.flatnonzero(index.selected)
     files, *cells = (
         np.array([*values, None], object)[codes[chosen]]
@@ -69,10 +70,19 @@ def document_rows(
     )
 
 
-def document_matrix(index: Index) -> DocumentMatrix:
-    """The counts of the selected documents × the terms that they have, with both sets of labels."""
+def document_matrix(index: Index, *, terms: Iterable[str] | None = None) -> DocumentMatrix:
+    """The counts of the selected documents × the terms that they have, with both sets of labels.
+
+    `terms` chooses the columns instead, so that a test set can have those of a training set.
+    """
     index.expect_full_scan()
-    counts = stacked([index.term_documents(*span) for span in index.term_blocks()])
-    used = np.flatnonzero(counts.row_lengths)
-    matrix = counts.to_scipy()[used].T.tocsr()[index.selected]
-    return DocumentMatrix(matrix, list(index.terms.take(used)), list(list_documents(index)))
+    counts = stacked([index.term_documents(*span) for span in index.term_blocks()]).to_scipy()
+    if terms is None:
+        rows = np.flatnonzero(np.diff(counts.indptr))
+        labels = list(index.terms.take(rows))
+    else:
+        labels = list(terms)
+        counts.resize(len(index.terms) + 1, counts.shape[1])  # an empty row, for unknown terms
+        rows = np.array([-1 if n is None else n for n in map(index.terms.find, labels)], np.int64)
+    matrix = counts[rows].T.tocsr()[index.selected]
+    return DocumentMatrix(matrix, labels, list(list_documents(index)))

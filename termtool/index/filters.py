@@ -12,12 +12,12 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, did_you_mean, listing, quoted, warn
-from termtool.index.values import ISO_DATE, folded, numbers, value_key
+from termtool.index.lookup import without_extension
+from termtool.index.values import ISO_DATE, date_remedy, folded, numbers, value_key
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings
 
 _OTHER_DATE = re.compile(r"\d\d?[-./ ]\w+[-./ ]\d{4}( .*)?|\d{4}[./]\d\d?[./]\d\d?")
-_DATE_REMEDY = "say how they are written, as in `termtool index --date-format %d/%m/%Y`"
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -60,6 +60,8 @@ class Filter:
             # Ids that differ only in case are different documents.
             exact = are_ids and each.value in items
             equal = [item == each.value for item in items] if exact else each._equal(items)
+            if are_ids and self.relation == "=" and not any(equal):
+                equal = each._naming_files(items)
             passing[owners[equal]] = True
             passing[-1] |= not each.value
             if each is not self and each.value and not any(equal):
@@ -72,6 +74,16 @@ class Filter:
         if "|" not in self.value or any(self._equal(values)):
             return [self]
         return [replace(self, value=value.strip()) for value in self.value.split("|")]
+
+    def _naming_files(self, ids: list[str]) -> list[bool]:
+        """doc=hamlet is plays/hamlet.txt and all its parts, if no other file is called so."""
+        files, wanted = [folded(each).partition("#")[0] for each in ids], folded(self.value)
+        named = {
+            file
+            for file in set(files)
+            if any(f"/{form}".endswith(f"/{wanted}") for form in (file, without_extension(file)))
+        }
+        return [len(named) == 1 and file in named for file in files]
 
     def list_file(self, values: list[str]) -> str | None:
         """The FILE of FIELD=@FILE, unless some document has that value, as in user=@anna."""
@@ -93,7 +105,7 @@ class Filter:
             if others := list(filter(_OTHER_DATE.fullmatch, values)):
                 warn(
                     f"{self} knows dates only as YYYY-MM-DD, so it cannot match "
-                    f"{listing(others)}; {_DATE_REMEDY}"
+                    f"{listing(others)}{date_remedy(others)}"
                 )
         if wanted in keys or not readings(self.value):
             return [key == wanted for key in keys]
@@ -118,7 +130,7 @@ class Filter:
             what, limit = "words", folded(self.value)
             keys = [None if readings(value) else folded(value) for value in values]
         if others := [value for value, key in zip(values, keys, strict=True) if key is None]:
-            remedy = f"; {_DATE_REMEDY}" * any(map(_OTHER_DATE.fullmatch, others))
+            remedy = date_remedy(others)
             if len(others) == len(values):
                 raise UsageError(
                     f"{self} compares {what}, but {self.field} holds {listing(others, 3)}; "

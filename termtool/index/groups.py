@@ -11,7 +11,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, listing, plural, quoted, warn
 from termtool.index.index import Index
-from termtool.index.values import ISO_DATE, numbers, value_key
+from termtool.index.values import ISO_DATE, date_remedy, numbers, value_key
 
 _DATE_BINS = {"year": len("YYYY"), "month": len("YYYY-MM"), "day": len("YYYY-MM-DD")}
 _PERIODS = {"decade": "10", "century": "100"} | {name: name for name in _DATE_BINS}
@@ -150,9 +150,8 @@ def _bins(values: list[str], field: str, size: str) -> list[str | None]:
     """The start of each value's bin, or None if it has none: 1865 gives 1860 for the size 10."""
     if size in _DATE_BINS:
         what, starts = "dates as YYYY-MM-DD", [_date_bin(v, _DATE_BINS[size]) for v in values]
-        remedy = f"the format of its dates, as in {quoted('--date-format', '%d.%m.%Y')}"
     else:
-        what, width, remedy = "numbers", Decimal(size), "such values"
+        what, width = "numbers", Decimal(size)
         starts = [
             None if n is None else f"{(math.floor(n / width) * width).normalize():f}"
             for n in numbers(values)
@@ -160,7 +159,7 @@ def _bins(values: list[str], field: str, size: str) -> list[str | None]:
     if not any(starts):
         raise UsageError(
             f"{field}:{size} bins {what}, but {field} holds {listing(values, 3) or 'nothing'}; "
-            f"group by {field} itself, or index again with {remedy}"
+            f"group by {field} itself{date_remedy(values)}"
         )
     return starts
 

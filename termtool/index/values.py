@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, listing
+from termtool.base.errors import UsageError, listing, quoted
 from termtool.sources.fields import as_text, flat, leaf_paths, members, parsed
 from termtool.sources.numbers import decimal_mark, numeral
 from termtool.tokens.rule import normalize
 
 ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:[Tt ].*)?)?")
 _WHOLE_NUMBER = re.compile(r"-?\d+\.0")
+_DATE_ORDERS = "dmY", "mdY", "Ymd", "dmy", "mdy"
+_TIMES = "", " %H:%M", " %H:%M:%S", ", %H:%M", ", %H:%M:%S", " %I:%M %p", ", %I:%M %p"
 
 
 def folded(text: str) -> str:
@@ -43,6 +46,25 @@ def numbers(values: Sequence[str]) -> list[Decimal | None]:
             return None
 
     return list(map(read, values))
+
+
+def date_remedy(values: Sequence[str]) -> str:
+    """A clause that gives the --date-format which fits most of these values, or "" if none does."""
+    from datetime import datetime
+
+    def fits(form: str, value: str) -> bool:
+        with suppress(ValueError):
+            return bool(datetime.strptime(value, form))
+        return False
+
+    orders = [mark.join(f"%{code}" for code in codes) for codes in _DATE_ORDERS for mark in "/.-"]
+    days = [*orders, "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y"]
+    forms = [day + time for day in days for time in _TIMES]
+    fitting = {form: sum(fits(form, value) for value in values[:30]) for form in forms}
+    best = max(fitting, key=fitting.__getitem__)
+    if not fitting[best]:
+        return ""
+    return f"; if they are written so, index with {quoted('--date-format', best)}"
 
 
 def nested_field(path: str, outer: str, codes: Array, stored: list[str]) -> tuple[Array, list[str]]:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable
 
-from termtool.base.errors import listing, quoted, warn
+import numpy as np
+
+from termtool.base.errors import listing, plural, quoted, warn
 from termtool.base.notes import note
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.schema import LEMMA, WORD
+from termtool.index.spellings import has_own_tokens
 from termtool.patterns.matching.slots import Slot, TermSet
 from termtool.patterns.syntax import (
     Bracket,
@@ -28,6 +31,8 @@ _FIRST_LOOK = 1 << 16  # tokens in which a test is tried at a time, to see if an
 _REGEX_SIGNS = r"[][{}+^$\\]|\.\*|\?(?!\s*$|\s+\w)|\w\(|\)\w|(?<!\.)\.\.(?!\.)"
 _DOTS = r"[a-z]*\.[a-z]+"  # as in the regular expressions s.ng and .ing
 _CLITIC = r"(?i)['’](?:s|d|m|ll|re|ve)|n['’]t"
+_NO_TOKEN = '; punctuation is not a token, but a mark in quotes finds it, as in * ","'
+_STRAY = 0.1  # of a word's uses; a lemma that fewer have is likely a slip of the tagger
 _IN_CQP = "CQP would read it as a regular expression"
 
 
@@ -36,6 +41,7 @@ class Remarks:
 
     def __init__(self, index: Index) -> None:
         self.index = index
+        self.contractions: list[str] = []  # that the pattern in hand asks for by their form
         self._missing: dict[str, tuple[Index, str]] = {}  # by name: its layer and its spelling
         self._ignored: dict[str, tuple[str, Pattern]] = {}  # by text: its marks, and their test
 
@@ -74,6 +80,8 @@ class Remarks:
             s not in read for s in re.findall(_REGEX_SIGNS, text)
         ):
             remedy = f'[word="{text}"]'
+            if repeat := re.fullmatch(r"(\w+)\+", text):
+                remedy += f"; to repeat the word, write ({repeat[1]})+"
             warn(f"{literally}; {_IN_CQP}, which goes in brackets, as in {remedy}")
         elif read.endswith("*") and marks[-1] == "-":
             warn(f"{literally}; a hyphen parts tokens, so for the next one write {read[:-1]} *")
@@ -89,10 +97,19 @@ class Remarks:
 
     def check_test(self, test: LayerTest, layer: Index, rule: Tokenizer, path: str) -> None:
         value, shown = test.value, f"[{path}{test}]"
+        options = value.words if isinstance(value, Choice) else value.split("|")
         if layer.layer not in (WORD, LEMMA):
+            if "PUNCT" in options and not test.negated and layer.terms.find("PUNCT") is not None:
+                warn(f"{shown} finds only mistagged words{_NO_TOKEN}")
+            features = {option.partition("=")[0] for option in options if "=" in option}
+            if len(features) > 1:
+                both = " & ".join(f'{path}{test.layer}="{option}"' for option in options)
+                warn(f"in {shown}, | means or; for all of these at once, write [{both}]")
             tag = re.search(r"(\w+)\$(?=[|)]|$)", value) if isinstance(value, str) else None
             if tag and "|" in value and layer.terms.find(tag[0]) is not None:
                 warn(f"in {shown}, as in CQP, $ is the end; for the tag, write {tag[1]}\\$")
+            return
+        if self.check_written(test, path):
             return
         if value in (Choice((WORD,)), Choice((LEMMA,))) and str(value) != test.layer:
             warn(
@@ -106,6 +123,46 @@ class Remarks:
                 f"{shown} ignores capitals, as this index does; "
                 f"for tokens that are written so, write [{path}{form}]"
             )
+
+    def check_written(self, test: LayerTest, path: str = "") -> bool:
+        """Whether a test of words asks for punctuation, which is no token nor a part of one."""
+        value, shown = test.value, f"[{path}{test}]"
+        if not isinstance(value, str) or test.negated:
+            return False
+        if "|" in value and re.search(r"(?:^|\|)(?:[,;:!]|\\[.?])(?:\||$)", value):
+            warn(f'{shown} cannot match its mark; write that in quotes, as in ("," | and)')
+        elif re.fullmatch(r"(?:[A-Z][a-z]*\.)+", value) and not has_own_tokens(self.index):
+            spelt = " ".join(f'[form="{part}"] "."' for part in value.split(".")[:-1])
+            warn(f"in {shown}, a dot is any character; for full stops, write {quoted(spelt)}")
+        else:
+            return False
+        return True
+
+    def check_lemma(self, word: str, term: str) -> None:
+        """One stray tag makes "taxes" a lemma of its own, and the word then stands for that."""
+        lemmas, words = self.index, self.index.on_layer(WORD)
+        number, own = (
+            words.terms.find("".join(words.tokenizer.terms(word))),
+            lemmas.terms.find(term),
+        )
+        if number is None or own is None or not len(uses := words.postings(number)):
+            return
+        counts = np.bincount(lemmas.tokens[uses], minlength=own + 1)
+        if counts[own] < _STRAY * len(uses) and counts.argmax() != own:
+            usual = lemmas.terms[int(counts.argmax())]
+            warn(
+                f"{word} is taken for the lemma {term}, but the word has the lemma {usual} in "
+                f"{counts.max():,} of its {plural(len(uses), 'use')}; for that, ask for {usual}"
+            )
+
+    def check_contractions(self, is_phrase: bool) -> None:
+        if is_phrase and self.contractions:
+            word = self.contractions[0].lower()
+            warn(
+                f"{word} is several tokens in this index, and its form is that of the first alone; "
+                f"to take them all, write the bare word {word}"
+            )
+        self.contractions = []
 
     def check_capitals(self, pattern: Pattern) -> None:
         """Beside brackets, a quotation has most likely come from CQP, which minds its capitals."""
@@ -141,7 +198,9 @@ class Remarks:
             warn(f"also not in the {self.index.scope}: {listing(rest)}")
 
     def _hint_for_tag(self, text: str) -> str:
-        """CQPweb writes can_MD, and many corpora can/MD."""
+        """What else the marks may have meant. CQPweb writes can_MD, and many corpora can/MD."""
+        if re.fullmatch(r"@\w+", text):
+            return f", or to mark its slot {quoted(f'@({text[1:]})')}"
         if not (match := re.fullmatch(r"([^_/\s]+)[_/]([A-Z][A-Z\d$*]*)", text)):
             return ""
         layer = _layer_with(self.index, match[2]) or "pos"
@@ -152,6 +211,10 @@ def note_readings(pattern: Pattern, is_shortest: bool) -> None:
     """Say how a pattern is read, where its shape suggests that something else was meant."""
     for items in sequences_in(pattern.items):
         _note_choice(items)
+    for item in pattern.items:
+        words = item.text.split() if isinstance(item, Quotation) else getattr(item, "words", ())
+        if "OR" in words and (len(words) > 2 or len(pattern.items) > 2):
+            warn("OR is read as a word of the phrase; for either of two words, write a|b")
     last = pattern.items[-1]
     last = last.item if isinstance(last, Target) else last
     if is_shortest and isinstance(last, Repeat) and last.least != last.most:
@@ -182,7 +245,7 @@ def _layer_with(index: Index, tag: str) -> str | None:
 def _hint_for_missing(layer: Index, word: str) -> str:
     """A clause that says what to write for a word that the layer lacks, or ""."""
     if word == "PUNCT" or (word and not any(map(str.isalnum, word)) and "*" not in word):
-        return '; punctuation is not a token, but a mark in quotes finds it, as in * ","'
+        return _NO_TOKEN
     if re.search(r"[][{}?+\\]|\.\*", word):
         return '; a regular expression goes in quotes, as in [pos="N.*"]'
     if layer.layer not in (WORD, LEMMA):

@@ -107,6 +107,7 @@ class Binder:
             raise error_at(shown, 0, "the pattern", f"{NO_TOKEN}: it holds no word; {remedy}")
         note_readings(pattern, self.hits == "outer" or "hits" in self.unchosen)
         self.meanings.advice.check_capitals(pattern)
+        self.meanings.advice.check_contractions(query.automaton.most > 1)
         between = list(query.automaton.between.values())
         if (
             self.boundary == PUNCTUATION

@@ -171,6 +171,8 @@ class WordMeanings:
             nodes += [*allowed[first], *([Either([usual, *split])] if split else usual)]
             for n in () if split else range(first, end):
                 self.advice.check_found(names[n], terms[n], slots[n])
+        if self.index.layer == LEMMA and len(terms) == 1 and not prefix:
+            self.advice.check_lemma(text, terms[0])
         if not any(isinstance(node, Either) for node in nodes):
             self._plain[text] = terms, prefix
         self.advice.check_text(text, [*tokens[:-1], tokens[-1] + "*" * prefix], marks)
@@ -251,8 +253,11 @@ class WordMeanings:
                 fitting = self._wildcard(layer, value.lstrip("^").rstrip("$"), any_case)
             return [(shown, value, fitting)]
         if re.fullmatch(_PLAIN_REGEX, value):
-            each = [self._wildcard(layer, w, any_case) for w in value.replace(".*", "*").split("|")]
-            return [(shown, "", lambda terms: united([fitting(terms) for fitting in each]))]
+            words = {each: each.replace(".*", "*") for each in value.split("|")}
+            return [
+                (f'"{each}"', word, self._wildcard(layer, word, any_case))
+                for each, word in words.items()
+            ]
         self.advice.check_stems(layer)
         # The terms are normalised and perhaps folded. Only ASCII can be regex syntax.
         spelt = re.sub(r"[^\x00-\x7f]+", lambda m: self._spelling(f"a{m[0]}a")[1:-1], value)
@@ -280,6 +285,8 @@ class WordMeanings:
 
         words = self._layer(WORD)
         form = Form(words, test.value, test.any_case)
+        self.advice.check_written(test)
+        self.advice.contractions += form.contractions * (not test.negated)
         slot: Slot = form
         if form.literals and not test.any_case and not has_own_tokens(words):
             terms = words.tokenizer.terms_of(form.literals)  # only these can be written so

@@ -10,7 +10,7 @@ import numpy as np
 from termtool.base.arrays import Array, ranges
 from termtool.index.index import Index
 from termtool.index.passages import Passages
-from termtool.index.spellings import contractions_of, distinct_texts, first_bytes
+from termtool.index.spellings import contractions_of, distinct_texts, first_bytes, has_own_tokens
 from termtool.patterns.matching.slots import Listed, Slot, TermSet, united
 from termtool.patterns.syntax import Choice
 from termtool.patterns.wildcards import REGEX_SIGNS, TermList, fitting_regex, initials_of
@@ -63,6 +63,14 @@ class Form(Slot):
         return np.array([self._fits[text] for text in texts], bool)
 
     @cached_property
+    def contractions(self) -> list[str]:
+        """Those that it asks for whole, by spelling them out, as [Dd]u does and d.* does not."""
+        if re.search(r"[.*+{^\\]|\[[^]]*-", re.sub(r"\\\W", "", self._regex)):
+            return []
+        texts = list(contractions_of(self.index).texts) if has_own_tokens(self.index) else []
+        return [text for text, fits in zip(texts, self._fit(texts), strict=True) if fits]
+
+    @cached_property
     def _in_contractions(self) -> tuple[Slot, Slot]:
         """The words of all contractions, and those of them that pass."""
         starts, lengths, texts, which = contractions_of(self.index)
@@ -74,7 +82,7 @@ class Form(Slot):
         spellers = str, str.capitalize, str.upper, str.upper
         passed = self._fit([spellers[k % 4](self.index.terms[k // 4]) for k in kinds.tolist()])
         passed = passed[places]
-        passed[firsts] |= np.array([text in self.literals for text in texts], bool)[which]
+        passed[firsts] |= np.isin(texts, self.contractions)[which]
         return Listed(self.index, positions), Listed(self.index, positions[passed])
 
 

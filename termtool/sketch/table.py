@@ -39,8 +39,6 @@ class SketchTable:
         self._names, self._triples, totals = tally(grammar, self._nodes)
         for pattern, nodes, triples in zip(patterns, self._nodes, self._triples, strict=True):
             _account_for(grammar, pattern, nodes, triples)
-            if pattern.isalpha():
-                _warn_of_other_lemma(grammar, pattern)
 
         keys = [each.relations * len(totals) + each.collocates for each in self._triples]
         cells, numbers = np.unique(np.concatenate(keys), return_inverse=True)
@@ -154,19 +152,3 @@ def _account_for(grammar: Grammar, pattern: str, nodes: Nodes, triples: Triples)
                 f"{pattern} is {first} in {most:.0%} of its relations, and {second} in "
                 f"{fewer:.0%}; for one word class, ask for {alone}"
             )
-
-
-def _warn_of_other_lemma(grammar: Grammar, word: str) -> None:
-    """One stray tag makes "taxes" a lemma of its own, and the word then stands for that."""
-    index, words = grammar.lemmas, grammar.words
-    number = words.terms.find("".join(words.tokenizer.terms(word)))
-    if number is None or not len(uses := words.postings(number)):
-        return
-    counts = np.bincount(index.tokens[uses])
-    usual, taken = index.terms[int(counts.argmax())], "".join(index.tokenizer.terms(word))
-    own = index.terms.find(taken)
-    if own is not None and (index.tokens[uses] == own).mean() < _MIXED and usual != taken:
-        warn(
-            f"this is the sketch of the lemma {taken}, but the word has the lemma {usual} in "
-            f"{counts.max():,} of its {plural(len(uses), 'use')}; for that, ask for {usual}"
-        )

@@ -97,10 +97,13 @@ class Finder:
         return self._unconverted(list(by_name.values()))
 
     def _unconverted(self, files: list[SourceFile]) -> list[SourceFile]:
-        """Leave out a.pdf if a.txt or a.pdf.txt beside it is read, or its words count twice."""
+        """Leave out a.pdf if a.txt or a.pdf.txt beside it is read, or its words count twice.
+
+        An empty copy, as a failed conversion leaves, does not count.
+        """
         if not any(FORMATS[file.kind].copies for file in files):
             return files
-        present = {(_stem(_location(file)), extension_of(file.name)) for file in files}
+        present = {(_stem(_location(file)), extension_of(file.name)) for file in files if file.size}
         kept = []
         for file in files:
             location = _location(file)

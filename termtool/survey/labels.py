@@ -12,6 +12,8 @@ from termtool.survey.settings import example
 from termtool.tokens.regexes import compiled
 
 _NAME = r"\p{Lu}[^\s:,]*(?: [\p{Lu}\d][^\s:,]*){0,3}"
+# MR. O'BRIEN and MR. McDONALD, but never the title alone.
+_CAPITALS = r"(?:\p{Lu}[\p{Lu}.'’-]+ ){0,3}(?!(?:MRS?|MS|DR)\. )(?:Ma?c|\p{Lu}['’])?\p{Lu}{2,}"
 _TIME = r"[\d/., -]{0,14}\d:\d\d[\d:.]*(?:\s?(?i:[ap]\.?m\b\.?))?"  # it may follow a date
 _COLON = r"(?: ?:(?!\S)|：)"
 # How a line may open with its speaker: a pattern, and what stands for NAME in it.
@@ -21,7 +23,7 @@ _SPEAKERS = [
     (r"^[(\[\p{Cf}]*TIME[)\] ]+<NAME>", r"[^>\n]{1,40}"),  # [9:00] <ann>
     (r"^[(\[\p{Cf}]*TIME[)\]]?(?!\S)NAME", ""),  # [9:00]
     (r"^\[?NAME[\]\t (\[]+TIME[)\]]?(?::| *$)", _NAME),  # Ann (0:12):
-    (r"^ *NAME(?:[.:](?!\S)| *$)", r"(?:\p{Lu}[\p{Lu}.'’-]+ ){0,3}\p{Lu}{2,}"),  # ANN.
+    (r"^ *NAME(?:[.:](?!\S)| *$)", _CAPITALS),  # ANN.
     (r"^ *NAME\p{Zs}?:(?!\S)", _NAME),  # Ann Lee:, Speaker 1:, P01: and Q:
     (r"^NAME\.(?= )", "[QA]"),
     # Only atop a paragraph, or "Yes." would be one.
@@ -48,15 +50,14 @@ class Exclusion(NamedTuple):
     pattern: str
     what: str  # with an example
     split: str = ""  # the pattern for --split that makes documents at the same places
-    parts: str = (
-        "a document for each turn, with the field speaker, in place of the exclude of labels"
-    )
+    parts: str = "a document for each turn, with the field speaker; then delete the labels' exclude"
     is_label: bool = False
 
 
 def exclusions(texts: list[str], scale: float) -> Iterator[Exclusion]:
     """The corpus is `scale` times as long as these texts."""
     scripts: dict[int, set[int]] = {}  # by a text's number, where its labels start
+    shapes, turns = [], []
     for template, name in [*_SPEAKERS, (f"^NAME{_COLON}", _ANY_NAME)]:
         labels = _labels(_filled(template, name, fields=True), texts, scripts)
         if name == _ANY_NAME:
@@ -65,9 +66,11 @@ def exclusions(texts: list[str], scale: float) -> Iterator[Exclusion]:
             name = f"(?:{'|'.join(names)})"
         if labels:
             what = f"labels, such as {example(_commonest([label[0] for label in labels]))}"
-            is_usual = name and 2 * len(scripts) > len(texts)
-            split = _filled(template, name, fields=True) if is_usual else ""
-            yield Exclusion(_filled(template, name), what, split, is_label=True)
+            shapes.append(Exclusion(_filled(template, name), what, is_label=True))
+            turns += [_filled(template, name, fields=True)] * bool(name)
+    # One split takes every shape, or a speaker's words would be credited to the one before.
+    split = "|".join(turns) if 2 * len(scripts) > len(texts) else ""
+    yield from (shape._replace(split=split) for shape in shapes)
     for pattern, what in _DIRECTIONS.items() if 2 * len(scripts) >= len(texts) else ():
         found = [
             match

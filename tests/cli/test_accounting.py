@@ -139,3 +139,35 @@ def test_the_remedy_for_too_little_memory_is_one_that_the_command_has(
     monkeypatch.setattr(termtool.Index, "__init__", starved)
     err = tt(*line.split(), code=1).err
     assert "out of memory" in err and "--where" in err and ("--memory" in err) == has_budget
+
+
+def test_typed_options_that_disagree_with_the_configs_files_are_named(tt):
+    write_files("texts", TEXTS)
+    sections = "freq: {patterns: [the], output: f.tsv}\ndocuments: {skipped: true, output: s.tsv}"
+    Path("termtool.yaml").write_text("index: {sources: [texts]}\n" + sections)
+    assert "`termtool run` would undo --keep-case" in tt("index", "--keep-case").err
+    assert "undo" not in tt("index", "texts").err
+    assert "replaces the config's own in f.tsv" in tt("freq", "--by", "doc", "-q").err
+    assert len(tt.rows("documents", "--where", "doc=a")) == 1
+
+
+def test_a_look_up_that_fails_does_not_stop_the_next(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("search: {query: [ship]}\nfreq: {patterns: a, output: f.tsv}")
+    assert "error: ship is not in" in tt("run", code=1).err and Path("f.tsv").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("collocates king --window 3", 2, "use --span"),
+        ("sketch king", 2, "collocates WORD --by relation"),
+        ("run --stem english", 2, "write `stem:` in that section"),
+        ("terms -o t.xlsx", 2, "end its name in .csv"),
+        ("terms -o t.xlsx --format csv", 0, "end its name in .csv"),
+        ("keywords --reference top.tsv", 0, "seems cut short"),
+    ],
+)
+def test_a_likely_mistake_gets_its_remedy(tt, tales, line, code, message):
+    tt("terms", "-o", "top.tsv", "-d", tales)
+    assert message in tt(*line.split(), "-d", tales, code=code).err

@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from pathlib import Path
 from statistics import mean
@@ -6,6 +7,7 @@ from statistics import mean
 import pytest
 from conftest import write_files
 
+import termtool
 from termtool.frequency.documents import document_matrix, list_documents
 from termtool.index import layer
 from termtool.index.index import Index
@@ -93,3 +95,14 @@ def test_the_matrix_has_the_counts_and_the_terms_of_the_selection(tt, texts, mon
     assert terms == sorted({word for words in texts[1::2] for word in words})
     expected = [[words.count(term) for term in terms] for words in texts[1::2]]
     assert matrix.format == "csr" and matrix.toarray().tolist() == expected
+
+
+def test_a_matrix_can_have_anothers_terms_and_be_pickled(tt):
+    tt.index(["b a a", "c b"])
+    index = termtool.Index("termtool-out/index.npz")
+    made = termtool.document_matrix(index.where("doc=1.txt"), terms=["c", "a", "unknown", "b"])
+    matrix, _, (row,) = pickle.loads(pickle.dumps(made))
+    assert matrix.toarray().tolist() == [[1, 0, 0, 1]] and (row.doc, row.folder) == (
+        "1.txt",
+        "texts",
+    )

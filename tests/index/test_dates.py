@@ -1,7 +1,7 @@
 """--date-format."""
 
 import pytest
-from conftest import write_files
+from conftest import words_of, write_files
 from indexed import field
 
 
@@ -47,3 +47,18 @@ def test_day_and_month_the_wrong_way_round_change_nothing(tt):
 @pytest.mark.parametrize("form", ["dd/mm/yyyy", "%d/%m", "%Y%Y", "%Q %Y", "%"])
 def test_a_faulty_format(tt, form):
     assert "--date-format needs" in tt("index", ".", "--date-format", form, code=2).err
+
+
+@pytest.mark.parametrize(
+    "dates", [["25/12/1861", "1/2/1862"], ["3/14/21, 9:00 PM", "3/1/22, 8:00 AM"]]
+)
+def test_the_format_that_an_error_offers_reads_the_dates(tt, dates):
+    tt.index({"a.tsv": "text\tdate\n" + "".join(f"bees\t{date}\n" for date in dates)})
+    error = tt("freq", "bees", "--by", "date:year", code=2).err
+    tt("index", "texts", *words_of(error.partition("index with ")[2]))
+    assert len(tt.rows("freq", "bees", "--by", "date:year")) == 2
+
+
+def test_two_digits_that_give_a_year_to_come_earn_a_warning(tt):
+    err = tt.index({"a.csv": "text,date\nbees,1/4/68\n"}, "--date-format", "%d/%m/%y").err
+    assert "runs to 2068-04-01" in err

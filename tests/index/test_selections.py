@@ -102,3 +102,8 @@ def test_a_file_that_has_moved_earns_a_warning_and_a_pipe_does_not(tt):
     assert "only a name for 4 files" in tt("kwic", "king", "--fields", "file").err
     tt("index", "-", stdin="a king")
     assert not tt("kwic", "king", "--fields", "file").err
+
+
+def test_a_document_may_be_named_by_its_file_or_stem(tt):
+    tt("index", "texts", "--split", 2)
+    assert chosen(tt, "doc=b") == chosen(tt, "doc=b.txt") == {"b.txt#1", "b.txt#2"}

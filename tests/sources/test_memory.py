@@ -9,6 +9,7 @@ from conftest import write_files
 from indexed import texts
 
 from termtool import DataError, IndexOptions, TermtoolError, build_index, index_text
+from termtool.store.ledger import LEDGER
 
 OUT = "termtool-out/index.npz"
 
@@ -33,7 +34,9 @@ def test_a_mapping_gives_ids_and_texts():
     index = build_index({"a": "Red fox\r\nruns", 7: {"text": "é hen", "year": 1900}}, OUT)
     assert texts() == {"a": "red fox runs", "7": "é hen"}
     assert values(index, "year") == [None, "1900"]
-    assert [path.name for path in Path(OUT).parent.iterdir()] == ["index.npz"]
+    assert [path.name for path in Path(OUT).parent.glob("*") if path.name != LEDGER] == [
+        "index.npz"
+    ]
 
 
 def test_records_may_stream_and_name_their_fields():

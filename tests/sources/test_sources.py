@@ -294,3 +294,8 @@ def test_wildcards_and_backslashes_as_windows_passes_them(tt):
     tt("index", "c", "--glob", "war\\*.txt")
     assert texts() == {"war/a.txt": "one"}
     assert "does not exist" in tt("index", "c/*.none", code=1).err
+
+
+def test_an_empty_copy_does_not_displace_its_original(tt):
+    tt.index({"a.srt": "1\n00:00:01,000 --> 00:00:02,000\nbees\n", "a.txt": ""})
+    assert [row["term"] for row in tt.rows("terms")] == ["bees"]

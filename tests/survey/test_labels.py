@@ -92,3 +92,18 @@ def test_a_name_in_parentheses_is_no_remark_and_a_time_in_brackets_no_direction(
     chat = "".join(f"[9:{n}] Ann: The Gull (London) says so\n" for n in range(10, 40))
     config_for(tt, [f"{chat}[9:41] Ann: [my words]"])
     assert indexed.texts()["0.txt"].endswith("london says so my words")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Interviewer", "Mrs. Smith", "Jan de Vries", "Tom Baker (he/him)"],
+        ["MR. McDONALD", "MR. O'BRIEN", "DR. LEE"],
+    ],
+)
+def test_the_offered_split_gives_each_speaker_their_own_words(tt, names):
+    config_for(tt, ["".join(f"{name}: {said}\n" for said in SAID * 2 for name in names)])
+    accept("split")
+    tt("index")
+    rows = tt.rows("freq", "sea", "--by", "speaker")
+    assert {row["group"]: row["hits"] for row in rows} == dict.fromkeys(names, 2 * len(SAID))

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from termtool.base.common_options import hits_field
-from termtool.base.conditions import Force, only
+from termtool.base.conditions import Force, config_only_if, only
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -42,6 +42,7 @@ from termtool.cli.session import Session
 )
 @click.option("--skipped", is_flag=True, help="List the files that `index` left out, and why.")
 @applies(
+    config_only_if("skipped output", lambda o: not (o.skipped and o.typed & {"where", "fields"})),
     only(
         "count lexicon fields boundary hits layer where",
         lambda o: not o.skipped,

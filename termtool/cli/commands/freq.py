@@ -124,7 +124,7 @@ def freq(
     if chart and not find_spec("matplotlib"):
         raise missing_extra("report", "a chart")
     index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
-    queries = Queries(index, piped_queries(patterns), lexicon, boundary, hits, unchosen)
+    queries = Queries(index, piped_queries(patterns, index), lexicon, boundary, hits, unchosen)
     fields, extras = [] if by is None else fields_of(index, by), Extras(share, interval, unit)
     if chart:
         from termtool.frequency.chart_files import write_chart

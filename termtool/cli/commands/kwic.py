@@ -46,7 +46,7 @@ def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions)
 
         if text == "-":
             raise UsageError("stdin cannot hold both the patterns and the text; type one of them")
-        patterns = list(dict.fromkeys(piped_queries(patterns)))
+        patterns = list(dict.fromkeys(piped_queries(patterns, None if text else session.index())))
     terms = list(map(parse_pattern, patterns))  # their mistakes come before the corpus's
     index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
     queries = bind_patterns(index, patterns, options.boundary, options.hits, unchosen)

@@ -61,17 +61,25 @@ def run(session: Session, target: Path | None, source: tuple[Path, ...], force: 
         raise UsageError(f"{config.path} has nothing to run; add a section such as `index:`")
     _warn_of_unused_sections(config)
     _warn_of_shared_outputs(config, steps)
+    failures = []
     for step, values in steps:
         # --dir goes as a flag, so that it wins over TERMTOOL_DIR here as it did above.
         arguments = ["--dir", str(values["dir"])]
         built = Path(values["dir"], f"{step.name}.npz")
         earlier = {} if config.path else _recorded_options(built)
-        with step.make_context(
-            step.name, arguments, context.parent, default_map=values, obj=shared
-        ) as inner:
-            step.invoke(inner)
+        try:
+            with step.make_context(
+                step.name, arguments, context.parent, default_map=values, obj=shared
+            ) as inner:
+                step.invoke(inner)
+        except DataError as error:
+            if step.name in STAGES:
+                raise
+            failures.append(error)  # no later step depends on a look-up
         if earlier:
             _warn_of_dropped_options(step, built, earlier)
+    if failures:
+        raise DataError("\nerror: ".join(dict.fromkeys(map(str, failures))))
 
 
 def _warn_of_unused_sections(config: Config) -> None:

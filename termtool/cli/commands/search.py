@@ -79,7 +79,7 @@ def search(
     if queries:
         batch = _read(queries)
     else:  # a query is its own id, but a run needs numbers
-        texts = piped_queries([" ".join(query)])
+        texts = piped_queries([" ".join(query)], index)
         batch = {str(number) if is_run else text: text for number, text in enumerate(texts, 1)}
 
     def tell_added(name: str, terms: list[str]) -> None:

@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -147,7 +146,14 @@ def _words(
     from termtool.vectors.neighbours import similar as nearest
 
     model = session.model(kind, "ppmi")
-    queries = [each for word in words for each in (_piped_words() if word == "-" else [word])]
+    queries = list(words)
+    if "-" in words:
+        from termtool.cli.piped import piped_queries
+
+        is_stemmed = model.options.get("index", {}).get("stem")
+        lines = piped_queries(["-"], model.index if is_stemmed else None)
+        piped = [word for line in lines for word in line.split()]
+        queries = [each for word in words for each in (piped if word == "-" else [word])]
     if why:
         from termtool.vectors.neighbours import explain
 
@@ -162,9 +168,3 @@ def _words(
     session.emit(row_type, shown := list(rows))
     if nearest.is_crowded(model, shown):
         session.say(f"hint: common words crowd this list; try `termtool ppmi {RECIPE}`")
-
-
-def _piped_words() -> list[str]:
-    from termtool.sources.decoding import read_lines
-
-    return [word for line in read_lines(sys.stdin.buffer, "stdin") for word in line.split()]

@@ -40,6 +40,11 @@ def as_iso_dates(form: str, skips: Skips, field: str, values: list[str]) -> list
         )
         if not is_dates:
             return values
+    if "%y" in form and (latest := max(filter(None, dates))) > datetime.now().isoformat():
+        warn(
+            f"%y takes 00 to 68 for years after 2000, so the field {field} runs to {latest}; "
+            "write the years in full, and read them with %Y"
+        )
     note(f"--date-format has read the field {field} as dates")
     return [date or value for date, value in zip(dates, values, strict=True)]
 

@@ -84,7 +84,8 @@ def _indexed(path: Path, like: Index) -> Index:
         # An option that suits the corpus may well find nothing to do in one file.
         warnings.simplefilter("ignore", IdleOption)
         try:
-            own = build_index(path, Path(folder, "index.npz"), options)
+            with notes_to(None):  # the index has given its account of these rules
+                own = build_index(path, Path(folder, "index.npz"), options)
         except DataError as error:  # the reason for a skip comes as a warning
             reason = "; ".join(str(each.message) for each in caught) or str(error)
             raise DataError(f"{reason} ({_OWNER})") from None

@@ -1,0 +1,60 @@
+"""Patterns that are valid, but would count something else than was meant."""
+
+import re
+
+import pytest
+from conftest import words_of
+
+ROWS = [
+    "1-2 Du _ _ _",
+    "1 De de ADP _",
+    "2 le le DET Gender=Masc|Number=Sing",
+    "3 pain pain NOUN Gender=Masc|Number=Sing",
+    "4 --et et PUNCT _",
+    *(f"{n} taxes tax NOUN Number=Plur" for n in range(5, 17)),
+    "17 taxes taxes NOUN Number=Plur",
+]
+
+
+@pytest.fixture
+def treebank(tt):
+    cells = (row.split() for row in ROWS)
+    lines = ["\t".join([*row[:4], "_", row[4], *"____"]) for row in cells]
+    tt.index({"a.conllu": "\n".join(lines) + "\n\n"})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ('[pos="NOUN|NUON"]', '"NUON"] is not in the corpus'),
+        ('[word=",|pain"]', "cannot match its mark"),
+        ("[pos=PUNCT]", "only mistagged words"),
+        ('[feats="Gender=Masc|Number=Plur"]', '[feats="Gender=Masc" & feats="Number=Plur"]'),
+        ("pain OR taxes", "write a|b"),
+        ("[pos=DET] @pain", "@(pain)"),
+        ("pain+", "(pain)+"),
+    ],
+)
+def test_it_earns_a_warning(tt, treebank, pattern, message):
+    assert message in tt("freq", pattern, "-q").err
+
+
+@pytest.mark.parametrize("regex", ["Du", "[Dd]u", "(Du|au)"])
+def test_a_contraction_is_found_however_it_is_spelt_out(tt, treebank, regex):
+    result = tt("freq", f'[form="{regex}"]', "--no-header")
+    assert result.out.split("\t")[1] == "1" and not result.err
+    assert "the bare word du" in tt("freq", f'[form="{regex}"] pain').err
+
+
+def test_a_stray_lemma_does_not_pass_for_the_word(tt, treebank):
+    assert "tax in 12 of its 13 uses" in tt("freq", "taxes", "--layer", "lemma").err
+    assert not tt("freq", "tax", "--layer", "lemma").err
+
+
+@pytest.mark.parametrize("layer", ["word", "form"])
+def test_the_remedy_for_an_abbreviation_finds_it(tt, layer):
+    tt.index(["The U.S. and the U.S. met the USSR"])
+    (remedy,) = words_of(
+        re.search(r"full stops, write (.*)", tt("freq", f'[{layer}="U.S."]').err)[1]
+    )
+    assert tt.rows("freq", remedy)[0]["hits"] == 2
