@@ -26,9 +26,10 @@ from termtool.index.info import describe
 from termtool.index.options import IndexOptions
 from termtool.index.skipped import skipped_files
 from termtool.lexicon.collocation import collocates_in, find_collocates
+from termtool.lexicon.frequency_list import frequent_terms
 from termtool.lexicon.options import CollocateOptions, TermListOptions
 from termtool.lexicon.rival_collocates import compare_collocates
-from termtool.lexicon.term_lists import collocates, distinctive_terms, frequent_terms
+from termtool.lexicon.term_lists import collocates, distinctive_terms
 from termtool.parallel.runtime import Runtime
 from termtool.report.options import ReportOptions
 from termtool.report.page import write_report
@@ -50,8 +51,8 @@ from termtool.vectors.neighbours.documents import similar_documents
 from termtool.vectors.neighbours.explain import explain_documents, explain_words
 from termtool.vectors.neighbours.options import DeltaOptions
 from termtool.vectors.neighbours.similar import similar_words
-from termtool.vectors.options import PpmiOptions, SvdOptions, TfidfOptions
 from termtool.vectors.ppmi import build_ppmi
+from termtool.vectors.stage_options import PpmiOptions, SvdOptions, TfidfOptions
 from termtool.vectors.svd import build_svd
 from termtool.vectors.tfidf import build_tfidf
 

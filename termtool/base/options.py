@@ -71,7 +71,7 @@ def item_types(types: tuple[Any, ...]) -> tuple[Any, ...]:
     return _members(get_args(lists[0])[0]) if lists else ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, init=False, eq=False, repr=False)
 class Options:
     """The options of one command, checked as they are made."""
 

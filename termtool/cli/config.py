@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Section = dict[str, Any]  # by parameter name
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Config:
     path: Path | None = None
     dir: Path | None = None

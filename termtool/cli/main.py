@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit codes."""
 
+import atexit
 import errno
 import gc
 import os
@@ -38,6 +39,8 @@ def main() -> None:
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup has it ignored
             signal.signal(number, _stop)
+    codes: list[int] = []
+    atexit.register(_exit_at_once, codes)  # the first to be registered is the last to run
     try:
         code = execute(sys.argv[1:])
     except _Stopped as stopped:
@@ -48,8 +51,14 @@ def main() -> None:
         sys.stdout.flush()
     except OSError:  # already reported, or a closed pipe; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()
+    codes.append(code)
     sys.exit(code)
+
+
+def _exit_at_once(codes: list[int]) -> None:
+    """To take every module apart would cost a look-up a tenth of its time."""
+    for code in codes:
+        os._exit(code)
 
 
 def execute(arguments: Sequence[str]) -> int:

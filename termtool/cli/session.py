@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from termtool.vectors.model import Matrix, Vectors
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Session:
     dir: Path
     config: Config

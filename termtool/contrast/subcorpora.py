@@ -14,9 +14,9 @@ from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.counting.cooccurrence import count_pairs
-from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import Ppmi
 from termtool.vectors.screening import Screen
+from termtool.vectors.stage_options import PpmiOptions
 
 Filters = str | Sequence[str]
 _BLOCK_CELLS = 1 << 20

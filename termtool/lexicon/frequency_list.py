@@ -32,6 +32,26 @@ class Term:
     docs: int
 
 
+def frequent_terms(
+    index: Index,
+    options: TermListOptions | None = None,
+    *,
+    top: int = 20,
+    no_names: bool = False,
+    within: Eraser | str | None = None,
+    runtime: Runtime | None = None,
+) -> list[Term]:
+    """The frequency list, of the whole selection or `within` what an eraser keeps.
+
+    `no_names` drops words that are almost always capitalised.
+
+    >>> frequent_terms(index_text("to be or not to be"), TermListOptions(ngram=2), top=1)
+    [Term(term='to be', count=2, docs=1)]
+    """
+    options, runtime = options or TermListOptions(), runtime or Runtime()
+    return list(frequency_list(index, options, top, no_names, within, runtime))
+
+
 def frequency_list(
     index: Index,
     options: TermListOptions,

@@ -1,4 +1,4 @@
-"""Lists of terms: by frequency, by tf-idf in a document, and by PPMI with a word."""
+"""Lists of terms from a matrix: by tf-idf in a document, and by PPMI with a word."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,12 +8,9 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, check_top, warn
-from termtool.index.index import Index
 from termtool.index.lookup import find_document
-from termtool.lexicon.frequency_list import Term, frequency_list
 from termtool.lexicon.options import TermListOptions
 from termtool.linalg.top import top_k
-from termtool.parallel.runtime import Runtime
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
 from termtool.vectors.model import Matrix, Model, whole
@@ -21,7 +18,7 @@ from termtool.vectors.neighbours.evidence import evidence
 from termtool.vectors.screening import Screen, has_stop_words, stop_terms
 
 if TYPE_CHECKING:
-    from termtool.erasers.algebra import Eraser
+    pass
 
 T = TypeVar("T")
 
@@ -32,26 +29,6 @@ class WeightedTerm:
     weight: float
     count: float | None
     docs: int | None
-
-
-def frequent_terms(
-    index: Index,
-    options: TermListOptions | None = None,
-    *,
-    top: int = 20,
-    no_names: bool = False,
-    within: "Eraser | str | None" = None,
-    runtime: Runtime | None = None,
-) -> list[Term]:
-    """The frequency list, of the whole selection or `within` what an eraser keeps.
-
-    `no_names` drops words that are almost always capitalised.
-
-    >>> frequent_terms(index_text("to be or not to be"), TermListOptions(ngram=2), top=1)
-    [Term(term='to be', count=2, docs=1)]
-    """
-    options, runtime = options or TermListOptions(), runtime or Runtime()
-    return list(frequency_list(index, options, top, no_names, within, runtime))
 
 
 def distinctive_terms(

@@ -10,7 +10,7 @@ from termtool.base.arrays import Array, blocks, ranges, run_sums, starts_of
 _SCANNED_CELLS = 1 << 18
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sparse:
     """Compressed sparse rows, as in scipy, whose import a look-up cannot afford."""
 

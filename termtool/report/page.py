@@ -16,8 +16,8 @@ from termtool.report.topics import topics_of
 from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.counting.counts import NoTermsLeft
 from termtool.vectors.model import Matrix
-from termtool.vectors.options import PpmiOptions
 from termtool.vectors.ppmi import build_ppmi
+from termtool.vectors.stage_options import PpmiOptions
 from termtool.vectors.tfidf import build_tfidf
 
 # The flags of the RECIPE. Nothing in them depends on the words that are asked for.

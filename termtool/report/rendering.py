@@ -17,8 +17,8 @@ from termtool.base.notes import notes_to
 from termtool.base.progress import track
 from termtool.base.version import __version__
 from termtool.index.index import Index
+from termtool.lexicon.frequency_list import frequent_terms
 from termtool.lexicon.language import language_of
-from termtool.lexicon.term_lists import frequent_terms
 from termtool.report import documents, fields
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.heat_map import heat_cells

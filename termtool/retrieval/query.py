@@ -21,7 +21,7 @@ class QueryError(DataError):
     """A fault of one query, which need not stop a batch."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Query:
     """The query's terms that occur in the selected documents. A term's slot is its index here."""
 

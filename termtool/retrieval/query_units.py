@@ -15,7 +15,7 @@ from termtool.index.spans import Spans
 from termtool.retrieval.query import OTHER, Query
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Unit:
     index: Index
     words: tuple[str, ...]  # one or two, as the query has them

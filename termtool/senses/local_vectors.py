@@ -13,8 +13,9 @@ from termtool.parallel.runtime import Runtime
 from termtool.senses.covering import Centres, surroundings
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.counting.cooccurrence import count_sequence
-from termtool.vectors.options import PpmiOptions, WindowOptions
+from termtool.vectors.options import WindowOptions
 from termtool.vectors.ppmi import Ppmi
+from termtool.vectors.stage_options import PpmiOptions
 
 _REACH = 200  # tokens on each side of the word: all of a passage, but not of a book
 _STRETCH = 2 * _REACH + 1

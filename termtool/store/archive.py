@@ -21,13 +21,14 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, quoted, warn
 from termtool.store.closing import Closable
-from termtool.store.packing import BLOCKS, TABLE
 from termtool.store.scratch import relative_path
 
 if TYPE_CHECKING:
     from termtool.store.packed_array import BlockCache
 
 PLAIN_FORMAT, COMPACT_FORMAT = 1, 2
+# A packed array is stored as two members, with these endings to its name.
+BLOCKS, TABLE = ".blocks", ".table"
 Meta = dict[str, Any]
 
 _ALWAYS_CHECKED_FILE = 32 << 20

@@ -11,8 +11,6 @@ from termtool.base.arrays import Array
 from termtool.store.spool import Spool, Stream
 
 BLOCK_ITEMS = 1 << 16
-# A packed array is stored as two members, with these endings to its name.
-BLOCKS, TABLE = ".blocks", ".table"
 # The table's columns: where a block starts, its first item, and whether it holds differences.
 START, FIRST, DIFFERENCES = range(3)
 

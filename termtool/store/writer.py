@@ -12,10 +12,18 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
-from termtool.store.archive import COMPACT_FORMAT, PLAIN_FORMAT, Archive, Meta, digest_of
+from termtool.store.archive import (
+    BLOCKS,
+    COMPACT_FORMAT,
+    PLAIN_FORMAT,
+    TABLE,
+    Archive,
+    Meta,
+    digest_of,
+)
 from termtool.store.layout import ZipLayout
 from termtool.store.ledger import Ledger, keep_newer
-from termtool.store.packing import BLOCKS, TABLE, Packer
+from termtool.store.packing import Packer
 from termtool.store.scratch import (
     clear_abandoned,
     refuse_overwrite,

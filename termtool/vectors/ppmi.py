@@ -24,8 +24,8 @@ from termtool.vectors.counting.counts import (
     counts_of_terms,
 )
 from termtool.vectors.model import Matrix
-from termtool.vectors.options import PpmiOptions, counting_conditions
 from termtool.vectors.screening import stop_terms
+from termtool.vectors.stage_options import PpmiOptions, counting_conditions
 from termtool.vectors.weighting import Association, Weighted, matrix_output, weigh, write_matrix
 from termtool.weights import pmi
 

@@ -23,7 +23,7 @@ from termtool.vectors.options import TermOptions
 _MOST_NAMES = 0.15
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Screen:
     """What is dropped from a vocabulary: these stop words, these names, and perhaps numbers."""
 

@@ -14,7 +14,7 @@ from termtool.linalg.tiles import Tiles
 from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output
 from termtool.vectors.model import Matrix, Model, Vectors
-from termtool.vectors.options import SvdOptions
+from termtool.vectors.stage_options import SvdOptions
 
 _ROUNDING = 1e-5  # of a row's length; a word that keeps less lies outside the dimensions kept
 

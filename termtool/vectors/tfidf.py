@@ -13,7 +13,7 @@ from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms
 from termtool.vectors.model import Matrix
-from termtool.vectors.options import TfidfOptions
+from termtool.vectors.stage_options import TfidfOptions
 from termtool.vectors.weighting import matrix_output, weigh, write_matrix
 from termtool.weights import tfidf
 

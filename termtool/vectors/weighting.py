@@ -28,8 +28,8 @@ from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts
-from termtool.vectors.options import MatrixOptions
 from termtool.vectors.screening import listed_stop_words, own_stop_words
+from termtool.vectors.stage_options import MatrixOptions
 
 Kind = TypeVar("Kind", bound=MatrixOptions)
 # Takes a block of counts and the span of its rows, and returns the weights above zero.

@@ -13,7 +13,7 @@ from termtool.linalg import lanczos, tiles
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.model import open_model
-from termtool.vectors.options import SvdOptions
+from termtool.vectors.stage_options import SvdOptions
 from termtool.vectors.svd import build_svd
 
 
@@ -108,7 +108,7 @@ def test_blas_threads_change_no_byte_even_from_python(large):
 import sys
 from termtool.vectors.model import open_model
 from termtool.vectors.svd import build_svd
-from termtool.vectors.options import SvdOptions
+from termtool.vectors.stage_options import SvdOptions
 build_svd(open_model({large!r}), sys.argv[1], SvdOptions(dims=20))
 """
     for threads in "1", "2":

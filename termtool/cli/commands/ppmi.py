@@ -13,7 +13,7 @@ from termtool.cli.params import (
 )
 from termtool.cli.session import Session
 from termtool.vectors.neighbours.options import RECIPE
-from termtool.vectors.options import PpmiOptions, counting_conditions
+from termtool.vectors.stage_options import PpmiOptions, counting_conditions
 
 
 @command(

@@ -3,7 +3,7 @@ import click
 from termtool.cli.command import command
 from termtool.cli.params import choice, input_option, options_of, output_option, runtime_options
 from termtool.cli.session import Session
-from termtool.vectors.options import SvdOptions
+from termtool.vectors.stage_options import SvdOptions
 
 
 @command("termtool svd --dims 100", "termtool svd --model tfidf --power 1")

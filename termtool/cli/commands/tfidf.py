@@ -10,7 +10,7 @@ from termtool.cli.params import (
     runtime_options,
 )
 from termtool.cli.session import Session
-from termtool.vectors.options import TfidfOptions
+from termtool.vectors.stage_options import TfidfOptions
 
 
 @command("termtool tfidf --min-count 2", "termtool tfidf --counts plays.csv")

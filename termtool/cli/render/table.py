@@ -93,7 +93,7 @@ def wrapped(text: str, room: int, indent: str = "") -> Iterator[str]:
     yield line()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Column:
     attribute: str
     name: str
@@ -105,7 +105,7 @@ class _Column:
     cells: Sequence[str] = ()  # of the page in hand
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Arrangement:
     """Where each column goes, so that a row fits the terminal and no word is cut."""
 

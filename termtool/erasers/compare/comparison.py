@@ -26,14 +26,15 @@ Names = Mapping[str, str] | None
 OUTCOMES = ("holds", "fails", "vacuous")
 
 
-@dataclass(frozen=True)
+# These only lend their fields, so a look-up does not wait for their methods to be compiled.
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class _Ordered:
     a: str
     b: str
     relation: str  # by inclusion: equal, a>=b, a<=b, incompatible, or vacuous
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class _Measures:
     """Counts are of tokens. The numbers in brackets are the paper's equations."""
 
@@ -55,18 +56,18 @@ class _Measures:
     p_b_implies_a: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class _Logical(_Ordered):
     logical: str  # the relation in every possible document, or undecided
     logical_commute: bool | None  # None is undecided
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class _InDocument:
     doc: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class _Directions:
     a_ge_b: str  # holds, fails or vacuous
     b_ge_a: str
@@ -88,7 +89,7 @@ class DocumentComparison(_Measures, _Directions, _Ordered, _InDocument):
     """The same measures within one document."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Measured:
     """An eraser, and what it keeps of the corpus."""
 
