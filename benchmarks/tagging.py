@@ -17,7 +17,7 @@ import psutil
 from processes import medians, peak_heap, seconds, termtool_command
 
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.sketch.grammar import Grammar
 from termtool.sketch.triples import Nodes, tally
 

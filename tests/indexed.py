@@ -3,7 +3,7 @@
 import numpy as np
 
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 
 PATH = "termtool-out/index.npz"
 

@@ -1,6 +1,7 @@
 """The stated limits. docs/limits.md lists each with its reason."""
 
 MAX_DOCUMENT_BYTES = 256 << 20
+MAX_STREAMED_DOCUMENT_BYTES = 4 << 30  # a token's offset in its document has 32 bits
 MAX_TOKEN_BYTES = 65_535
 MAX_EXPANSION = 200  # unpacked size over packed size ...
 FREE_EXPANSION_BYTES = 32 << 20  # ... once an archive unpacks to more than this

@@ -9,8 +9,8 @@ import numpy as np
 from termtool.base.marked import Marked
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
-from termtool.index.passages import PAGE, Location, Passages
-from termtool.index.spellings import texts_before
+from termtool.index.text.passages import PAGE, Location, Passages
+from termtool.index.text.spellings import texts_before
 
 Line = tuple[Location, str, str, str]  # and the left, the centre and the right
 

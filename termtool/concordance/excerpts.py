@@ -13,8 +13,8 @@ from termtool.concordance.options import KwicOptions
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept_and_hits
 from termtool.index.index import Index
-from termtool.index.passages import PAGE, Passages
 from termtool.index.spans import Spans
+from termtool.index.text.passages import PAGE, Passages
 
 _BLOCK_TOKENS = 1 << 16  # of the documents that are blanked together
 

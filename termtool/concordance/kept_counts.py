@@ -66,7 +66,7 @@ def count_by(
     index: Index, eraser: Eraser | str, field: str, *, boundary: str = "document", hits: str = "all"
 ) -> list[GroupCount]:
     """A row for each value of a metadata field, in natural order: 9 comes before 10."""
-    from termtool.index.groups import grouped  # the other counts do not wait for it
+    from termtool.index.metadata.groups import grouped  # the other counts do not wait for it
 
     names, groups = grouped(index, field)
     rows = _pooled(index, kept(index, eraser, boundary, hits), groups)
@@ -100,7 +100,7 @@ def _pooled(
     index: Index, spans: Spans, groups: Array
 ) -> list[tuple[int, int, float | None, int, int]]:
     """For each group: kept, total, fraction, docs and docs_kept."""
-    from termtool.index.rates import rates_by_group
+    from termtool.index.metadata.rates import rates_by_group
 
     rates = rates_by_group(*_figures(index, spans), groups)
     columns = rates.counts, rates.sizes, rates.docs, rates.docs_counted

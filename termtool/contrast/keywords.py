@@ -22,9 +22,9 @@ from termtool.contrast.frequencies import SideCounts, Table, count_sides
 from termtool.contrast.options import ComparedOptions, ContrastOptions, KeywordOptions
 from termtool.contrast.references import open_reference
 from termtool.contrast.subcorpora import Filters, part_of, two_parts
-from termtool.index.groups import field_and_bin, unit_numbers
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.metadata.groups import field_and_bin, unit_numbers
+from termtool.index.text.passages import Passages
 from termtool.lexicon.ngram_counts import NgramCounts
 from termtool.lexicon.ngrams import occurrences
 from termtool.linalg.top import highest

@@ -10,7 +10,7 @@ from termtool.base.errors import warn
 from termtool.contrast.options import ContrastOptions
 from termtool.contrast.subcorpora import Filters, Sides, Weights, spans_of
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.linalg.top import top_k
 from termtool.parallel.runtime import Runtime
 from termtool.vectors.counting.cooccurrence import pairs_with

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E, Eraser, PatternWindow, Plain, Window, leaves, with_each_leaf
 from termtool.index.index import Index
-from termtool.index.units import PUNCTUATION
+from termtool.index.text.units import PUNCTUATION
 from termtool.patterns.query import Binder
 from termtool.patterns.words import layer_of_words
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, changes
 from termtool.index.spans import Spans
-from termtool.index.units import windows
+from termtool.index.text.units import windows
 from termtool.patterns.query import BoundPattern, Matches
 
 

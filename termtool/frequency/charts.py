@@ -13,7 +13,7 @@ from termtool.base.arrays import Array
 from termtool.base.errors import warn
 from termtool.base.limits import MAX_BARS, MAX_SERIES
 from termtool.frequency.counts import is_match
-from termtool.index.groups import Axis, axis_of, in_natural_order
+from termtool.index.metadata.groups import Axis, axis_of, in_natural_order
 
 _MARKERS = "os^DvPX*<>"  # so that lines can be told apart in grey too
 _HEADROOM = 2  # an interval may run off the chart at so many times the highest figure

@@ -68,7 +68,7 @@ def frequency_rows(queries: Queries, fields: list[str], extras: Extras, top: int
     keys: list[Key] = [()]
     groups, units = np.zeros(index.document_count, np.int64), None
     if fields or extras.interval:  # a plain count does not wait for these modules
-        from termtool.index.groups import crossed, unit_numbers
+        from termtool.index.metadata.groups import crossed, unit_numbers
 
         keys, groups = crossed(index, [name for name in fields if not is_match(name)])
         units = unit_numbers(index, extras.unit) if extras.interval else None

@@ -10,8 +10,8 @@ from termtool.concordance.field_columns import field_names, widened_type
 from termtool.frequency.diversity import types_and_mattr
 from termtool.frequency.queries import Lexicon, Queries, stacked
 from termtool.index.index import Index
+from termtool.index.metadata.rates import defined
 from termtool.index.origins import file_paths
-from termtool.index.rates import defined
 
 
 @dataclass(frozen=True)

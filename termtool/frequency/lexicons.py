@@ -8,7 +8,7 @@ from pathlib import Path
 from termtool.base.errors import DataError, listing, warn
 from termtool.base.notes import note
 from termtool.frequency.queries import Lexicon
-from termtool.index.values import folded
+from termtool.index.metadata.values import folded
 from termtool.sources.delimited import Row
 from termtool.sources.tables import Table, read_table, table_file
 

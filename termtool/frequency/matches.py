@@ -14,7 +14,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes, index_dtype, ranges, starts_of
 from termtool.frequency.queries import Runs, stacked
 from termtool.index.index import Index
-from termtool.index.rates import cells_of
+from termtool.index.metadata.rates import cells_of
 from termtool.linalg.sparse import Sparse
 from termtool.store.labels import Labels, pack
 

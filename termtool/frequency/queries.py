@@ -12,7 +12,7 @@ from termtool.base.arrays import Array, changes, starts_of
 from termtool.base.errors import DataError, UsageError, listing, plural
 from termtool.base.notes import notes_to
 from termtool.index.index import Index
-from termtool.index.rates import as_row
+from termtool.index.metadata.rates import as_row
 from termtool.linalg.sparse import Sparse
 from termtool.patterns.query import BoundPattern, bind_patterns
 

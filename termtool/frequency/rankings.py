@@ -11,7 +11,7 @@ from termtool.base.limits import MAX_CROSS_ROWS
 from termtool.frequency.matches import count_phrases
 from termtool.frequency.queries import Queries
 from termtool.frequency.rows import Key, Line, Yardstick
-from termtool.index.rates import cells_of
+from termtool.index.metadata.rates import cells_of
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels, pack

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from termtool.base.arrays import Array
 from termtool.concordance.field_columns import widened_type
-from termtool.index.rates import defined, rates_by_cell
+from termtool.index.metadata.rates import defined, rates_by_cell
 from termtool.linalg.sparse import Sparse
 
 MILLION = 1e6

@@ -56,7 +56,7 @@ class Index(Layer):
         """The documents that pass every filter: index.where("folder=comedies", "year<1600")."""
         if not filters:
             return self
-        from termtool.index.filters import Filter
+        from termtool.index.metadata.filters import Filter
 
         part = copy.copy(self)
         for condition in map(Filter.parse, filters):
@@ -82,7 +82,7 @@ class Index(Layer):
 
     def _read_list(self, source: str, name: str, codes: Array, values: list[str]) -> Array:
         """Which of a field's values a file lists. Its other columns become fields."""
-        from termtool.index.lists import ValueList
+        from termtool.index.metadata.lists import ValueList
 
         are_ids = self.is_id(name)
         rows = ValueList(source, ID_FIELDS if are_ids else (name,), values, are_ids)
@@ -181,7 +181,7 @@ class Index(Layer):
 
             return file_paths(self.archive)
         if outer := max((n for n in names if name.startswith(f"{n}.")), key=len, default=None):
-            from termtool.index.values import nested_field
+            from termtool.index.metadata.values import nested_field
 
             return nested_field(name, outer, *self.field(outer))
         hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"

@@ -59,7 +59,7 @@ class Company:
         return terms_within(self.index, self.span)
 
     def citation(self, term: int) -> str:
-        from termtool.index.passages import Passages  # only --why pays for the import
+        from termtool.index.text.passages import Passages  # only --why pays for the import
 
         return Passages(self.index).citation(self._typical_use(term))
 

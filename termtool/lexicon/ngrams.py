@@ -18,7 +18,7 @@ from termtool.base.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.units import opens_unit
+from termtool.index.text.units import opens_unit
 from termtool.lexicon.ngram_counts import NgramCounts
 from termtool.lexicon.variances import Units
 from termtool.linalg.sparse import Sparse

@@ -10,7 +10,7 @@ from termtool.base.notes import note
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.schema import LEMMA, WORD
-from termtool.index.spellings import has_own_tokens
+from termtool.index.text.spellings import has_own_tokens
 from termtool.patterns.matching.slots import Slot, TermSet
 from termtool.patterns.syntax import (
     Bracket,

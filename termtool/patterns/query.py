@@ -15,7 +15,7 @@ from termtool.base.errors import UsageError
 from termtool.base.notes import note, notes_are_heard
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.units import PUNCTUATION, check_boundary
+from termtool.index.text.units import PUNCTUATION, check_boundary
 from termtool.patterns.advice import note_readings
 from termtool.patterns.cursor import error_at
 from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated

@@ -30,7 +30,7 @@ import numpy as np
 from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
-from termtool.index.spellings import has_own_tokens
+from termtool.index.text.spellings import has_own_tokens
 from termtool.patterns.advice import Remarks
 from termtool.patterns.matching.automaton import Either, Mark, Node, Repeated
 from termtool.patterns.matching.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united

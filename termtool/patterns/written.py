@@ -9,8 +9,13 @@ import numpy as np
 
 from termtool.base.arrays import Array, ranges
 from termtool.index.index import Index
-from termtool.index.passages import Passages
-from termtool.index.spellings import contractions_of, distinct_texts, first_bytes, has_own_tokens
+from termtool.index.text.passages import Passages
+from termtool.index.text.spellings import (
+    contractions_of,
+    distinct_texts,
+    first_bytes,
+    has_own_tokens,
+)
 from termtool.patterns.matching.slots import Listed, Slot, TermSet, united
 from termtool.patterns.syntax import Choice
 from termtool.patterns.wildcards import REGEX_SIGNS, TermList, fitting_regex, initials_of

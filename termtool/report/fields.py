@@ -8,9 +8,9 @@ from statistics import median
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.index.groups import field_and_bin, grouped
 from termtool.index.index import Index
-from termtool.index.values import ISO_DATE, folded, numbers
+from termtool.index.metadata.groups import field_and_bin, grouped
+from termtool.index.metadata.values import ISO_DATE, folded, numbers
 from termtool.sources.fields import field_name
 
 _MOST_PARTS = 12  # a field with more values is no way to divide a corpus

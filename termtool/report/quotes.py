@@ -10,8 +10,8 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.characters import cell_width
 from termtool.index.index import Index
-from termtool.index.passages import Passages
-from termtool.index.spellings import between_tokens
+from termtool.index.text.passages import Passages
+from termtool.index.text.spellings import between_tokens
 
 # A context is as wide as so many Latin letters: some 9 words of English, or 23 Chinese characters.
 _WIDTH = 46

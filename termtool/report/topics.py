@@ -13,7 +13,7 @@ from termtool.erasers.evaluation import as_eraser, kept_and_hits
 from termtool.erasers.hits import Hits
 from termtool.erasers.strips import coverage
 from termtool.index.index import Index
-from termtool.index.rates import rates_by_group
+from termtool.index.metadata.rates import rates_by_group
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
 from termtool.patterns.query import Binder, BoundPattern

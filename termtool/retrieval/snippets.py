@@ -13,8 +13,8 @@ from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
 from termtool.base.marked import Marked
 from termtool.base.progress import track
 from termtool.index.index import Index
-from termtool.index.passages import Passages, one_line
 from termtool.index.spans import Spans
+from termtool.index.text.passages import Passages, one_line
 from termtool.retrieval.query import Query
 
 _WINDOW = 12  # tokens within which query terms count together

@@ -12,7 +12,7 @@ from termtool.base.errors import DataError, check_top, listing, plural, warn
 from termtool.base.limits import MAX_PAIRS
 from termtool.base.progress import track
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.reuse.options import DuplicateOptions

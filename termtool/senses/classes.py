@@ -13,8 +13,8 @@ from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept
 from termtool.erasers.parser import parse_relation
 from termtool.index.index import Index
-from termtool.index.passages import Passages
 from termtool.index.spans import Spans
+from termtool.index.text.passages import Passages
 from termtool.senses.covering import warn_if_long
 from termtool.senses.relations import as_argument
 

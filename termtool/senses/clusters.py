@@ -15,7 +15,7 @@ from termtool.base.errors import DataError, UsageError, plural, warn
 from termtool.base.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
 from termtool.erasers.algebra import E, Join
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.linalg.kmeans import UNLABELLED, spherical_kmeans, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k

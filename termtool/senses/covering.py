@@ -24,7 +24,7 @@ from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lengths import are_long
 from termtool.index.lookup import suggestions
-from termtool.index.units import units_of
+from termtool.index.text.units import units_of
 from termtool.linalg.sparse import Sparse
 from termtool.patterns.syntax import is_wildcard
 from termtool.patterns.words import phrase_terms

@@ -10,7 +10,7 @@ from termtool.base.arrays import Array
 from termtool.base.errors import check_top, plural, warn
 from termtool.erasers.algebra import E, Eraser
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.linalg.top import top_k
 from termtool.senses.covering import Centres, covering_widths, find_centres
 from termtool.tokens.rule import normalize

@@ -121,7 +121,7 @@ class SketchTable:
 
     def cite(self, side: int, cell: int) -> str:
         """The first line in which the two words stand as far apart as they most often do."""
-        from termtool.index.passages import Passages
+        from termtool.index.text.passages import Passages
 
         nodes, others = self._triples[side].positions[:, self._cells[side] == cell]
         order = np.argsort(nodes, kind="stable")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from termtool.index.building.account import account_of
+from termtool.index.building.messages.account import account_of
 from termtool.sources.skips import ASIDES
 from termtool.survey.labels import exclusions, stock_lines
 from termtool.survey.sampling import Sample

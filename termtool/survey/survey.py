@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from termtool.base.errors import DataError, quoted, warn
-from termtool.index.building.metadata import Metadata
+from termtool.index.building.documents.metadata import Metadata
 from termtool.index.options import IndexOptions
 from termtool.sources.finding import expanded
 from termtool.sources.readers.annotated.tagged import tag_separator

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from termtool.base.errors import DataError, plural
-from termtool.index.building.metadata import MetadataTable, Subject
+from termtool.index.building.documents.metadata import MetadataTable, Subject
 from termtool.sources.readers.formats import kind_of
 from termtool.survey.sampling import Sample, spread, without_warnings
 

@@ -13,7 +13,7 @@ from termtool.concordance.kept_counts import count_kept
 from termtool.erasers.erased_index import build_erased
 from termtool.index.building import erased as erased_writer
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 
 WORDS = ["a", "ab", "b", "c", "é"]
 

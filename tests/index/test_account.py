@@ -11,7 +11,7 @@ from indexed import PATH, field
 from made_files import pdf
 
 from termtool.index import schema
-from termtool.index.building.account import account_of
+from termtool.index.building.messages.account import account_of
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.index.skipped import SkippedFile, skipped_files

@@ -5,8 +5,8 @@ from conftest import words_of
 from indexed import PATH
 
 from termtool.base.errors import TermtoolWarning, UsageError
-from termtool.index.groups import axis_of, grouped, in_natural_order, unit_numbers
 from termtool.index.index import Index
+from termtool.index.metadata.groups import axis_of, grouped, in_natural_order, unit_numbers
 
 
 def indexed(tt, values, name="f"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from naive_rates import interval
 
-from termtool.index.rates import defined, rates_by_group
+from termtool.index.metadata.rates import defined, rates_by_group
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -60,6 +60,6 @@ def located_type(
 
 
 def _is_paged(index: Index) -> bool:
-    from termtool.index.passages import Passages
+    from termtool.index.text.passages import Passages
 
     return all(map(Passages(index).is_paged, index.selected.nonzero()[0].tolist()))

@@ -6,8 +6,8 @@ import numpy as np
 
 from termtool.erasers.compare.comparison import Pair
 from termtool.erasers.strips import cells, strips
-from termtool.index.passages import Passages
 from termtool.index.spans import Spans
+from termtool.index.text.passages import Passages
 
 _WORDS = 12  # in a close-up
 _CANDIDATES = 200  # places that are tried for it

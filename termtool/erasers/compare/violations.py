@@ -11,8 +11,8 @@ from termtool.erasers.compare.comparison import Erasers, Names, Pair, measured, 
 from termtool.erasers.proof.atoms import atoms, implies
 from termtool.erasers.proof.prover import Verdict, commutes, includes
 from termtool.index.index import Index
-from termtool.index.passages import Passages
 from termtool.index.spans import Spans
+from termtool.index.text.passages import Passages
 
 _CONTEXT = 4  # tokens
 

@@ -16,8 +16,8 @@ from termtool.erasers.binding import bound_to
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.density.projectors import ProjectorSpace, is_feasible, mixed
 from termtool.erasers.evaluation import apply, as_eraser
-from termtool.index.groups import grouped, pooled
 from termtool.index.index import Index
+from termtool.index.metadata.groups import grouped, pooled
 from termtool.parallel.runtime import Runtime
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels, pack

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.index.building.listing import Listing
+from termtool.index.building.documents.listing import Listing
 from termtool.index.building.shards import Shard, ShardBuilder
 from termtool.index.options import IndexOptions
 from termtool.sources.cache import Cache

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from termtool.base.progress import track
 from termtool.index.building.batches import Batch, Item, StoredPiece, Task, index_batch
-from termtool.index.building.catalogue import Catalogue
-from termtool.index.building.listing import Listing
+from termtool.index.building.documents.catalogue import Catalogue
+from termtool.index.building.documents.listing import Listing
 from termtool.index.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache

@@ -8,9 +8,9 @@ from termtool.base.arrays import Array, starts_of
 from termtool.index import schema
 from termtool.index.building.postings import TokenRun, write_postings
 from termtool.index.index import Index
-from termtool.index.passages import Passages
 from termtool.index.schema import GAP
 from termtool.index.spans import Spans
+from termtool.index.text.passages import Passages
 from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.spool import Spool, Stream
 from termtool.store.writer import Writer

@@ -7,6 +7,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
+from termtool.base.limits import MAX_STREAMED_DOCUMENT_BYTES
 from termtool.index import schema
 from termtool.index.building.forms import FormTable
 from termtool.index.building.postings import TokenRun, write_postings
@@ -17,7 +18,6 @@ from termtool.store.labels import pack
 from termtool.store.spool import Stream, joined
 from termtool.store.writer import Writer
 
-MAX_STREAMED_DOCUMENT_BYTES = 4 << 30  # a token's offset in its document has 32 bits
 _HELD_BYTES = 128 << 20  # by the interpreter, by the copying of text, and from the reading
 
 

@@ -14,15 +14,15 @@ from termtool.base.errors import DataError, plural
 from termtool.base.notes import note
 from termtool.base.progress import track
 from termtool.index import schema
-from termtool.index.building.account import tell_what_was_taken, warn_of_idle_options
-from termtool.index.building.advice import advise
 from termtool.index.building.batches import Batch
-from termtool.index.building.catalogue import Catalogue
-from termtool.index.building.changes import Changes, changes_since
-from termtool.index.building.dates import as_iso_dates
 from termtool.index.building.dispatch import scan
+from termtool.index.building.documents.catalogue import Catalogue
+from termtool.index.building.documents.dates import as_iso_dates
+from termtool.index.building.documents.metadata import Metadata
 from termtool.index.building.joining import join_shards
-from termtool.index.building.metadata import Metadata
+from termtool.index.building.messages.account import tell_what_was_taken, warn_of_idle_options
+from termtool.index.building.messages.advice import advise
+from termtool.index.building.messages.changes import Changes, changes_since
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
 from termtool.index.origins import record_sources

@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 
 from termtool.base.errors import DataError, UsageError, warn
-from termtool.index.building.advice import Advice, TidyingAdvice
+from termtool.index.building.messages.advice import Advice, TidyingAdvice
 from termtool.index.building.stage import build_index
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions

@@ -5,7 +5,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes, ranges
 from termtool.base.notes import note
 from termtool.index.spans import Spans
-from termtool.index.units import PUNCTUATION, opens_unit
+from termtool.index.text.units import PUNCTUATION, opens_unit
 from termtool.patterns.matching.walk import Matches, PatternMatcher
 
 # To tell whether a hit crosses punctuation reads its text, which a look-up in a large corpus can

@@ -14,7 +14,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.index.index import Index
-from termtool.index.spellings import texts_before
+from termtool.index.text.spellings import texts_before
 from termtool.patterns.matching.automaton import END, START, Automaton, Mark
 from termtool.patterns.syntax import UNITS, UnitEdge
 from termtool.tokens.breaks import FLAGS

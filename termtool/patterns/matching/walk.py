@@ -18,7 +18,7 @@ from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_GAP
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.units import PUNCTUATION, opens_unit, unit_starts, units_of
+from termtool.index.text.units import PUNCTUATION, opens_unit, unit_starts, units_of
 from termtool.patterns.matching.automaton import END, START, Automaton, State, tokens_of
 from termtool.patterns.matching.slots import Slot, any_of, united
 

@@ -10,7 +10,7 @@ from termtool.base.arrays import Array
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.schema import GAP
-from termtool.index.units import opens_unit
+from termtool.index.text.units import opens_unit
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.spooled import SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map

@@ -15,10 +15,10 @@ from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, check_top, listing, plural, quoted, warn
 from termtool.base.limits import MAX_DELTA_CELLS
 from termtool.base.progress import track
-from termtool.index.groups import grouped
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
-from termtool.index.values import value_key
+from termtool.index.metadata.groups import grouped
+from termtool.index.metadata.values import value_key
 from termtool.linalg.top import highest, top_k
 from termtool.store.labels import Labels, pack
 from termtool.vectors.neighbours.options import DeltaOptions

@@ -8,7 +8,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes
 from termtool.base.errors import DataError, warn
 from termtool.index.index import Index
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.vectors.counting.cooccurrence import pairs_with
 from termtool.vectors.model import Matrix, whole
 from termtool.vectors.options import WindowOptions

@@ -70,7 +70,7 @@ class _RecordedOptions(IndexOptions):
 
 
 def _indexed(path: Path, like: Index) -> Index:
-    from termtool.index.building.account import IdleOption  # --why needs none of these
+    from termtool.index.building.messages.account import IdleOption  # --why needs none of these
     from termtool.index.building.stage import build_index
 
     options = _options_of(like)

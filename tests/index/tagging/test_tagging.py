@@ -13,8 +13,8 @@ from conftest import SAMPLES, write_files
 
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
-from termtool.index.passages import Passages
 from termtool.index.tagging import parsing, pieces, pipelines, stage, stretches
+from termtool.index.text.passages import Passages
 
 MODEL = "en_core_web_sm"
 TAG = ["--tag", MODEL]

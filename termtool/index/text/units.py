@@ -11,7 +11,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
 from termtool.index.index import Index
-from termtool.index.spellings import texts_before
+from termtool.index.text.spellings import texts_before
 from termtool.store.archive import Archive
 from termtool.tokens.breaks import FLAGS
 

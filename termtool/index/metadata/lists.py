@@ -15,7 +15,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, listing, plural, warn
 from termtool.index.lookup import without_extension
-from termtool.index.values import value_key
+from termtool.index.metadata.values import value_key
 from termtool.sources.decoding import read_whole, stream_lines
 from termtool.sources.fields import as_text, field_name
 from termtool.sources.tables import Content, read_table, table_file

@@ -11,7 +11,7 @@ from termtool.base.errors import DataError, listing, plural, quoted, warn
 from termtool.base.limits import MAX_FIELDS
 from termtool.base.notes import note
 from termtool.index.lookup import without_extension
-from termtool.index.values import value_key
+from termtool.index.metadata.values import value_key
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
 from termtool.sources.readers.formats import KINDS, extension_of

@@ -8,8 +8,8 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.index import schema
 from termtool.index.index import Index
-from termtool.index.passages import Passages
 from termtool.index.spans import Spans
+from termtool.index.text.passages import Passages
 from termtool.store.archive import Archive
 
 _LONG = 48  # bytes; longer texts are rare, and are read one by one

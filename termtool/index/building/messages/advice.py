@@ -12,7 +12,7 @@ from termtool.base.arrays import Array, ranges
 from termtool.base.errors import TermtoolWarning, plural
 from termtool.index.index import Index
 from termtool.index.options import IndexOptions
-from termtool.index.passages import Passages
+from termtool.index.text.passages import Passages
 from termtool.tokens.signs import LICENCE_LINE, frequent_signs
 
 _UNSPACED = "ก", "ກ", "က", "ក"  # where the letters of Thai, Lao, Myanmar and Khmer begin

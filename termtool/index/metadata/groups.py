@@ -11,7 +11,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, listing, plural, quoted, warn
 from termtool.index.index import Index
-from termtool.index.values import ISO_DATE, date_remedy, numbers, value_key
+from termtool.index.metadata.values import ISO_DATE, date_remedy, numbers, value_key
 
 _DATE_BINS = {"year": len("YYYY"), "month": len("YYYY-MM"), "day": len("YYYY-MM-DD")}
 _PERIODS = {"decade": "10", "century": "100"} | {name: name for name in _DATE_BINS}

@@ -13,7 +13,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, did_you_mean, listing, quoted, warn
 from termtool.index.lookup import without_extension
-from termtool.index.values import ISO_DATE, date_remedy, folded, numbers, value_key
+from termtool.index.metadata.values import ISO_DATE, date_remedy, folded, numbers, value_key
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings
 

@@ -10,8 +10,8 @@ from termtool.base.errors import DataError, UsageError, listing, plural, quoted,
 from termtool.base.limits import REGEX_SECONDS
 from termtool.base.notes import note
 from termtool.index import schema
-from termtool.index.building.listing import NO_VALUE, Listing
-from termtool.index.building.metadata import Metadata, Subject, check_field_count
+from termtool.index.building.documents.listing import NO_VALUE, Listing
+from termtool.index.building.documents.metadata import Metadata, Subject, check_field_count
 from termtool.index.building.vocabulary import check_label_count
 from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile

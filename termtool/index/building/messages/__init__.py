@@ -1,0 +1,1 @@
+"""What `index` tells of its work: the account of the text, changed files, and advice."""
