@@ -60,12 +60,14 @@ def _rows(lines: list[str]) -> list[dict[str, str]] | None:
         header, *rows = csv.reader(lines)
     else:
         return None
+    if not rows and not {"term", "group"} & {*header}:  # the one line may be a row with no header
+        rows = [header]
     return [dict(zip(header, row, strict=False)) for row in rows]
 
 
 def _unstemmed(index: Index, terms: str) -> str:
     """A stem would be stemmed again, as onli is to on, so a word that has it takes its place."""
-    from termtool.index.passages import Passages
+    from termtool.index.text.passages import Passages
 
     def word(term: str) -> str:
         number, rule = index.terms.find(term), index.tokenizer

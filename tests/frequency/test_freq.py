@@ -262,7 +262,10 @@ def test_patterns_come_down_a_pipe(wars, stdin):
     ]
 
 
-@pytest.mark.parametrize(("stdin", "message"), [("\n", "no query"), ("1\twar\n", "named term")])
+@pytest.mark.parametrize(
+    ("stdin", "message"),
+    [("\n", "no query"), ("rank\tterm\n", "no query"), ("1\twar\n", "named term")],
+)
 def test_a_pipe_that_holds_no_patterns_is_refused(wars, stdin, message):
     assert message in wars("freq", "-", stdin=stdin, code=1).err
 
