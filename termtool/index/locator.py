@@ -41,9 +41,17 @@ class DocumentLocator:
 
     def counts(self, positions: Array, starts: Array) -> Sparse:
         """Count by document each row of ascending positions; `starts` is where the rows start."""
+        if len(starts) == 2 and len(positions) > max(len(self._starts), _CELLS):
+            return self._long_row(positions)
         documents = self(positions)
         opens_cell = np.append(changes(documents), True)
         opens_cell[starts] = True
         cells = np.flatnonzero(opens_cell)
         indptr = np.searchsorted(cells, starts)
         return Sparse(indptr, documents[cells[:-1]], np.diff(cells), len(self._starts) - 1)
+
+    def _long_row(self, positions: Array) -> Sparse:
+        """A tag may be on a fifth of the tokens. This needs no memory for each of its positions."""
+        counts = np.diff(np.searchsorted(positions, self._starts.astype(positions.dtype)))
+        documents = np.flatnonzero(counts).astype(np.int32)
+        return Sparse(np.array([0, len(documents)]), documents, counts[documents], len(counts))
