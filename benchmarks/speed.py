@@ -178,7 +178,7 @@ def look_ups(bench: Bench) -> None:
 def counts(bench: Bench) -> None:
     """Collocates, patterns and n-grams. The keys are quanteda's jobs."""
     lines = {
-        "collocates": ["terms", "--near", bench.word, "--measure", "logdice"],
+        "collocates": ["collocates", bench.word],
         "suffix": ["freq", "*ness"],
         "slots": ["freq", "the *er the *er"],
         "ngrams": ["terms", "--ngram", "4"],
