@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import overload
 
 import numpy as np
@@ -27,7 +28,14 @@ def _restored(text: str) -> str:
 
 
 def pack(labels: Iterable[str]) -> Array:
-    return np.frombuffer(b"\n".join(map(stored, labels)), np.uint8)
+    """They are joined some thousands at a time, and escaped one by one only if they need it."""
+    labels, parts = iter(labels), []
+    while run := list(islice(labels, 4096)):
+        if any(character in "".join(run) for character in "\\\n\r"):
+            parts.append(b"\n".join(map(stored, run)))
+        else:
+            parts.append("\n".join(run).encode("utf-8", "replace"))
+    return np.frombuffer(b"\n".join(parts), np.uint8)
 
 
 class Labels(Sequence[str]):

@@ -94,3 +94,9 @@ def test_labels_round_trip_and_rank(seed):
     scores = np.array([rng.randrange(4) for _ in plain])
     expected = sorted(np.flatnonzero(scores), key=lambda n: (-scores[n], plain[n]))
     assert top_k(Labels(pack(plain)), scores, 7) == expected[:7]
+
+
+def test_a_long_list_of_labels_is_escaped_wherever_it_needs_it():
+    names = [f"é{n}" for n in range(10_000)]
+    names[4095], names[9000] = "", "a\\b\nc\r"
+    assert list(Labels(pack(iter(names)))) == names

@@ -7,7 +7,7 @@ from itertools import count, groupby
 import numpy as np
 
 from termtool.sources.readers.document import Document
-from termtool.store.labels import stored
+from termtool.store.labels import pack
 
 NO_VALUE = -1
 
@@ -47,7 +47,7 @@ class Listing:
 
     def add(self, file: int, folder: str, documents: Sequence[Document]) -> None:
         entry = len(self.files)
-        self.names += b"\n".join([*(stored(each.name) for each in documents), b""])
+        self.names += pack([*(each.name for each in documents), ""]).tobytes()
         self.lines.fromlist([each.line for each in documents])
         self.files += array("i", [file]) * len(documents)
         # A record mostly has the same fields as the one before, so they are taken in runs.
