@@ -104,7 +104,7 @@ def look_ups(index: Path) -> None:
     for question in "freedom", "freedom --why", "government", "freedom liberty":
         words = question.split()
         commands[question] = termtool_command("collocates", *words, "--by", "relation", "-i", index)
-    times = medians(commands, 7)
+    times = medians(commands, 31)
     floor = times.pop("numpy")
     for question, taken in times.items():
         print(f"sketch of {question}: {taken / floor:.2f} times `import numpy` (target 3)")

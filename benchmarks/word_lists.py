@@ -43,7 +43,7 @@ def write_short_documents(files, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=21)
     arguments = parser.parse_args()
     files = sorted(arguments.folder.rglob("*.txt"))
     print("what\tratio\ttarget")
