@@ -35,6 +35,9 @@ def types_and_mattr(index: Index) -> tuple[Array, Array]:
         documents = index.document_of(positions[later])
         earliest = np.maximum(places[later] - (WINDOW - 1), first_runs[documents])
         latest = np.minimum(places[later - 1], last_runs[documents])
-        repeats += np.bincount(documents, np.maximum(latest - earliest + 1, 0), len(repeats))
+        # A token outside the selection has no place of its own, so it may seem to be in the run.
+        is_own = positions[later - 1] >= index.doc_starts[documents]
+        shared = np.maximum(latest - earliest + 1, 0) * is_own
+        repeats += np.bincount(documents, shared, len(repeats))
     runs = np.where(lengths >= WINDOW, lengths - WINDOW + 1, np.nan)
     return types[index.selected], (1 - repeats / (runs * WINDOW))[index.selected]

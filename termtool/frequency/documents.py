@@ -81,7 +81,7 @@ def document_matrix(index: Index, *, terms: Iterable[str] | None = None) -> Docu
         rows = np.flatnonzero(np.diff(counts.indptr))
         labels = list(index.terms.take(rows))
     else:
-        labels = list(terms)
+        labels = [terms] if isinstance(terms, str) else list(terms)
         counts.resize(len(index.terms) + 1, counts.shape[1])  # an empty row, for unknown terms
         rows = np.array([-1 if n is None else n for n in map(index.terms.find, labels)], np.int64)
     matrix = counts[rows].T.tocsr()[index.selected]

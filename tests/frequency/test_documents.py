@@ -41,10 +41,11 @@ def test_types_and_mattr_are_those_of_sets_of_words(tt, texts, monkeypatch, opti
         assert (row["tokens"], row["types"], row["mattr"]) == pytest.approx(expected[row["doc"]])
 
 
-def test_the_window_passes_over_erased_tokens(tt, texts):
+@pytest.mark.parametrize("where", ["doc!=1.txt", "doc=6.txt"])
+def test_the_window_passes_over_erased_tokens(tt, texts, where):
     tt.index(list(map(" ".join, texts)))
     tt("erase", "~E(w1*,0)", "-o", "erased.npz")
-    for row in list_documents(Index("erased.npz").where("doc!=1.txt")):
+    for row in list_documents(Index("erased.npz").where(where)):
         words = [word for word in texts[int(row.doc[0])] if not word.startswith("w1")]
         assert (row.tokens, row.types, row.mattr) == pytest.approx(diversity(words))
 
@@ -100,6 +101,7 @@ def test_the_matrix_has_the_counts_and_the_terms_of_the_selection(tt, texts, mon
 def test_a_matrix_can_have_anothers_terms_and_be_pickled(tt):
     tt.index(["b a a", "c b"])
     index = termtool.Index("termtool-out/index.npz")
+    assert termtool.document_matrix(index, terms="unknown").terms == ["unknown"]
     made = termtool.document_matrix(index.where("doc=1.txt"), terms=["c", "a", "unknown", "b"])
     matrix, _, (row,) = pickle.loads(pickle.dumps(made))
     assert matrix.toarray().tolist() == [[1, 0, 0, 1]] and (row.doc, row.folder) == (
