@@ -1,9 +1,11 @@
-"""The API's guard against one of its objects, or a path, given where another belongs."""
+"""The API's guard against an object, a list or a path that is given where another kind belongs."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, wraps
-from typing import Any, get_args
+from os import PathLike
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
 
 from termtool.api.results import ResultRows
 from termtool.base.errors import UsageError
@@ -13,26 +15,31 @@ _MAKERS = {"Index": "Index(path)", "Model": "open_model(path)", "Eraser": "E(ter
 
 @cache
 def checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function, testing each argument that is annotated with a class of termtool's.
+    """The function, testing each argument that is annotated with str or a class of termtool's.
 
     Rows that it yields come back as an iterator that can be printed.
     """
     signature = inspect.signature(function)
-    wanted = {}
+    wanted = {}  # the classes of each argument, and the remedy for any other
     for name, parameter in signature.parameters.items():
-        classes = get_args(parameter.annotation) or (parameter.annotation,)
+        is_union = get_origin(parameter.annotation) in (Union, UnionType)
+        classes = get_args(parameter.annotation) if is_union else (parameter.annotation,)
         plain = all(type(each) is type for each in classes)
         if plain and classes[0].__module__.startswith("termtool."):
-            wanted[name] = classes
+            kind = classes[0].__name__
+            wanted[name] = classes, f"pass termtool.{_MAKERS.get(kind, f'{kind}(...)')}"
+        elif classes[0] is str and parameter.kind is not parameter.VAR_POSITIONAL:
+            others = classes if plain else (str, Iterable)  # any iterable will do for a sequence
+            wanted[name] = (*others, PathLike, NoneType), f"see help(termtool.{function.__name__})"
 
     @wraps(function)
     def guarded(*args: Any, **kwargs: Any) -> Any:
         for name, value in signature.bind(*args, **kwargs).arguments.items():
-            if name in wanted and not isinstance(value, wanted[name]):
-                kind = wanted[name][0].__name__
+            classes, remedy = wanted.get(name, ((object,), ""))
+            if not isinstance(value, classes):
                 raise UsageError(
-                    f"the {name} of {function.__name__} must be of type {kind}, not "
-                    f"{type(value).__name__}; pass termtool.{_MAKERS.get(kind, f'{kind}(...)')}"
+                    f"the {name} of {function.__name__} must be of type {classes[0].__name__}, not "
+                    f"{type(value).__name__}; {remedy}"
                 )
         result = function(*args, **kwargs)
         return ResultRows(result, function.__name__) if isinstance(result, Iterator) else result
