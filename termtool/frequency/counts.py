@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, blocks
 from termtool.base.errors import UsageError, check_top, quoted, warn
 from termtool.frequency.queries import Lexicon, Queries
 from termtool.frequency.rows import Extras, Key, Line, Yardstick
 from termtool.index.index import Index
+
+_BLOCK = 1 << 17  # pairs of a query and a document that has it
 
 
 def count_hits(
@@ -134,7 +136,10 @@ def _by_fields(
                 f"{queries.names[0]} is the only pattern, so its share is 1; give its rivals too, "
                 "or group by match"
             )
-    figures = yardstick.figures(counts, np.arange(counts.height * len(keys)))
+    parts = (counts.take(np.arange(*span)) for span in blocks(counts.indptr, _BLOCK))
+    figures = chain.from_iterable(
+        yardstick.figures(part, np.arange(part.height * len(keys))) for part in parts
+    )
     for number in range(counts.height):
         own = list(islice(figures, len(keys)))
         if keys == [()]:

@@ -157,6 +157,7 @@ def test_every_figure_is_that_of_the_selected_documents(
     tt, records, monkeypatch, by, share, unit, top
 ):
     monkeypatch.setattr(matches, "_PART", 50)
+    monkeypatch.setattr("termtool.frequency.counts._BLOCK", 1)
     options = ["--interval", "--where", "year<1940", *["--share"] * share]
     options += ["--by", by, "--top", top] * bool(by) + ["--unit", unit] * (unit != "id")
     rows = tt.rows("freq", "a*", "b", *options)
