@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 from conftest import words_of
@@ -120,3 +121,14 @@ def test_a_period_is_refused_with_the_bin_that_gives_it(tt, name, value, period,
     with pytest.raises(UsageError, match=f"write {remedy}$"):
         grouped(index, period)
     assert groups(index, remedy) == ([group], [0])
+
+
+@pytest.mark.parametrize("dates", [["20/01/1900", "03/02/1900"], ["May 3, 1900", "June 1, 1900"]])
+def test_dates_out_of_order_earn_a_note_whose_remedy_orders_them(tt, dates):
+    indexed(tt, dates)
+    assert not tt("freq", "x", "--interval", "--unit", "f").err
+    remedy = shlex.split(tt("freq", "x", "--by", "f").err.partition("index with")[2])
+    tt("index", "texts", *remedy)
+    groups = [row["group"] for row in tt.rows("freq", "x", "--by", "f")]
+    assert groups in (["1900-01-20", "1900-02-03"], ["1900-05-03", "1900-06-01"])
+    assert not tt("freq", "x", "--by", "f").err

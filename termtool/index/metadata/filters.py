@@ -13,11 +13,17 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, did_you_mean, listing, quoted, warn
 from termtool.index.lookup import without_extension
-from termtool.index.metadata.values import ISO_DATE, date_remedy, folded, numbers, value_key
+from termtool.index.metadata.values import (
+    ISO_DATE,
+    OTHER_DATE,
+    date_remedy,
+    folded,
+    numbers,
+    value_key,
+)
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import numeral, readings
 
-_OTHER_DATE = re.compile(r"\d\d?[-./ ]\w+[-./ ]\d{4}( .*)?|\d{4}[./]\d\d?[./]\d\d?")
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -102,7 +108,7 @@ class Filter:
         wanted, keys = value_key(self.value), list(map(value_key, values))
         if ISO_DATE.fullmatch(wanted) or re.fullmatch(r"\d{4}", wanted):
             keys = [_date_cut_to(key, wanted) or key for key in keys]
-            if others := list(filter(_OTHER_DATE.fullmatch, values)):
+            if others := list(filter(OTHER_DATE.fullmatch, values)):
                 warn(
                     f"{self} knows dates only as YYYY-MM-DD, so it cannot match "
                     f"{listing(others)}{date_remedy(others)}"

@@ -10,8 +10,9 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, listing, plural, quoted, warn
+from termtool.base.notes import note
 from termtool.index.index import Index
-from termtool.index.metadata.values import ISO_DATE, date_remedy, numbers, value_key
+from termtool.index.metadata.values import ISO_DATE, OTHER_DATE, date_remedy, numbers, value_key
 
 _DATE_BINS = {"year": len("YYYY"), "month": len("YYYY-MM"), "day": len("YYYY-MM-DD")}
 _PERIODS = {"decade": "10", "century": "100"} | {name: name for name in _DATE_BINS}
@@ -32,6 +33,19 @@ def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     `field` may end in a bin: year:10, date:year, date:month or date:day. A bin is named by its
     start, and any other group by the spelling that most of its documents have.
     """
+    names, groups = _grouped(index, field)
+    # A date that starts with its year is in its place.
+    dates = [name for name in names if name and OTHER_DATE.fullmatch(name)]
+    dates = [date for date in dates if not date[:4].isdigit()]
+    if len(dates) > max(len(names) / 2, 1) and (remedy := date_remedy(dates)):
+        note(
+            f"{field} holds dates such as {dates[-1]}, which are not YYYY-MM-DD, so its groups "
+            f"are in the order of their text{remedy}"
+        )
+    return names, groups
+
+
+def _grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     name, bin_size = field_and_bin(index, field)
     codes, values = index.field(name)
     used, places, sizes = np.unique(codes[index.selected], return_inverse=True, return_counts=True)
@@ -66,7 +80,7 @@ def unit_numbers(index: Index, field: str | None = None) -> Array:
     """
     if field is None:
         return np.arange(index.document_count)
-    names, units = grouped(index, field)
+    names, units = _grouped(index, field)
     if names[-1] is None:
         alone = np.flatnonzero(units == len(names) - 1)
         units[alone] += np.arange(len(alone))

@@ -14,6 +14,10 @@ from termtool.sources.numbers import decimal_mark, numeral
 from termtool.tokens.rule import normalize
 
 ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:[Tt ].*)?)?")
+OTHER_DATE = re.compile(
+    r"(\d\d?[-./ ]\w+[-./ ]\d{4}|[A-Za-z]+ \d\d?, \d{4}|\d\d?/\d\d?/\d\d)(,? .*)?"
+    r"|\d{4}[./]\d\d?[./]\d\d?"
+)
 _WHOLE_NUMBER = re.compile(r"-?\d+\.0")
 _DATE_ORDERS = "dmY", "mdY", "Ymd", "dmy", "mdy"
 _TIMES = "", " %H:%M", " %H:%M:%S", ", %H:%M", ", %H:%M:%S", " %I:%M %p", ", %I:%M %p"
