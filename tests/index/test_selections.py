@@ -107,3 +107,15 @@ def test_a_file_that_has_moved_earns_a_warning_and_a_pipe_does_not(tt):
 def test_a_document_may_be_named_by_its_file_or_stem(tt):
     tt("index", "texts", "--split", 2)
     assert chosen(tt, "doc=b") == chosen(tt, "doc=b.txt") == {"b.txt#1", "b.txt#2"}
+    for name in "b", "b.txt":
+        assert chosen(tt, "doc=@-", stdin=name) == {"b.txt#1", "b.txt#2"}
+
+
+def test_a_list_that_leaves_nothing_out_says_so(tt):
+    assert "lists 1 value that no document has" in tt("terms", "--where", "doc!=@-", stdin="x").err
+
+
+def test_paths_as_grep_lists_them_select_by_the_field_file(tt):
+    paths = f"{Path('texts/a.txt').resolve()}\n./texts/old/../b.txt\n"
+    assert "file=@-" in tt("terms", "--where", "doc=@-", stdin=paths, code=1).err
+    assert chosen(tt, "file=@-", stdin=paths) == {"a.txt", "b.txt"}

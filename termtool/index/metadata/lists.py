@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import posixpath
 import sys
 from collections import Counter
@@ -13,7 +14,7 @@ from typing import IO
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, listing, plural, warn
+from termtool.base.errors import DataError, listing, plural, quoted, warn
 from termtool.index.lookup import without_extension
 from termtool.index.metadata.values import value_key
 from termtool.sources.decoding import read_whole, stream_lines
@@ -39,12 +40,17 @@ class ValueList:
             )
         listed = columns.pop(key)
         self._others, self._size = columns, len(values) + 1
-        self._matches = _matching(listed, values, ids)
+        self._matches = _matching(
+            _respelt(listed, values) if key == "file" else listed, values, ids
+        )
         absent = [cell for cell, found in zip(listed, self._matches, strict=True) if not found]
-        if (absent := list(dict.fromkeys(filter(None, absent)))) and any(self._matches):
+        if absent := list(dict.fromkeys(filter(None, absent))):
+            remedy = "`termtool documents` lists them all"
+            if ids and any(map(os.path.isfile, absent[:5])):
+                remedy = f"paths belong to the field file, as in {quoted(f'file=@{source}')}"
             warn(
                 f"{self._name} lists {plural(len(absent), 'value')} that no document has as its "
-                f"{names[0]}: {listing(absent, 5)}; `termtool documents` lists them all"
+                f"{names[0]}: {listing(absent, 5)}; {remedy}"
             )
 
     def passing(self) -> Array:
@@ -118,10 +124,19 @@ def _stored_rows(archive: Archive) -> Columns:
     }
 
 
+def _respelt(listed: list[str], paths: list[str]) -> list[str]:
+    """Each listed path as `paths` spells the same file, since `find` and `grep -l` may not."""
+    if set(listed) <= set(paths):
+        return listed
+    known = {os.path.realpath(path): path for path in paths}
+    return [known.get(os.path.realpath(cell), cell) for cell in listed]
+
+
 def _matching(listed: list[str], values: list[str], are_ids: bool) -> list[list[int]]:
     """For each listed value, the numbers of the field's values that it names.
 
-    An id that is not spelt exactly may be a file's name or stem, if that fits only one document.
+    An id that is not spelt exactly may be a file's name or stem, if that fits only one file.
+    It then names all the parts of that file.
     """
     exact = {value: [number] for number, value in enumerate(values)} if are_ids else {}
     if all(cell in exact for cell in listed):
@@ -131,14 +146,20 @@ def _matching(listed: list[str], values: list[str], are_ids: bool) -> list[list[
         for key in {value_key(item) for item in (value, *value.split("\n"))}:
             loose.setdefault(key, []).append(number)
     if are_ids:
+        parts: dict[str, list[int]] = {}
+        for number, value in enumerate(values):
+            for whole in {value, value.partition("#")[0]}:
+                parts.setdefault(whole, []).append(number)
         short = [
-            (key, number)
-            for number, value in enumerate(map(value_key, values))
-            for name in [posixpath.basename(value)]
-            for key in {name, without_extension(name), without_extension(value)}
+            (key, numbers)
+            for whole, numbers in parts.items()
+            for name in (value_key(whole),)
+            for form in {name, posixpath.basename(name)}
+            for key in {form, without_extension(form)}
+            if key.count("#") == form.count("#")  # b is the stem of b.txt, and not of b.txt#1
         ]
         uses = Counter(key for key, _ in short)
-        loose = {key: [number] for key, number in short if uses[key] == 1} | loose
+        loose = {key: numbers for key, numbers in short if uses[key] == 1} | loose
 
     def named(cell: str) -> list[int]:
         # Our TSV doubles a backslash, our CSV puts ' before a formula, and a path may start with ./
