@@ -98,7 +98,7 @@ def _without_header(table: Table, rows: list[Row]) -> list[Row]:
             f"{table.name} seems to have its categories in the second column; "
             "if so, give it the header pattern,category, and otherwise category,pattern"
         )
-    if left[folded(rows[0].cells[0])] == 1 < len(rows):
+    if left[folded(rows[0].cells[0])] == 1:
         warn(
             f"{table.name}, line {rows[0].line} is read as the category {rows[0].cells[0]} and its "
             f"pattern {rows[0].cells[1]}; if it is a header, {_LAYOUT}"

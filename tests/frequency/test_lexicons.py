@@ -86,6 +86,7 @@ def test_a_plain_list_is_one_category(count, text):
         ("word,emotion,association\nwar,fear,1\n", {"fear": 1}, "under association"),
         ("Topics\nwar,war*\nwar,force\npeace,peace\n", COUNTS, "line 1 is skipped as a title"),
         ("Art,Wort\nwar,war*\nwar,force\n", {"Art": 0, "war": 3}, "if it is a header"),
+        ("peace, war\n", {"peace": 1}, "is read as the category peace"),
         ("word\nwar\n", {"topics": 1}, "line 1 is read as a header"),
         ("war\nzebra\n", {"topics": 1}, "zebra is not in"),
     ],
