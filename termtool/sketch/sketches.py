@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from termtool.base.errors import warn
 from termtool.index.index import Index
 from termtool.lexicon.options import CollocateOptions, collocate_conditions
 from termtool.sketch.table import SketchTable
@@ -83,6 +84,9 @@ def difference_rows(table: SketchTable, why: bool) -> list[SketchDifference]:
     signed = np.zeros(table.counts.shape[1])
     if all(sizes):
         signed = signed_g2(table.counts[0], table.counts.sum(axis=0), sizes[0], sum(sizes))
+        if np.abs(signed).max() <= ROUNDING:
+            warn("the two patterns have the same relations, so nothing parts them")
+            return []
     sides, scores = (signed < 0).astype(np.int64), np.abs(signed)
     rows: list[SketchDifference] = []
     for cell in table.best(sides, np.where(scores > ROUNDING, scores, -np.inf)):
