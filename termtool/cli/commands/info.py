@@ -28,4 +28,5 @@ def info(session: Session, file: Path | None, verify: bool) -> None:
         raise DataError(f"there is no .npz file in {session.dir}; run `termtool index` first")
     facts = [fact for path in paths for fact in describe(path, verify=verify)]
     session.uses(*paths)
-    session.emit(Fact, facts)
+    # The name of a stop list says enough. Its words are stored only to tell when it has changed.
+    session.emit(Fact, [fact for fact in facts if fact.key != "stop-list-words"])
