@@ -198,7 +198,7 @@ class WordMeanings:
         if not self._split_words or self.index.layer not in _SPELT_LAYERS:
             return []
         usual = list(terms) if self.index.layer == WORD else []
-        found = self._split_words.find(word, self._rule.terms(word), usual)
+        found = self._split_words.find(word, usual)
         further: list[Node] = [Repeated(Mark(""), 0, 1), Slot(self.index)]
         return [[Listed(self.index, starts), *further * (n - 1)] for n, starts in found.items()]
 
@@ -208,7 +208,7 @@ class WordMeanings:
             return None
         from termtool.patterns.written import SplitWords
 
-        return SplitWords(self._layer(WORD), self._spelling)
+        return SplitWords(self.index)
 
     def _spells_prefix(self, text: str) -> bool:
         """Whether this is a prefix* that is matched as it is spelt, and not after the rule.

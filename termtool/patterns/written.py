@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from termtool.base.arrays import Array, ranges
 from termtool.index.index import Index
+from termtool.index.schema import WORD
 from termtool.index.text.passages import Passages
 from termtool.index.text.spellings import (
     contractions_of,
@@ -20,6 +23,7 @@ from termtool.patterns.matching.slots import Listed, Slot, TermSet, united
 from termtool.patterns.syntax import Choice
 from termtool.patterns.wildcards import REGEX_SIGNS, TermList, fitting_regex, initials_of
 from termtool.tokens.cleaning import without_padding
+from termtool.tokens.rule import Tokenizer
 
 _MOST_PIECES = 3  # of one written word, as in should n't 've
 _LONGEST = 40  # characters of a word that may be in pieces
@@ -98,28 +102,57 @@ def _literals(regex: str) -> list[str]:
     return [re.sub(r"\\(.)", r"\1", word) for word in re.findall(r"(?:\\.|[^|])+", regex)]
 
 
+class Split(NamedTuple):
+    """The commonest way in which an index has cut one written word."""
+
+    positions: Array  # of the tokens of one such use
+    terms: list[str]  # that these are, as words
+    uses: int  # that are cut in any way
+    whole: int  # the uses that are one token
+
+
 class SplitWords:
     """Finds a word where the index has it as several tokens: do n't, or the à le of "au"."""
 
-    def __init__(self, words: Index, spelling: Callable[[str], str]) -> None:
-        self._words, self._spelling = words, spelling
+    def __init__(self, index: Index) -> None:
+        self._words = words = index.on_layer(WORD)
+        self._rule = replace(Tokenizer.from_record(index.archive.meta["options"]), stem=None)
         self._contractions = contractions_of(words)
         self._spelt: dict[str, list[int]] = {}
         for number, text in enumerate(self._contractions.texts):
-            self._spelt.setdefault(spelling(text), []).append(number)
+            self._spelt.setdefault(self._spelling(text), []).append(number)
 
-    def find(self, word: str, parts: list[str], usual: list[str]) -> dict[int, Array]:
-        """Where it starts, by the number of its tokens.
-
-        `parts` are what punctuation cuts it into, and the `usual` terms are sought anyway.
-        """
+    def find(self, word: str, usual: list[str]) -> dict[int, Array]:
+        """Where it starts, by the number of its tokens. The `usual` terms are sought anyway."""
         readings = set(self._readings(word, _MOST_PIECES)) if len(word) <= _LONGEST else set()
-        numbers = [tuple(map(self._number, each)) for each in (parts, usual)]
+        numbers = [tuple(map(self._number, each)) for each in (self._rule.terms(word), usual)]
         found: dict[int, list[Array]] = {}
         for terms in (readings | {numbers[0]}) - {numbers[1]}:
             if len(terms) > 1 and min(terms) >= 0 and len(starts := self._written(word, terms)):
                 found.setdefault(len(terms), []).append(starts)
         return {length: united(starts) for length, starts in sorted(found.items())}
+
+    def commonest(self, word: str) -> Split | None:
+        """None if the word is never cut, or if one of its pieces has the stem of the whole."""
+        if not (found := self.find(word := self._spelling(word), [])):
+            return None
+        words, number = self._words, self._number(word)
+        length = max(found, key=lambda length: len(found[length]))
+        runs = found[length][:, None] + np.arange(length)
+        ways, firsts, counts = np.unique(
+            words.tokens[runs], return_index=True, return_counts=True, axis=0
+        )
+        if number in (way := ways[counts.argmax()].tolist()):
+            return None
+        return Split(
+            runs[firsts[counts.argmax()]],
+            [words.terms[n] for n in way],
+            sum(map(len, found.values())),
+            len(words.postings(number)) if number >= 0 else 0,
+        )
+
+    def _spelling(self, text: str) -> str:
+        return self._rule.terms_of([text])[0]
 
     def _number(self, token: str) -> int:
         number = self._words.terms.find(self._words.tokenizer.terms_of([token])[0])

@@ -11,6 +11,7 @@ from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError, listing, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
+from termtool.index.text.spellings import has_own_tokens
 from termtool.linalg.sparse import Sparse
 from termtool.weights import bm25_idf
 
@@ -38,6 +39,8 @@ class Query:
         if not words:
             raise QueryError("the query holds no word; punctuation is not a token")
         numbers = [index.terms.find(term) for term in index.tokenizer.terms(text)]
+        if has_own_tokens(index):
+            words, numbers = _cut_as_the_texts(index, text, words, numbers)
         query = cls.weighted(index, Counter(n for n in numbers if n is not None))
         slot_of = {number: slot for slot, number in enumerate(query.terms.tolist())}
         slots = np.array([slot_of.get(number, OTHER) for number in numbers])
@@ -83,6 +86,24 @@ class Query:
     def sum_by_document(self, cells: Array) -> Array:
         """Add up a value for each cell of `matches`."""
         return np.bincount(self.matches.indices, cells, self.matches.width)
+
+
+def _cut_as_the_texts(
+    index: Index, text: str, words: list[str], numbers: list[int | None]
+) -> tuple[list[str], list[int | None]]:
+    """A word that files or a tagger have mostly cut, as in do n't, gives way to its pieces."""
+    from termtool.index.layer_rule import LayerTokenizer
+    from termtool.patterns.written import SplitWords
+
+    rule, splits = index.tokenizer, SplitWords(index)
+    assert isinstance(rule, LayerTokenizer)
+    found: list[tuple[str, int | None]] = []
+    for token, word, number in zip(rule.tokens(text), words, numbers, strict=True):
+        if (split := splits.commonest(token)) and split.uses > split.whole:
+            found += [(index.terms[n], n) for n in index.tokens[split.positions].tolist()]
+        else:
+            found.append((word, number))
+    return [word for word, _ in found], [number for _, number in found]
 
 
 def _absence(index: Index, words: list[str], remedy: str = "") -> str:

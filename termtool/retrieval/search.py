@@ -14,6 +14,7 @@ from termtool.base.notes import note
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lengths import are_long
+from termtool.index.schema import LEMMA, WORD
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
 from termtool.retrieval.density_ranking import DensityRanking
@@ -148,6 +149,7 @@ def _answers(
         if len(batch) == 1:
             query.warn_of_unknown_words()
             _warn_of_operators(text)
+            _warn_of_stray_lemmas(index, text)
         unknown[name] = query.unknown
         yield from rows
     if not unknown:
@@ -176,6 +178,14 @@ def _required(index: Index, options: SearchOptions) -> list[Spans]:
         warn("--require asks for a whole match, so @ marks nothing here; drop it")
     found = (pattern.matches() for pattern in patterns)
     return [Spans.of(each.starts, np.maximum.accumulate(each.ends)) for each in found]
+
+
+def _warn_of_stray_lemmas(index: Index, text: str) -> None:
+    if index.layer == LEMMA:
+        from termtool.patterns.advice import Remarks
+
+        for word in dict.fromkeys(replace(index.on_layer(WORD).tokenizer, stem=None).terms(text)):
+            Remarks(index).check_lemma(word, index.tokenizer.terms_of([word])[0])
 
 
 def _warn_of_operators(text: str) -> None:

@@ -24,6 +24,7 @@ from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lengths import are_long
 from termtool.index.lookup import suggestions
+from termtool.index.text.spellings import has_own_tokens
 from termtool.index.text.units import units_of
 from termtool.linalg.sparse import Sparse
 from termtool.patterns.syntax import is_wildcard
@@ -82,6 +83,7 @@ def find_centres(index: Index, word: str, passages: bool = False) -> Centres:
     if is_prefix:
         terms = index.terms.with_prefix(words[0])
     else:
+        _check_whole(index, word.strip())
         terms = range(number := index.find_term(word), number + 1)
     positions = np.sort(index.postings(terms.start, terms.stop)).astype(np.int64)
     if not len(positions):
@@ -101,6 +103,24 @@ def find_centres(index: Index, word: str, passages: bool = False) -> Centres:
             f"add --passages to take each use of {word} by itself, or index with --split",
         )
     return Centres(word.strip(), passages, terms, documents, starts, positions, extents)
+
+
+def _check_whole(index: Index, word: str) -> None:
+    """A centre is one token, so say which of the word's marks, or of its uses, are left out."""
+    rule = replace(index.tokenizer, stem=None)
+    if (tokens := rule.terms(word)) != rule.terms_of([word]):
+        warn(f"{word} is read as {' '.join(tokens)}, since punctuation is no part of a token")
+    if has_own_tokens(index):
+        from termtool.patterns.written import SplitWords
+
+        if split := SplitWords(index).commonest(word):
+            cut = f"as several tokens ({' '.join(split.terms)})"
+            if not split.whole:
+                raise DataError(f"this index has {word} {cut}; give one of them")
+            warn(
+                f"this index has {split.uses:,} of the {split.uses + split.whole:,} uses of {word} "
+                f"{cut}, and they are left out; for those, give one of the tokens"
+            )
 
 
 def warn_if_long(index: Index, documents: Array, remedy: str) -> None:
