@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from termtool.base.errors import listing, plural, quoted, warn
-from termtool.base.notes import note
+from termtool.base.notes import note, notes_are_heard
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.schema import LEMMA, WORD
@@ -44,6 +44,7 @@ class Remarks:
         self.contractions: list[str] = []  # that the pattern in hand asks for by their form
         self._missing: dict[str, tuple[Index, str]] = {}  # by name: its layer and its spelling
         self._ignored: dict[str, tuple[str, Pattern]] = {}  # by text: its marks, and their test
+        self._capitalised: dict[str, Pattern] = {}  # by word: the test of its form
 
     def check_found(self, name: str, word: str, slot: Slot) -> None:
         layer = slot.index
@@ -117,6 +118,7 @@ class Remarks:
                 f"put {value} in quotes if you mean the term"
             )
         letters = re.sub(r"\\[pP]\{(?!L[lu]\})\w+\}|\\[A-Z]", "", str(value))
+        letters = letters.replace("[:upper:]", "A-Z")
         if letters != letters.lower() and not rule.keep_case and not test.any_case:
             form = test._replace(layer="form")
             warn(
@@ -164,18 +166,14 @@ class Remarks:
             )
         self.contractions = []
 
-    def check_capitals(self, pattern: Pattern) -> None:
-        """Beside brackets, a quotation has most likely come from CQP, which minds its capitals."""
-        items = [item for sequence in sequences_in(pattern.items) for item in sequence]
-        if self.index.tokenizer.keep_case or not any(isinstance(n, Bracket) for n in items):
+    def check_capitals(self, pattern: Pattern, typed: str) -> None:
+        """A word in quotes of its own has most likely come from CQP, which minds its capitals."""
+        if self.index.tokenizer.keep_case or self.index.layer not in (WORD, LEMMA):
             return
-        for item in items:
-            if (
-                isinstance(item, Quotation)
-                and item.text.isalnum()
-                and item.text != item.text.lower()
-            ):
-                note(f"{item} ignores capitals, unlike in CQP; to mind them, write [form={item}]")
+        for item in (item for sequence in sequences_in(pattern.items) for item in sequence):
+            for word in item.text.split() if isinstance(item, Quotation) else ():
+                if word.isalnum() and word != word.lower() and f'"{word}"' in typed:
+                    self._capitalised[word] = Pattern((Bracket(((LayerTest("form", word),),)),))
 
     def give(self, count: Callable[[str | Pattern], int]) -> None:
         """Say what has been gathered. `count` gives the number of a pattern's hits."""
@@ -192,6 +190,12 @@ class Remarks:
                 )
         if rest := [text for text, _ in ignored[_TOLD_IN_FULL:]]:
             warn(f"punctuation was also ignored in: {listing(rest)}")
+        for word, form in list(self._capitalised.items())[: _TOLD_IN_FULL * notes_are_heard()]:
+            if (written := count(form)) < (hits := count(word)):
+                note(
+                    f'"{word}" ignores capitals, unlike in CQP, and only {written:,} of its '
+                    f"{plural(hits, 'use')} are so written; to mind them, write {form}"
+                )
         for name, (layer, word) in missing[:_TOLD_IN_FULL]:
             warn(f"{name} is not in the {layer.scope}{_hint_for_missing(layer, word)}")
         if rest := [name for name, _ in missing[_TOLD_IN_FULL:]]:
@@ -261,4 +265,9 @@ def _hint_for_missing(layer: Index, word: str) -> str:
         return f"; its lemma is {parts[0]}"
     if (clitic := re.compile(_CLITIC).search(word, 1)) and layer.terms.find(clitic[0]) is not None:
         return f"; write it as {word[: clitic.start()]} {word[clitic.start() :]}"
+    if has_own_tokens(layer):
+        from termtool.patterns.written import SplitWords
+
+        if split := SplitWords(layer).commonest(word):
+            return f"; write it as {' '.join(split.terms)}"
     return suggestions(word, layer.terms, layer.term_counts)

@@ -19,7 +19,7 @@ from termtool.index.text.units import PUNCTUATION, check_boundary
 from termtool.patterns.advice import note_readings
 from termtool.patterns.cursor import error_at
 from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated
-from termtool.patterns.matching.doubts import Doubts
+from termtool.patterns.matching.doubts import Doubts, Told
 from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.matching.walk import Matches, PatternMatcher
 from termtool.patterns.reading import NO_TOKEN, parse_pattern
@@ -92,7 +92,7 @@ class Binder:
         if hits not in HIT_RULES:
             raise UsageError(f"--hits is one of {', '.join(HIT_RULES)}, not {hits}")
         self.index, self.boundary, self.hits, self.unchosen = index, boundary, hits, unchosen
-        self.meanings = WordMeanings(index)
+        self.meanings, self.told = WordMeanings(index), Told()
 
     @cached_property
     def survivors(self) -> Spans:
@@ -102,11 +102,15 @@ class Binder:
         pattern = self.meanings.spelt_out(term) if isinstance(term, str) else term
         query = BoundPattern(self, self._nodes(pattern.items), text or str(term), pattern.within)
         if not query.automaton.least:
-            remedy = 'punctuation is not a token, so put one beside a mark, as in * ","'
-            shown = text or str(pattern)
-            raise error_at(shown, 0, "the pattern", f"{NO_TOKEN}: it holds no word; {remedy}")
+            remedy = (
+                "a mark is no token, so give it one that must be there, or write + for *"
+                if query.automaton.states
+                else "it holds no word; punctuation is not a token, so put one beside a mark, "
+                'as in * ","'
+            )
+            raise error_at(text or str(pattern), 0, "the pattern", f"{NO_TOKEN}: {remedy}")
         note_readings(pattern, self.hits == "outer" or "hits" in self.unchosen)
-        self.meanings.advice.check_capitals(pattern)
+        self.meanings.advice.check_capitals(pattern, query.text)
         self.meanings.advice.check_contractions(query.automaton.most > 1)
         between = list(query.automaton.between.values())
         if (
@@ -186,7 +190,7 @@ class BoundPattern:
             self.index, automaton, alive, self._boundaries, binder.hits == "longest"
         )
         unchosen = binder.unchosen if automaton.most > 1 and notes_are_heard() else ()
-        doubts = Doubts(self.text, matcher, "boundary" in unchosen)
+        doubts = Doubts(self.text, matcher, "boundary" in unchosen, binder.told)
         reached = 0  # by the hits of earlier blocks
         for found in matcher.blocks():
             if automaton.least < automaton.most and (binder.hits != "all" or "hits" in unchosen):

@@ -265,7 +265,8 @@ class WordMeanings:
             spelt if is_spelt else value,
             any_case or not (is_spelt and self._rule.keep_case),
         )
-        return [(shown, "", lambda terms: fitting_regex(terms.labels, regex, any_case))]
+        marks = value if re.fullmatch(r"[^\w*]+", value) else ""  # for the hint, if nothing fits
+        return [(shown, marks, lambda terms: fitting_regex(terms.labels, regex, any_case))]
 
     def _wildcard(self, layer: Index, word: str, any_case: bool = False) -> Fitting:
         """What fits one word of a layer, which may hold stars."""

@@ -179,7 +179,11 @@ TEXT = "Have to, must. However, however C# or #apple apple US us 1984 unknown wo
         ("can_MD", "[word=can & pos=MD]", None),
         ('[word="US"]', 'write [form="US"]', None),
         ('"US" []', 'write [form="US"]', None),
+        ('"US"', 'only 1 of its 2 uses are so written; to mind them, write [form="US"]', None),
+        ('"apple" "US"', 'write [form="US"]', None),
         ('[word="[A-Z]+"]', "ignores capitals", None),
+        ('[word="[[:upper:]]+"]', "ignores capitals", None),
+        ('us [word="\\."]', "punctuation is not a token", None),
         (
             '"19.."',
             'read it as a regular expression, which goes in brackets, as in [word="19.."]',
@@ -206,6 +210,8 @@ def test_what_would_give_a_wrong_number_is_said(tt, pattern, message, remedy_hit
     [
         ["C#"],  # every hit has the mark
         ['[word="us"]'],
+        ["US"],
+        ['"Have"'],  # every hit has the capital
         ['[word="US"%c]'],
         ['[word="\\W*\\p{L}s"]'],
         ['however "," however'],
@@ -216,6 +222,21 @@ def test_what_would_give_a_wrong_number_is_said(tt, pattern, message, remedy_hit
 )
 def test_nothing_is_said_when_the_answer_is_as_asked(tt, arguments):
     assert not tt("kwic", *arguments, "--text", TEXT).err
+
+
+def test_a_long_list_of_patterns_gets_a_few_notes(tt):
+    patterns = [f"{a} {b}" for a, b in zip("abcdefg", "bcdefgh", strict=True)]
+    notes = tt("freq", *patterns, "--text", ", ".join("abcdefgh")).err.splitlines()
+    assert ["Later patterns" in note for note in notes] == [False] * 4 + [True]
+
+
+def test_a_test_for_a_contraction_is_told_its_tokens(tt, treebank):
+    assert "write it as à le" in tt("freq", '[word="au"]').err
+
+
+def test_a_pattern_that_needs_only_a_mark_is_told_to_need_a_token(treebank):
+    with pytest.raises(UsageError, match=r"write \+ for \*"):
+        spans(treebank, '<s> []* "." </s>')
 
 
 def test_crossings_are_estimated_in_a_large_corpus(tt, monkeypatch):

@@ -14,15 +14,36 @@ _SMALL_CORPUS = 5_000_000  # tokens
 _SAMPLE = 2_000  # hits
 _RUN = 25
 _TESTED_TOGETHER = 500
+_MOST_TOLD = 5  # patterns that get a note of one kind
+_NESTING = "lie inside others; --hits outer drops them, as CQP does"
+_CROSSING = "cross punctuation; --boundary punctuation drops them"
+
+
+class Told:
+    """The patterns that have had each kind of note, so that a long list gets only a few."""
+
+    def __init__(self) -> None:
+        self._patterns: dict[str, set[str]] = {_NESTING: set(), _CROSSING: set()}
+
+    def is_full(self, kind: str) -> bool:
+        return len(self._patterns[kind]) >= _MOST_TOLD
+
+    def tell(self, kind: str, pattern: str, hits: str) -> None:
+        if not self.is_full(kind):
+            self._patterns[kind].add(pattern)
+            rest = ". Later patterns get no such note" * self.is_full(kind)
+            note(f"{hits} of '{pattern}' {kind}{rest}")
 
 
 class Doubts:
     """Is shown a pattern's hits block by block, and then gives its notes."""
 
-    def __init__(self, text: str, matcher: PatternMatcher, of_punctuation: bool) -> None:
+    def __init__(
+        self, text: str, matcher: PatternMatcher, of_punctuation: bool, told: Told
+    ) -> None:
         self.nested = 0  # the hits that lie inside others
-        self._text, self._matcher = text, matcher
-        self._of_punctuation = of_punctuation and not matcher.is_strict
+        self._text, self._matcher, self._told = text, matcher, told
+        self._of_punctuation = of_punctuation and not (matcher.is_strict or told.is_full(_CROSSING))
         self._hits, self._crossing, self._is_estimate = 0, 0.0, False
         self._untested: list[tuple[Matches, Array]] = []  # with how many hits each stands for
 
@@ -63,10 +84,10 @@ class Doubts:
     def give_notes(self) -> None:
         if self._untested:
             self._test()
-        of = f"of the {self._hits:,} hits of '{self._text}'"
+        of = f"of the {self._hits:,} hits"
         if self.nested:
-            note(f"{self.nested:,} {of} lie inside others; --hits outer drops them, as CQP does")
+            self._told.tell(_NESTING, self._text, f"{self.nested:,} {of}")
         if crossing := round(self._crossing):
             roughly = float(f"{crossing:.2g}")
             figure = f"about {roughly:,.0f}" if self._is_estimate else f"{crossing:,}"
-            note(f"{figure} {of} cross punctuation; --boundary punctuation drops them")
+            self._told.tell(_CROSSING, self._text, f"{figure} {of}")
