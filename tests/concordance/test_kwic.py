@@ -128,3 +128,9 @@ def test_a_long_centre_gives_way_in_a_table(tt, monkeypatch):
     line = tt(*question, "--format", "table").out.splitlines()[1]
     assert len(line) <= 80 and "why ever" in line and "… ever" in line and "ever not" in line
     assert tt.rows(*question)[0]["centre"].count("ever") == 40
+
+
+def test_a_count_of_kept_tokens_says_that_a_marked_slot_does_nothing(tt):
+    question = "erase", "E(a @[],0)", "--text", "a b c"
+    assert "@ marks nothing" in tt(*question, "--total").err
+    assert not tt(*question, "--kwic").err

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from termtool.base.conditions import Force, is_given, only, rivals
-from termtool.base.errors import UsageError, quoted
+from termtool.base.errors import UsageError, quoted, warn
 from termtool.base.marked import Marked
 from termtool.cli.command import command
 from termtool.cli.params import (
@@ -28,6 +28,7 @@ from termtool.concordance.options import KwicOptions
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
     from termtool.index.index import Index
+    from termtool.patterns.query import BoundPattern
 
 # Each view, with the options that ask for it.
 _VIEWS = {
@@ -111,6 +112,8 @@ def erase(
 
     unchosen = {"boundary", "hits"} - session.given
     eraser = with_queries(index, eraser, lines.boundary, lines.hits, unchosen)
+    if view not in ("kwic", "passages") and any(query.is_marked for query in _queries(eraser)):
+        warn("an eraser keeps the whole match, so @ marks nothing here; drop it, or use `freq`")
     if view in ("count", "plot"):
         _show_figures(session, index, eraser, view, lines, options)
     elif view == "blanks":
@@ -164,12 +167,15 @@ def _show_figures(
         )
 
 
-def _first_phrase(bound: Eraser) -> str | None:
-    """The first of the eraser's patterns whose hits can be several tokens long."""
+def _queries(bound: Eraser) -> list[BoundPattern]:
     from termtool.erasers.algebra import PatternWindow, leaves
 
-    queries = (leaf.query for leaf in leaves(bound) if isinstance(leaf, PatternWindow))
-    return next((query.text for query in queries if query.automaton.most > 1), None)
+    return [leaf.query for leaf in leaves(bound) if isinstance(leaf, PatternWindow)]
+
+
+def _first_phrase(bound: Eraser) -> str | None:
+    """The first of the eraser's patterns whose hits can be several tokens long."""
+    return next((query.text for query in _queries(bound) if query.automaton.most > 1), None)
 
 
 def _emit(session: Session, index: Index, row_type: type, rows: Any, lines: KwicOptions) -> None:
