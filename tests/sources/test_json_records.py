@@ -151,3 +151,8 @@ def test_a_keyed_record_that_lacks_the_text_is_named(tt):
     data = '{"a": {"text": "red"},\n"b": {"note": "x"},\n"c": {"text": "fox"}}'
     path = write_files(".", {"a.json": data}) / "a.json"
     assert "line 2: there is no field text, as the records" in tt("index", path, code=1).err
+
+
+def test_nan_as_the_text_is_a_missing_value(tt):
+    tt.index({"a.jsonl": '{"text": NaN}\n{"text": "NaN"}\n{"text": 1.5e3}\n{"text": NaN}'})
+    assert [bool(text) for text in texts().values()] == [False, True, True, False]

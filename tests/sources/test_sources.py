@@ -299,3 +299,11 @@ def test_wildcards_and_backslashes_as_windows_passes_them(tt):
 def test_an_empty_copy_does_not_displace_its_original(tt):
     tt.index({"a.srt": "1\n00:00:01,000 --> 00:00:02,000\nbees\n", "a.txt": ""})
     assert [row["term"] for row in tt.rows("terms")] == ["bees"]
+
+
+def test_the_missing_value_of_r_gets_a_warning_whose_remedy_works(tt):
+    write_files(".", {"a.csv": '"id","text"\n1,"NA is a code"\n2,NA\n'})
+    err = tt("index", "a.csv").err
+    assert "NA counts as a word: line 3;" in err and r"\ANA\Z" in err
+    assert "warning" not in tt("index", "a.csv", "--exclude", r"\ANA\Z").err
+    assert tt.rows("freq", "na")[0]["hits"] == 1

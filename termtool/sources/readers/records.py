@@ -23,6 +23,7 @@ from termtool.sources.workbooks import Workbook
 
 _PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
 _RUN_CHARACTERS, _RECORD_CHARACTERS = 1 << 17, 100  # in a run; and for a record besides its values
+_ONLY_NA = r"\ANA\Z"  # for --exclude
 _Fields = dict[str, str]
 
 
@@ -154,15 +155,22 @@ class RecordReader:
         table = read_fields(content, name, wanted)
         if wanted not in map(field_name, table.header.cells):
             raise self._no_text(name, table.header.line, table.header.cells)
-        names, empty = table.fields(), []
+        names, empty, missing = table.fields(), [], []
         for row in table.records():
             fields = dict(zip(names, row.cells, strict=True))
             fields.pop("", None)
             if not fields[wanted]:  # it may be a note below the table
                 empty.append(str(row.line))
+            elif fields[wanted] == "NA":
+                missing.append(str(row.line))
             yield row.line, fields
         if empty:
             warn(f"{name}: rows with no text count as empty documents: line {listing(empty)}")
+        if missing and _ONLY_NA not in getattr(self.options, "exclude", ()):
+            warn(
+                f"{name}: the text NA counts as a word: line {listing(missing)}; if it marks a "
+                f"missing value, as in R, pass {quoted('--exclude', _ONLY_NA)}"
+            )
 
     def _piece_run(self, piece: FilePiece, name: str) -> _Run:
         return self._json_run(*json_records.records_by_line(piece, name), name, not piece.context)
@@ -187,6 +195,8 @@ class RecordReader:
         for line, record, original in zip(lines, records, given, strict=True):
             if type(record.get(text_field)) is not str:
                 self._check_text(record, original, name, line, opens and original is given[0])
+                if type(record[text_field]) is float:  # NaN, as Python writes a missing value
+                    record[text_field] = ""
             for key in record:
                 if type(record[key]) is not str:
                     record[key] = as_text(record[key])
