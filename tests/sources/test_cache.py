@@ -84,6 +84,13 @@ def test_only_new_content_is_read_and_run_says_what_has_changed(tt, reads):
     assert "added" not in tt("run").err
 
 
+def test_a_file_that_is_newly_skipped_is_not_called_removed(tt, reads):
+    Path("termtool.yaml").write_text("index: {sources: texts}")
+    tt("run")
+    write_files("texts", {"a.txt": "Bees"})
+    assert "1 file added, 0 changed and 0 removed; 1 newly skipped" in tt("run").err
+
+
 def test_two_files_that_trade_contents_have_both_changed(tt):
     write_files(".", {"termtool.yaml": "index: {sources: texts}"})
     tt.index({"a.txt": "one", "b.txt": "two"})

@@ -100,7 +100,7 @@ def build_index(
         documents = _described(catalogue, batches, metadata, options, skips)
         warn_of_idle_options(options, found, skips)
         tell_what_was_taken(options, skips, tokens)
-        changes = changes_since(output, found, marks)
+        changes = changes_since(output, found, marks, skips)
 
         with Output(output, "index", record(marks)).writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
@@ -157,7 +157,7 @@ def _described(
 
 def _sweep(cache: Cache, options: IndexOptions, changes: Changes | None) -> None:
     """One run without --tag does not cost the tagger's work, while all its sources are there."""
-    is_intact = changes and not (changes.changed or changes.removed)
+    is_intact = changes and not (changes.changed or changes.removed or changes.skipped)
     if unwritten := cache.sweep(spared=("tag",) if is_intact and not options.tag else ()):
         note(
             f"the cache could not take {plural(unwritten, 'result')}, so the next run does that "

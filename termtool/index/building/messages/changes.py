@@ -7,6 +7,7 @@ from typing import NamedTuple
 from termtool.base.errors import DataError, plural
 from termtool.index import schema
 from termtool.sources.files import SourceFile
+from termtool.sources.skips import Skips
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 
@@ -15,14 +16,16 @@ class Changes(NamedTuple):
     added: int
     changed: int
     removed: int
+    skipped: int  # these are still there, but no longer read
 
     def __str__(self) -> str:
         added = plural(self.added, "file")
-        return f"{added} added, {self.changed:,} changed and {self.removed:,} removed"
+        skipped = f"; {self.skipped:,} newly skipped" if self.skipped else ""
+        return f"{added} added, {self.changed:,} changed and {self.removed:,} removed{skipped}"
 
 
 def changes_since(
-    earlier: Path, files: Sequence[SourceFile], marks: Mapping[str, int]
+    earlier: Path, files: Sequence[SourceFile], marks: Mapping[str, int], skips: Skips
 ) -> Changes | None:
     """`marks` are the fingerprints, by path. None if there is no earlier index to compare with.
 
@@ -41,4 +44,6 @@ def changes_since(
     else:
         mark_of = dict(zip(names, old_marks, strict=False))  # those of the tables come last
         changed = {file.path for file in kept if marks[file.path] != mark_of.get(file.name)}
-    return Changes(len(files) - len(kept), len(changed), len(names) - len(kept))
+    gone = old_names.difference(file.name for file in kept)
+    skipped = gone.intersection(name for name, _ in skips.pairs())
+    return Changes(len(files) - len(kept), len(changed), len(gone - skipped), len(skipped))
