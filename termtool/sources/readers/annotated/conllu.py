@@ -117,7 +117,7 @@ class _WordLines:
             raise Unusable(
                 f"line {self.lines[row]} is not CoNLL-U, with a word's number and "
                 f"{self._widths[row] - 1} more cells between tabs; mend it, or for other columns "
-                "name the file .vrt and pass --columns"
+                "between tabs name the file .vrt and pass --columns"
             )
 
 
