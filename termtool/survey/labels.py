@@ -15,14 +15,16 @@ _NAME = r"\p{Lu}[^\s:,]*(?: [\p{Lu}\d][^\s:,]*){0,3}"
 # MR. O'BRIEN and MR. McDONALD, but never the title alone.
 _CAPITALS = r"(?:\p{Lu}[\p{Lu}.'’-]+ ){0,3}(?!(?:MRS?|MS|DR)\. )(?:Ma?c|\p{Lu}['’])?\p{Lu}{2,}"
 _TIME = r"[\d/., -]{0,14}\d:\d\d[\d:.]*(?:\s?(?i:[ap]\.?m\b\.?))?"  # it may follow a date
+_TIMES = r"TIME(?: ?(?:-+>?|[–,]) ?\d+:\d\d[\d:.,]*)?"  # it may run to another
+_NAME_AND_TIME = r"^\[?NAME(?<!\])[\]\t (\[]+TIME[)\]]?(?::| *$)"
 _COLON = r"(?: ?:(?!\S)|：)"
 # How a line may open with its speaker: a pattern, and what stands for NAME in it.
 _SPEAKERS = [
     (r"^\*\*NAME\*\*", r"[^*\n]+"),  # **Ann**
     (r"^[(\[\p{Cf}]*TIME[)\] \t-]+NAME:(?!\S)", r"[^:\n]{1,40}"),  # 1/2/03, 9:00 - Ann:
     (r"^[(\[\p{Cf}]*TIME[)\] ]+<NAME>", r"[^>\n]{1,40}"),  # [9:00] <ann>
-    (r"^[(\[\p{Cf}]*TIME[)\]]?(?!\S)NAME", ""),  # [9:00]
-    (r"^\[?NAME[\]\t (\[]+TIME[)\]]?(?::| *$)", _NAME),  # Ann (0:12):
+    (rf"^[(\[\p{{Cf}}]*{_TIMES}[)\]]?(?!\S)NAME", ""),  # [9:00]
+    (_NAME_AND_TIME, _NAME),  # Ann (0:12):
     (r"^ *NAME(?:[.:](?!\S)| *$)", _CAPITALS),  # ANN.
     (r"^ *NAME\p{Zs}?:(?!\S)", _NAME),  # Ann Lee:, Speaker 1:, P01: and Q:
     (r"^NAME\.(?= )", "[QA]"),
@@ -58,7 +60,8 @@ def exclusions(texts: list[str], scale: float) -> Iterator[Exclusion]:
     """The corpus is `scale` times as long as these texts."""
     scripts: dict[int, set[int]] = {}  # by a text's number, where its labels start
     shapes, turns = [], []
-    for template, name in [*_SPEAKERS, (f"^NAME{_COLON}", _ANY_NAME)]:
+    listed = [(_NAME_AND_TIME, _ANY_NAME), (f"^NAME{_COLON}", _ANY_NAME)]
+    for template, name in [*_SPEAKERS, *listed]:
         labels = _labels(_filled(template, name, fields=True), texts, scripts)
         if name == _ANY_NAME:
             counts = Counter(label["speaker"] for label in labels).most_common(_MOST_NAMES)

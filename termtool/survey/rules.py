@@ -59,7 +59,9 @@ def text_rules(sample: Sample) -> Iterator[Setting]:
             yield Offer("index", "exclude", [stock.pattern], stock.what + _of_the_text(share))
             found.insert(0, stock)
     longest = np.sort(lengths := sample.document_lengths)[-2:].sum()
-    if split := next((each for each in found if each.split), None):
+    records = sum(len(each.text) for each in sample.excerpts if each.records)
+    can_split = 2 * records < sample.characters  # a pattern leaves records whole
+    if split := next((each for each in found if each.split and can_split), None):
         yield Offer("index", "split", f"pattern:{split.split}", split.parts)
     elif len(sample.files) < _FEW_FILES and longest >= max(0.9 * lengths.sum(), 2 * _PIECE):
         reason = "pieces of so many tokens, since tf-idf needs several documents to compare"

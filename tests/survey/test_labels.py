@@ -1,5 +1,7 @@
 """What `init` leaves out of transcripts, chats and exports, and the --split that it offers."""
 
+from pathlib import Path
+
 import indexed
 import pytest
 from surveyed import PROSE, SAID, accept, config_for
@@ -107,3 +109,29 @@ def test_the_offered_split_gives_each_speaker_their_own_words(tt, names):
     tt("index")
     rows = tt.rows("freq", "sea", "--by", "speaker")
     assert {row["group"]: row["hits"] for row in rows} == dict.fromkeys(names, 2 * len(SAID))
+
+
+@pytest.mark.parametrize("label", ["{}  0:{}\n", "[{}] 10:00:{}\n", "{} (00:{}): "])
+@pytest.mark.parametrize("name", ["Jan van Dijk", "Lee, Tom", "ann_92"])
+def test_a_name_of_any_shape_may_stand_before_a_time(tt, label, name):
+    names = ["Ann Lee", name] * 6
+    lines = [f"{label.format(each, 10 + n)}{SAID[n % 6]}\n" for n, each in enumerate(names)]
+    config_for(tt, ["".join(lines)])
+    assert indexed.texts()["0.txt"] == " ".join(SAID * 2)
+    accept("split")
+    tt("index")
+    assert indexed.field("speaker") == names
+
+
+@pytest.mark.parametrize(
+    "label", ["[00:0{0}.000 --> 00:0{0}.900]  ", "0:00:0{0}.000,0:00:0{0}.900\n", "1:0{0} - 2:00 "]
+)
+def test_a_span_of_time_is_left_out_whole(tt, label):
+    config_for(tt, ["".join(f"{label.format(n)}{said}\n" for n, said in enumerate(SAID))])
+    assert indexed.texts()["0.txt"] == " ".join(SAID)
+
+
+def test_no_pattern_is_offered_to_split_records(tt):
+    rows = "".join(f"{'AB'[n % 2]}: {said}\n" for n, said in enumerate(SAID))
+    config_for(tt, {"a.csv": f"text\n{rows}"})
+    assert "split:" not in Path("termtool.yaml").read_text("utf-8")
