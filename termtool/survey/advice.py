@@ -20,7 +20,7 @@ _RECIPE_REASONS = {
     "discount": "a pair that was seen once counts for half",
     "adjust": "holds back words that are close to everything",
 }
-# What `init` writes whatever the texts are.
+# What `init` writes whatever the texts are about.
 STANDING = [
     *(
         Setting("ppmi", key, value[0] if value else True, _RECIPE_REASONS[key])
@@ -43,6 +43,14 @@ _TAG, _LEAST_TAGS = r"(?<![\w&/#])[#@]\p{L}\w+", 0.005  # of the tokens
 # In characters.
 _TINY, _SMALL, _LARGE = 20_000, 300_000, 50_000_000
 _LONG_DOCUMENT = 10_000
+
+
+def standing_advice(sample: Sample) -> Iterator[Setting]:
+    for setting in STANDING:
+        if setting.key == "adjust" and sample.size < _TINY:
+            yield Offer("ppmi", "adjust", True, f"{setting.reason}, once there is more text")
+        else:
+            yield setting
 
 
 def token_advice(sample: Sample) -> Iterator[Setting]:

@@ -81,6 +81,8 @@ def text_field(file: SourceFile, options: IndexOptions) -> TextChoice | None:
         return TextChoice(best.name, [_setting(best, aside)])
     choices = " or ".join(quoted("--text-field", each.name) for each in text[:_CHOICES])
     question = f"which field of {file.name} is the text? Run init again with --force and {choices}"
+    if file.kind == "json" and len(text) > _CHOICES:
+        question += '. If each is a document, save them as [{"id": ..., "text": ...}, ...]'
     return TextChoice(best.name, [Offer(*_setting(each)) for each in text[:_CHOICES]], question)
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from termtool.base.errors import DataError
 from termtool.index.options import IndexOptions
 from termtool.sources.files import SourceFile
 from termtool.sources.finding import Finder, expanded
-from termtool.sources.readers.formats import extension_of
+from termtool.sources.readers.formats import extension_of, is_known
+from termtool.sources.readers.plain import apparent_extension
 from termtool.sources.skips import UNSUPPORTED, Skips
 from termtool.store.scratch import temporary_folder
 from termtool.survey.sampling import Sample
 
 _ABOUT = re.compile(r"(?i)(^|/)(readme|licen[cs]e|copying|changelog)(\.\w+)?$")
+_ROWS = 20  # that are looked at
 
 
 def found_in(sources: list[Path], options: IndexOptions) -> tuple[list[SourceFile], Skips]:
@@ -47,6 +50,19 @@ def _glob_of(name: str) -> str:
     if not extension[1:2].isalpha():
         return "*"
     return f"*{extension}{'.gz' * name.lower().endswith('.gz')}"
+
+
+def misnamed(sample: Sample) -> Iterator[tuple[str, str]]:
+    """Each text file that holds records, as Excel's .txt does, and the extension that suits it."""
+    for file, text, *_ in sample.excerpts:
+        if file.kind == "text" and is_known(file.name):
+            rows = [line for line in text.split("\n", _ROWS)[:_ROWS] if line.strip()]
+            head = "\n".join(rows).encode(errors="replace")
+            apparent = apparent_extension(head, sample.options.text_field)
+            if len(rows) > 2 and all(row.strip().count("\t") > 1 for row in rows):
+                yield file.name, "tsv"
+            elif apparent != "txt":
+                yield file.name, apparent
 
 
 def folder_above(sources: list[Path]) -> Path:

@@ -12,11 +12,14 @@ from termtool.sources.finding import expanded
 from termtool.sources.readers.annotated.tagged import tag_separator
 from termtool.survey import advice
 from termtool.survey.columns import id_field, text_field
+from termtool.survey.dates import date_formats
 from termtool.survey.rules import ELEMENTS, drops, holds_the_text, text_rules
 from termtool.survey.sampling import Sample
 from termtool.survey.settings import Offer, Setting, example
-from termtool.survey.sources import folder_above, found_in, globs_for, spelt_from
+from termtool.survey.sources import folder_above, found_in, globs_for, misnamed, spelt_from
 from termtool.survey.tables import metadata_tables
+
+_MISNAMED = "read as plain text, though it looks like {0}; if it is, end its name in .{0}"
 
 
 class Survey:
@@ -38,7 +41,8 @@ class Survey:
             self._read(drop=())
         sample = self._sample
         self._report(sample)
-        self.settings += [*drops(sample), *id_field(sample), *advice.STANDING]
+        self.settings += [*drops(sample), *id_field(sample), *advice.standing_advice(sample)]
+        self.settings += date_formats(sample, self._options)
         if not self._options.metadata:
             self.settings += advice.year_advice(sample)
         if garbled := sample.garbled:
@@ -122,6 +126,8 @@ class Survey:
         """Give the warnings that `index` would give of these files."""
         self._unfound.add(sample.skips)
         self._unfound.asides.clear()  # the elements that are left in hold much of the text
+        for name, extension in misnamed(sample):
+            self._unfound.caution(name, _MISNAMED.format(extension))
         self._unfound.report()
         for each in sample.warned:
             warnings.warn(each.message, stacklevel=2)

@@ -72,9 +72,7 @@ def test_a_year_in_the_names_becomes_a_field(tt):
 
 def test_the_recipe_the_language_and_the_layer(tt):
     tt("init", SAMPLES / "tagged")
-    assert (
-        config()["ppmi"].items() >= {"direction": "split", "adjust": True, "layer": "lemma"}.items()
-    )
+    assert config()["ppmi"].items() >= {"direction": "split", "layer": "lemma"}.items()
     tt("run")
     assert tt.rows("terms")[0]["term"] == "woman"
     assert tt.rows("similar", "went")[0]["query"] == "go"

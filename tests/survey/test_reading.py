@@ -196,3 +196,61 @@ def test_a_damaged_file_gets_an_error_or_a_config_that_can_be_read(tt, name):
         Path("termtool.yaml").unlink(missing_ok=True)
         if tt("init", "texts", code=None).code == 0:
             assert tt("index", code=None).code in (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("date", "forms", "first"),
+    [
+        ("2{0}.03.1900", ["%d.%m.%Y"], "1900-03-20"),
+        ("3/2{0}/1900 9:05", ["%m/%d/%Y %H:%M"], "1900-03-20 09:05:00"),
+        ("1/2/190{0}", ["%d/%m/%Y", "%m/%d/%Y"], None),
+        ("20.30.190{0}", [], None),
+        ("1900-03-2{0}", [], None),
+    ],
+)
+@pytest.mark.parametrize("is_beside", [False, True])
+def test_each_date_format_that_fits_is_offered(tt, date, forms, first, is_beside):
+    if is_beside:
+        Path("meta.csv").write_text(table("file,day", "{0}.txt," + date))
+    config_for(tt, SAID if is_beside else {"a.csv": table("text,day", "{1}," + date)})
+    offers = re.findall("# date-format: '(.*?)'", Path("termtool.yaml").read_text("utf-8"))
+    assert offers == forms
+    if first:
+        accept("date-format")
+        tt("index")
+        assert indexed.field("day")[0] == first
+
+
+@pytest.mark.parametrize(
+    ("content", "extension"),
+    [
+        (table("AU\tAB\tPY", "Orr, A\t{1}\t190{0}"), "tsv"),
+        (table("id,text", "{0},{1}"), "csv"),
+        ("".join(json.dumps({"text": said}) + "\n" for said in SAID), "jsonl"),
+    ],
+)
+def test_records_in_a_text_file_get_a_warning_whose_remedy_works(tt, content, extension):
+    write_files("texts", {"a.txt": content})
+    assert f"end its name in .{extension}\n" in tt("init", "texts").err
+    Path("texts/a.txt").rename(f"texts/a.{extension}")
+    tt("init", "texts", "--force")
+    tt("index")
+    assert list(indexed.texts().values()) == SAID
+
+
+def test_indented_lines_are_no_table(tt):
+    write_files("texts", [table("\t\tA song", "\t\t{1}"), table("Q:\twhat", "A:\t{1}")])
+    assert "warning" not in tt("init", "texts").err
+
+
+def test_texts_by_id_are_not_taken_for_the_fields_of_one_record(tt):
+    write_files("texts", {"a.json": json.dumps(dict(enumerate(SAID)))})
+    assert "If each is a document" in tt("init", "texts").err
+
+
+@pytest.mark.parametrize("copies", [3, 300])
+def test_the_config_adjusts_only_where_there_is_text_enough(tt, copies):
+    write_files("texts", [PROSE * copies] * 2)
+    tt("init", "texts")
+    assert ("adjust" in config()["ppmi"]) == (copies == 300)
+    assert "warning" not in tt("run").err

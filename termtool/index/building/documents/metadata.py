@@ -133,6 +133,11 @@ class MetadataTable:
         """The fields of each subject that has a row, by the subject's number."""
         return self.joined(_Matcher(subjects))[1]
 
+    def cells(self, rows: int) -> list[tuple[str, str]]:
+        """The field and the value of each cell in the first so many rows."""
+        first = self._rows[:rows]
+        return [cell for row in first for cell in zip(self.fields, row.cells, strict=True)]
+
     def joined(self, match: "_Matcher") -> tuple[_KeyColumn, dict[int, dict[str, str]]]:
         """The same, after the column on which the rows join."""
         columns = [self._column(number, match) for number in range(len(self.fields))]
