@@ -234,7 +234,8 @@ class WordMeanings:
         terms, found = self._terms(layer), []
         for shown, word, fitting in self._values(layer, test):
             found.append(fitting(terms) if layer.layer == WORD else terms.holding(fitting))
-            self.advice.check_found(f"[{path}{name}={shown}]", word, TermSet(layer, found[-1]))
+            if not (test.negated and word == "PUNCT"):  # no token is punctuation, as was asked
+                self.advice.check_found(f"[{path}{name}={shown}]", word, TermSet(layer, found[-1]))
         numbers = united(found)
         if test.negated:
             numbers = np.delete(np.arange(len(layer.terms)), numbers)

@@ -58,3 +58,9 @@ def test_the_remedy_for_an_abbreviation_finds_it(tt, layer):
         re.search(r"full stops, write (.*)", tt("freq", f'[{layer}="U.S."]').err)[1]
     )
     assert tt.rows("freq", remedy)[0]["hits"] == 2
+
+
+def test_to_rule_out_punctuation_earns_no_warning_but_a_misspelt_tag_does(tt):
+    tt.index({"a.conllu": "1\tdogs\tdog\tNOUN\t_\t_\t0\troot\t_\t_\n\n"})
+    assert not tt("freq", '[pos!="PUNCT"]').err
+    assert "NUON" in tt("freq", '[pos!="NUON"]').err
