@@ -7,6 +7,9 @@ from pathlib import Path
 from termtool.index.index import Index
 from termtool.store.archive import Archive
 
+# These are stored among the options only to tell when a file is out of date.
+_BOOKKEEPING = ("index", "sources", "token_rule", "stop_list_words")
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -27,7 +30,7 @@ def describe(path: str | Path, *, verify: bool = False) -> list[Fact]:
     if archive.kind == "index":
         facts["fields"] = ", ".join(Index(archive).fields)
     for name, value in meta["options"].items():
-        if value not in (None, []) and name not in ("index", "sources", "token_rule"):
+        if value not in (None, []) and name not in _BOOKKEEPING:
             plain = isinstance(value, str | int | float)
             facts[name.replace("_", "-")] = (
                 value if plain else json.dumps(value, ensure_ascii=False)

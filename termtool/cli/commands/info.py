@@ -28,5 +28,4 @@ def info(session: Session, file: Path | None, verify: bool) -> None:
         raise DataError(f"there is no .npz file in {session.dir}; run `termtool index` first")
     facts = [fact for path in paths for fact in describe(path, verify=verify)]
     session.uses(*paths)
-    # The name of a stop list says enough. Its words are stored only to tell when it has changed.
-    session.emit(Fact, [fact for fact in facts if fact.key != "stop-list-words"])
+    session.emit(Fact, facts)
