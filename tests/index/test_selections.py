@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from conftest import write_files
 
+from termtool import Index, UsageError
+
 TEXTS = {
     "a.txt": "king fool",
     "b.txt": "king king ship",
@@ -119,3 +121,15 @@ def test_paths_as_grep_lists_them_select_by_the_field_file(tt):
     paths = f"{Path('texts/a.txt').resolve()}\n./texts/old/../b.txt\n"
     assert "file=@-" in tt("terms", "--where", "doc=@-", stdin=paths, code=1).err
     assert chosen(tt, "file=@-", stdin=paths) == {"a.txt", "b.txt"}
+
+
+def test_a_skipped_file_is_not_among_those_that_have_moved(tt):
+    Path("texts/broken.docx").write_bytes(b"no archive")
+    tt("index", "texts")
+    Path("texts").rename("moved")
+    assert "only a name for 4 files" in tt("kwic", "king", "--fields", "file").err
+
+
+def test_filters_in_a_list_are_refused_with_the_way_to_give_them():
+    with pytest.raises(UsageError, match="give each as a string"):
+        Index("termtool-out/index.npz").where(["user=bo"])

@@ -40,6 +40,10 @@ class Filter:
 
     @classmethod
     def parse(cls, text: str) -> "Filter":
+        if not isinstance(text, str):
+            raise UsageError(
+                f'{text!r} is not a filter; give each as a string: where("a=1", "b=2")'
+            )
         match = re.fullmatch(r"(?s)([^=<>!]+)(==?|!=|<=|>=|<|>)(?![=<>])(.*)", text)
         if not match:
             raise UsageError(
