@@ -42,6 +42,7 @@ def test_the_text_and_the_id_may_be_nested(tt):
     [
         ('{"text": ["Bring ", {"type": "bold", "text": "rope"}]}', "the field text is not text"),
         (f'[{A},\n{{"text":\n oops}}]', "line 3: not a JSON object (Expecting value)"),
+        ('{"n": {"0": 1, "1": 2}, "text": {"0": "red", "1": "fox"}}', "orient='records'"),
         (f"[{A}\n", "line 2: not a JSON object (the array lacks"),
         (f'{{"data": [{A}]}}', "jq .data FILE"),
         ('["red", "fox"]', "line 1: not a JSON object"),

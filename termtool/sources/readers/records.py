@@ -217,6 +217,8 @@ class RecordReader:
         if any(isinstance(item, dict | list) for item in flat([record[text_field]])):
             inner = leaf_paths(record[text_field], text_field)
             choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
+            if is_first and all(isinstance(column, dict) for column in record.values()):
+                choice += "; if pandas wrote it, write it again with to_json(orient='records')"
             raise DataError(
                 f"{name}, line {line}: the field {text_field} is not text, but holds objects or "
                 f"lists; make it a string or a list of strings{choice}"
