@@ -6,36 +6,27 @@ from datetime import datetime
 from pathlib import Path
 
 from termtool.index.building.documents.metadata import MetadataTable
+from termtool.index.metadata.values import OTHER_DATE, date_forms
 from termtool.index.options import IndexOptions
 from termtool.sources.finding import expanded
 from termtool.survey.sampling import Sample, spread, without_warnings
 from termtool.survey.settings import Offer, Setting, example
 
-_DATE = re.compile(r"\d\d?([/.-])\d\d?\1\d{4}( \d\d?:\d\d)?(:\d\d)?")
-_TABLES, _VALUES = 10, 1_000  # that are looked at
+_TABLES, _VALUES, _TRIED = 10, 1_000, 200  # that are looked at, and values that are parsed
 
 
 def date_formats(sample: Sample, options: IndexOptions) -> Iterator[Setting]:
-    """For the first field of dates in figures, each order of day and month that fits them all."""
+    """For the first field of such dates, each format that fits them all: 1/2/1900 has two."""
     for name, values in _fields(sample, options).items():
-        if shape := _DATE.fullmatch(values[0]):
-            time = " %H:%M" * bool(shape[2]) + ":%S" * bool(shape[3])
-            forms = {
-                first: shape[1].join([*codes, "%Y"]) + time
-                for first, codes in (("day", ("%d", "%m")), ("month", ("%m", "%d")))
-            }
-            offers = [
-                Offer("index", "date-format", form, _reason(name, values[0], first))
-                for first, form in forms.items()
-                if _fits(form, spread(values, _VALUES))
-            ]
-            if offers:
-                yield from offers
-                return
-
-
-def _reason(name: str, value: str, first: str) -> str:
-    return f"the field {name} as dates, if {example(value)} has the {first} first"
+        if not OTHER_DATE.fullmatch(values[0]):
+            continue
+        tried = spread(values, _TRIED)
+        if forms := [form for form, count in date_forms(tried).items() if count == len(tried)]:
+            for form in forms:
+                read = datetime.strptime(values[0], form).date().isoformat()
+                reason = f"the field {name} as dates, if {example(values[0])} is {read}"
+                yield Offer("index", "date-format", form, reason)
+            return
 
 
 def _fields(sample: Sample, options: IndexOptions) -> dict[str, list[str]]:
@@ -54,10 +45,3 @@ def _fields(sample: Sample, options: IndexOptions) -> dict[str, list[str]]:
         if name and re.search(r"\d", value):
             fields.setdefault(name, []).append(value)
     return fields
-
-
-def _fits(form: str, values: list[str]) -> bool:
-    try:
-        return all(datetime.strptime(value, form) for value in values)
-    except ValueError:
-        return False

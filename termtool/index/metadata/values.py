@@ -52,8 +52,8 @@ def numbers(values: Sequence[str]) -> list[Decimal | None]:
     return list(map(read, values))
 
 
-def date_remedy(values: Sequence[str]) -> str:
-    """A clause that gives the --date-format which fits most of these values, or "" if none does."""
+def date_forms(values: Sequence[str]) -> dict[str, int]:
+    """The usual values of --date-format, and how many of these values each fits."""
     from datetime import datetime
 
     def fits(form: str, value: str) -> bool:
@@ -64,7 +64,12 @@ def date_remedy(values: Sequence[str]) -> str:
     orders = [mark.join(f"%{code}" for code in codes) for codes in _DATE_ORDERS for mark in "/.-"]
     days = [*orders, "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y"]
     forms = [day + time for day in days for time in _TIMES]
-    fitting = {form: sum(fits(form, value) for value in values[:30]) for form in forms}
+    return {form: sum(fits(form, value) for value in values) for form in forms}
+
+
+def date_remedy(values: Sequence[str]) -> str:
+    """A clause that gives the --date-format which fits most of these values, or "" if none does."""
+    fitting = date_forms(values[:30])
     best = max(fitting, key=fitting.__getitem__)
     if not fitting[best]:
         return ""
