@@ -48,7 +48,7 @@ def test_the_text_and_the_id_may_be_nested(tt):
         ('["red", "fox"]', "line 1: not a JSON object"),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_fault_names_its_line(tt, data, message):
     assert message in tt("index", write_files(".", {"a.json": data}) / "a.json", code=1).err
