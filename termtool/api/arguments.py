@@ -1,9 +1,10 @@
 """The API's guard against an object, a list or a path that is given where another kind belongs."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, wraps
 from os import PathLike
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -11,11 +12,12 @@ from termtool.api.results import ResultRows
 from termtool.base.errors import UsageError
 
 _MAKERS = {"Index": "Index(path)", "Model": "open_model(path)", "Eraser": "E(term, width)"}
+_TEXTUAL = {str, Path, NoneType, Sequence[str], Iterable[str]}
 
 
 @cache
 def checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function, testing each argument that is annotated with str or a class of termtool's.
+    """The function, testing each argument that is annotated as text or a class of termtool's.
 
     Rows that it yields come back as an iterator that can be printed.
     """
@@ -28,7 +30,7 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
         if plain and classes[0].__module__.startswith("termtool."):
             kind = classes[0].__name__
             wanted[name] = classes, f"pass termtool.{_MAKERS.get(kind, f'{kind}(...)')}"
-        elif classes[0] is str and parameter.kind is not parameter.VAR_POSITIONAL:
+        elif {str} <= {*classes} <= _TEXTUAL and parameter.kind is not parameter.VAR_POSITIONAL:
             others = classes if plain else (str, Iterable)  # any iterable will do for a sequence
             wanted[name] = (*others, PathLike, NoneType), f"see help(termtool.{function.__name__})"
 
