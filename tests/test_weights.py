@@ -16,9 +16,10 @@ def sums_of(x, n):
 
 @pytest.mark.parametrize("degrees", DEGREES)
 def test_the_tail_of_f_is_scipys(degrees):
+    """F(1, m) is the square of t, whose tail older SciPys give more exactly."""
     scores = np.concatenate([[0], np.geomspace(1e-9, 1e3, 200), np.linspace(2, 4, 50)])
     assert weights.f_tail(scores, degrees) == pytest.approx(
-        stats.f.sf(scores, 1, degrees), rel=1e-7, abs=0
+        2 * stats.t.sf(np.sqrt(scores), degrees), rel=1e-7, abs=0
     )
 
 
