@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -23,7 +24,10 @@ def needs_posix(what):
 
 def words_of(command):
     """A printed command line as this system's shell would split it."""
-    return shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
+    if os.name != "nt":
+        return shlex.split(command)
+    words = re.findall(r'"((?:[^"]|"")*)"|(\S+)', command.replace("\\", "/"))
+    return [bare or inside.replace('""', '"') for inside, bare in words]
 
 
 @dataclass

@@ -70,8 +70,8 @@ def test_a_colon_may_be_part_of_the_name(tt):
 
 
 def test_dates_in_another_format_are_refused_with_the_option_that_reads_them(tt):
-    with pytest.raises(UsageError) as refusal:
-        grouped(indexed(tt, ["28.02.2005"]), "f:year")
+    with indexed(tt, ["28.02.2005"]) as index, pytest.raises(UsageError) as refusal:
+        grouped(index, "f:year")
     tt("index", "texts", *words_of(str(refusal.value).partition("index with ")[2]))
     assert groups(Index(PATH), "f:year") == (["2005"], [0])
 
