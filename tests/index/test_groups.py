@@ -70,9 +70,9 @@ def test_a_colon_may_be_part_of_the_name(tt):
 
 
 def test_dates_in_another_format_are_refused_with_the_option_that_reads_them(tt):
-    with indexed(tt, ["28.02.2005"]) as index, pytest.raises(UsageError) as refusal:
-        grouped(index, "f:year")
-    tt("index", "texts", *words_of(str(refusal.value).partition("index with ")[2]))
+    indexed(tt, ["28.02.2005"]).close()
+    refusal = tt("freq", "x", "--by", "f:year", code=2).err
+    tt("index", "texts", *words_of(refusal.partition("index with ")[2]))
     assert groups(Index(PATH), "f:year") == (["2005"], [0])
 
 
