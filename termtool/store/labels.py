@@ -31,10 +31,11 @@ def pack(labels: Iterable[str]) -> Array:
     """They are joined some thousands at a time, and escaped one by one only if they need it."""
     labels, parts = iter(labels), []
     while run := list(islice(labels, 4096)):
-        if any(character in "".join(run) for character in "\\\n\r"):
+        text = "\n".join(run)
+        if "\\" in text or "\r" in text or text.count("\n") >= len(run):
             parts.append(b"\n".join(map(stored, run)))
         else:
-            parts.append("\n".join(run).encode("utf-8", "replace"))
+            parts.append(text.encode("utf-8", "replace"))
     return np.frombuffer(b"\n".join(parts), np.uint8)
 
 

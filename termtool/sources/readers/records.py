@@ -135,7 +135,7 @@ class RecordReader:
                 if id_field not in fields:
                     raise DataError(_no_field(file, line, "id", self.options.id_field, [*fields]))
         texts = [fields[text_field] for fields in records]
-        if any(character in "".join(texts) for character in "\0\r"):
+        if "\0" in (joined := "".join(texts)) or "\r" in joined:
             texts = [with_lf(text.replace("\0", " ")) for text in texts]
         names = [
             (id_field and fields.pop(id_field, "").strip()) or f"{file}#{number}"
