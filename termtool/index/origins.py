@@ -61,9 +61,8 @@ def file_paths(archive: Archive) -> tuple[np.ndarray, list[str]]:
     members = {path: _members(path) for path in zips}
     paths = list(map(located, names))
     used = np.flatnonzero(np.bincount(archive[schema.DOC_FILES])).tolist()  # some were skipped
-    lost = [paths[number] for number in used].count(None) - len(
-        ledger.paths(first.path, "pathless")
-    )
+    unplaced = sum(paths[number] is None for number in used)
+    lost = unplaced - len(ledger.paths(first.path, "pathless"))
     if lost > 0 and first.path.exists():
         warn(
             f"`file` is only a name for {plural(lost, 'file')} whose place {first.path} does not "

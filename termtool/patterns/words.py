@@ -19,7 +19,6 @@ king*, "my lo*"        The terms that start so. On other layers than the words, 
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import pairwise
@@ -30,7 +29,7 @@ import numpy as np
 from termtool.base.errors import DataError, UsageError, warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
-from termtool.index.text.spellings import has_own_tokens
+from termtool.index.text.spellings import has_own_tokens, unstemmed_rule
 from termtool.patterns.advice import Remarks
 from termtool.patterns.matching.automaton import Either, Mark, Node, Repeated
 from termtool.patterns.matching.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
@@ -319,9 +318,7 @@ class WordMeanings:
 
     @cached_property
     def _rule(self) -> Tokenizer:
-        """The index's rule for words, without its stemmer."""
-        rule = Tokenizer.from_record(self.index.archive.meta["options"])
-        return replace(rule, stem=None)
+        return unstemmed_rule(self.index)
 
     def _spelling(self, text: str) -> str:
         """The text in lower case and folded, as far as the index's terms are."""

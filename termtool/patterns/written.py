@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,12 +17,12 @@ from termtool.index.text.spellings import (
     distinct_texts,
     first_bytes,
     has_own_tokens,
+    unstemmed_rule,
 )
 from termtool.patterns.matching.slots import Listed, Slot, TermSet, united
 from termtool.patterns.syntax import Choice
 from termtool.patterns.wildcards import REGEX_SIGNS, TermList, fitting_regex, initials_of
 from termtool.tokens.cleaning import without_padding
-from termtool.tokens.rule import Tokenizer
 
 _MOST_PIECES = 3  # of one written word, as in should n't 've
 _LONGEST = 40  # characters of a word that may be in pieces
@@ -116,7 +115,7 @@ class SplitWords:
 
     def __init__(self, index: Index) -> None:
         self._words = words = index.on_layer(WORD)
-        self._rule = replace(Tokenizer.from_record(index.archive.meta["options"]), stem=None)
+        self._rule = unstemmed_rule(index)
         self._contractions = contractions_of(words)
         self._spelt: dict[str, list[int]] = {}
         for number, text in enumerate(self._contractions.texts):

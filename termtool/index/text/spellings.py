@@ -1,5 +1,6 @@
 """The stored text of many tokens, or of what stands between them, read without a loop over them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,6 +12,7 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.passages import Passages
 from termtool.store.archive import Archive
+from termtool.tokens.rule import Tokenizer
 
 _LONG = 48  # bytes; longer texts are rare, and are read one by one
 _MASKS = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)  # for so many first bytes
@@ -106,6 +108,11 @@ class Contractions(NamedTuple):
 
 # Finding them reads a number for every token, so it is done once for each open file.
 _CONTRACTIONS: WeakKeyDictionary[Archive, Contractions] = WeakKeyDictionary()
+
+
+def unstemmed_rule(index: Index) -> Tokenizer:
+    """The index's rule for words, without its stemmer, whatever layer the index is on."""
+    return replace(Tokenizer.from_record(index.archive.meta["options"]), stem=None)
 
 
 def has_own_tokens(index: Index) -> bool:
