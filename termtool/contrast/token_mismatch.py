@@ -14,6 +14,7 @@ import numpy as np
 from termtool.base.errors import listing, warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
+from termtool.index.text.spellings import unstemmed_rule
 from termtool.linalg.top import top_k
 from termtool.tokens.rule import Tokenizer
 
@@ -74,4 +75,4 @@ def warn_if_cut_differently(index: Index, theirs: CommonWords, name: object) -> 
 
 
 def _rule_of(index: Index) -> Tokenizer:
-    return replace(Tokenizer.from_record(index.archive.meta["options"]), stem=None, clean=())
+    return replace(unstemmed_rule(index), clean=())
