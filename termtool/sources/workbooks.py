@@ -51,7 +51,7 @@ class Workbook:
         with self._reading():
             if self._xlsx:
                 self._check_extent(sheet_name, xlsx_extent(self._xlsx, sheet_name))
-            sheet = self._book.get_sheet_by_name(sheet_name)
+            sheet = self._book.get_sheet_by_name(sheet_name, load_merged_cells=False)
         size = 0
         for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
             cells = [value if isinstance(value, str) else _as_text(value) for value in values]
