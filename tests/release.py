@@ -93,6 +93,35 @@ LAYERS = """
     terms --near go --top 3
     search went --layer lemma
 """
+THIRD = """
+    kwic 'the []{0,3} king' --where folder=war --punctuation
+    kwic '<s> "The" king' --hits outer --sample 4
+    freq 'the []{0,3} king' 'watch the' --by folder --share --interval
+    freq 'poor *' --by match,folder --top 3
+    collocates watch --why --top 4
+    collocates king queen --min-count 2 --top 3 --why
+    keywords --a folder=voyage --top 5 --why
+    keywords --a folder=court --ngram 2 --top 4
+    documents --count 'the []{0,3} king' --where folder=court
+    search 'keep watch on the wall' --passages --top 3
+    search 'gold watch' --passages --why --top 2
+    search 'gold watch' --top 3
+    similar fool --top 4
+    terms --near fool --top 4
+    terms --ngram 2 --top 5
+"""
+RULE = """
+    terms --top 0
+    freq 000 500 u "l'eau" eau 'lord hamlet' cafe
+    freq 'horse a' --boundary sentence
+    kwic 500
+    similar fool --top 2
+"""
+PARSED = """
+    collocates woman --by relation --min-count 1 --why
+    kwic '[pos=ADJ]+ [pos=NOUN]' --hits outer --tags
+"""
+OWN_TEXTS = Path(__file__).resolve().parent / "fixtures/release-1.2.0/texts"
 # For each release and each of its folders: the stages that fill the folder, and look-ups in it.
 RELEASES = {
     "1.0.0": {".": ([TALES, ["tfidf"], ["ppmi"], ["svd", "--dims", 20]], FIRST)},
@@ -109,6 +138,19 @@ RELEASES = {
             ],
             LAYERS,
         ),
+    },
+    "1.2.0": {
+        "compact": ([[*stage, "--compact"] for stage in (TALES, ["tfidf"], ["ppmi"])], THIRD),
+        "rule": (
+            [
+                ["index", OWN_TEXTS, "--fold", "--clean", "urls"],
+                ["tfidf"],
+                ["ppmi", "--min-count", 1],
+                ["svd", "--dims", 3],
+            ],
+            RULE,
+        ),
+        "parsed": ([["index", SAMPLES / "tagged"]], PARSED),
     },
 }
 
