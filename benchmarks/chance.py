@@ -18,7 +18,7 @@ import numpy as np
 from scipy import sparse, stats
 
 import termtool
-from termtool import weights
+from termtool.stats import association, intervals
 
 SIZES = 5, 10, 19, 50, 100
 LEVEL, MOST_FALSE, LEAST_COVERED = 0.001, 0.002, 0.9
@@ -27,7 +27,7 @@ LEVEL, MOST_FALSE, LEAST_COVERED = 0.001, 0.002, 0.9
 def sums_of(counts, tokens):
     """From words × documents, and each document's tokens."""
     squares = (counts * counts).sum(axis=1)
-    return weights.UnitSums(
+    return intervals.UnitSums(
         len(tokens), counts.sum(axis=1), tokens.sum(), squares, counts @ tokens, tokens @ tokens
     )
 
@@ -36,16 +36,18 @@ def p_values(a, b):
     """Each word's p between two groups: by the usual method, and by ours."""
     counts, tokens = np.stack([a.x, b.x]), np.array([a.n, b.n])
     with np.errstate(invalid="ignore"):
-        ll = weights.log_likelihoods(counts, tokens)[0]
-    v = weights.unit_variance(a) + weights.unit_variance(b)
-    effect = weights.design_effect(v, weights.binomial_variance(counts, tokens[:, None]).sum(0))
-    return stats.chi2.sf(ll, 1), weights.f_tail(ll / effect, min(a.m, b.m) - 1)
+        ll = association.log_likelihoods(counts, tokens)[0]
+    v = intervals.unit_variance(a) + intervals.unit_variance(b)
+    effect = intervals.design_effect(v, intervals.binomial_variance(counts, tokens[:, None]).sum(0))
+    return stats.chi2.sf(ll, 1), intervals.f_tail(ll / effect, min(a.m, b.m) - 1)
 
 
 def covered(group, truth):
     """Whether each word's interval holds its true rate: by the usual method, and by ours."""
-    usual = weights.wilson_interval(group.x / group.n, group.n, stats.norm.isf(0.025))
-    return [(low <= truth) & (truth <= high) for low, high in (usual, weights.rate_interval(group))]
+    usual = intervals.wilson_interval(group.x / group.n, group.n, stats.norm.isf(0.025))
+    return [
+        (low <= truth) & (truth <= high) for low, high in (usual, intervals.rate_interval(group))
+    ]
 
 
 def check_against_command(index, groups, words, ours):
@@ -68,7 +70,7 @@ def measure(path, frequent, draws):
         return sums_of(counts[:, chosen], tokens[chosen])
 
     whole = group(documents)
-    effects = weights.unit_variance(whole) / weights.binomial_variance(whole.x, whole.n)
+    effects = intervals.unit_variance(whole) / intervals.binomial_variance(whole.x, whole.n)
     bursty = effects >= np.quantile(effects, 0.9)
     widespread = np.count_nonzero(counts, axis=1) >= len(documents) / 2
     for size in (size for size in SIZES if size <= len(documents)):

@@ -17,7 +17,7 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 from processes import Command, seconds, termtool_command
 
-from termtool.vectors.neighbours.options import RECIPE
+from termtool.questions.similar.options import RECIPE
 
 TARGET = 0.25
 

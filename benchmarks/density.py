@@ -18,9 +18,9 @@ from termtool.cli.config import read_config
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.density.operators import Density, build_density
 from termtool.erasers.evaluation import kept
-from termtool.index.building.stage import build_index
 from termtool.index.index import Index
-from termtool.index.options import IndexOptions
+from termtool.indexing.options import IndexOptions
+from termtool.indexing.stage import build_index
 from termtool.linalg.top import top_k
 
 CONFIG = Path(__file__).parent.parent / "configs" / "shakespeare.yaml"

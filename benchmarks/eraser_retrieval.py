@@ -21,10 +21,10 @@ from termtool.erasers.evaluation import apply
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
-from termtool.retrieval.density_ranking import DensityRanking
-from termtool.retrieval.query import Query
-from termtool.retrieval.query_files import read_queries
-from termtool.retrieval.ranking import Bm25
+from termtool.questions.search.density_ranking import DensityRanking
+from termtool.questions.search.query import Query
+from termtool.questions.search.query_files import read_queries
+from termtool.questions.search.ranking import Bm25
 
 FEEDBACK_DOCUMENTS, FEEDBACK_TERMS = 10, 20
 RARE = 1.5  # the idf of a word that is worth centring an eraser on

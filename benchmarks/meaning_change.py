@@ -18,8 +18,8 @@ from pathlib import Path
 from statistics import mean
 
 from termtool import build_index
-from termtool.contrast.meaning_change import changed_words
-from termtool.contrast.options import ContrastOptions
+from termtool.questions.compare.meaning_change import changed_words
+from termtool.questions.compare.options import ContrastOptions
 
 SWAPPED = 20
 SEEDS = range(5)

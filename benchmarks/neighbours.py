@@ -20,7 +20,7 @@ from typing import NamedTuple
 from word_vectors import termtool, write_tokens
 
 from termtool import Index
-from termtool.vectors.neighbours.options import RECIPE
+from termtool.questions.similar.options import RECIPE
 
 TOP = 10
 ASKED = 40  # neighbours, so that ten are left without the inflections

@@ -24,7 +24,7 @@ import tantivy
 from processes import medians, termtool_command
 
 import termtool
-from termtool.retrieval.query_files import read_queries
+from termtool.questions.search.query_files import read_queries
 
 TARGETS = {"questions": 0.89, "meetings": 0.33, "sayings": 0.95}
 QUERIES = "the fall of the roman empire", "the first year of world war"

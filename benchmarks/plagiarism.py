@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import mean
 
 from termtool import build_index
-from termtool.reuse.duplicates import find_duplicates
-from termtool.reuse.options import DuplicateOptions
+from termtool.questions.compare.duplicates import find_duplicates
+from termtool.questions.compare.options import DuplicateOptions
 
 
 def auc(positives: list[float], negatives: list[float]) -> float:

@@ -28,7 +28,7 @@ from sklearn.preprocessing import normalize
 
 from termtool import Index, IndexOptions, build_index
 from termtool.base.arrays import Array
-from termtool.senses.clusters import cluster_senses
+from termtool.questions.clusters.clusters import cluster_senses
 
 # Written down before any was measured; nothing is tuned on them.
 PAIRS = """river/album church/engine doctor/bridge army/disease horse/novel island/computer

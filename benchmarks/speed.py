@@ -24,7 +24,7 @@ from processes import Command, medians, peak_heap, seconds, termtool_command
 from scipy.sparse import load_npz
 
 import termtool
-from termtool.vectors.neighbours.options import RECIPE
+from termtool.questions.similar.options import RECIPE
 
 IMPORT_NUMPY = [sys.executable, "-c", "import numpy"]
 QUANTEDA = ["Rscript", str(Path(__file__).with_name("quanteda.R"))]

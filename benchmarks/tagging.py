@@ -18,8 +18,8 @@ from processes import medians, peak_heap, seconds, termtool_command
 
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
-from termtool.sketch.grammar import Grammar
-from termtool.sketch.triples import Nodes, tally
+from termtool.questions.collocates.sketch.grammar import Grammar
+from termtool.questions.collocates.sketch.triples import Nodes, tally
 
 MODEL = "en_core_web_sm"
 PIPE = f"""

@@ -3,7 +3,7 @@
 from conftest import write_files
 
 from termtool.erasers.algebra import Complement, E, Join, Meet, Then
-from termtool.index.building.stage import build_index
+from termtool.indexing.stage import build_index
 
 
 def keeps(eraser, tokens, surviving=None):

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import click
-from questions import answer, inside, listed, make_project
+from command_lines import answer, inside, listed, make_project
 
 from termtool.cli.group import SECTIONS, load_command
 

@@ -46,8 +46,8 @@ def test_every_public_name_says_what_it_is():
 def test_a_script_with_workers_needs_no_main_guard():
     write_files("texts", zipf_texts(4, 100))
     Path("script.py").write_text(
-        "import termtool, termtool.index.building.dispatch\n"
-        "termtool.index.building.dispatch._WORTH_WORKERS = 0\n"
+        "import termtool, termtool.indexing.dispatch\n"
+        "termtool.indexing.dispatch._WORTH_WORKERS = 0\n"
         "index = termtool.build_index('texts', 'i.npz', runtime=termtool.Runtime(jobs=2))\n"
         "print(len(index.documents))\n"
     )

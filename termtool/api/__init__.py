@@ -1,14 +1,6 @@
 """Everything that `import termtool` offers."""
 
 from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
-from termtool.concordance.excerpts import erase
-from termtool.concordance.kept_counts import count_by, count_kept, count_total
-from termtool.concordance.kwic import kwic
-from termtool.concordance.options import KwicOptions
-from termtool.contrast.keywords import find_keywords, keywords
-from termtool.contrast.meaning_change import changed_words
-from termtool.contrast.options import ContrastOptions, KeywordOptions
-from termtool.contrast.word_contrast import contrast_word
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
 from termtool.erasers.compare.violations import explain_erasers
@@ -16,41 +8,49 @@ from termtool.erasers.density.operators import build_density
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.parser import parse
-from termtool.evaluation.correlation import evaluate
-from termtool.frequency.counts import count_hits, count_hits_by
-from termtool.frequency.documents import document_matrix, list_documents
-from termtool.index.building.stage import build_index
-from termtool.index.building.transient import index_text
 from termtool.index.index import Index
 from termtool.index.info import describe
-from termtool.index.options import IndexOptions
 from termtool.index.skipped import skipped_files
-from termtool.lexicon.collocation import collocates_in, find_collocates
-from termtool.lexicon.frequency_list import frequent_terms
-from termtool.lexicon.options import CollocateOptions, TermListOptions
-from termtool.lexicon.rival_collocates import compare_collocates
-from termtool.lexicon.term_lists import collocates, distinctive_terms
+from termtool.indexing.options import IndexOptions
+from termtool.indexing.stage import build_index
+from termtool.indexing.survey.config_file import write_config
+from termtool.indexing.transient import index_text
 from termtool.parallel.runtime import Runtime
+from termtool.questions.clusters.classes import cluster_by_relations
+from termtool.questions.clusters.clusters import cluster_senses
+from termtool.questions.clusters.relations import find_relations
+from termtool.questions.clusters.themes import cluster_themes, summarize_themes
+from termtool.questions.collocates.near_synonyms import compare_collocates
+from termtool.questions.collocates.options import CollocateOptions
+from termtool.questions.collocates.sketch.sketches import sketch_difference, word_sketch
+from termtool.questions.collocates.windows import collocates_in, find_collocates
+from termtool.questions.compare.duplicates import explain_duplicates, find_duplicates
+from termtool.questions.compare.keywords import find_keywords, keywords
+from termtool.questions.compare.meaning_change import changed_words
+from termtool.questions.compare.options import ContrastOptions, DuplicateOptions, KeywordOptions
+from termtool.questions.compare.word_contrast import contrast_word
+from termtool.questions.counts.counts import count_hits, count_hits_by
+from termtool.questions.counts.documents import document_matrix, list_documents
+from termtool.questions.counts.frequency_list import frequent_terms
+from termtool.questions.counts.options import TermListOptions
+from termtool.questions.counts.term_lists import collocates, distinctive_terms
+from termtool.questions.lines.excerpts import erase
+from termtool.questions.lines.kept_counts import count_by, count_kept, count_total
+from termtool.questions.lines.kwic import kwic
+from termtool.questions.lines.options import KwicOptions
+from termtool.questions.search.options import SearchOptions
+from termtool.questions.search.search import explain_passages, search
+from termtool.questions.similar.correlation import evaluate
+from termtool.questions.similar.delta import similar_styles
+from termtool.questions.similar.documents import similar_documents
+from termtool.questions.similar.explain import explain_documents, explain_words
+from termtool.questions.similar.options import DeltaOptions
+from termtool.questions.similar.similar import similar_words
 from termtool.report.options import ReportOptions
 from termtool.report.page import write_report
-from termtool.retrieval.options import SearchOptions
-from termtool.retrieval.search import explain_passages, search
-from termtool.reuse.duplicates import explain_duplicates, find_duplicates
-from termtool.reuse.options import DuplicateOptions
-from termtool.senses.classes import cluster_by_relations
-from termtool.senses.clusters import cluster_senses
-from termtool.senses.relations import find_relations
-from termtool.senses.themes import cluster_themes, summarize_themes
-from termtool.sketch.sketches import sketch_difference, word_sketch
-from termtool.survey.config_file import write_config
 from termtool.vectors.counting.count_table import read_counts
 from termtool.vectors.export import export
 from termtool.vectors.model import Model, open_model
-from termtool.vectors.neighbours.delta import similar_styles
-from termtool.vectors.neighbours.documents import similar_documents
-from termtool.vectors.neighbours.explain import explain_documents, explain_words
-from termtool.vectors.neighbours.options import DeltaOptions
-from termtool.vectors.neighbours.similar import similar_words
 from termtool.vectors.ppmi import build_ppmi
 from termtool.vectors.stage_options import PpmiOptions, SvdOptions, TfidfOptions
 from termtool.vectors.svd import build_svd

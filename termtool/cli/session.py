@@ -148,7 +148,7 @@ class Session:
         """Print dataclass rows as they come, or write them to -o."""
         format = self.row_format
         if self.added_fields:
-            from termtool.concordance.field_columns import field_names, widened_type, with_fields
+            from termtool.questions.columns import field_names, widened_type, with_fields
 
             index = self._index or (self._model.index if self._model else self.index())
             rows = with_fields(index, rows, self.added_fields)

@@ -5,9 +5,9 @@ from pathlib import Path
 from termtool.base.errors import DataError
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import as_eraser, kept
-from termtool.index.building.erased import write_erased
 from termtool.index.index import Index
 from termtool.index.schema import WORD
+from termtool.indexing.erased import write_erased
 from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output
 

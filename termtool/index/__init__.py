@@ -1,1 +1,1 @@
-"""The lossless positional index, and how it is built."""
+"""Reading the lossless positional index."""

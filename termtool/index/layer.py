@@ -10,11 +10,11 @@ from termtool.index import schema
 from termtool.index.locator import DocumentLocator
 from termtool.index.lookup import one_term, suggestions
 from termtool.linalg.sparse import Sparse
+from termtool.stats.weights import tfidf
 from termtool.store.archive import Archive
 from termtool.store.closing import Closable
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
-from termtool.weights import tfidf
 
 _NAME_SHARE = np.float32(0.9)  # of a name's tokens start with a capital
 _BLOCK_POSTINGS = 1 << 18

@@ -7,12 +7,12 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.limits import MAX_LISTED_DOCUMENTS, MAX_NEAREST_PRODUCTS
 from termtool.index.index import Index
-from termtool.lexicon.language import content_words
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import highest
+from termtool.questions.counts.language import content_words
+from termtool.questions.similar.ranking import ranked
 from termtool.report.groups import Groups
 from termtool.vectors.model import Matrix
-from termtool.vectors.neighbours.ranking import ranked
 
 _RANKING_PRODUCTS = 20  # ranking a candidate is counted as this many
 _NAMING_TERMS = 3

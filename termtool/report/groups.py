@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 from termtool.base.arrays import Array
 from termtool.linalg.kmeans import sums_by_label, unit_rows
 from termtool.linalg.sparse import Sparse
-from termtool.senses.themes import theme_labels, typicality
+from termtool.questions.clusters.themes import theme_labels, typicality
 from termtool.vectors.model import Matrix
 
 MOST_SINGLY = 60  # documents that get a row each

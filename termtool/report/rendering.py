@@ -17,8 +17,8 @@ from termtool.base.notes import notes_to
 from termtool.base.progress import track
 from termtool.base.version import __version__
 from termtool.index.index import Index
-from termtool.lexicon.frequency_list import frequent_terms
-from termtool.lexicon.language import language_of
+from termtool.questions.counts.frequency_list import frequent_terms
+from termtool.questions.counts.language import language_of
 from termtool.report import documents, fields
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.heat_map import heat_cells
@@ -28,7 +28,7 @@ from termtool.report.sections import Sections
 from termtool.report.topics import Topic
 from termtool.store.archive import Archive
 from termtool.vectors.model import Matrix
-from termtool.vectors.neighbours.options import RECIPE
+from termtool.vectors.options import RECIPE
 
 _UNSHOWN = ("index", "sources", "token_rule", "where")  # internal, or at the top of the page
 

@@ -9,19 +9,19 @@ import numpy as np
 
 from termtool.base.errors import DataError
 from termtool.base.notes import notes_to
-from termtool.frequency.counts import count_hits_by
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
-from termtool.lexicon.collocation import MeasuredCollocate, find_collocates, measured
-from termtool.lexicon.company import Company
-from termtool.lexicon.options import CollocateOptions
+from termtool.questions.collocates.options import CollocateOptions
+from termtool.questions.collocates.sketch.grammar import Grammar
+from termtool.questions.collocates.sketch.sketches import SketchRow, word_sketch
+from termtool.questions.collocates.span import Company
+from termtool.questions.collocates.windows import MeasuredCollocate, find_collocates, measured
+from termtool.questions.counts.counts import count_hits_by
 from termtool.report.fields import Division
 from termtool.report.options import ReportOptions
 from termtool.report.topics import Topic, lines_of, strips_of
 from termtool.report.trend import trend_of
 from termtool.report.word_map import WordMap, map_of_keywords, map_of_neighbours
-from termtool.sketch.grammar import Grammar
-from termtool.sketch.sketches import SketchRow, word_sketch
 from termtool.vectors.model import Matrix
 
 _LEAST_TOGETHER = 3

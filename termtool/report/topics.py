@@ -7,8 +7,6 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
-from termtool.concordance.excerpts import thinned
-from termtool.concordance.options import KwicOptions
 from termtool.erasers.evaluation import as_eraser, kept_and_hits
 from termtool.erasers.hits import Hits
 from termtool.erasers.strips import coverage
@@ -20,6 +18,8 @@ from termtool.patterns.query import Binder, BoundPattern
 from termtool.patterns.reading import parse_pattern
 from termtool.patterns.syntax import Pattern, Quotation
 from termtool.patterns.words import layer_of_words
+from termtool.questions.lines.excerpts import thinned
+from termtool.questions.lines.options import KwicOptions
 from termtool.report.options import ReportOptions
 from termtool.report.quotes import Quote, quotes
 

@@ -13,11 +13,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from termtool.base.arrays import Array
-from termtool.frequency.charts import STYLE, draw_frequencies
-from termtool.frequency.rows import Extras, Yardstick
 from termtool.index.index import Index
 from termtool.index.metadata.groups import unit_numbers
 from termtool.index.metadata.rates import as_row
+from termtool.questions.counts.rows import Extras, Yardstick
+from termtool.report.charts.rates import STYLE, draw_frequencies
 from termtool.report.fields import Division
 from termtool.report.labels import shortened
 

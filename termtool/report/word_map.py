@@ -14,10 +14,10 @@ from termtool.base.errors import plural
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
+from termtool.questions.similar.similar import similar_words
 from termtool.report.labels import shortened
+from termtool.stats.association import log_likelihoods
 from termtool.vectors.model import Matrix
-from termtool.vectors.neighbours.similar import similar_words
-from termtool.weights import log_likelihoods
 
 _MAPPED = 20  # words
 _LONGEST_LABEL = 32

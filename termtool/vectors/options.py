@@ -9,6 +9,8 @@ from termtool.base.limits import MAX_WINDOW
 from termtool.base.options import Options, option
 from termtool.tokens.stop_lists import language_name
 
+RECIPE = "--window 5 --decay harmonic --boundary sentence --direction split --discount 1 --adjust"
+
 
 def _stop_language(name: str) -> str:
     """`none` lets a command line switch off the list of a config."""

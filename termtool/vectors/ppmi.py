@@ -12,6 +12,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime
+from termtool.stats.association import pmi
 from termtool.vectors.add_k import AddK
 from termtool.vectors.adjustment import write_adjustment
 from termtool.vectors.counting.cooccurrence import Contexts, count_pairs
@@ -27,7 +28,6 @@ from termtool.vectors.model import Matrix
 from termtool.vectors.screening import stop_terms
 from termtool.vectors.stage_options import PpmiOptions, counting_conditions
 from termtool.vectors.weighting import Association, Weighted, matrix_output, weigh, write_matrix
-from termtool.weights import pmi
 
 
 class Ppmi(Association):

@@ -10,12 +10,12 @@ from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.spooled import SpooledRows
 from termtool.parallel.runtime import Runtime, ordered_map
+from termtool.stats.weights import tfidf
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts, chosen_terms, counts_of_terms
 from termtool.vectors.model import Matrix
 from termtool.vectors.stage_options import TfidfOptions
 from termtool.vectors.weighting import matrix_output, weigh, write_matrix
-from termtool.weights import tfidf
 
 
 def _weighted(counts: Sparse, rows: slice) -> Sparse:

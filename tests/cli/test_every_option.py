@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 import pytest
-from questions import answer, inside, listed, make_project
+from command_lines import answer, inside, listed, make_project
 
 from termtool.cli.group import COMMANDS, load_command
 

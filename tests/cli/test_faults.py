@@ -19,8 +19,7 @@ from termtool.store.scratch import text_file
 
 # The real program, but with workers even for a small corpus.
 EAGER = (
-    "import termtool.index.building.dispatch as d, termtool.cli.main as m; "
-    "d._WORTH_WORKERS = 0; m.main()"
+    "import termtool.indexing.dispatch as d, termtool.cli.main as m; d._WORTH_WORKERS = 0; m.main()"
 )
 RUN = [sys.executable, "-c", EAGER, "run", "texts", "--jobs", "2", "--force", "-q"]
 

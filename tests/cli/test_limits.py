@@ -10,7 +10,7 @@ from conftest import write_files
 
 from termtool.base import limits
 from termtool.base.limits import MAX_WIDTH_DIGITS
-from termtool.index.building import vocabulary
+from termtool.indexing import vocabulary
 
 
 def _cap():

@@ -9,7 +9,7 @@ import pytest
 from conftest import SAMPLES
 
 import termtool
-from termtool.index.building import batches, dispatch
+from termtool.indexing import batches, dispatch
 from termtool.tokens.breaks import SENTENCE
 
 VILLAGE = SAMPLES / "tagged/village.conllu"

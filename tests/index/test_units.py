@@ -4,11 +4,11 @@ import re
 import numpy as np
 import pytest
 
-from termtool.index.building.transient import index_text
 from termtool.index.index import Index
 from termtool.index.text import passages, units
 from termtool.index.text.passages import Passages
 from termtool.index.text.spellings import distinct_texts
+from termtool.indexing.transient import index_text
 
 GAPS = [
     " ",

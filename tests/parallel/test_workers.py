@@ -13,7 +13,7 @@ from conftest import PROGRAM, write_files, zipf_texts
 from distributed import Client, LocalCluster, WorkerPlugin
 
 from termtool.base.errors import DataError
-from termtool.index.building import dispatch
+from termtool.indexing import dispatch
 from termtool.parallel import pools
 from termtool.parallel.runtime import ordered_map
 from termtool.vectors.counting import cooccurrence

@@ -10,8 +10,8 @@ from termtool.erasers.algebra import E
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse
-from termtool.index.building.stage import build_index
-from termtool.index.building.transient import index_text
+from termtool.indexing.stage import build_index
+from termtool.indexing.transient import index_text
 from termtool.patterns import wildcards
 from termtool.patterns.matching import walk
 from termtool.patterns.query import bind_pattern

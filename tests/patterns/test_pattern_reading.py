@@ -9,7 +9,7 @@ from termtool.base.limits import MAX_GAP, MAX_SLOTS
 from termtool.erasers.algebra import E
 from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse
-from termtool.index.building.transient import index_text
+from termtool.indexing.transient import index_text
 from termtool.patterns.reading import parse_pattern
 
 

@@ -4,8 +4,8 @@ import pytest
 from conftest import words_of
 
 from termtool.base.errors import DataError, UsageError
-from termtool.index.building.transient import index_text
 from termtool.index.index import Index
+from termtool.indexing.transient import index_text
 from termtool.patterns.matching import doubts, walk
 from termtool.patterns.query import bind_pattern
 

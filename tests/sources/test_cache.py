@@ -13,7 +13,7 @@ import pytest
 from conftest import PROGRAM, write_files
 from made_files import docx, epub, odt, paragraph, pdf
 
-from termtool.index.building import stage
+from termtool.indexing import stage
 from termtool.sources.cache import CACHE_FOLDER, Cache, key_of
 from termtool.sources.readers import cached, formats
 from termtool.sources.readers.document import Document

@@ -9,10 +9,10 @@ from indexed import PATH, field, texts
 
 from termtool.base.errors import DataError, TermtoolWarning
 from termtool.base.notes import notes_to
-from termtool.evaluation.word_pairs import read_pairs
-from termtool.index.building.documents.metadata import MetadataTable
-from termtool.index.building.stage import build_index
-from termtool.retrieval.query_files import read_queries
+from termtool.indexing.documents.metadata import MetadataTable
+from termtool.indexing.stage import build_index
+from termtool.questions.search.query_files import read_queries
+from termtool.questions.similar.word_pairs import read_pairs
 from termtool.sources.tables import read_fields, read_table
 from termtool.vectors.counting.count_table import read_counts, read_frequencies
 

@@ -10,8 +10,8 @@ from indexed import field, lines, texts
 from made_files import zipped
 
 from termtool.base.errors import DataError, TermtoolWarning
-from termtool.evaluation.word_pairs import read_pairs
-from termtool.retrieval.query_files import read_queries
+from termtool.questions.search.query_files import read_queries
+from termtool.questions.similar.word_pairs import read_pairs
 from termtool.vectors.counting.count_table import read_counts, read_frequencies
 
 pytest.importorskip("python_calamine", reason="wine 8 cannot load it", exc_type=ImportError)

@@ -13,7 +13,7 @@ import zstandard
 from conftest import ROOT, SAMPLES, write_files, zipf_texts
 
 from termtool.cli.main import execute
-from termtool.index.building import dispatch
+from termtool.indexing import dispatch
 from termtool.store import archive, packed_array, packing
 from termtool.store.archive import Archive
 from termtool.store.packed_array import PackedArray

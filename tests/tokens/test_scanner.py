@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from termtool.index.building.vocabulary import sorted_unique
+from termtool.indexing.vocabulary import sorted_unique
 from termtool.tokens import chunk_table, scanner
 from termtool.tokens.rule import Tokenizer
 

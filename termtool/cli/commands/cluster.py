@@ -93,7 +93,7 @@ def cluster(
     WORD may be a prefix*. With --relation, it groups them by the order relations that hold.
     """
     if relation:
-        from termtool.senses import classes
+        from termtool.questions.clusters import classes
 
         group = classes.summarize_classes if summary else classes.cluster_by_relations
         rows = group(session.index(), relation, names=session.config.erasers, boundary=boundary)
@@ -103,7 +103,7 @@ def cluster(
             raise UsageError("that is a relation, not a WORD; put --relation before it")
         _senses(session, word, summary, k=k, seed=seed, passages=passages)
     elif "k" in session.given:
-        from termtool.senses import themes
+        from termtool.questions.clusters import themes
 
         sort = themes.summarize_themes if summary else themes.cluster_themes
         found = sort(session.index(), k, seed=seed)
@@ -117,8 +117,8 @@ def cluster(
 
 def _senses(session: Session, word: str, summary: bool, k: int, seed: int, passages: bool) -> None:
     from termtool.cli.render.fitting import fitted
-    from termtool.concordance.field_columns import field_names, widened_type, with_fields
-    from termtool.senses import clusters
+    from termtool.questions.clusters import clusters
+    from termtool.questions.columns import field_names, widened_type, with_fields
 
     index = session.index()
     if summary:

@@ -13,7 +13,7 @@ from termtool.cli.params import (
     rows_options,
 )
 from termtool.cli.session import Session
-from termtool.lexicon.options import CollocateOptions, collocate_conditions
+from termtool.questions.collocates.options import CollocateOptions, collocate_conditions
 
 
 @command(
@@ -65,17 +65,25 @@ def collocates(
     if by:
         _sketch(session, patterns, options, why, unchosen)
         return
-    from termtool.lexicon.company import Company
+    from termtool.questions.collocates.span import Company
 
     index = session.index()
     sides = [Company.of(index, each, options, unchosen) for each in patterns]
     if other is None:
-        from termtool.lexicon.collocation import CitedMeasuredCollocate, MeasuredCollocate, measured
+        from termtool.questions.collocates.windows import (
+            CitedMeasuredCollocate,
+            MeasuredCollocate,
+            measured,
+        )
 
         kind = CitedMeasuredCollocate if why else MeasuredCollocate
         session.emit(kind, measured(sides[0], options, why))
     else:
-        from termtool.lexicon.rival_collocates import CitedPreference, Preference, preferences
+        from termtool.questions.collocates.near_synonyms import (
+            CitedPreference,
+            Preference,
+            preferences,
+        )
 
         session.emit(CitedPreference if why else Preference, preferences(sides, options, why))
 
@@ -84,8 +92,8 @@ def _sketch(
     session: Session, patterns: list[str], options: CollocateOptions, why: bool, unchosen: set[str]
 ) -> None:
     from termtool.cli.render.sketches import by_relation
-    from termtool.sketch import sketches
-    from termtool.sketch.table import SketchTable
+    from termtool.questions.collocates.sketch import sketches
+    from termtool.questions.collocates.sketch.table import SketchTable
 
     table = SketchTable(session.index(), patterns, options, unchosen)
     kind: type

@@ -16,8 +16,8 @@ from termtool.cli.params import (
     stacked,
 )
 from termtool.cli.session import Session
-from termtool.contrast.options import ContrastOptions
-from termtool.lexicon.options import NGRAMS_STAY_INSIDE
+from termtool.questions.compare.options import ContrastOptions
+from termtool.questions.counts.options import NGRAMS_STAY_INSIDE
 
 sides_options = stacked(
     click.option(
@@ -107,7 +107,7 @@ def contrast(
     It lists the words whose contexts changed, or the company of one WORD. --by frequency is an
     older form of `termtool keywords`, which ranks both sides' words by the plain log-likelihood.
     """
-    from termtool.contrast import keywords, meaning_change, word_contrast
+    from termtool.questions.compare import keywords, meaning_change, word_contrast
 
     if reference and reference.suffix.lower() == ".npz":
         session.uses(reference)

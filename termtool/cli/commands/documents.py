@@ -83,8 +83,8 @@ def documents(
         if not files:
             session.say("no file was skipped")
         return
-    from termtool.frequency.documents import document_rows
-    from termtool.frequency.queries import Queries
+    from termtool.questions.counts.documents import document_rows
+    from termtool.questions.counts.queries import Queries
 
     queries = Queries(index, count, lexicon, boundary, hits, {"boundary"} - session.given)
     row_type, rows = document_rows(queries, fields or None)

@@ -4,7 +4,7 @@ from termtool.base.conditions import only
 from termtool.cli.command import command
 from termtool.cli.params import applies, index_options, options_of, rows_options
 from termtool.cli.session import Session
-from termtool.reuse.options import DuplicateOptions
+from termtool.questions.compare.options import DuplicateOptions
 
 
 @command("termtool duplicates --threshold 0.5", "termtool duplicates --shingle 5 --top 10 --why")
@@ -22,7 +22,7 @@ from termtool.reuse.options import DuplicateOptions
 @rows_options()
 def duplicates(session: Session, why: bool, passages: int, options: DuplicateOptions) -> None:
     """List the pairs of documents that share wording."""
-    from termtool.reuse import duplicates as reuse
+    from termtool.questions.compare import duplicates as reuse
 
     index = session.index()
     if why:

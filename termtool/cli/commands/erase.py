@@ -23,7 +23,7 @@ from termtool.cli.params import (
 from termtool.cli.render.concordances import located_type, show_kwic
 from termtool.cli.render.fitting import corpus, strip_room
 from termtool.cli.session import Session
-from termtool.concordance.options import KwicOptions
+from termtool.questions.lines.options import KwicOptions
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
@@ -145,8 +145,8 @@ def _show_figures(
     lines: KwicOptions,
     options: dict[str, Any],
 ) -> None:
-    from termtool.concordance import kept_counts as counts
     from termtool.erasers.strips import CELLS
+    from termtool.questions.lines import kept_counts as counts
 
     if view == "plot":
         width = min(strip_room(index) if session.row_format == "table" else CELLS, CELLS)
@@ -180,7 +180,7 @@ def _first_phrase(bound: Eraser) -> str | None:
 
 def _emit(session: Session, index: Index, row_type: type, rows: Any, lines: KwicOptions) -> None:
     """Rows of one document each, with the columns of --fields."""
-    from termtool.concordance.field_columns import with_fields
+    from termtool.questions.columns import with_fields
 
     row_type = located_type(session, index, row_type, lines.fields)
     session.emit(row_type, with_fields(index, rows, lines.fields))
@@ -190,7 +190,7 @@ def _show_blanks(
     session: Session, index: Index, eraser: Eraser, lines: KwicOptions, titled: bool
 ) -> None:
     from termtool.cli.render.table import shown
-    from termtool.concordance.excerpts import Blanked, blanks
+    from termtool.questions.lines.excerpts import Blanked, blanks
 
     rows = blanks(index, eraser)
     if lines.fields or ((session.format or session.output) and session.row_format != "table"):
@@ -205,7 +205,7 @@ def _show_blanks(
 def _show_passages(
     session: Session, index: Index, eraser: Eraser, lines: KwicOptions, bare: bool
 ) -> None:
-    from termtool.concordance.excerpts import Passage, erase
+    from termtool.questions.lines.excerpts import Passage, erase
 
     rows = erase(index, eraser, sample=lines.sample, seed=lines.seed)
     if bare and not session.output and session.format in (None, "table"):

@@ -35,7 +35,7 @@ def evaluate(
 
     PAIRS are files of word, word and rating.
     """
-    from termtool.evaluation import correlation as scoring
+    from termtool.questions.similar import correlation as scoring
 
     row_type = scoring.ScoredPair if why else scoring.Evaluation
     rows = scoring.score_pairs if why else scoring.evaluate

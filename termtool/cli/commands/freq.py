@@ -29,7 +29,7 @@ def _is_chart(output: Path | None) -> bool:
 
 
 def _is_by_match(by: str | None) -> bool:
-    from termtool.frequency.counts import is_match
+    from termtool.questions.counts.counts import is_match
 
     return any(map(is_match, (by or "").split(",")))
 
@@ -116,9 +116,9 @@ def freq(
     -o FILE.svg or .png draws the rates or shares. With no --by, --share or --interval, it draws
     where in each document the hits lie.
     """
-    from termtool.frequency.counts import fields_of, frequency_rows, is_match
-    from termtool.frequency.queries import Queries
-    from termtool.frequency.rows import Extras
+    from termtool.questions.counts.counts import fields_of, frequency_rows, is_match
+    from termtool.questions.counts.queries import Queries
+    from termtool.questions.counts.rows import Extras
 
     chart = session.output if _is_chart(session.output) else None
     if chart and not find_spec("matplotlib"):
@@ -127,7 +127,7 @@ def freq(
     queries = Queries(index, piped_queries(patterns, index), lexicon, boundary, hits, unchosen)
     fields, extras = [] if by is None else fields_of(index, by), Extras(share, interval, unit)
     if chart:
-        from termtool.frequency.chart_files import write_chart
+        from termtool.report.charts.files import write_chart
 
         session.protect(chart)
         write_chart(queries, fields, extras, top, session.command_line, chart)

@@ -14,7 +14,7 @@ from termtool.cli.params import (
     scheduler_option,
 )
 from termtool.cli.session import Session
-from termtool.index.options import IndexOptions
+from termtool.indexing.options import IndexOptions
 
 
 @command(
@@ -44,7 +44,7 @@ def index(
     SOURCES are folders, files and archives; - is stdin. The texts of PDF, DOCX, ODT, EPUB and XML
     files, and the work of --tag, are kept in a cache under --dir, so that they are made only once.
     """
-    from termtool.index.building.stage import build_index
+    from termtool.indexing.stage import build_index
     from termtool.sources.finding import listed_paths
 
     if not sources and not files_from:

@@ -12,7 +12,7 @@ from termtool.cli.params import PATH
 from termtool.cli.session import Session
 
 if TYPE_CHECKING:
-    from termtool.survey.settings import Setting
+    from termtool.indexing.survey.settings import Setting
 
 _PATTERNS = ("exclude", "name-fields", "split", "token-pattern")  # too long for a summary
 
@@ -31,9 +31,9 @@ def init(session: Session, sources: tuple[Path, ...], force: bool, **given: Any)
 
     It finds what options it can, and asks for the others. Those that you give are written too.
     """
-    from termtool.survey.advice import STANDING
-    from termtool.survey.config_file import write_survey
-    from termtool.survey.settings import Offer
+    from termtool.indexing.survey.advice import STANDING
+    from termtool.indexing.survey.config_file import write_survey
+    from termtool.indexing.survey.settings import Offer
 
     path = session.output or session.config.path or Path("termtool.yaml")
     folder = session.dir if "dir" in session.typed else None

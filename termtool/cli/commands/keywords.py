@@ -12,7 +12,7 @@ from termtool.cli.params import (
     runtime_options,
 )
 from termtool.cli.session import Session
-from termtool.contrast.options import KeywordOptions
+from termtool.questions.compare.options import KeywordOptions
 
 
 @command(
@@ -44,7 +44,7 @@ def keywords(
     log-likelihood, G². The score and p discount it for a word that comes in bursts, by how much its
     rate varies from one document, or --unit, to the next.
     """
-    from termtool.contrast.keywords import CitedKeyTerm, KeyTerm, find_keywords
+    from termtool.questions.compare.keywords import CitedKeyTerm, KeyTerm, find_keywords
 
     if reference and reference.suffix.lower() == ".npz":
         session.uses(reference)

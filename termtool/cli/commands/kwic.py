@@ -11,7 +11,7 @@ from termtool.cli.params import (
 from termtool.cli.render.concordances import show_kwic
 from termtool.cli.render.fitting import corpus
 from termtool.cli.session import Session
-from termtool.concordance.options import KwicOptions
+from termtool.questions.lines.options import KwicOptions
 
 
 @command(
@@ -34,10 +34,10 @@ def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions)
     A line has 7 tokens on each side, and is centred on the slot marked with @ if there is one.
     The pattern - reads one from each line of stdin, and adds the column query.
     """
-    from termtool.concordance.kwic import WIDTH
     from termtool.erasers.algebra import PatternWindow
     from termtool.patterns.query import bind_patterns
     from termtool.patterns.reading import parse_pattern
+    from termtool.questions.lines.kwic import WIDTH
 
     patterns = [pattern]
     if pattern == "-":

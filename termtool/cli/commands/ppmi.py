@@ -12,7 +12,7 @@ from termtool.cli.params import (
     scheduler_option,
 )
 from termtool.cli.session import Session
-from termtool.vectors.neighbours.options import RECIPE
+from termtool.vectors.options import RECIPE
 from termtool.vectors.stage_options import PpmiOptions, counting_conditions
 
 

@@ -25,6 +25,6 @@ def relations(session: Session, word: str, passages: bool, top: int) -> None:
     It lists the relations E(term,width) >= E(WORD,0) that hold far more often than chance.
     WORD may be a prefix*.
     """
-    from termtool.senses.relations import Relation, find_relations
+    from termtool.questions.clusters.relations import Relation, find_relations
 
     session.emit(Relation, find_relations(session.index(), word, top=top, passages=passages))

@@ -18,7 +18,7 @@ from termtool.cli.params import (
 )
 from termtool.cli.piped import piped_queries
 from termtool.cli.session import Session
-from termtool.retrieval.options import DOCUMENT_OPTIONS, SearchOptions
+from termtool.questions.search.options import DOCUMENT_OPTIONS, SearchOptions
 
 
 @command(
@@ -70,7 +70,7 @@ def search(
     A QUERY of - reads one query from each line of stdin.
     """
     from termtool.index.lengths import are_long
-    from termtool.retrieval.search import Hit, PassageShare, explain_passages, search
+    from termtool.questions.search.search import Hit, PassageShare, explain_passages, search
 
     if bool(query) == bool(queries):
         example = quoted("termtool", "search", "old king")
@@ -87,7 +87,7 @@ def search(
         session.say(f"feedback added{whose}: {', '.join(terms) or 'nothing'}")
 
     if is_run:
-        from termtool.retrieval.trec import trec_run
+        from termtool.questions.search.trec import trec_run
 
         hits = search(
             index, batch, options, snippets=False, on_feedback=tell_added, by_document=True
@@ -111,7 +111,7 @@ def search(
 
 
 def _read(path: Path) -> dict[str, str]:
-    from termtool.retrieval.query_files import parse_queries, read_queries
+    from termtool.questions.search.query_files import parse_queries, read_queries
     from termtool.sources.decoding import read_lines
 
     if str(path) == "-":

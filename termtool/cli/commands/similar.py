@@ -17,7 +17,8 @@ from termtool.cli.params import (
     top_option,
 )
 from termtool.cli.session import Session
-from termtool.vectors.neighbours.options import RECIPE, DeltaOptions
+from termtool.questions.similar.options import DeltaOptions
+from termtool.vectors.options import RECIPE
 
 
 @command(
@@ -117,7 +118,7 @@ def similar(
     if words:
         _words(session, model, words, top, other, why)
     elif method == "delta":
-        from termtool.vectors.neighbours import delta as styles
+        from termtool.questions.similar import delta as styles
 
         rows = styles.similar_styles(
             session.index(), doc, options, top=top, other=other, files=file, why=why
@@ -125,13 +126,13 @@ def similar(
         distance = styles.GroupDistance if options.by else styles.DocumentDistance
         session.emit(styles.DeltaReason if why else distance, rows)
     elif why:
-        from termtool.vectors.neighbours.explain import DocumentReason, explain_documents
+        from termtool.questions.similar.explain import DocumentReason, explain_documents
 
         matrix, where = session.model(model, "tfidf"), session.where
         reasons = explain_documents(matrix, doc, top=top, other=other, files=file, where=where)
         session.emit(DocumentReason, reasons)
     else:
-        from termtool.vectors.neighbours.documents import DocumentNeighbour, similar_documents
+        from termtool.questions.similar.documents import DocumentNeighbour, similar_documents
 
         vectors, where = session.model(model, "tfidf"), session.where
         nearest = similar_documents(
@@ -143,7 +144,7 @@ def similar(
 def _words(
     session: Session, kind: str | None, words: Sequence[str], top: int, other: str | None, why: bool
 ) -> None:
-    from termtool.vectors.neighbours import similar as nearest
+    from termtool.questions.similar import similar as nearest
 
     model = session.model(kind, "ppmi")
     queries = list(words)
@@ -155,7 +156,7 @@ def _words(
         piped = [word for line in lines for word in line.split()]
         queries = [each for word in words for each in (piped if word == "-" else [word])]
     if why:
-        from termtool.vectors.neighbours import explain
+        from termtool.questions.similar import explain
 
         reason = explain.AdjustedReason if model.adjustment else explain.WordReason
         session.emit(reason, explain.explain_words(model, queries, top=top, other=other))

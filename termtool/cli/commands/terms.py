@@ -19,7 +19,12 @@ from termtool.cli.params import (
     top_option,
 )
 from termtool.cli.session import Session
-from termtool.lexicon.options import NEAR, NGRAMS_STAY_INSIDE, TermListOptions, list_conditions
+from termtool.questions.counts.options import (
+    NEAR,
+    NGRAMS_STAY_INSIDE,
+    TermListOptions,
+    list_conditions,
+)
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
@@ -132,12 +137,12 @@ def terms(
     index = session.index()
     eraser = _eraser(session, index, options, **asked) if asked else None
     if eraser is not None and kind == "collocates":
-        from termtool.lexicon.collocation import CitedCollocate, Collocate, collocates_in
+        from termtool.questions.collocates.windows import CitedCollocate, Collocate, collocates_in
 
         rows = collocates_in(index, eraser, options, top=top, no_names=no_names, why=why)
         session.emit(CitedCollocate if why else Collocate, rows)
     else:
-        from termtool.lexicon.frequency_list import Term, frequency_list
+        from termtool.questions.counts.frequency_list import Term, frequency_list
 
         listed = frequency_list(index, options, top, no_names, eraser, session.runtime)
         session.emit(Term, listed)
@@ -163,7 +168,7 @@ def _eraser(
 def _from_matrix(
     session: Session, kind: str, subject: str, *, options: TermListOptions, top: int, no_names: bool
 ) -> None:
-    from termtool.lexicon.term_lists import WeightedTerm, collocates, distinctive_terms
+    from termtool.questions.counts.term_lists import WeightedTerm, collocates, distinctive_terms
 
     def refusal(flag: str) -> UsageError:
         other = ", or add --measure logdice" if kind == "ppmi" else ""

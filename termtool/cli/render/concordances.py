@@ -10,9 +10,9 @@ from termtool.cli.render.fitting import fitted, narrowed
 from termtool.cli.session import Session
 
 if TYPE_CHECKING:
-    from termtool.concordance.options import KwicOptions
     from termtool.erasers.algebra import Eraser
     from termtool.index.index import Index
+    from termtool.questions.lines.options import KwicOptions
 
 _QUERY = {"column": "query"}  # a field of the documents may have that name as its attribute
 
@@ -21,7 +21,7 @@ def show_kwic(
     session: Session, index: Index, erasers: Eraser | Mapping[str, Eraser], options: KwicOptions
 ) -> None:
     """The lines of one eraser, or of several, whose names are then the first column."""
-    from termtool.concordance.kwic import KwicLine, kwic
+    from termtool.questions.lines.kwic import KwicLine, kwic
 
     is_shown = session.row_format == "table" and not session.output
     if session.row_format == "table":  # for people; the other formats keep their cells
@@ -49,7 +49,7 @@ def located_type(
     hidden: Iterable[str] = (),
 ) -> type:
     """The row type with the `added` fields. A table leaves out `file` when `doc` names it."""
-    from termtool.concordance.field_columns import field_names, widened_type
+    from termtool.questions.columns import field_names, widened_type
 
     row_type = widened_type(row_type, field_names(added))
     if session.row_format != "table":

@@ -15,8 +15,8 @@ from termtool.cli.render.table import column_name, shown, terminal_width, width_
 from termtool.cli.session import Session
 
 if TYPE_CHECKING:
-    from termtool.concordance.kwic import KwicLine
     from termtool.index.index import Index
+    from termtool.questions.lines.kwic import KwicLine
 
 _LEAST_CONTEXT = 15  # cells on each side, however narrow the terminal
 _LEAST_NAME = 12  # cells of a document's id
@@ -27,7 +27,7 @@ def corpus(session: Session, text: str | None) -> Index:
     """The index, or the one document of --text."""
     if text is None:
         return session.index()
-    from termtool.index.building.transient import index_text
+    from termtool.indexing.transient import index_text
     from termtool.sources.decoding import read_whole
 
     return index_text(read_whole(sys.stdin.buffer, "stdin") if text == "-" else os.fsencode(text))

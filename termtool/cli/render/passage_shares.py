@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 
-from termtool.retrieval.search import Hit, PassageShare
+from termtool.questions.search.search import Hit, PassageShare
 
 
 @dataclass(frozen=True)

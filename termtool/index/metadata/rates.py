@@ -11,7 +11,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.linalg.sparse import Sparse
-from termtool.weights import UnitSums, rate_interval
+from termtool.stats.intervals import UnitSums, rate_interval
 
 
 class Rates(NamedTuple):

@@ -12,8 +12,8 @@ from naive_erasers import keeps, random_corpus, random_eraser
 from termtool.base.progress import reporter
 from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
 from termtool.erasers.compare.violations import explain_erasers
-from termtool.index.building.stage import build_index
-from termtool.index.building.transient import index_text
+from termtool.indexing.stage import build_index
+from termtool.indexing.transient import index_text
 
 HAMLET = "to be or not to be, that is the question"
 WORDS = ["a", "ab", "b", "c"]

@@ -7,7 +7,7 @@ import indexed
 import pytest
 
 import termtool
-from termtool.index.building import dispatch
+from termtool.indexing import dispatch
 from termtool.sources.readers import pieces
 from termtool.tokens.breaks import PARAGRAPH, SENTENCE
 

@@ -1,1 +1,0 @@
-"""What an eraser keeps, shown as passages, aligned lines or counts."""

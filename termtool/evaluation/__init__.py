@@ -1,1 +1,0 @@
-"""Scoring word vectors against people's ratings."""

@@ -1,1 +1,0 @@
-"""How an index is written: shards from workers, joined into one file."""

@@ -1,0 +1,1 @@
+"""How an index is made: building, tagging, and the survey behind `init`."""

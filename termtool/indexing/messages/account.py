@@ -1,0 +1,137 @@
+"""The account that `index` gives of the text and of its options.
+
+A *rule* is one use of an option, spelt as a flag and its value: "--drop note", "--reading".
+`Skips.taken` has the tokens that each rule left out, and `Skips.met` the rules that found work.
+"""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from termtool.base.conditions import flag
+from termtool.base.errors import TermtoolWarning, listing, plural, quoted
+from termtool.base.notes import note
+from termtool.indexing.masking import Masker
+from termtool.indexing.options import IndexOptions
+from termtool.sources.files import RECORD_KINDS, SourceFile
+from termtool.sources.readers.document import Document
+from termtool.sources.readers.formats import FORMATS
+from termtool.sources.skips import Skips
+from termtool.tokens.counting import token_count
+
+_SHOWN = 26  # characters of a rule, in a note
+_UNENCODED = ("pdf", "docx", "odt", "workbook")
+# The kinds of file to which an option applies, and their name in a message.
+_APPLIES_TO = {
+    "reading": (("xml", "docx", "odt"), "TEI and to the tracked changes of Word files"),
+    "columns": (("vertical", "tagged"), "vertical files and to --tagged text"),
+    "tagged": (("tagged",), "plain text"),
+    "text_field": (RECORD_KINDS, "tables and JSON"),
+    "id_field": ((*RECORD_KINDS, "conllu", "vertical", "metadata"), "records and to --metadata"),
+    "encoding": ((*FORMATS.keys() - {*_UNENCODED}, "metadata"), "text, markup and tables"),
+}
+
+
+class IdleOption(TermtoolWarning):
+    """An option of `index` has met nothing to which it applies."""
+
+
+class Account(NamedTuple):
+    kept: int  # tokens
+    taken: dict[str, int]  # by rule
+
+    def share(self, rule: str) -> float:
+        """The rule's part of all the tokens that were read."""
+        return self.taken.get(rule, 0) / max(self.kept + sum(self.taken.values()), 1)
+
+
+def account_of(documents: Iterable[Document], options: IndexOptions, read: Skips) -> Account:
+    """What `index` would say of these documents, with no index made: a trial of its options.
+
+    `read` is the Skips with which they were read, and has what --drop and --split took.
+    """
+    skips = Skips(options, taken=read.taken.copy())
+    masker = Masker(options, skips)
+    shown = (masker.masked(each, each.text.encode(errors="replace")) for each in documents)
+    kept = sum(token_count(text.decode(), skips.tokenizer) for text in shown)
+    return Account(kept, dict(skips.taken))
+
+
+def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
+    account = Account(kept, dict(skips.taken))
+    rules = [
+        "--split",
+        *(f"--{name} {value}" for name in ("drop", "exclude") for value in getattr(options, name)),
+        *(f"--clean {step}" for step in options.clean),
+    ]
+    for rule in dict.fromkeys(rules):
+        count, name = account.taken.get(rule, 0), _as_typed(_shortened(rule, rules))
+        if count > 0:
+            where = " outside its elements" if options.split_element else " in its matches"
+            share = f"{account.share(rule):.1%}" if account.share(rule) >= 5e-4 else "under 0.1%"
+            what = plural(count, "token") + where * (rule == "--split")
+            note(f"{name} took {what} ({share} of the text)")
+        elif count < 0:
+            note(f"{name} cut words apart, which made {plural(-count, 'token')} more")
+        elif rule != "--split" and (rule in account.taken or rule.startswith("--clean")):
+            note(f"{name} took no tokens")
+    if openings := skips.openings:
+        note(
+            f"the text before the first match of --split, {plural(sum(openings.values()), 'token')}"
+            f", is kept without its fields, as {listing([f'{name}#0' for name in openings], 3)}"
+        )
+
+
+def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], skips: Skips) -> None:
+    """Name each rule that has met nothing to which it applies."""
+    skipped = {name for name, _ in skips.pairs()}
+    kinds = {file.kind for file in files if file.name not in skipped}
+    kinds.update(["metadata"] if options.metadata else [])
+    met = _rules_met(skips) | {
+        flag(name) for name, (fitting, _) in _APPLIES_TO.items() if not kinds.isdisjoint(fitting)
+    }
+    for rule, complaint in dict(_rules(options)).items():
+        if rule not in met:
+            warnings.warn(f"{_as_typed(rule)} {complaint}", IdleOption, stacklevel=2)
+
+
+def _rules_met(skips: Skips) -> set[str]:
+    elements = (f"{way}{name}" for name in skips.matched for way in ("--drop ", "--split element:"))
+    return {*skips.met, *skips.taken, *elements}
+
+
+def _rules(options: IndexOptions) -> Iterator[tuple[str, str]]:
+    """Each rule that may find no work, and what is then to be said."""
+    defaults = IndexOptions()
+    for name, (_, files) in _APPLIES_TO.items():
+        if getattr(options, name) != getattr(defaults, name):
+            yield flag(name), f"did nothing: it applies to {files}, and none was read"
+    if options.read_as:
+        yield "--read-as", "did nothing: every file has a known extension; drop it, or rename them"
+    for pattern in options.glob:
+        yield f"--glob {pattern}", "matched nothing; it chooses among the files of a folder or list"
+    for name in options.drop:
+        yield f"--drop {name}", "matched nothing; it takes the name of an HTML or XML element"
+    if name := options.split_element or "":
+        yield f"--split element:{name}", "matched nothing; it takes the name of an element"
+    if options.split_pattern:
+        yield "--split", "did nothing: a pattern divides files of text, and not records; drop it"
+    for pattern in options.exclude:
+        remedy = "check its letter case; ^ and $ match at each line, and (?s) lets . cross lines"
+        if re.search(r"(?<!\(\?)(?<!\(\?P)<[/\w]", pattern):
+            remedy = "in markup it sees the text and not the tags, so use --drop for an element"
+        yield f"--exclude {pattern}", f"matched nothing; {remedy}"
+    if options.date_format:
+        yield "--date-format", "fits no value of any field; check its order and its separators"
+
+
+def _shortened(rule: str, rules: list[str]) -> str:
+    """The start of a long pattern, if no other rule starts so."""
+    start = rule[:_SHOWN]
+    is_clear = sum(other.startswith(start) for other in set(rules)) == 1
+    return f"{start}..." if is_clear and len(rule) > _SHOWN + 10 else rule
+
+
+def _as_typed(rule: str) -> str:
+    return quoted(*rule.split(" ", 1))

@@ -1,0 +1,128 @@
+"""Warnings that a fresh index would be better with another option.
+
+They look at the finished index, so they do not depend on how the work was shared out.
+"""
+
+import re
+import warnings
+
+import numpy as np
+
+from termtool.base.arrays import Array, ranges
+from termtool.base.errors import TermtoolWarning, plural
+from termtool.index.index import Index
+from termtool.index.text.passages import Passages
+from termtool.indexing.options import IndexOptions
+from termtool.tokens.signs import LICENCE_LINE, frequent_signs
+
+_UNSPACED = "ก", "ກ", "က", "ក"  # where the letters of Thai, Lao, Myanmar and Khmer begin
+_SAMPLES, _SAMPLE_TOKENS = 40, 400  # so many runs of so many tokens, evenly spread
+_MOST_MENTIONS = 2_000  # of Gutenberg, that are looked at
+_ADVICE = {  # for each sign: what is wrong, and the remedy
+    "hyphens": ("words that are cut at a line end count as two", "--clean hyphens to join them"),
+    "urls": ("web addresses count as words", "--clean urls to leave them out"),
+    "html": ("HTML tags or entities count as words", "--clean html to read them as HTML"),
+    "tagged": ("tags count as words", "--tagged to make them a layer"),
+    "conllu": (
+        "the columns of CoNLL-U count as words",
+        "--read-as conllu, or such files with names that end in .conllu",
+    ),
+    "elision": ("an elided word and the next count as one", "--tokenizer elision to part them"),
+}
+
+
+class Advice(TermtoolWarning):
+    """A `fault` in the tokens, and the `remedy`: what to pass to `termtool index`."""
+
+    def __init__(self, fault: str, remedy: str) -> None:
+        super().__init__(fault, remedy)
+        self.fault, self.remedy = fault, remedy
+
+    def __str__(self) -> str:
+        return f"{self.fault}; pass {self.remedy}"
+
+
+class TidyingAdvice(Advice):
+    """The words are right but for some debris, which one who types a short text can see."""
+
+
+def _advise(fault: str, remedy: str, kind: type[Advice] = Advice) -> None:
+    warnings.warn(kind(fault, remedy), stacklevel=3)
+
+
+def advise(index: Index, options: IndexOptions, annotated: bool) -> None:
+    """`annotated` files mark their own tokens, so the token rule can do nothing for them."""
+    if options.token_pattern:
+        return
+    _warn_if_unspaced(index)
+    if "gutenberg" not in options.clean:
+        _warn_of_licence(index)
+    if options.tokenizer != "whitespace" and not annotated:
+        _warn_of_signs(index, options)
+
+
+def _warn_if_unspaced(index: Index) -> None:
+    """Long runs of a script that is written without spaces are phrases, not words."""
+    runs = []
+    for first in _UNSPACED:
+        start = index.terms.with_prefix(first).start
+        end = index.terms.with_prefix(chr(ord(first) + 0x7F)).stop
+        runs += [n for n in range(start, min(end, start + 1000)) if len(index.terms[n]) > 20]
+    if len(runs) >= 3 or (runs and len(index.terms) < 100):
+        documents = np.unique(index.document_of(np.concatenate(list(map(index.postings, runs)))))
+        _advise(
+            f"words are not spaced in {plural(len(documents), 'document')} (such as "
+            f"{index.documents[documents[0]]}), so whole phrases of Thai, Lao, Khmer or Burmese "
+            "count as tokens",
+            "--tokenizer whitespace, after you have segmented the text",
+        )
+
+
+def _warn_of_licence(index: Index) -> None:
+    """Look around the word Gutenberg for the lines that open and close a book."""
+    passages = Passages(index)
+    for term in dict.fromkeys(index.tokenizer.terms("GUTENBERG Gutenberg")):
+        if (number := index.terms.find(term)) is None:
+            continue
+        positions = index.postings(number)[:_MOST_MENTIONS]
+        starts, ends = passages.byte_spans(positions)
+        for position, start, end in zip(positions, starts.tolist(), ends.tolist(), strict=True):
+            if re.search(LICENCE_LINE, passages.between(max(start - 50, 0), end)):
+                return _advise(
+                    f"Project Gutenberg's licence counts as text, as in {_name(index, position)}",
+                    "--clean gutenberg to leave it out",
+                    TidyingAdvice,
+                )
+    return None
+
+
+def _warn_of_signs(index: Index, options: IndexOptions) -> None:
+    total = int(index.doc_starts[-1])
+    firsts = np.arange(0, total, max(total // _SAMPLES, _SAMPLE_TOKENS))
+    sizes = np.minimum(total - firsts, _SAMPLE_TOKENS)
+    starts, ends = Passages(index).byte_spans(ranges(firsts, sizes))
+    cuts = np.cumsum(sizes)[:-1]
+    runs = zip(np.split(starts, cuts), np.split(ends, cuts), strict=True)
+    samples = [_as_indexed(index, *run) for run in runs]
+    text = "".join(samples)
+    for sign, offset in frequent_signs(text).items():
+        if sign not in (*options.clean, options.tokenizer):
+            before = re.findall(r"\S*\Z", text[max(offset - 25, 0) : offset])[0]
+            example = " ".join((before + text[offset : offset + 25]).split()[:2])
+            fault, remedy = _ADVICE[sign]
+            kind = Advice if sign in ("tagged", "conllu") else TidyingAdvice
+            _advise(f"{fault}, as in {example!r}" if example else fault, remedy, kind)
+
+
+def _as_indexed(index: Index, starts: Array, ends: Array) -> str:
+    """The text of a run of tokens, without the letters that --exclude or --clean has left out."""
+    first = max(int(starts[0]) - 2, 0)  # a tag or an entity opens before its token
+    data = np.frombuffer(Passages(index).raw(first, int(ends[-1]) + 2), np.uint8).copy()
+    left_out = (data | 0x20) - np.uint8(ord("a")) < 26
+    left_out[ranges(starts - first, ends - starts)] = False
+    data[left_out] = ord(" ")
+    return data.tobytes().decode(errors="ignore")
+
+
+def _name(index: Index, position: int) -> str:
+    return index.documents[int(index.document_of(np.array([position]))[0])]

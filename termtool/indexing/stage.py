@@ -1,0 +1,207 @@
+"""The index stage: find the sources, scan them in batches, and join the shards into one file."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, plural
+from termtool.base.notes import note
+from termtool.base.progress import track
+from termtool.index import schema
+from termtool.index.index import Index
+from termtool.index.origins import record_sources
+from termtool.indexing.batches import Batch
+from termtool.indexing.dispatch import scan
+from termtool.indexing.documents.catalogue import Catalogue
+from termtool.indexing.documents.dates import as_iso_dates
+from termtool.indexing.documents.metadata import Metadata
+from termtool.indexing.joining import join_shards
+from termtool.indexing.messages.account import tell_what_was_taken, warn_of_idle_options
+from termtool.indexing.messages.advice import advise
+from termtool.indexing.messages.changes import Changes, changes_since
+from termtool.indexing.options import IndexOptions
+from termtool.parallel.runtime import Runtime
+from termtool.sources.cache import Cache, versions
+from termtool.sources.files import SourceFile, fingerprint
+from termtool.sources.finding import Finder, expanded
+from termtool.sources.memory import Paths, Sources, paths_or_records, written
+from termtool.sources.readers.formats import FORMATS
+from termtool.sources.skips import Skips
+from termtool.store.archive import Meta
+from termtool.store.labels import pack
+from termtool.store.scratch import refuse_overwrite, scratch_folder
+from termtool.store.writer import Output, Writer
+from termtool.tokens.lemmas import lemmatizer_version
+from termtool.tokens.stemming import stemmer_version
+
+if TYPE_CHECKING:
+    from termtool.indexing.tagging.pipelines import Pipeline
+
+
+def build_index(
+    sources: Sources,
+    output: str | Path,
+    options: IndexOptions | None = None,
+    *,
+    files: Paths = (),
+    runtime: Runtime | None = None,
+    cache: str | Path | None = None,
+    force: bool = False,
+) -> Index:
+    """Index folders, files and archives ('-' is stdin), and the `files` that `find` would list.
+
+    `sources` may also be texts in memory: a mapping of ids to texts, an iterable of records
+    (dicts), or a DataFrame. A record's other fields become metadata.
+
+    Costly reading and tagging are kept under the folder `cache`, or else beside the output.
+    With `force` they are done anew.
+    """
+    options, runtime, output = options or IndexOptions(), runtime or Runtime(), Path(output)
+    paths, records = paths_or_records(sources, options)
+    tables = expanded(_paths(options.metadata or ()))
+    refuse_overwrite(output, [*paths, *tables])
+    metadata = Metadata(tables, options.id_field, options.encoding) if tables else None
+    pipeline = _pipeline(options)
+    skips = Skips(options)
+    with scratch_folder(output) as scratch:
+        finder = Finder(skips, scratch, options, frozenset(map(os.path.realpath, tables)))
+        found = finder.find(paths, _paths(files))
+        if records is not None:
+            found.insert(0, written(records, scratch))
+        may_skip = runtime.reuse and output.exists() and not force
+        marks = _fingerprints(found, tables, every=may_skip or bool(pipeline))
+        record = partial(_record, options, pipeline, found, skips.pairs())
+        target = Output(output, "index", record(marks))
+        if may_skip and target.is_current():
+            record_sources(output, paths, found, tables)
+            return Index(output)
+
+        kept = Cache.of(output, output.parent if cache is None else Path(cache), scratch, force)
+        analyses = None
+        if pipeline:
+            from termtool.indexing.tagging.stage import tag_sources
+
+            analyses = tag_sources(found, pipeline, options, kept, scratch, runtime)
+        catalogue = Catalogue(found)
+        batches = scan(found, options, catalogue, skips, scratch, runtime, kept, analyses)
+        # A fingerprint that was taken earlier stands, so that a change since then is noticed.
+        marks |= {path: marks[path] or m for b in batches for path, m in b.fingerprints.items()}
+        skips.report()
+        shards = [shard for batch in batches for shard in batch.shards]
+        tokens = sum(shard["forms"].length for shard in shards)
+        if not tokens:
+            raise _nothing_found(paths if records is None else ["the texts"], bool(shards))
+        documents = _described(catalogue, batches, metadata, options, skips)
+        warn_of_idle_options(options, found, skips)
+        tell_what_was_taken(options, skips, tokens)
+        changes = changes_since(output, found, marks, skips)
+
+        with Output(output, "index", record(marks)).writing() as writer:
+            writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
+            catalogue.write(writer, documents, options.piece_unit != "file")
+            _write_skipped(writer, skips)
+            del catalogue
+            join_shards(writer, shards, runtime)
+            writer.summary["skipped"] = skips.count
+        if changes and any(changes) and (runtime.reuse or force):
+            note(str(changes))
+        _sweep(kept, options, changes)
+    record_sources(output, paths, found, tables)
+    index = Index(output)
+    advise(index, options, any(shard.is_annotated for shard in shards))
+    return index
+
+
+def _pipeline(options: IndexOptions) -> "Pipeline | None":
+    if not options.tag:
+        return None
+    from termtool.indexing.tagging.pipelines import find_pipeline
+
+    return find_pipeline(options.tag)
+
+
+def _fingerprints(files: list[SourceFile], tables: list[Path], every: bool) -> dict[str, int]:
+    """By path. Each is taken before its file is read, so that a later change is noticed.
+
+    Workers take those of their own files, which are 0 here, unless `every` one is needed now.
+    """
+    marks = dict.fromkeys([*(file.path for file in files), *map(str, tables)], 0)
+    needed = [file.path for file in files if every or not file.stands_alone]
+    for path in track(dict.fromkeys([*needed, *map(str, tables)]), "Checking sources"):
+        marks[path] = fingerprint(path)
+    return marks
+
+
+def _described(
+    catalogue: Catalogue,
+    batches: list[Batch],
+    metadata: Metadata | None,
+    options: IndexOptions,
+    skips: Skips,
+) -> Array:
+    """Give the catalogue all its fields. Returns how many documents each of its entries is."""
+    documents = np.concatenate([batch.documents for batch in batches])
+    catalogue.name_fields(options.name_fields, documents)
+    if metadata:
+        catalogue.join(metadata, documents)
+    if options.date_format:
+        catalogue.respell(partial(as_iso_dates, options.date_format, skips))
+    return documents
+
+
+def _sweep(cache: Cache, options: IndexOptions, changes: Changes | None) -> None:
+    """One run without --tag does not cost the tagger's work, while all its sources are there."""
+    is_intact = changes and not (changes.changed or changes.removed or changes.skipped)
+    if unwritten := cache.sweep(spared=("tag",) if is_intact and not options.tag else ()):
+        note(
+            f"the cache could not take {plural(unwritten, 'result')}, so the next run does that "
+            f"work again; check the free space and the permissions of {cache.own}"
+        )
+
+
+def _write_skipped(writer: Writer, skips: Skips) -> None:
+    if pairs := skips.pairs():
+        writer.add(schema.SKIPPED_LABELS, pack(name for name, _ in pairs))
+        writer.add(schema.SKIPPED_REASONS, pack(reason for _, reason in pairs))
+
+
+def _paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
+
+
+def _record(
+    options: IndexOptions,
+    pipeline: "Pipeline | None",
+    files: list[SourceFile],
+    passed_over: list[tuple[str, str]],
+    marks: dict[str, int],
+) -> Meta:
+    """The options, with a digest of the sources in place of every path."""
+    digest = hashlib.sha256(np.fromiter(marks.values(), "<u8").tobytes())
+    for file in files:
+        digest.update(f"{file.name}\0{file.folder}\0".encode())
+    for name, reason in passed_over:  # the index names these too
+        digest.update(f"{name}\0{reason}\0".encode(errors="replace"))
+    if libraries := sorted({FORMATS[file.kind].library for file in files} - {""}):
+        digest.update(str(versions(*libraries)).encode())  # installing one makes the index stale
+    record = {**options.record(), "sources": digest.hexdigest()[:32]}
+    record["metadata"] = bool(options.metadata)
+    del record["root"]
+    if options.lemma:
+        record["lemmatizer_version"] = lemmatizer_version()
+    if options.stem:
+        record["stemmer_version"] = stemmer_version()
+    return record | (pipeline.record() if pipeline else {})
+
+
+def _nothing_found(sources: Sequence[Path | str], any_document: bool) -> DataError:
+    where = ", ".join(map(str, sources)) or "the listed files"
+    if any_document:
+        return DataError(f"no tokens in {where}; check the texts, --exclude and --token-pattern")
+    return DataError(f"no documents in {where}; check the path, and --glob if you gave one")

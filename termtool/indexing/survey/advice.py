@@ -1,0 +1,111 @@
+"""The options that we recommend for a sample's tokens, documents and questions."""
+
+import re
+from collections.abc import Iterator
+from importlib.util import find_spec
+
+from termtool.index.lengths import are_long
+from termtool.indexing.survey.sampling import Sample
+from termtool.indexing.survey.settings import Offer, Setting, example, percent
+from termtool.tokens.regexes import compiled
+from termtool.tokens.signs import frequent_signs
+from termtool.tokens.stop_lists import guess_language
+from termtool.vectors.options import RECIPE
+
+_RECIPE_REASONS = {
+    "window": "words on each side",
+    "decay": "a nearer word counts for more",
+    "boundary": "no context comes from another sentence",
+    "direction": "left and right contexts are kept apart",
+    "discount": "a pair that was seen once counts for half",
+    "adjust": "holds back words that are close to everything",
+}
+# What `init` writes whatever the texts are about.
+STANDING = [
+    *(
+        Setting("ppmi", key, value[0] if value else True, _RECIPE_REASONS[key])
+        for key, *value in map(str.split, RECIPE.split("--")[1:])
+    ),
+    *(
+        Setting(command, "hits", "outer", "a match inside another is no further hit, as in CQP")
+        for command in ("kwic", "freq", "erase", "terms", "report")
+    ),
+    Setting("kwic", "punctuation", True, "so that a question can be told from a statement"),
+    Setting("terms", "no-numbers", True, "or figures lead a document's distinctive words"),
+]
+# In these languages, a word's neighbours would follow its article and its gender.
+_LEMMA_CONTEXTS = ("french", "italian", "portuguese")
+_YEAR = r"(?<![0-9])(?P<year>1[0-9]{3}|20[0-9]{2})(?![0-9])"
+_WORD = r"\w+(?:['’]\w+)*"
+_CJK_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"
+_CJK_WORD = 3  # characters, at most, in the mean; a clause is longer
+_TAG, _LEAST_TAGS = r"(?<![\w&/#])[#@]\p{L}\w+", 0.005  # of the tokens
+# In characters.
+_TINY, _SMALL, _LARGE = 20_000, 300_000, 50_000_000
+_LONG_DOCUMENT = 10_000
+
+
+def standing_advice(sample: Sample) -> Iterator[Setting]:
+    for setting in STANDING:
+        if setting.key == "adjust" and sample.size < _TINY:
+            yield Offer("ppmi", "adjust", True, f"{setting.reason}, once there is more text")
+        else:
+            yield setting
+
+
+def token_advice(sample: Sample) -> Iterator[Setting]:
+    texts = [excerpt.text for excerpt in sample.excerpts if excerpt.layers is None]
+    text, tokens = "\n".join(texts), sample.term_counts.total()
+    runs = compiled(_CJK_RUN).findall(text)
+    if tokens / 2 < sum(map(len, runs)) <= _CJK_WORD * len(runs):
+        spaced = compiled(rf"{_CJK_RUN} (?={_CJK_RUN})").findall(text)
+        if 2 * len(spaced) >= len(runs):
+            reason = f"the words are spaced already, as in {example(' '.join(runs[:5]))}"
+            yield Setting("index", "token-pattern", _WORD, reason)
+            return
+    elides = 2 * sum("elision" in frequent_signs(each) for each in texts) >= len(sample.excerpts)
+    if elides:
+        yield Setting("index", "tokenizer", "elision", "so that l'homme counts as homme")
+    if len(tags := compiled(_TAG).findall(text)) >= _LEAST_TAGS * tokens:
+        reason = (
+            f"keeps the # or @ of words such as {example(tags[0])} "
+            f"({percent(len(tags) / tokens)} of the text){'; it replaces tokenizer' * elides}"
+        )
+        yield Offer("index", "token-pattern", rf"(?:\B[#@])?{_WORD}", reason)
+
+
+def year_advice(sample: Sample) -> Iterator[Setting]:
+    names = [file.name for file in sample.files if not file.holds_records]
+    years = [year["year"] for name in names if (year := re.search(_YEAR, name))]
+    # Serial numbers also run through 1000 to 2099, but they do not start there.
+    if len(years) == len(names) and min(years, default="") >= "1400":
+        yield Setting("index", "name-fields", _YEAR, f"a year in each name, as in {names[0]}")
+
+
+def size_advice(sample: Sample) -> Iterator[Setting]:
+    if sample.size >= _LARGE:
+        yield Setting("index", "compact", True, "a large corpus; this takes a third of the disk")
+    if sample.size < _SMALL:
+        reason = "the corpus is so small that most words' neighbours will mean little"
+        yield Setting("ppmi", "min-count", 1 if sample.size < _TINY else 3, reason)
+    lengths = sample.document_lengths
+    if are_long(lengths):
+        for command in "search", "cluster", "relations":
+            yield Setting(command, "passages", True, "the documents are long")
+    if sum(excerpt.length for excerpt in sample.excerpts) >= _LONG_DOCUMENT * len(lengths):
+        yield Setting("duplicates", "shingle", 8, "long documents share shorter runs by chance")
+
+
+def language_advice(sample: Sample) -> Iterator[Setting]:
+    lemmatised = sum(len(each.text) for each in sample.excerpts if "lemma" in (each.layers or ()))
+    if lemmatised > 0.9 * sample.characters:
+        for stage in "tfidf", "ppmi":
+            yield Setting(stage, "layer", "lemma", "the files give lemmas")
+    if language := guess_language(sample.term_counts):
+        yield Setting("terms", "stop-list", language, f"the texts seem to be in {language.title()}")
+    if language in _LEMMA_CONTEXTS and not lemmatised:
+        kind, lack = (
+            (Setting, "") if find_spec("simplemma") else (Offer, "; it needs the lemma extra")
+        )
+        yield kind("index", "lemma", language, f"for the contexts of ppmi{lack}")
+        yield kind("ppmi", "contexts", "lemma", f"or neighbours follow articles and gender{lack}")

@@ -1,1 +1,0 @@
-"""Lists of terms, n-grams and collocates."""

@@ -1,0 +1,1 @@
+"""The questions that an index or a model answers. Every view asks them here."""

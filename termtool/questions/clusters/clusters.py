@@ -1,0 +1,208 @@
+"""A word's senses, without labels: its documents, clustered by the terms that cover it.
+
+A document is the sum of its other terms' vectors, each weighed by idf / covering width.
+With `passages`, the text around each use of the word stands for a document.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, overload
+
+import numpy as np
+
+from termtool.base.arrays import Array
+from termtool.base.errors import DataError, UsageError, plural, warn
+from termtool.base.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
+from termtool.erasers.algebra import E, Join
+from termtool.index.index import Index
+from termtool.index.text.passages import Passages
+from termtool.linalg.kmeans import UNLABELLED, spherical_kmeans, unit_rows
+from termtool.linalg.sparse import Sparse
+from termtool.linalg.top import top_k
+from termtool.questions.clusters.covering import Centres, covering_widths, find_centres
+from termtool.questions.clusters.local_vectors import local_vectors
+from termtool.questions.clusters.relations import Relation, as_argument, typical_relations
+from termtool.stats.weights import idf
+
+_TYPICAL = 5  # relations in a summary
+
+
+@dataclass(frozen=True)
+class SenseMember:
+    doc: str
+    cluster: int  # from 1, the largest; 0 holds the documents with nothing to go by
+    score: float  # the cosine with the cluster's mean
+
+
+@dataclass(frozen=True)
+class SenseHit:
+    doc: str
+    line: int
+    cluster: int
+    score: float
+    left: str = field(metadata={"right": True})  # the three parts make up the whole passage
+    centre: str
+    right: str
+
+
+@dataclass(frozen=True)
+class SenseSummary:
+    cluster: int
+    size: int
+    relations: str  # the typical ones, joined: 'E(a,1) | E(b,4) >= E(word,0)'
+    passage: str = field(metadata={"own_line": True})  # from the most typical document
+
+
+@overload
+def cluster_senses(
+    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: Literal[False] = False
+) -> list[SenseMember]: ...
+@overload
+def cluster_senses(
+    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: bool
+) -> list[SenseMember] | list[SenseHit]: ...
+def cluster_senses(
+    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: bool = False
+) -> list[SenseMember] | list[SenseHit]:
+    """The documents that hold a word or prefix*, cluster by cluster, the most typical first.
+
+    With `passages` there is a row for each use of the word, with its line and its text.
+    """
+    if passages:
+        return list(cluster_hits(index, word, k=k, seed=seed))
+    centres = find_centres(index, word)
+    clusters, scores = _senses(index, centres, k, seed)
+    labels = list(index.documents.take(centres.documents))
+    return [
+        SenseMember(labels[row], cluster, float(scores[row]))
+        for cluster, rows in clusters.items()
+        for row in rows.tolist()
+    ]
+
+
+def cluster_hits(index: Index, word: str, *, k: int = 2, seed: int = 0) -> Iterator[SenseHit]:
+    """Those rows one at a time, since the passages of a common word may be most of a corpus."""
+    centres = find_centres(index, word, passages=True)
+    clusters, scores = _senses(index, centres, k, seed)
+    for cluster, rows in clusters.items():
+        hits = centres.positions[rows]
+        lines = Passages(index).in_context(hits, hits + 1, *centres.extents[:, rows])
+        for score, ((doc, _, line, _, _), *text) in zip(scores[rows].tolist(), lines, strict=True):
+            yield SenseHit(doc, line, cluster, score, *text)
+
+
+def summarize_senses(
+    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: bool = False
+) -> list[SenseSummary]:
+    """For each cluster, the erasers that cover the word more there than elsewhere."""
+    centres = find_centres(index, word, passages)
+    clusters, _ = _senses(index, centres, k, seed)
+    groups = [np.sort(rows) for rows in clusters.values()]
+    typical = typical_relations(index, centres, groups, _TYPICAL)
+    source = Passages(index)
+    return [
+        SenseSummary(
+            cluster,
+            len(rows),
+            _joined(relations, centres.word),
+            source.citation([int(centres.positions[centres.starts[rows[0]]])]),
+        )
+        for (cluster, rows), relations in zip(clusters.items(), typical, strict=True)
+    ]
+
+
+def _joined(relations: list[Relation], word: str) -> str:
+    """One relation that holds wherever any of these does."""
+    erasers = [E(relation.term, relation.width) for relation in relations]
+    return as_argument(Join.of(erasers), E(word, 0)) if erasers else ""
+
+
+def check_clusters(k: int, seed: int, count: int, what: str, remedy: str) -> None:
+    """Refuse a `k` or a `seed` that this many documents or passages cannot be clustered with."""
+    if k < 1 or seed < 0:
+        raise UsageError("--k must be 1 or more, and --seed 0 or more")
+    if k > count:
+        raise DataError(f"--k {k} is more than the {what}; lower --k, or {remedy}")
+    if k > MAX_CLUSTERS:
+        raise UsageError(f"--k {k} is over the limit of {MAX_CLUSTERS} clusters; lower it")
+
+
+def numbered(
+    index: Index, documents: Array, labels: Array, scores: Array, k: int
+) -> dict[int, Array]:
+    """Each cluster's rows, best score first. Cluster 1 is the largest, and 0 has the unlabelled.
+
+    A row is an index into `documents`, `labels` and `scores`.
+    """
+    ranked = np.array(top_k(index.documents, scores + 2, 0, documents))  # all above 0
+    groups = [rows for label in range(k) if len(rows := ranked[labels[ranked] == label])]
+    groups.sort(key=lambda rows: (-len(rows), index.documents[documents[rows[0]]]))
+    if len(groups) < k:
+        warn(f"the texts are so alike that they make only {plural(len(groups), 'cluster')}")
+    clusters = dict(enumerate(groups, 1))
+    if len(unlabelled := ranked[labels[ranked] == UNLABELLED]):
+        clusters[0] = unlabelled
+    return clusters
+
+
+def _senses(index: Index, centres: Centres, k: int, seed: int) -> tuple[dict[int, Array], Array]:
+    """Each cluster's rows among the centres' in order, and the rows' scores."""
+    remedy = "choose a commoner word" if centres.passages else "add --passages"
+    rows = f"{plural(len(centres), centres.noun)} with {centres.word}"
+    check_clusters(k, seed, len(centres), rows, remedy)
+    labels, scores = _fit(index, centres, k, seed)
+    clusters = numbered(index, centres.documents, labels, scores, k)
+    if 0 in clusters:
+        count = plural(len(clusters[0]), centres.noun)
+        warn(f"cluster 0 holds {count} with no other word to go by")
+    return clusters, scores
+
+
+def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Array]:
+    """Each row's nearest mean (UNLABELLED if it has no vector), and its cosine with that."""
+    terms, vectors = local_vectors(index, centres, seed)
+    random = np.random.default_rng(seed)
+    fitted = centres.take(np.sort(random.permutation(len(centres))[:MAX_FITTED_DOCUMENTS]))
+    rarity = rarities(index, fitted)[terms]
+    points = np.concatenate(list(document_vectors(index, fitted, terms, vectors, rarity)))
+    if not points.any():
+        raise DataError(
+            f"the {centres.noun}s with {centres.word} have too few other words that recur; "
+            "index more text, or name the classes yourself with --relation"
+        )
+    means = spherical_kmeans(points[points.any(axis=1)], k, random)
+    nearest, scores = [], []
+    sampled = len(fitted) < len(centres)
+    for block in document_vectors(index, centres, terms, vectors, rarity) if sampled else [points]:
+        cosines = block @ means.T
+        nearest.append(np.where(block.any(axis=1), cosines.argmax(axis=1), UNLABELLED))
+        scores.append(cosines.max(axis=1).clip(-1, 1))
+    return np.concatenate(nearest), np.concatenate(scores)
+
+
+def rarities(index: Index, centres: Centres) -> Array:
+    """Each term's idf, or 0 if it is in one document only and so can join none to another.
+
+    With passages it is counted over the passages, since a long book has nearly every word.
+    """
+    if centres.passages:
+        blocks = covering_widths(index, centres)
+        found = np.concatenate([block.indices for block in blocks])
+        docs, total = np.bincount(found, minlength=len(index.terms)), len(centres)
+    else:
+        docs, total = index.term_docs, index.document_count
+    rarity: Array = idf(np.maximum(docs, 1), total) * (docs >= 2)
+    return rarity
+
+
+def document_vectors(
+    index: Index, centres: Centres, terms: Array, vectors: Array, rarity: Array
+) -> Iterator[Array]:
+    """Blocks of unit rows, one for each of the centres' rows, from these terms' vectors and idf."""
+    rows = np.full(len(index.terms), -1)
+    rows[terms] = np.arange(len(terms))
+    for block in covering_widths(index, centres):
+        widths = block.keeping(rows[block.indices] >= 0)
+        columns = rows[widths.indices]
+        weights = (rarity[columns] / widths.data).astype(np.float32)
+        yield unit_rows(Sparse(widths.indptr, columns, weights, len(terms)).to_scipy() @ vectors)

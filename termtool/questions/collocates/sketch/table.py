@@ -1,0 +1,154 @@
+"""The figures of one or two patterns in every relation, and the choice of those to show.
+
+logdice = 14 + log2(2 f(node, R, c) / (f(node, R, *) + f(*, *, c)))
+"""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from termtool.base.arrays import Array, changes
+from termtool.base.errors import plural, quoted, warn
+from termtool.base.notes import note
+from termtool.index.index import Index
+from termtool.patterns.query import bind_pattern, bind_patterns
+from termtool.questions.collocates.options import CollocateOptions
+from termtool.questions.collocates.sketch.grammar import CLASSES, CONJUNCT, Grammar
+from termtool.questions.collocates.sketch.triples import NAMED, Nodes, Triples, tally
+from termtool.stats.association import log_dice
+from termtool.vectors.screening import Screen
+
+_MIN_COUNT, _TOP = 3, 5
+_MIXED = 0.1  # the share from which a second word class or lemma is more than a stray tag
+
+
+class SketchTable:
+    """Figures of patterns × cells. A *cell* is a relation with a collocate."""
+
+    def __init__(
+        self,
+        index: Index,
+        patterns: Sequence[str],
+        options: CollocateOptions,
+        unchosen: Collection[str] = (),
+    ) -> None:
+        grammar = Grammar(index)
+        self._index, self._options = grammar.lemmas, options
+        queries = bind_patterns(self._index, patterns, options.boundary, options.hits, unchosen)
+        self._nodes = [Nodes.of(index, *query.matches().marked) for query in queries]
+        self._names, self._triples, totals = tally(grammar, self._nodes)
+        for pattern, nodes, triples in zip(patterns, self._nodes, self._triples, strict=True):
+            _account_for(grammar, pattern, nodes, triples)
+
+        keys = [each.relations * len(totals) + each.collocates for each in self._triples]
+        cells, numbers = np.unique(np.concatenate(keys), return_inverse=True)
+        self._relations, collocates = np.divmod(cells, len(totals))
+        self._lemmas, self._classes = np.divmod(collocates, len(CLASSES))
+        self._cells = np.split(numbers, np.cumsum([*map(len, keys)])[:-1])  # of each triple
+        self.sizes = [*map(len, keys)]  # f(node, *, *)
+        self.counts = np.array([np.bincount(own, minlength=len(cells)) for own in self._cells])
+        self.docs = np.array([self._documents(n, len(cells)) for n in range(len(patterns))])
+        self._relation_sizes = np.array(
+            [np.bincount(each.relations, minlength=len(self._names)) for each in self._triples]
+        )
+        with np.errstate(divide="ignore"):
+            in_relation = self._relation_sizes[:, self._relations]
+            self.logdice = log_dice(self.counts, totals[collocates] + in_relation, 0)
+
+    def _documents(self, side: int, cells: int) -> Array:
+        documents = self._index.document_of(self._triples[side].positions[0])
+        width = len(self._index.selected)
+        pairs = np.sort(self._cells[side] * width + documents)
+        return np.bincount(pairs[changes(pairs)] // width, minlength=cells)
+
+    def best(self, sides: Array, scores: Array) -> list[int]:
+        """The cells to show, by relation, then by the side that each belongs to, and by score.
+
+        The prepositions come last, with the commonest first. A score of −inf is never shown.
+        """
+        options, cells = self._options, np.arange(len(scores))
+        least = _MIN_COUNT if options.min_count is None else options.min_count
+        shown = (self.counts[sides, cells] >= least) & (self.docs[sides, cells] >= options.min_docs)
+        cells = np.flatnonzero(shown & np.isfinite(scores) & self._screened())
+        if not len(cells) and all(self.sizes):
+            warn(
+                f"no collocate in {plural(sum(self.sizes), 'relation')} passes the filters; "
+                f"lower --min-count ({least})"
+            )
+        sizes = self._relation_sizes.sum(axis=0)
+        others = sorted(range(len(NAMED), len(sizes)), key=lambda n: (-sizes[n], self._names[n]))
+        groups = (
+            np.argsort([*range(len(NAMED)), *others])[self._relations[cells]] * 2 + sides[cells]
+        )
+        order = np.lexsort((-np.round(scores[cells], 12), groups))  # ties stay in the lemmas' order
+        ranks = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+        top = _TOP if options.top is None else options.top
+        return list(map(int, cells[order][ranks < (top or len(order))]))
+
+    def _screened(self) -> Array:
+        index, options = self._index, self._options
+        screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
+        passing = screen.passes(self._lemmas) & self._mostly(~self._echoes())
+        if options.only:
+            others = np.concatenate([each.positions[1] for each in self._triples])
+            passing &= self._mostly(bind_pattern(index, options.only).passes(others))
+        return passing
+
+    def _echoes(self) -> Array:
+        """Which triples only repeat the question.
+
+        "Freedom of speech and freedom of worship" joins freedom to itself. And that freedom goes
+        with liberty is nothing that parts the two.
+        """
+        lemmas, echoes = self._index.tokens, []
+        for side, (relations, _, (nodes, others)) in enumerate(self._triples):
+            echo = (relations == NAMED.index(CONJUNCT.name)) & (lemmas[nodes] == lemmas[others])
+            for rival in self._nodes[:side] + self._nodes[side + 1 :]:
+                echo |= np.isin(others, rival.positions)
+            echoes.append(echo)
+        return np.concatenate(echoes)
+
+    def _mostly(self, passes: Array) -> Array:
+        """The cells of which half or more of the triples pass."""
+        totals = self.counts.sum(axis=0)
+        return np.asarray(
+            2 * np.bincount(np.concatenate(self._cells), passes, len(totals)) >= totals
+        )
+
+    def labels(self, cell: int) -> tuple[str, str, str]:
+        term = self._index.terms[int(self._lemmas[cell])]
+        return self._names[self._relations[cell]], term, CLASSES[self._classes[cell]]
+
+    def cite(self, side: int, cell: int) -> str:
+        """The first line in which the two words stand as far apart as they most often do."""
+        from termtool.index.text.passages import Passages
+
+        nodes, others = self._triples[side].positions[:, self._cells[side] == cell]
+        order = np.argsort(nodes, kind="stable")
+        steps, firsts, counts = np.unique((others - nodes)[order], True, return_counts=True)
+        chosen = order[firsts[np.lexsort((np.abs(steps), -counts))[0]]]
+        positions, starts, ends = self._nodes[side]
+        hit = np.searchsorted(positions, nodes[chosen])
+        return Passages(self._index).citation([int(others[chosen]), *range(starts[hit], ends[hit])])
+
+
+def _account_for(grammar: Grammar, pattern: str, nodes: Nodes, triples: Triples) -> None:
+    """Say why a pattern has no sketch, or that its sketch mixes two words, such as two "use"s."""
+    index, pos = grammar.lemmas, grammar.pos
+    if not len(nodes.positions):
+        warn(f"{pattern} has no hits in the {index.scope}, and so no relations")
+    elif not len(triples.relations):
+        warn(
+            f"the head of {pattern} is in no relation, for those join nouns, verbs, adjectives and "
+            "adverbs; for the words near it, drop --by"
+        )
+    elif pattern.isalpha():
+        counts = np.bincount(pos.tokens[triples.positions[0]])
+        shares = {pos.terms[n]: counts[n] / counts.sum() for n in np.argsort(-counts)[:2].tolist()}
+        if len(shares) > 1 and min(shares.values()) >= _MIXED and {*shares} != {"NOUN", "PROPN"}:
+            (first, most), (second, fewer) = shares.items()
+            alone = quoted(f"[lemma={index.tokenizer.terms(pattern)[0]} & pos={first}]")
+            note(
+                f"{pattern} is {first} in {most:.0%} of its relations, and {second} in "
+                f"{fewer:.0%}; for one word class, ask for {alone}"
+            )

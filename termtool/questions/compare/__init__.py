@@ -1,0 +1,1 @@
+"""How parts of a corpus compare: keywords, changed words and shared wording."""

@@ -1,0 +1,1 @@
+"""How often things occur: patterns, documents, terms and n-grams."""

@@ -1,0 +1,1 @@
+"""The text itself: concordances, and what an eraser keeps."""

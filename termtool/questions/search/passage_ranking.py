@@ -1,0 +1,154 @@
+"""Passage search: a position is good if improbable erasers keep it.
+
+    score(x) = Σ over u, and w in 4, 16, 64, 256, of   a(u) × −ln F(E(u,w)) × 1.4 n / (n + 0.4)
+
+A unit u is a term of the query, with a(u) = 1, or a pair of adjacent terms, with a(u) = 0.3.
+F is the fraction of the selected tokens that an eraser keeps, and n counts the hits of u that are
+within w tokens of x, in x's document.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from termtool.base.arrays import Array, changes
+from termtool.index.spans import Spans
+from termtool.linalg.top import top_k
+from termtool.questions.search.query import Query
+from termtool.questions.search.query_units import Unit, query_units
+
+WIDTHS = np.array([4, 16, 64, 256])
+REACH = 60  # tokens on each side of its position that a passage takes up
+_PAIR_WEIGHT = 0.3
+_SATURATION = 0.4
+_RARE = 300  # a unit is rare if it has less than one hit in so many tokens
+_ROUNDING = 1e-9  # more than a sum of scores can be out by
+
+
+class Share(NamedTuple):
+    eraser: str
+    hits: int
+    fraction: float
+    share: float
+
+
+def saturated(counts: Array) -> Array:
+    """0 for no hit and 1 for one. More hits never bring it to 1.4."""
+    return (1 + _SATURATION) * counts / (counts + _SATURATION)
+
+
+class PassageRanking:
+    """The erasers of one query, and the positions that they score."""
+
+    def __init__(self, query: Query) -> None:
+        self.index, self.units = query.index, query_units(query)
+        a = np.array([[1 if len(unit.words) == 1 else _PAIR_WEIGHT] for unit in self.units])
+        # Both are units × widths.
+        self.fractions = np.array([u.kept(WIDTHS) for u in self.units]) / self.index.token_count
+        self.weights = a * np.log(1 / self.fractions)
+
+    def best(self, top: int, required: Sequence[Spans], by_document: bool) -> tuple[Array, Array]:
+        """The positions and scores of the `top` (0 is all) passages, best first.
+
+        Each has a match of every `required` pattern in reach. With `by_document`, a passage takes
+        up its whole document, so that no document comes twice.
+        """
+        positions, scores = self._contenders(self._tried(required), top, by_document)
+        documents = self.index.document_of(positions)
+        reach = int(self.index.doc_starts[-1]) if by_document else REACH
+        # The passage at positions[i] takes up positions[firsts[i] : ends[i]].
+        firsts, ends = np.searchsorted(
+            positions, self.index.widened(positions, positions + 1, reach)
+        )
+        needed = top * int((ends - firsts).max(initial=0))
+        taken: list[int] = []
+        is_free = np.ones(len(positions), bool)
+        # In a very short text every eraser keeps everything, and a score of 0 is still an answer.
+        for place in top_k(self.index.documents, scores + 1, needed, documents):
+            if is_free[place]:
+                is_free[firsts[place] : ends[place]] = False
+                taken.append(place)
+                if len(taken) == top:
+                    break
+        return positions[taken], scores[taken]
+
+    def shares(self, positions: Array) -> Iterator[list[Share]]:
+        """For each position, the units whose erasers keep it, with the largest share first."""
+        from termtool.erasers.algebra import E  # a search without --why starts sooner without it
+
+        bounds = self._documents_around(positions)
+        counts = [[u.count_near(positions, w, *bounds) for w in WIDTHS] for u in self.units]
+        for n in np.moveaxis(np.array(counts), -1, 0):  # units × widths
+            added = (self.weights * saturated(n)).sum(axis=1)
+            narrowest = (n > 0).argmax(axis=1)
+            yield [
+                Share(
+                    str(E(" ".join(self.units[unit].words), int(WIDTHS[narrowest[unit]]))),
+                    int(n[unit, narrowest[unit]]),
+                    float(self.fractions[unit, narrowest[unit]]),
+                    float(added[unit] / (added.sum() or 1)),
+                )
+                for unit in np.argsort(-added, kind="stable").tolist()
+                if n[unit].any()
+            ]
+
+    def _tried(self, required: Sequence[Spans]) -> Array:
+        """The hits of the rarest units, among those that have every required pattern in reach."""
+        index, hits = self.index, [unit.hits for unit in self.units]
+        for matches in required:
+            near = Spans.of(*index.widened(*matches.cut(index.doc_starts), REACH))
+            hits = [each[near.holds(each)] for each in hits]
+        found = [(len(u.hits), each) for u, each in zip(self.units, hits, strict=True) if len(each)]
+        least = min((count for count, _ in found), default=0)
+        rare = [each for n, each in found if n == least or n * _RARE < index.token_count]
+        positions = np.sort(np.concatenate([np.zeros(0, np.int64), *rare]), kind="stable")
+        return positions[changes(positions)]
+
+    def _contenders(self, positions: Array, top: int, by_document: bool) -> tuple[Array, Array]:
+        """Those of the positions that may be among the `top` passages, and their scores.
+
+        The rarest units are added first. A position is dropped once all the other units could
+        not bring it up to the leaders, so "the" and "of" are counted around very few.
+        """
+        most = self.weights.sum(axis=1) * (1 + _SATURATION)  # that each unit can add
+        to_come, scores = most.sum(), np.zeros(len(positions))
+        bounds = self._documents_around(positions)
+        for number in np.argsort([len(u.hits) for u in self.units], kind="stable").tolist():
+            for places, added in _terms(
+                self.units[number], self.weights[number], positions, bounds
+            ):
+                scores[places] += added
+            to_come -= most[number]
+            if top and to_come < scores.max(initial=0):
+                # A passage takes up parts of at most two cells of its own size.
+                cells = bounds[0] if by_document else positions // (2 * REACH + 1)
+                floor = _nth_best(scores, cells, top if by_document else 2 * top)
+                left = np.flatnonzero(scores + to_come >= floor - _ROUNDING)
+                positions, scores, bounds = positions[left], scores[left], bounds[:, left]
+        return positions, scores
+
+    def _documents_around(self, positions: Array) -> Array:
+        """2 × positions: where the document of each starts and ends."""
+        documents, starts = self.index.document_of(positions), self.index.doc_starts
+        return np.array([starts[documents], starts[documents + 1]])
+
+
+def _terms(
+    unit: Unit, weights: Array, positions: Array, bounds: Array
+) -> Iterator[tuple[Array, Array]]:
+    """For each of a unit's erasers, the indices of the positions that it keeps, and what it adds.
+
+    The widest comes first, since a narrower one keeps nothing that a wider one erases.
+    """
+    places = unit.maybe_near(positions, WIDTHS[-1])
+    for width, weight in zip(WIDTHS[::-1], weights[::-1], strict=True):
+        n = unit.count_near(positions[places], width, bounds[0][places], bounds[1][places])
+        places = places[n > 0]
+        yield places, weight * saturated(n[n > 0])
+
+
+def _nth_best(scores: Array, cells: Array, n: int) -> float:
+    """The highest score that `n` different cells reach, or 0. Equal cells are adjacent."""
+    highest = np.maximum.reduceat(scores, np.flatnonzero(changes(cells)))
+    return float(np.partition(highest, -n)[-n]) if n <= len(highest) else 0

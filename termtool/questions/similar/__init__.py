@@ -1,0 +1,1 @@
+"""Nearest words, documents and styles, and how well vectors agree with ratings."""

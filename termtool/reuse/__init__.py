@@ -1,1 +1,0 @@
-"""Finding documents that share wording."""

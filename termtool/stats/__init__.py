@@ -1,0 +1,1 @@
+"""The formulas of weights and statistics, each once, on plain arrays."""

@@ -1,1 +1,0 @@
-"""Nearest words and documents, and the source lines behind their scores."""

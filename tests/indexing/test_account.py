@@ -1,0 +1,173 @@
+"""`index` accounts for each token, each file and each option."""
+
+import random
+import re
+from itertools import chain, pairwise
+from pathlib import Path
+
+import pytest
+from conftest import words_of, write_files
+from indexed import PATH, field
+from made_files import pdf
+
+from termtool.index import schema
+from termtool.index.index import Index
+from termtool.index.skipped import SkippedFile, skipped_files
+from termtool.indexing.messages.account import account_of
+from termtool.indexing.options import IndexOptions
+from termtool.sources import finding
+from termtool.sources.readers.document import Document
+from termtool.sources.skips import UNSUPPORTED, Skips
+from termtool.tokens import counting
+
+PIECES = "bee rain’s café 雨水 [aside] www.a.org/b <b>bold</b> coun-\ncil &amp; 12 \n".split(" ")
+RULES = [
+    ["--exclude", r"\[\w+\]"],
+    ["--exclude", r"\d+|aside|be"],
+    *(["--clean", step] for step in ("urls", "html", "hyphens")),
+]
+
+
+def taken(err):
+    return [int(n.replace(",", "")) for n in re.findall(r"took ([\d,]+) token", err)]
+
+
+@pytest.mark.parametrize("rule", [[], ["--tokenizer", "whitespace"], ["--token-pattern", r"\w\w"]])
+def test_each_rule_took_what_an_index_loses_by_it(tt, monkeypatch, rule):
+    monkeypatch.setattr(counting, "_BLOCK_BYTES", 300)
+    rng = random.Random(0)
+    texts = [" ".join(rng.choices(PIECES, k=length)) for length in (9, 400, 30)]
+    sizes = []
+    for count in range(len(RULES) + 1):
+        err = tt.index(texts, *rule, *chain(*RULES[:count])).err
+        sizes.append(Index(PATH).token_count)
+    losses = [before - after for before, after in pairwise(sizes)]
+    told = taken(err)
+    assert sorted(told) == sorted(loss for loss in losses if loss > 0) and len(told) > 2
+
+
+def test_marked_tokens_are_counted_as_their_file_marks_them(tt):
+    text = "see\tV\tsee\nwww.a.org/b\tX\tx\nwell-met\tJ\tj\n!\tP\t!\n"
+    options = "--columns", "word,pos,lemma", "--clean", "urls", "--exclude", "well-met|!"
+    err = tt.index({"a.vrt": text}, *options).err
+    assert taken(err) == [1, 1] and "1 token," in err
+
+
+def test_notes_give_the_share_and_quiet_hides_them(tt):
+    files = {"a.xml": "<TEI><p>one two <note>three four</note> five www.six</p></TEI>"}
+    options = "--drop", "note", "--exclude", "five", "--clean", "urls,gutenberg"
+    err = tt.index(files, *options).err
+    assert "note: --drop note took 2 tokens (28.6% of the text)" in err
+    assert "note: --exclude five took 1 token (14.3% of the text)" in err
+    assert "note: --clean gutenberg took no tokens" in err
+    assert tt.index(files, *options, "-q").err == ""
+
+
+def test_a_rule_that_cuts_words_says_so(tt):
+    assert "made 1 token more" in tt.index(["barnyard"], "--exclude", "ny").err
+
+
+def test_options_can_be_tried_with_no_index():
+    options = IndexOptions(exclude=r"^\w+:", clean="urls")
+    documents = [Document("a", "Ann: see www.a.org"), Document("b", "Tom: no")]
+    account = account_of(documents, options, Skips(options))
+    assert account == (2, {r"--exclude ^\w+:": 2, "--clean urls": 3})
+    assert account.share("--clean urls") == 3 / 7
+
+
+def test_skipped_files_are_stored_and_kept_up_to_date(tt):
+    write_files(".", {"termtool.yaml": "index: {sources: texts}", "texts/a.txt": "words"})
+    tt("run")
+    assert skipped_files(Index(PATH)) == [] and schema.SKIPPED_LABELS not in Index(PATH).archive
+    write_files("texts", {"z.png": "x"})
+    tt("run")
+    assert skipped_files(Index(PATH)) == [SkippedFile("z.png", UNSUPPORTED)]
+    tt.index({"scan.pdf": pdf("")})
+    scan, _ = skipped_files(Index(PATH))
+    assert scan.file == "scan.pdf" and "no text" in scan.reason
+
+
+FITTING = {
+    "--reading original": {"b.xml": "<TEI><p>a</p></TEI>"},
+    "--columns word,pos": {"b.vrt": "a\tDT\n"},
+    "--text-field body": {"b.csv": "id,body\n1,a\n"},
+    "--id-field name": {"b.csv": "name,text\n1,a\n"},
+    "--encoding cp1251": {"b.txt": "да".encode("cp1251")},
+    "--tagged": {"b.txt": "a/DT"},
+    "--drop note": {"b.xml": "<p>a<note>b</note></p>"},
+    "--read-as txt": {"b.dat": "a"},
+    "--date-format %d.%m.%Y": {"b.csv": "text,date\na,1.2.1900\n"},
+    "--exclude rain": {"b.txt": "rain falls"},
+    "--glob b.* --glob a.*": {"b.txt": "a"},
+}
+
+
+@pytest.mark.parametrize("option", FITTING)
+def test_an_option_that_meets_no_file_of_its_kind_is_named(tt, option):
+    err = tt.index({"a.pdf": pdf("bees")}, *option.split(), "-q").err
+    assert err.startswith(f"warning: {option.split()[0]} ") and err.count("\n") == 1
+    assert tt.index(FITTING[option], *option.split(), "-q").err == ""
+
+
+def test_a_skipped_file_does_not_count_as_met(tt):
+    err = tt.index({"a.txt": "bees", "b.csv": "id,year\n1,2\n"}, "--text-field", "body").err
+    assert "--text-field did nothing" in err
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "tokens"),
+    [
+        ('{"url": "x", "text": "Br\\u00fccke"}\n{"text": "Fluss"}\n', "jsonl", 2),
+        ("id\ttext\n7\tbees swarm\n", "csv", 2),
+        ('<?xml version="1.0"?><doc><p>bees</p></doc>', "xml", 1),
+        ("<!DOCTYPE html><p>bees</p>", "html", 1),
+    ],
+)
+def test_an_unknown_extension_names_the_format_that_works(tt, text, format, tokens):
+    write_files("texts", {"part_00": text})
+    assert "--read-as" in tt("index", "texts", code=1).err
+    assert f"pass --read-as {format}" in tt("index", "texts", "--glob", "*").err
+    for source, stdin in ("texts", ""), ("-", text):
+        err = tt("index", source, "--read-as", f".{format.upper()}", stdin=stdin).err
+        assert "warning" not in err and Index(PATH).token_count == tokens
+
+
+def test_an_unknown_format_is_said_to_be_unknown(tt):
+    write_files(".", {"a.cha": "@Begin\n*CHI:\tball .\n", "README": "plain words"})
+    err = tt("index", "a.cha", "README").err
+    assert "warning: a.cha: the format is unknown" in err and "README" not in err
+    assert "warning" not in tt("index", "a.cha", "--read-as", "txt").err
+    assert "takes one of: txt" in tt("index", "a.cha", "--read-as", "cha", code=2).err
+
+
+def test_the_remedy_for_tags_in_a_typed_text_runs(tt):
+    text = "the/DT man/NN sat/VBD down/RP"
+    err = tt("kwic", "man", "--text", text).err
+    command, option = re.search(r"`termtool (.*)` (\S+)", err).groups()
+    Path("FILE").write_text(text)
+    tt(*command.split(), option)
+    assert Index(PATH).layers == ["word", "pos"]
+
+
+@pytest.mark.parametrize(
+    ("key", "typed"), [("sources: texts", "--files-from=-"), ("files-from: list", "b.txt")]
+)
+def test_texts_that_a_config_adds_are_named_and_can_be_left_out(tt, key, typed):
+    write_files(".", {"texts/a.txt": "bees", "b.txt": "Rain", "list": "texts/a.txt"})
+    Path("termtool.yaml").write_text(f"index: {{{key}, keep-case: true}}")
+    err = tt("index", typed, "-q", stdin="b.txt").err
+    assert "termtool.yaml adds" in err and len(field("doc")) == 2
+    remedy = words_of(re.search("`termtool (.*)`", err)[1])
+    assert "warning" not in tt(*remedy, stdin="b.txt").err and list(Index(PATH).terms) == ["Rain"]
+
+
+def test_an_annotated_file_has_no_limit_of_size(tt, monkeypatch):
+    monkeypatch.setattr(finding, "MAX_DOCUMENT_BYTES", 5)
+    assert "2 tokens" in tt.index({"a.vrt": "dogs\tNNS\tdog\nbark\tVB\tbark\n"}).err
+
+
+def test_a_note_cuts_a_long_pattern_short_unless_another_starts_alike(tt):
+    long = "|".join(f"word{n}" for n in range(9))
+    assert "word0|word1|word..." in tt.index(["word1 a b"], "--exclude", long).err
+    err = tt.index(["word1 a b"], "--exclude", long, "--exclude", f"{long}|b").err
+    assert f"{long}|b" in err and "..." not in err
