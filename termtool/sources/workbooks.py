@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from termtool.sources.skips import Unusable
 
 ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
 _SPARSEST = 100  # beyond MAX_EMPTY_CELLS, a sheet may span so many cells for each filled one
+# The library deprecates its default, but its last release for Python 3.10 has no such option.
+_NO_MERGED_RANGES = {"load_merged_cells": False} if sys.version_info >= (3, 11) else {}
 _MIDNIGHT = datetime.time()  # what the library makes of the day numbers below 1
 _DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"
 
@@ -51,7 +54,7 @@ class Workbook:
         with self._reading():
             if self._xlsx:
                 self._check_extent(sheet_name, xlsx_extent(self._xlsx, sheet_name))
-            sheet = self._book.get_sheet_by_name(sheet_name, load_merged_cells=False)
+            sheet = self._book.get_sheet_by_name(sheet_name, **_NO_MERGED_RANGES)
         size = 0
         for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
             cells = [value if isinstance(value, str) else _as_text(value) for value in values]
