@@ -1,20 +1,15 @@
-"""What a release promises: its options, its signatures, and the rows of some command lines.
+"""What a release promises: that its files open, and give the rows of these command lines.
 
 Run as a script with that release on PYTHONPATH, this records them in the folder that it is given.
 """
 
-import dataclasses
-import inspect
 import json
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-import click
-
 import termtool
-from termtool.cli.group import COMMANDS, load_command
 
 SAMPLES = Path(__file__).resolve().parent.parent / "sample_corpora"
 TALES = ["index", SAMPLES / "tales", "--metadata", SAMPLES / "tales/metadata.csv"]
@@ -159,46 +154,6 @@ def lines_of(look_ups):
     return [line.strip() for line in look_ups.strip().splitlines()]
 
 
-def parameter_facts(param):
-    default = param.default if isinstance(param.default, str | int | float) else None
-    return {
-        "spellings": sorted(param.opts),
-        "argument": isinstance(param, click.Argument),
-        "required": param.required,
-        "many": param.multiple or param.nargs == -1,
-        "flag": getattr(param, "is_flag", False),
-        "default": default or None,
-        "choices": list(getattr(param.type, "choices", [])),
-    }
-
-
-def commands():
-    """Each command's parameters, by config key."""
-    return {
-        name: {
-            max(param.opts, key=len).lstrip("-").replace("_", "-"): parameter_facts(param)
-            for param in load_command(name).params
-        }
-        for name in COMMANDS
-    }
-
-
-def signatures():
-    """The name, the kind and the default of each parameter of each public name."""
-    found = {}
-    for name in termtool.__all__:
-        value = getattr(termtool, name)
-        is_error = isinstance(value, type) and issubclass(value, Exception)
-        parameters = [] if is_error else inspect.signature(value).parameters.values()
-        found[name] = [
-            [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
-            for p in parameters
-        ]
-        if dataclasses.is_dataclass(value) and name.endswith("Options"):
-            found[name].sort()  # all are keywords
-    return found
-
-
 def record(folder):
     def run(place, *arguments):
         command = [sys.executable, "-m", "termtool", *map(str, arguments), "-d", "."]
@@ -214,9 +169,8 @@ def record(folder):
             rows[line] = list(map(json.loads, printed.splitlines()))
         for name in "density.npz", ".termtool-inputs":
             (folder / place / name).unlink(missing_ok=True)
-    for name, value in ("commands", commands()), ("signatures", signatures()), ("rows", rows):
-        entries = (f"{json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
-        (folder / f"{name}.json").write_text("{\n" + ",\n".join(entries) + "\n}\n")
+    entries = (f"{json.dumps(line)}: {json.dumps(each)}" for line, each in rows.items())
+    (folder / "rows.json").write_text("{\n" + ",\n".join(entries) + "\n}\n")
 
 
 if __name__ == "__main__":

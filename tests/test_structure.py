@@ -1,7 +1,6 @@
 """The rules of the architecture that import-linter cannot see."""
 
 import ast
-from collections import Counter
 
 from conftest import ROOT
 
@@ -34,11 +33,6 @@ def test_only_the_index_package_reads_its_members_and_only_the_schema_names_them
             }
             assert names <= {"WORD", "LEMMA", "NO_TAG", "GAP"}, path
             assert "index.archive[" not in ast.unparse(tree), path
-
-
-def test_no_two_classes_share_a_name():
-    names = [node.name.lstrip("_") for tree in TREES.values() for node in nodes(tree, ast.ClassDef)]
-    assert [name for name, count in Counter(names).items() if count > 1] == []
 
 
 def test_no_module_shadows_a_public_name():

@@ -8,10 +8,8 @@ BOUNDARIES = ("document", "paragraph", "line", "sentence", "punctuation")
 HIT_RULES = ("all", "outer", "longest")
 
 
-def boundary_field(default: str = "document", *, added: bool = False) -> Any:
-    return option(
-        default, "What no match, window or n-gram crosses.", choices=BOUNDARIES, added=added
-    )
+def boundary_field(default: str = "document") -> Any:
+    return option(default, "What no match, window or n-gram crosses.", choices=BOUNDARIES)
 
 
 def hits_field(default: str = "all") -> Any:
@@ -20,6 +18,31 @@ def hits_field(default: str = "all") -> Any:
         "Which matches count: the shortest from each start (all), those of them that lie inside "
         "no other (outer, as in CQP), or the longest that do.",
         choices=HIT_RULES,
+    )
+
+
+def where_field() -> Any:
+    return option(
+        (),
+        "Only documents with FIELD=VALUE (or !=, <, <=, >, >=). VALUE may be A|B, or @FILE for "
+        "a list or rows, with @- for stdin. Repeat it for 'and'.",
+        "FILTER",
+    )
+
+
+def layer_field() -> Any:
+    return option(None, "Count this layer, as in lemma or pos.  [default: word]", "NAME")
+
+
+def top_field(default: int, what: str = "Rows to show") -> Any:
+    return option(default, f"{what}; 0 is all.", least=0)
+
+
+def fields_field() -> Any:
+    return option(
+        (),
+        "Add these metadata fields of each doc as columns, as in year,genre; file is its path.",
+        "NAMES",
     )
 
 

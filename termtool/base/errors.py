@@ -1,9 +1,8 @@
-"""The one family of errors and warnings. Every message names the cause and the remedy."""
+"""The one family of errors, and the wording of messages. Each names the cause and the remedy."""
 
 import re
 import shlex
 import sys
-import warnings
 from collections.abc import Iterable, Sequence
 
 
@@ -21,10 +20,6 @@ class UsageError(TermtoolError):
 
 class TermtoolWarning(UserWarning):
     """Something that the user should know, though the work goes on."""
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, TermtoolWarning, stacklevel=3)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

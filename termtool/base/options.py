@@ -9,11 +9,11 @@ Each package keeps its options in a module that imports no numpy, so that --help
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from os import PathLike
 from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
 
-from termtool.base.conditions import Condition, Force, flag, idle_options
+from termtool.base.conditions import Condition, flag, idle_options
 from termtool.base.errors import UsageError
 
 Kind = TypeVar("Kind", bound="Options")
@@ -31,10 +31,10 @@ class Declaration(NamedTuple):
     limit: int | None = None  # like `most`, but one of the limits that the manual states
     parse: Callable[[Any], Any] | None = None  # gives the value, or raises a UsageError
     commas: bool = False  # a repeatable option whose values may also be comma-separated
-    # An option that came after its file format is recorded in a file only when it is set, so
-    # that older files stay up to date.
-    added: bool = False
     negatable: bool = False  # a flag with a --no- form, which switches off a config's `true`
+    spelling: str | None = None  # the flag, if that is not the field's name: --in for `within`
+    positional: bool = False  # an argument, which has no flag
+    rare: bool = False  # the help and the page keep it apart from the everyday options
 
     def checked(self, name: str, value: Any) -> Any:
         """One value of the option, or a UsageError that says what it takes."""
@@ -56,31 +56,34 @@ def option(default: Any, help: str, metavar: str | None = None, **rules: Any) ->
     return field(default=default, metadata={"option": Declaration(help, metavar, **rules)})
 
 
-def types_of(declared: Field[Any]) -> tuple[Any, ...]:
+def argument(help: str, metavar: str | None = None, *, default: Any = MISSING) -> Any:
+    """A field that is typed with no flag. Without a default it is required."""
+    return option(default, help, metavar, positional=True)
+
+
+def types_of(annotation: Any) -> tuple[Any, ...]:
     """The types that a field may have: `int | None` gives (int, NoneType)."""
-    return (declared.type,) if get_origin(declared.type) is Sequence else _members(declared.type)
-
-
-def _members(annotation: Any) -> tuple[Any, ...]:
+    if get_origin(annotation) is Sequence:
+        return (annotation,)
     return get_args(annotation) or (annotation,)
 
 
 def item_types(types: tuple[Any, ...]) -> tuple[Any, ...]:
     """For a repeatable option, the types of one value: Sequence[str | Path] gives (str, Path)."""
     lists = [each for each in types if get_origin(each) is Sequence]
-    return _members(get_args(lists[0])[0]) if lists else ()
+    return types_of(get_args(lists[0])[0]) if lists else ()
 
 
 @dataclass(frozen=True, kw_only=True, init=False, eq=False, repr=False)
 class Options:
     """The options of one command, checked as they are made."""
 
-    # When they apply. A command adds the conditions that involve its other parameters.
+    # When they apply. Those of the base classes hold too.
     conditions: ClassVar[Sequence[Condition]] = ()
 
     def __post_init__(self) -> None:
         for each, declaration in self.declared():
-            value, types = getattr(self, each.name), types_of(each)
+            value, types = getattr(self, each.name), types_of(each.type)
             if item_types(types):  # a lone string is not a sequence of letters
                 values: Any = [value] if isinstance(value, str | PathLike) else value or ()
                 if declaration.commas:
@@ -91,28 +94,30 @@ class Options:
                 value = declaration.checked(each.name, float(value) if float in types else value)
             object.__setattr__(self, each.name, value)
         self.check()
-        # The API took these before any command refused them, so here they earn a warning.
-        self.held_to(self._warnings() + [c for c in self.conditions if c.force is Force.FORBID])
+        self.held_to(self.all_conditions())
 
     def check(self) -> None:
         """Refuse values that make no sense together, and put the rest in their usual form."""
 
     def held_to(self: Kind, conditions: Sequence[Condition]) -> Kind:
-        """These options, after a warning or an error for each that is set and does not apply."""
-        if conditions:
-            defaults = self._defaults()
-            chosen = {name for name in defaults if getattr(self, name) != defaults[name]}
-            idle_options(conditions, vars(self), defaults, chosen)
+        """These options, unless one has left its default and does not apply."""
+        for name, reason in idle_options(conditions, vars(self), self._chosen(vars(self))):
+            raise UsageError(f"{self.spelling(name)} {reason}")
         return self
 
     @classmethod
-    def _warnings(cls) -> list[Condition]:
-        idle = (each for each in cls.conditions if each.force in (Force.WARN, Force.REFUSE))
-        return [each._replace(force=Force.WARN) for each in idle]
+    def all_conditions(cls) -> list[Condition]:
+        return [each for base in cls.__mro__ for each in vars(base).get("conditions", ())]
 
     @classmethod
-    def _defaults(cls) -> dict[str, Any]:
-        return {each.name: each.default for each, _ in cls.declared()}
+    def _chosen(cls, values: Mapping[str, Any]) -> set[str]:
+        return {each.name for each, _ in cls.declared() if values[each.name] != each.default}
+
+    @classmethod
+    def spelling(cls, name: str) -> str:
+        """What a user types for a field: --min-count, or WORD for an argument."""
+        declaration: Declaration = cls.__dataclass_fields__[name].metadata["option"]
+        return name.upper() if declaration.positional else declaration.spelling or flag(name)
 
     @classmethod
     def declared(cls) -> list[tuple[Field[Any], Declaration]]:
@@ -123,25 +128,30 @@ class Options:
         """These options, out of all that a file has recorded."""
         values = {each.name: record[each.name] for each in fields(cls) if each.name in record}
         # An older file may record an option that did nothing, which is no news to its reader.
-        defaults, mild = cls._defaults(), cls._warnings()
-        idle = idle_options(mild, defaults | values, defaults, set(), values.keys() & defaults)
+        whole = {each.name: each.default for each in fields(cls)} | values
+        idle = dict(idle_options(cls.all_conditions(), whole, cls._chosen(whole)))
         return cls(**{name: value for name, value in values.items() if name not in idle})
 
     def record(self) -> dict[str, Any]:
         """The options as a file records them."""
-        return {
-            each.name: getattr(self, each.name)
-            for each, declaration in self.declared()
-            if not declaration.added or getattr(self, each.name) != each.default
-        }
+        return {each.name: getattr(self, each.name) for each, _ in self.declared()}
 
     def flags(self, where: Sequence[str] = ()) -> list[str]:
-        """The command-line flags that give these options, and these filters."""
-        flags = [part for condition in where for part in ("--where", condition)]
-        for each, _ in self.declared():
-            value = getattr(self, each.name)
-            if value != each.default:
-                flags.append(flag(each.name))
-                if value is not True:
-                    flags.append(",".join(value) if isinstance(value, tuple) else str(value))
-        return flags
+        """The words of a command line that give these options, and these filters."""
+        arguments, flags = [], [word for condition in where for word in ("--where", condition)]
+        for each, declaration in self.declared():
+            value, name = getattr(self, each.name), self.spelling(each.name)
+            if value == each.default:
+                continue
+            values = list(map(str, value)) if isinstance(value, tuple) else [str(value)]
+            if declaration.positional:
+                arguments += values
+            elif isinstance(value, bool):
+                flags.append(name if value else f"--no-{name[2:]}")
+            elif declaration.commas:
+                flags += [name, ",".join(values)]
+            else:
+                flags += [word for one in values for word in (name, one)]
+        if any(word.startswith("-") and word != "-" for word in arguments):
+            return [*flags, "--", *arguments]
+        return [*arguments, *flags]

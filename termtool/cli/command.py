@@ -3,7 +3,7 @@
 import copy
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -12,143 +12,137 @@ import click
 from click.core import ParameterSource
 
 from termtool.base.conditions import Condition, idle_options
-from termtool.base.errors import quoted, warn
-from termtool.cli.config import Config, read_config
+from termtool.base.errors import UsageError, quoted
+from termtool.cli.config import Config, Section, read_config
 from termtool.cli.group import KINDS
-from termtool.cli.params import PATH, conditions_of
+from termtool.cli.params import PATH, Flag, conditions_of
 from termtool.cli.render import console
 from termtool.cli.session import Session
 
-# These change no answer, so a look-up does not say that it took them from a config.
+# These say where the files are and how the work is done.
 _MACHINERY = {"dir", "config", "no_config", "quiet", "jobs", "memory", "scheduler"}
-# A repeat, a gap or a choice of phrases. In any other pattern, --hits changes nothing either.
-_VARIABLE_LENGTH = re.compile(r"[\])][?+*{]|\([^)]*\|")
+# With these too, a look-up still asks the question that its section has saved.
+_CHANGE_NO_ANSWER = {*_MACHINERY, "format", "no_header", "output"}
 
 
 class Command(click.Command):
     """Its function takes a Session, which holds the shared options, and then its own."""
 
     needs: tuple[str, ...] = ()  # `run` executes a section that has any of these
-    asks: tuple[str, ...] = ()  # the parameters that say what a look-up is about
     conditions: Sequence[Condition] = ()
     both: Mapping[str, str] = {}  # how to ask for two values, {0} and {1}, of a single option
+    own: Collection[str] = ()  # the fields of its Options classes, which the Session does not take
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """click keeps only the last value of an option, so a first pass gathers them all."""
+        """A first pass finds what was typed, since click keeps only an option's last value."""
         gathering = click.Command(self.name, params=list(map(copy.copy, self.params)))
         single = [p for p in gathering.params if _takes_one_value(p)]
         for param in single:
             param.multiple = True
-        typed = gathering.make_parser(ctx).parse_args(list(args))[0]
-        ctx.meta["no_config"] = typed.get("no_config") is True
+        parsed = gathering.make_parser(ctx).parse_args(list(args))[0]
+        typed = {name: value for name, value in parsed.items() if _is_typed(value)}
+        ctx.meta["typed"] = set(typed)
         for param in single:
-            values = typed.get(param.name or "")
-            if isinstance(values, list) and len(set(values)) > 1 and not ctx.resilient_parsing:
-                self._warn_of_repeat(param, values)
+            values = list(dict.fromkeys(typed.get(param.name or "", ())))
+            if len(values) > 1 and not ctx.resilient_parsing:
+                raise UsageError(self._repeated(param, *values[:2]))
         return super().parse_args(ctx, args)
 
-    def _warn_of_repeat(self, param: click.Parameter, values: list[str]) -> None:
-        name, first = spelling(param), next(value for value in values if value != values[-1])
+    def _repeated(self, param: click.Parameter, first: str, second: str) -> str:
         remedy = "run the command once for each"
         if template := self.both.get(param.name or ""):
-            remedy = f"use {quoted(*(w.format(first, values[-1]) for w in template.split()))}"
-        warn(f"{name} takes one value, so {values[-1]} replaces {first}; for both, {remedy}")
+            remedy = f"use {quoted(*(word.format(first, second) for word in template.split()))}"
+        return f"{spelling(param)} takes one value, not {first} and {second}; for both, {remedy}"
+
+    def section(self, config: Config, typed: Set[str]) -> Section:
+        """What the config gives this command, once these parameters have been typed.
+
+        A stage always starts from its section. A look-up's section is a saved question, and is
+        read only if no other is typed.
+        """
+        is_stage = self.name in KINDS
+        if "no_config" in typed or not (is_stage or typed <= _CHANGE_NO_ANSWER):
+            return config.defaults("")
+        section = config.defaults(self.name or "")
+        replaced = () if typed.isdisjoint(self.needs) else self.needs  # as sources by --files-from
+        return {name: value for name, value in section.items() if name not in replaced}
 
     def invoke(self, ctx: click.Context) -> None:
         assert self.callback is not None
         outer: Session | None = ctx.obj  # that of `run`
         typed = _from(ctx, ParameterSource.COMMANDLINE)
-        given = self._apply_conditions(ctx, typed, outer)
+        given = self._apply_conditions(ctx, typed, outer.typed if outer else frozenset())
         own = {name: value for name, value in ctx.params.items() if name != "no_config"}
-        shared = {f.name: own.pop(f.name) for f in fields(Session) if f.name in own}
         values = [v for value in own.values() for v in (value if type(value) is tuple else [value])]
-        filters = (value for value in (*values, *shared.get("where", ())) if type(value) is str)
-        lists = [Path(each.partition("=@")[2]) for each in filters if "=@" in each]
+        names = [f.name for f in fields(Session) if f.name in own and f.name not in self.own]
+        shared = {name: own.pop(name) for name in names}
+        paths = [v for v in values if isinstance(v, Path) and v not in shared.values()]
+        lists = [Path(v.partition("=@")[2]) for v in values if isinstance(v, str) and "=@" in v]
         session = Session(
             **shared,
-            paths=[value for value in values if isinstance(value, Path)] + lists,
-            typed=typed & given,
+            paths=paths + lists,
+            typed=typed,
             given=given,
             command_line=quoted("termtool", self.name, *self._words(ctx, given - _MACHINERY)),
             reuse=bool(outer and outer.reuse),
         )
-        can_nest = any(type(value) is str and _VARIABLE_LENGTH.search(value) for value in values)
-        unseen = {*_MACHINERY, "punctuation", *(() if can_nest else ["hits"])}  # no count changes
-        is_look_up = outer is None and self.name not in KINDS
-        if is_look_up and (taken := self._words(ctx, given - typed - unseen)):
-            session.say(
-                f"note: {session.config.path} adds {quoted(*taken)}; "
-                "--no-config answers without that"
-            )
-        if (
-            outer
-            and self.name not in KINDS
-            and len(outer.config.sections.get(self.name or "", ())) > 1
-        ):
+        sections = outer.config.sections.get(self.name or "", ()) if outer else ()
+        if len(sections) > 1 and self.name not in KINDS:
             session.say(f"$ {session.command_line}")  # whose rows come next
-        if outer is None:
-            self._warn_of_disagreement(ctx, session, typed & given - _MACHINERY)
         if self.name not in ("init", "run", "index"):
-            session.warn_of_another_project()
-        with console.showing_notes_and_progress(not session.quiet):
+            session.refuse_another_project()
+        with console.showing_messages_and_progress(not session.quiet):
             self.callback(session, **own)
 
-    def _warn_of_disagreement(
-        self, ctx: click.Context, session: Session, typed: frozenset[str]
-    ) -> None:
-        """Typed options can put another result into a file that belongs to the config."""
-        config, name = session.config, self.name or ""
-        section = config.defaults(name)
-        differing = frozenset(key for key in typed if ctx.params[key] != section.get(key))
-        if name not in config.sections or "output" in typed or "dir" in session.typed:
-            return
-        if not (words := self._words(ctx, differing)):
-            return
-        if name in KINDS and not self.asks and (config.steps is None or name in config.steps):
-            session.say(
-                f"note: `termtool run` would undo {quoted(*words)}; to keep that, "
-                f"write it under `{name}:` in {config.path}"
-            )
-        elif name not in KINDS and session.output:
-            warn(
-                f"the answer for {quoted(*words)} replaces the config's own in {session.output}; "
-                "`termtool run` restores that, and -o names another file"
-            )
-
     def _apply_conditions(
-        self, ctx: click.Context, typed: frozenset[str], outer: Session | None
+        self, ctx: click.Context, typed: frozenset[str], passed_on: frozenset[str]
     ) -> frozenset[str]:
-        """Put each option that does not apply back to its default, and name those that remain."""
+        """Refuse an option that does not apply, and name those that are given.
+
+        Flags win, so an option of the config gives way if only a flag rules it out. What is typed
+        after `run` is `passed_on` to whichever steps can use it.
+        """
         params = {param.name or "": param for param in self.params}
         defaults = {name: _default(param) for name, param in params.items()}
-        configured, asks = _from(ctx, ParameterSource.DEFAULT_MAP), set(self.asks)
-        # A typed question replaces the config's, and spares the file that holds that one's answer.
-        replaced = configured & {*asks, "output"} if typed & asks else frozenset()
-        ctx.params.update({name: defaults[name] for name in replaced})
-        configured -= replaced
-        config_asks = outer or configured & asks or (self.name in KINDS and not asks)
-        idle = idle_options(
-            self.conditions,
-            ctx.params,
-            defaults,
-            typed,
-            configured,
-            # What is typed after `run` is for whichever steps can use it.
-            demanded=configured - (outer.typed if outer else set()) if config_asks else set(),
-            spelling=lambda name: spelling(params[name]),
-        )
+        configured = _from(ctx, ParameterSource.DEFAULT_MAP)
+        configured = frozenset(name for name in configured if ctx.params[name] != defaults[name])
+        saved = defaults | dict(ctx.default_map or {})
+        at_fault = dict(idle_options(self.conditions, saved, configured - passed_on))
+        idle = dict(idle_options(self.conditions, ctx.params, configured)).keys() - at_fault
         ctx.params.update({name: defaults[name] for name in idle})
-        return (typed | configured) - idle
+        given = typed | (configured - idle)
+        for name, reason in idle_options(self.conditions, ctx.params, given):
+            whose = "" if name in typed else "the config's "
+            raise UsageError(f"{whose}{spelling(params[name])} {reason}")
+        return given
 
     def _words(self, ctx: click.Context, names: frozenset[str]) -> list[str]:
         """The words that would give these parameters their values, but for default values."""
         words: list[str] = []
         for param in (param for param in self.params if param.name in names):
             value = ctx.params[param.name or ""]
+            if value == _default(param):
+                continue
             prefix = [spelling(param)] if isinstance(param, click.Option) else []
-            for each in value if type(value) is tuple else [value] * (value != _default(param)):
-                words += prefix if each is True else [*prefix, str(each)]
+            if isinstance(value, bool):
+                words += prefix if value else param.secondary_opts
+            else:
+                for each in value if type(value) is tuple else [value]:
+                    words += [*prefix, str(each)]
         return words
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, rare in ("Options", False), ("Rarely needed", True):
+            params = (p for p in self.get_params(ctx) if getattr(p, "rare", False) is rare)
+            options = [p for p in params if isinstance(p, click.Option)]
+            if rows := [row for param in options if (row := param.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+
+def _is_typed(parsed: object) -> bool:
+    """click's parser gives an argument that is absent a placeholder, or an empty tuple."""
+    return isinstance(parsed, str | bool) or (isinstance(parsed, list | tuple) and len(parsed) > 0)
 
 
 def spelling(param: click.Parameter) -> str:
@@ -170,7 +164,7 @@ def _default(param: click.Parameter) -> Any:
         return ()
     if isinstance(param.default, str | int | float):
         return param.default
-    return False if getattr(param, "is_flag", False) else None
+    return False if getattr(param, "is_flag", False) and not param.secondary_opts else None
 
 
 def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) -> Config:
@@ -183,7 +177,8 @@ def _load_config(ctx: click.Context, param: click.Parameter, path: Path | None) 
     if path is None or ctx.resilient_parsing:
         return Config()
     config = read_config(path)
-    ctx.default_map = config.defaults("" if ctx.meta["no_config"] else ctx.command.name or "")
+    assert isinstance(ctx.command, Command)
+    ctx.default_map = ctx.command.section(config, ctx.meta["typed"])
     return config
 
 
@@ -197,7 +192,6 @@ def _pasteable(example: str) -> str:
 def command(
     *examples: str,
     needs: tuple[str, ...] = (),
-    asks: tuple[str, ...] | None = None,
     both: Mapping[str, str] = {},
 ) -> Callable[[Callable[..., None]], Command]:
     def make(function: Callable[..., None]) -> Command:
@@ -209,7 +203,7 @@ def command(
             + "\n".join(f"  {example}" for example in map(_pasteable, examples)),
             context_settings={"show_default": True},
         )(function)
-        made.needs, made.asks = needs, needs if asks is None else asks
+        made.needs, made.own = needs, getattr(function, "own", ())
         made.conditions, made.both = conditions_of(function), both
         made.params += [
             click.Option(
@@ -219,19 +213,20 @@ def command(
                 envvar="TERMTOOL_DIR",
                 help="Where the .npz files live (TERMTOOL_DIR).",
             ),
-            click.Option(
+            Flag(
                 ["-c", "--config"],
                 type=PATH,
                 envvar="TERMTOOL_CONFIG",
                 is_eager=True,
                 callback=_load_config,
+                rare=True,
                 help="A YAML config (TERMTOOL_CONFIG).  [default: termtool.yaml, if present]",
             ),
             click.Option(["-q", "--quiet"], is_flag=True, help="No progress, notes or summaries."),
         ]
         if made.name not in ("init", "run"):
             about = "Take only dir and the named erasers from the config."
-            made.params.append(click.Option(["--no-config"], is_flag=True, help=about))
+            made.params.append(Flag(["--no-config"], is_flag=True, rare=True, help=about))
         return made
 
     return make

@@ -6,6 +6,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -35,6 +36,8 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
+    if not sys.warnoptions:  # a library's warnings are for its programmers, and not for our users
+        warnings.simplefilter("ignore")
     gc.set_threshold(100_000)  # imports and records make many objects, and no cycles to speak of
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup has it ignored
@@ -69,8 +72,7 @@ def execute(arguments: Sequence[str]) -> int:
     from termtool.cli.render import console
 
     try:
-        with console.showing_warnings():
-            termtool.main(list(arguments) or ["--help"], "termtool", standalone_mode=False)
+        termtool.main(list(arguments) or ["--help"], "termtool", standalone_mode=False)
     except click.Abort:
         return 130
     except click.UsageError as error:

@@ -1,8 +1,9 @@
 """Option types, and the options that several commands share."""
 
+import inspect
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import Field
+from dataclasses import MISSING, Field
 from functools import wraps
 from itertools import chain
 from pathlib import Path
@@ -10,8 +11,14 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
-from termtool.base.common_options import boundary_field, hits_field, no_names_field
-from termtool.base.conditions import Condition, Force, flag, only
+from termtool.base.common_options import (
+    boundary_field,
+    hits_field,
+    layer_field,
+    no_names_field,
+    where_field,
+)
+from termtool.base.conditions import Condition, flag, only
 from termtool.base.errors import UsageError
 from termtool.base.options import Declaration, Options, item_types, types_of
 
@@ -35,6 +42,14 @@ class _Path(click.Path):
 PATH = _Path(path_type=Path, readable=False)  # the library says what else is wrong with a path
 
 
+class Flag(click.Option):
+    """An option that knows whether the help lists it among the rare ones."""
+
+    def __init__(self, *names: Any, rare: bool, **settings: Any) -> None:
+        super().__init__(*names, **settings)
+        self.rare = rare
+
+
 class InvalidOption(click.BadParameter):
     """Its message names the option already."""
 
@@ -56,36 +71,40 @@ def conditions_of(function: Callable[..., Any]) -> list[Condition]:
     return getattr(function, "conditions", [])
 
 
-def options_of(kind: type[Options], into: str = "options", **defaults: Any) -> Callable[[F], F]:
-    """Give a command a flag for each field of an Options class, and pass it the instance."""
+def options_of(kind: type[Options], into: str = "options") -> Callable[[F], F]:
+    """Give a command a flag for each field of an Options class, and pass it the instance.
+
+    A command with no docstring takes its help from the class, as that of a question does.
+    """
 
     def decorate(function: Any) -> Any:
+        if function.__doc__ is None:
+            function.__doc__ = kind.__doc__
+
         @wraps(function)
         def gathered(*arguments: Any, **values: Any) -> None:
             own = {field.name: values.pop(field.name) for field, _ in kind.declared()}
             function(*arguments, **{into: kind(**own)}, **values)
 
-        flags = (
-            _flag_of(each.name, types_of(each), defaults.get(each.name, each.default), declaration)
-            for each, declaration in kind.declared()
-        )
-        return stacked(*flags, applies(kind.conditions))(gathered)
+        gathered.own = [*getattr(function, "own", ()), *kind.__dataclass_fields__]  # type: ignore[attr-defined]
+        # A class's own options come before those that it inherits.
+        names = [name for base in kind.__mro__ for name in inspect.get_annotations(base)]
+        declared = sorted(kind.declared(), key=lambda pair: names.index(pair[0].name))
+        flags = (flag_for(each.name, each) for each, _ in declared)
+        return stacked(*flags, applies(kind.all_conditions()))(gathered)
 
     return decorate
 
 
-def flag_for(name: str, field: Field[Any]) -> Decorator:
-    """One of base/common_options.py, for a command that has no Options class."""
-    default = field.default
-    made: Decorator = _flag_of(name, (type(default),), default, field.metadata["option"])
-    return made
-
-
-def _flag_of(key: str, types: tuple[Any, ...], default: Any, declaration: Declaration) -> Any:
-    name = flag(key)
+def flag_for(key: str, field: Field[Any], annotation: Any = None) -> Decorator:
+    """The option or argument for a field. One that is in no class has its default's type."""
+    declaration: Declaration = field.metadata["option"]
+    default, name = field.default, declaration.spelling or flag(key)
+    types = types_of(field.type or annotation or type(default))
+    shown: dict[str, Any] = {"cls": Flag, "rare": declaration.rare, "help": declaration.help}
     if bool in types:
-        name += f"/--no-{name[2:]}" * declaration.negatable
-        return click.option(name, is_flag=True, show_default=False, help=declaration.help)
+        name = f"{name}/--no-{name[2:]}" if declaration.negatable else name
+        return click.option(name, key, is_flag=True, default=default, show_default=False, **shown)
     plain, metavar = _NUMBERS.get(types[0], (click.STRING, None))
     is_path = Path in (*types, *item_types(types))
     if metavar is None and not declaration.choices and not is_path:
@@ -103,13 +122,23 @@ def _flag_of(key: str, types: tuple[Any, ...], default: Any, declaration: Declar
             str,
             f"[{'|'.join(declaration.choices)}]" if declaration.choices else metavar,
         )
+    value_type, is_list = PATH if is_path else value_type, bool(item_types(types))
+    if declaration.positional:
+        return click.argument(
+            key,
+            type=value_type,
+            nargs=-1 if is_list else 1,
+            required=default is MISSING,
+            metavar=declaration.metavar,
+        )
     return click.option(
         name,
-        type=PATH if is_path else value_type,
-        multiple=bool(item_types(types)),
+        key,
+        type=value_type,
+        multiple=is_list,
         default=default,
         metavar=declaration.metavar or metavar,
-        help=declaration.help,
+        **shown,
     )
 
 
@@ -181,7 +210,6 @@ def _replaces_index(name: str) -> Callable[[F], F]:
             "input where layer",
             lambda o: getattr(o, name) is None,
             f"does not go with {flag(name)}, which replaces the index; keep one",
-            Force.FORBID,
         )
     )
 
@@ -192,16 +220,8 @@ input_option = click.option(
 output_option = click.option(
     "-o", "--output", type=PATH, help="Write this file, not the one in --dir."
 )
-where_option = click.option(
-    "--where",
-    multiple=True,
-    metavar="FILTER",
-    help="Only documents with FIELD=VALUE (or !=, <, <=, >, >=). VALUE may be A|B, or @FILE for "
-    "a list or rows, with @- for stdin. Repeat it for 'and'.",
-)
-layer_option = click.option(
-    "--layer", metavar="NAME", help="Count this layer, as in lemma or pos.  [default: word]"
-)
+where_option = flag_for("where", where_field(), Sequence[str])
+layer_option = flag_for("layer", layer_field(), str)
 fields_option = click.option(
     "--fields",
     "added_fields",

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from termtool.base.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing
+from termtool.base.messages import warn
 
 if TYPE_CHECKING:
     from termtool.index.index import Index

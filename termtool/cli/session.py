@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from termtool.base.errors import DataError, UsageError, listing, quoted, warn
+from termtool.base.errors import DataError, UsageError, listing, quoted
+from termtool.base.messages import listener
 from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
@@ -18,6 +21,8 @@ from termtool.cli.render import rows as output
 if TYPE_CHECKING:
     from termtool.index.index import Index
     from termtool.parallel.runtime import Runtime
+    from termtool.questions.corpus import Corpus
+    from termtool.questions.question import Answer, Question
     from termtool.vectors.counting.count_table import CountTable
     from termtool.vectors.model import Matrix, Vectors
 
@@ -39,8 +44,9 @@ class Session:
     format: str | None = None
     no_header: bool = False
     jobs: int | None = None
-    memory: int = 1 << 30
+    memory: int | None = None  # only a command that can use workers has it
     scheduler: str | None = None
+    text: str | None = None
     added_fields: tuple[str, ...] = ()
     _index: Index | None = None
     _model: Matrix | Vectors | None = None
@@ -70,27 +76,42 @@ class Session:
         from termtool.parallel.runtime import Runtime, usable_cores
 
         jobs = self.jobs or usable_cores()
-        return Runtime(jobs=jobs, memory=self.memory, scheduler=self.scheduler, reuse=self.reuse)
+        return Runtime(
+            jobs=jobs, memory=self.memory or 1 << 30, scheduler=self.scheduler, reuse=self.reuse
+        )
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The files of -i or --dir, or the one document of --text."""
+        from termtool.questions.corpus import Corpus
+
+        runtime = self.runtime if self.memory else None
+        if self.text is None:
+            return Corpus(self.dir, self.input, self.config.erasers, runtime)
+        from termtool.indexing.transient import index_text
+        from termtool.sources.decoding import read_whole
+
+        text = read_whole(sys.stdin.buffer, "stdin") if self.text == "-" else os.fsencode(self.text)
+        return Corpus.of(index_text(text), self.config.erasers, runtime)
+
+    def ask(self, question: Question) -> Answer:
+        """The answer, whose messages go to stderr as they come."""
+        from termtool.questions.question import ask
+
+        return ask(question, self.corpus, listener.get())
+
+    def show(self, answer: Answer) -> None:
+        self.emit(answer.row_type, answer.rows)
 
     def index(self) -> Index:
-        """The index of -i or --dir, narrowed by --where, on the layer of --layer."""
-        from termtool.index.index import Index
-
-        index = Index(self.source("index"))
-        index.archive.warn_if_stale()
-        self.uses(index.archive.path)
+        """For a stage: the index, narrowed by --where, on the layer of --layer."""
+        index = self.corpus.index
         self._index = index.where(*self.where).on_layer(self.layer or index.layer)
         return self._index
 
     def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
-        """The model of this kind or, if none is chosen, whatever -i is, or else the default."""
-        from termtool.vectors.model import open_model
-
-        kinds = [] if self.input and not kind else [kind or default]
-        model = open_model(self.source(kind or default), *kinds)
-        self.uses(model.archive.path)
-        self._model = model
-        return model
+        self._model = self.corpus.model(kind, default)
+        return self._model
 
     def index_or_counts(self, table: Path | None) -> Index | CountTable:
         from termtool.vectors.counting.count_table import read_counts
@@ -130,10 +151,9 @@ class Session:
         if self.output and self.output.suffix.lower() == ".npz":
             return "npz"
         if self.output and self.output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            fault = f"{self.output} would hold text, and no workbook; end its name in .csv or .tsv"
-            if not self.format:
-                raise UsageError(fault)
-            warn(fault)
+            raise UsageError(
+                f"{self.output} would hold text, and no workbook; end its name in .csv or .tsv"
+            )
         if self.format or not self.output:
             return self.format or ("table" if sys.stdout.isatty() else "tsv")
         if (extension := self.output.suffix.lower()[1:]) in ("tsv", "csv", "jsonl"):
@@ -171,9 +191,9 @@ class Session:
 
         inputs = [*self.paths, self.input, *self.config.inputs(), "/dev/stdin"]
         refuse_overwrite(path, filter(None, inputs))
-        protect(path, [*self._used, *self.dir.glob("*.npz")])
+        protect(path, [*self._used, *self.corpus.opened, *self.dir.glob("*.npz")])
 
-    def warn_of_another_project(self) -> None:
+    def refuse_another_project(self) -> None:
         """A config with no `dir` shares termtool-out with whatever else is run from this folder."""
         config, index = self.config, self.dir / "index.npz"
         own = [
@@ -188,7 +208,7 @@ class Session:
         theirs = ledger.paths(index, "sources")
         is_ours = config.path.resolve() in ledger.paths(index, "config")
         if theirs and not is_ours and not {*theirs} <= {path.resolve() for path in own}:
-            warn(
+            raise UsageError(
                 f"{index} was made from {listing([relative_path(path, Path()) for path in theirs])}"
                 f", not from the sources of {config.path}; give that config a folder of its own, "
                 f"with the line `dir: termtool-out`, and use `termtool run {quoted(config.path)}`"

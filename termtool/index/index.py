@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, did_you_mean, listing, plural, warn
+from termtool.base.errors import DataError, UsageError, did_you_mean, listing, plural
+from termtool.base.messages import warn
 from termtool.index import schema
 from termtool.index.layer import Layer
 from termtool.index.spans import Spans

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from termtool.base.errors import DataError, UsageError, plural, warn
+from termtool.base.errors import DataError, UsageError, plural
+from termtool.base.messages import warn
 from termtool.index import schema
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.store.archive import Archive

@@ -43,28 +43,24 @@ class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
         "Add a layer of lemmas, as in english.",
         "LANGUAGE",
         parse=checked_lemma_language,
-        added=True,
     )
     name_fields: str | None = option(
         None,
         "Make fields of the named groups that match in each id.",
         "REGEX",
         parse=_with_named_groups,
-        added=True,
     )
     date_format: str | None = option(
         None,
         "How the metadata's dates are written, as in %d/%m/%Y. They are stored as YYYY-MM-DD.",
         "FORMAT",
         parse=_date_format,
-        added=True,
     )
     tag: str | None = option(
         None,
         "Add lemmas, tags and relations with a spaCy pipeline, given by name or folder, "
         "as in en_core_web_sm.",
         "MODEL",
-        added=True,
     )
 
     def check(self) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, plural
-from termtool.base.notes import note
+from termtool.base.messages import note
 from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.index import Index

@@ -1,9 +1,9 @@
 """An index of one text that is not a file, for trying things out."""
 
-import warnings
 from pathlib import Path
 
-from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, UsageError
+from termtool.base.messages import held_messages, tell, warn
 from termtool.index.index import Index
 from termtool.indexing.messages.advice import Advice, TidyingAdvice
 from termtool.indexing.options import IndexOptions
@@ -30,16 +30,14 @@ def index_text(text: str | bytes) -> Index:
     if not Tokenizer().rule(text).search(text):
         raise DataError("the text has no tokens; give --text some words")
     # The index is mapped, so it outlives its file.
-    with temporary_folder() as folder, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        warnings.simplefilter("ignore", TidyingAdvice)
+    with temporary_folder() as folder, held_messages() as told:
         source = Path(folder, "text", "text")
         source.parent.mkdir()
         source.write_bytes(text.encode(errors="replace"))
         index = build_index(source, Path(folder, "index.npz"), IndexOptions(read_as="txt"))
-    for warning in (each.message for each in caught):
-        if isinstance(warning, Advice):  # it names an option that cannot be given here
-            warn(f"{warning.fault}; save the text, and give `termtool index FILE` {warning.remedy}")
-        else:
-            warnings.warn(warning, stacklevel=2)
+    for each in told:
+        if not isinstance(each, Advice):
+            tell(each)
+        elif not isinstance(each, TidyingAdvice):  # it names an option that cannot be given here
+            warn(f"{each.fault}; save the text, and give `termtool index FILE` {each.remedy}")
     return index

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import copy_context
 from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
@@ -23,9 +24,13 @@ _NO_WORKER_SECONDS = 20
 
 @contextmanager
 def threads(jobs: int) -> Pool:
+    """A task runs in its caller's context, so that its messages reach the same listener."""
     executor = ThreadPoolExecutor(jobs)
     try:
-        yield (lambda function, task: executor.submit(function, task).result), jobs
+        yield (
+            (lambda function, task: executor.submit(copy_context().run, function, task).result),
+            jobs,
+        )
     finally:
         executor.shutdown(cancel_futures=True)
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from termtool.base.errors import listing, plural, quoted, warn
-from termtool.base.notes import note, notes_are_heard
+from termtool.base.errors import listing, plural, quoted
+from termtool.base.messages import note, notes_are_heard, warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.schema import LEMMA, WORD

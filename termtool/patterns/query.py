@@ -12,7 +12,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.common_options import HIT_RULES
 from termtool.base.errors import UsageError
-from termtool.base.notes import note, notes_are_heard
+from termtool.base.messages import note, notes_are_heard
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.units import PUNCTUATION, check_boundary

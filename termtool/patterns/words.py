@@ -26,7 +26,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, UsageError
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.index.text.spellings import has_own_tokens, unstemmed_rule

@@ -20,7 +20,11 @@ def field_names(given: str | Sequence[str]) -> tuple[str, ...]:
 
 @lru_cache
 def widened_type(
-    row_type: type, names: tuple[str, ...], kind: Any = str | None, prefix: str = "doc"
+    row_type: type,
+    names: tuple[str, ...],
+    kind: Any = str | None,
+    prefix: str = "doc",
+    own_line: bool = False,
 ) -> type:
     """The row type with a column more for each field, or for each figure of another `kind`.
 
@@ -40,12 +44,14 @@ def widened_type(
             attribute = f"field_{len(added) + 1}"
         while attribute in own or attribute in added:
             attribute += "_"
-        added[attribute] = dataclasses.field(default=None, metadata={"column": column})
+        added[attribute] = dataclasses.field(
+            default=None, metadata={"column": column, "own_line": own_line}
+        )
     columns = [(attribute, kind, column) for attribute, column in added.items()]
     if not columns:
         return row_type
     frozen = vars(row_type)["__dataclass_params__"].frozen
-    recipe = (*getattr(row_type, "_recipe", (row_type,)), (names, kind, prefix))
+    recipe = (*getattr(row_type, "_recipe", (row_type,)), (names, kind, prefix, own_line))
     extra = {"_recipe": recipe, "__reduce__": lambda row: (_unpickled, (recipe, vars(row)))}
     return dataclasses.make_dataclass(
         row_type.__name__, columns, bases=(row_type,), namespace=extra, frozen=frozen

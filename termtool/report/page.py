@@ -1,11 +1,11 @@
 """From an index to the page."""
 
-import warnings
 from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 
-from termtool.base.errors import TermtoolWarning, UsageError, missing_extra
+from termtool.base.errors import UsageError, missing_extra
+from termtool.base.messages import held_messages
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.origins import protect
@@ -81,8 +81,7 @@ def _ppmi(index: Index, scratch: Path, runtime: Runtime | None) -> Matrix | None
     """None if the corpus is too small to have one, as the page then says."""
     if existing := _existing(index, "ppmi"):
         return existing
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", TermtoolWarning)  # their remedies are flags of `ppmi`
+    with held_messages():  # their remedies are flags of `ppmi`
         try:
             return build_ppmi(index, scratch / "ppmi.npz", RECIPE_OPTIONS, runtime=runtime)
         except NoTermsLeft:

@@ -1,7 +1,6 @@
 """Figures and tables, put through the templates."""
 
 import json
-import warnings
 from base64 import b64encode
 from collections.abc import Collection
 from hashlib import sha256
@@ -12,8 +11,8 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from termtool.base.errors import TermtoolWarning, plural
-from termtool.base.notes import notes_to
+from termtool.base.errors import plural
+from termtool.base.messages import held_messages
 from termtool.base.progress import track
 from termtool.base.version import __version__
 from termtool.index.index import Index
@@ -48,8 +47,7 @@ def rendered(
     distinctive = documents.Distinctive(index, tfidf, language, options.no_names)
     script = (files(__package__) / "templates" / "table.js").read_text("utf-8")
     sections = Sections(index, ppmi, by, language, options, unchosen)
-    with warnings.catch_warnings(), notes_to(None):
-        warnings.simplefilter("ignore", TermtoolWarning)  # the page says why a part is missing
+    with held_messages():  # the page says why a part is missing
         described = list(map(sections.of, track(topics, "Describing", len(topics))))
     return _template().render(
         options=options,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from termtool.base.errors import DataError
-from termtool.base.notes import notes_to
+from termtool.base.messages import held_messages
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.questions.collocates.options import CollocateOptions
@@ -112,8 +112,10 @@ class Sections:
             Grammar(self._index)
         except DataError:
             return None
-        notes: list[str] = []
-        with notes_to(notes.append):
+        with held_messages() as told:
             rows = word_sketch(self._index, topic.query.text, self._sketching)
         relations = groupby(rows, lambda row: row.relation)
-        return Sketch([(name, list(own)) for name, own in relations], notes)
+        return Sketch(
+            [(name, list(own)) for name, own in relations],
+            [str(m) for m in told if m.kind == "note"],
+        )

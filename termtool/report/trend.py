@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from termtool.base.arrays import Array
+from termtool.base.messages import held_messages
 from termtool.index.index import Index
 from termtool.index.metadata.groups import unit_numbers
 from termtool.index.metadata.rates import as_row
@@ -51,7 +52,7 @@ def trend_of(index: Index, by: Division, counts: Array, unit: str) -> Trend:
 
 def _chart(rows: list[Any], field: str, rate: str) -> tuple[list[str], Markup]:
     text = io.StringIO()
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings(), held_messages():
         warnings.simplefilter("ignore")  # the browser has the glyphs, and the caption the rest
         figure = Figure(_SIZE)
         axes = figure.add_subplot()

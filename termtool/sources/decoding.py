@@ -13,8 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from termtool.base.errors import DataError, warn
+from termtool.base.errors import DataError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
+from termtool.base.messages import warn
 from termtool.sources.skips import BINARY, Unusable
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]  # opens one file anew at each call

@@ -18,8 +18,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from termtool.base.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing
 from termtool.base.limits import MAX_DOCUMENT_BYTES
+from termtool.base.messages import warn
 
 _QUOTED = '"[^"]*(?:""[^"]*)*"'
 _WHOLE_CELL = re.compile(_QUOTED)

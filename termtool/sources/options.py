@@ -58,7 +58,6 @@ class SourceOptions(Options):
         "Read stdin, and files of an unknown extension, like files of this one, as in jsonl.",
         "FORMAT",
         parse=_known_extension,
-        added=True,
     )
     root: str | Path | None = option(None, "Take documents' ids from this folder.")
     metadata: Sequence[str | Path] | None = option(
@@ -80,7 +79,6 @@ class SourceOptions(Options):
         "edited",
         "Which of TEI's alternatives is the text.",
         choices=("edited", "original"),
-        added=True,
     )
     drop: Sequence[str] = option(
         (),
@@ -88,7 +86,6 @@ class SourceOptions(Options):
         "NAME",
         commas=True,
         parse=_local_name,
-        added=True,
     )
     encoding: str | None = option(
         None, "The encoding of files that are not Unicode.", "NAME", parse=_encoding
@@ -99,14 +96,13 @@ class SourceOptions(Options):
         "The field of a record's id, and the metadata's column of ids; '' numbers records.",
         "NAME",
     )
-    tagged: bool = option(False, "Plain text is written as word/TAG.", added=True)
+    tagged: bool = option(False, "Plain text is written as word/TAG.")
     columns: Sequence[str] = option(
         (),
         "The columns of a vertical file, as in word,pos,lemma; _ leaves one out.",
         "NAMES",
         commas=True,
         parse=str.lower,
-        added=True,
     )
     strict: bool = option(False, "Stop at a file that would be skipped.")
 

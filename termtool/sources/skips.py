@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from termtool.base.errors import DataError, listing, plural, warn
+from termtool.base.errors import DataError, listing, plural
 from termtool.base.limits import MAX_DOCUMENT_BYTES, MAX_EXPANSION
+from termtool.base.messages import warn
 from termtool.sources.options import SourceOptions
 from termtool.tokens.counting import token_count
 from termtool.tokens.options import TOKEN_RULE

@@ -12,7 +12,8 @@ from itertools import chain, islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
-from termtool.base.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing
+from termtool.base.messages import warn
 from termtool.sources.decoding import file_opener, read_whole, stream_lines
 from termtool.sources.delimited import BadQuotes, Row, Splitter
 from termtool.sources.fields import field_name

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from termtool.base.errors import DataError, TermtoolError, missing_extra, warn
+from termtool.base.errors import DataError, TermtoolError, missing_extra
 from termtool.base.limits import MAX_DOCUMENT_BYTES, MAX_EMPTY_CELLS
+from termtool.base.messages import warn
 from termtool.sources.files import check_expansion
 from termtool.sources.sheet_extents import Extent, ods_extents, xlsx_extent
 from termtool.sources.skips import Unusable

@@ -19,7 +19,9 @@ from weakref import WeakSet
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, quoted, warn
+from termtool.base.errors import DataError, quoted
+from termtool.base.messages import warn
+from termtool.store.absent_keys import completed
 from termtool.store.closing import Closable
 from termtool.store.scratch import relative_path
 
@@ -76,6 +78,8 @@ class Archive(Closable):
         except (zipfile.BadZipFile, NotImplementedError, ValueError, KeyError, TypeError):
             raise self._damaged("it does not open as one") from None
         self._packed = self.meta.get("packed", {})
+        made_from = (self.meta["input"] or {}).get("kind")
+        self.meta["options"] = completed(self.kind, self.meta["options"], made_from)
         self.thorough = len(self._map) <= _ALWAYS_CHECKED_FILE
         _open_archives.add(self)
 

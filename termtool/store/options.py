@@ -9,4 +9,4 @@ from termtool.base.options import Options, option
 class StorageOptions(Options):
     """How an index is stored."""
 
-    compact: bool = option(False, "Compress the index to about a third of its size.", added=True)
+    compact: bool = option(False, "Compress the index to about a third of its size.")

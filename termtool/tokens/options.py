@@ -30,13 +30,12 @@ class TokenOptions(Options):
     stem: str | None = option(
         None, "Stem words with Snowball, as in english.", "LANGUAGE", parse=checked_language
     )
-    fold: bool = option(False, "Ignore accents and optional vowel marks.", added=True)
+    fold: bool = option(False, "Ignore accents and optional vowel marks.")
     clean: Sequence[str] = option(
         (),
         "Remove licence text, hyphens at line ends, addresses, or tags. Repeatable.",
         choices=CLEANING_STEPS,
         commas=True,
-        added=True,
     )
 
     def check(self) -> None:

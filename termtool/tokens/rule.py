@@ -98,10 +98,7 @@ class Tokenizer(TokenOptions):
         return super().from_record({**record, "version": version})
 
     def record(self) -> dict[str, Any]:
-        record = {**super().record(), "token_rule": self.version}
-        if self.version == 1:
-            del record["token_rule"]
-        return record
+        return {**super().record(), "token_rule": self.version}
 
     @property
     def finds_words(self) -> bool:

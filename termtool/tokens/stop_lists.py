@@ -13,7 +13,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from termtool.base.errors import DataError, warn
+from termtool.base.errors import DataError
+from termtool.base.messages import warn
 from termtool.tokens.languages import TABLE, choose_language
 
 LANGUAGES = [name for name, row in TABLE.items() if row.stop_source]

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, starts_of
-from termtool.base.errors import plural, warn
+from termtool.base.errors import plural
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime, affordable_jobs

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.base.arrays import Array, changes
-from termtool.base.errors import DataError, warn
+from termtool.base.errors import DataError
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.vectors.counting.cooccurrence import pairs_with

@@ -11,8 +11,9 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.characters import CONTROLS
-from termtool.base.errors import DataError, UsageError, listing, warn
+from termtool.base.errors import DataError, UsageError, listing
 from termtool.base.limits import MAX_DIMS
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.origins import protect

@@ -32,7 +32,6 @@ class TermOptions(Options):
         "LANGUAGE",
         parse=_stop_language,
         commas=True,
-        added=True,
     )
 
     def check(self) -> None:

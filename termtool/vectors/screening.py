@@ -10,7 +10,8 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.characters import is_number
-from termtool.base.errors import listing, warn
+from termtool.base.errors import listing
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.linalg.top import top_k

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from termtool.base.conditions import Condition, Force, Test, only
+from termtool.base.conditions import Condition, Test, only
 from termtool.base.limits import MAX_DIMS
 from termtool.base.options import Options, option
 from termtool.vectors.options import TermOptions, WindowOptions
@@ -12,14 +12,14 @@ from termtool.vectors.options import TermOptions, WindowOptions
 class MatrixOptions(TermOptions):
     """What tf-idf and PPMI have in common."""
 
-    compact: bool = option(False, "Leave out the copy by columns; look-ups slow down.", added=True)
+    compact: bool = option(False, "Leave out the copy by columns; look-ups slow down.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class TfidfOptions(MatrixOptions):
     """The options of `termtool tfidf`, under the same names."""
 
-    min_count: int | None = option(None, "Drop rarer terms.", least=0)
+    min_count: int | None = option(None, "Drop rarer terms.  [default: 1]", least=0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,17 +31,16 @@ class PpmiOptions(MatrixOptions, WindowOptions):
     shift: float = option(1.0, "Subtract its log2.", above=0)
     observed_only: bool = option(False, "With --add-k, store no unseen pair.")
     discount: float = option(
-        0.0, "Multiply weights by count / (count + K).", "K", least=0, most=1e6, added=True
+        0.0, "Multiply weights by count / (count + K).", "K", least=0, most=1e6
     )
     adjust: bool = option(
-        False, "Hold back neighbours that are close to everything, or in one document.", added=True
+        False, "Hold back neighbours that are close to everything, or in one document."
     )
     contexts: str | None = option(
         None,
         "Take the contexts from this layer, as in lemma. The rows stay as they are.",
         "LAYER",
         parse=lambda name: name.strip().lower(),
-        added=True,
     )
 
     conditions = (
@@ -62,16 +61,7 @@ def counting_conditions(has_index: Test) -> list[Condition]:
     """The options that say how pairs are counted apply only if PPMI is made from an index."""
     reason = "applies to an index; a table is already counted, so drop it"
     names = [*(each.name for each in fields(WindowOptions)), "contexts"]
-
-    def refusal(name: str) -> list[Condition]:
-        default = getattr(PpmiOptions, name)  # to type that earns only the warning
-        return only(
-            name, lambda o: has_index(o) or getattr(o, name) == default, reason, Force.REFUSE
-        )
-
-    return [each for name in names for each in refusal(name)] + only(
-        " ".join(names), has_index, reason
-    )
+    return only(" ".join(names), has_index, reason)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, plural, warn
+from termtool.base.errors import DataError, UsageError, plural
+from termtool.base.messages import warn
 from termtool.linalg.lanczos import Operator, right_vectors
 from termtool.linalg.tiles import Tiles
 from termtool.parallel.runtime import Runtime

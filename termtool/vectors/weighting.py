@@ -95,7 +95,8 @@ def matrix_output(
         return Output(path, kind, record, reads=[source.path, stop_file]), options
     source.archive.warn_if_stale()
     record.update(where=source.stored_filters, index=source.tokenizer.record())
-    command = [kind, *options.flags(source.filters)]
+    stop_words = [",".join(options.stop_words)] if options.stop_words else []
+    command = [kind, *replace(options, stop_words=stop_words).flags(source.filters)]
     if source.layer != schema.WORD:
         record["layer"] = source.layer
         command += ["--layer", source.layer]

@@ -5,7 +5,7 @@ import pytest
 from conftest import write_files
 from indexed import PATH, field
 
-from termtool.base.notes import notes_to
+from termtool.base.messages import messages_to
 from termtool.index.index import Index
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.stage import build_index
@@ -158,7 +158,7 @@ NUMBERED = {"1.txt": "one", "2.txt": "two", "3.txt": "three"}
 def test_row_numbers_do_not_pass_for_file_names(table, column):
     Path("meta.csv").write_text(table)
     notes = []
-    with notes_to(notes.append):
+    with messages_to(notes.append):
         build_index(write_files("texts", NUMBERED), PATH, IndexOptions(metadata="meta.csv"))
     assert field("by") == ["A", "B", "C"]
     assert notes == [f"meta.csv is joined on its column {column}"]

@@ -8,7 +8,7 @@ from conftest import write_files
 from indexed import PATH, field, texts
 
 from termtool.base.errors import DataError, TermtoolWarning
-from termtool.base.notes import notes_to
+from termtool.base.messages import messages_to
 from termtool.indexing.documents.metadata import MetadataTable
 from termtool.indexing.stage import build_index
 from termtool.questions.search.query_files import read_queries
@@ -179,7 +179,7 @@ def test_a_text_may_be_the_word_text():
 def test_a_table_with_the_columns_of_passages_is_named():
     table = "doc,file,line,start,end,text\na,a,1,0,1,mine\n"
     notes = []
-    with notes_to(notes.append):
+    with messages_to(notes.append):
         build_index(write_files("texts", {"a.txt": "one", "my.csv": table}), PATH)
     assert list(texts()) == ["a.txt"] and notes[0].startswith("passed over my.csv")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from termtool.base.conditions import Force, only
+from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import applies, boundary_option, fields_option, index_options, rows_options
@@ -49,31 +49,26 @@ from termtool.cli.session import Session
         "added_fields",
         lambda o: not (o.summary and (o.word or o.relation)),
         "adds columns to rows that name a doc; drop it, or drop --summary",
-        Force.REFUSE,
     ),
     only(
         "passages",
         lambda o: o.word is not None or not o.passages,
         "needs a WORD, whose uses are the passages; give one, or index with --split",
-        Force.REFUSE,
     ),
     only(
         "relation",
         lambda o: o.word is None,
         "does not go with a WORD; give either a WORD or --relation",
-        Force.FORBID,
     ),
     only(
         "boundary",
         lambda o: o.relation,
         "goes with --relation; drop it, or index with --split",
-        Force.REFUSE,
     ),
     only(
         "k seed",
         lambda o: not o.relation,
         "does not go with --relation, where the relations decide",
-        Force.REFUSE,
     ),
 )
 @index_options

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import click
 
-from termtool.base.conditions import Force, only
+from termtool.base.conditions import only
 from termtool.cli.command import command
 from termtool.cli.params import (
     applies,
@@ -23,7 +23,6 @@ from termtool.questions.collocates.options import CollocateOptions, collocate_co
     "termtool collocates freedom liberty",
     "termtool collocates freedom --by relation",
     needs=("pattern",),
-    asks=("pattern", "other"),
 )
 @click.argument("pattern")
 @click.argument("other", required=False)
@@ -41,7 +40,6 @@ from termtool.questions.collocates.options import CollocateOptions, collocate_co
         "layer",
         lambda o: not o.by or (o.layer or "lemma").strip().lower() == "lemma",
         "does not go with --by, which lists lemmas; drop one",
-        Force.REFUSE,
     ),
 )
 @layer_option

@@ -2,7 +2,7 @@ from dataclasses import fields
 
 import click
 
-from termtool.base.conditions import Force, only, rivals
+from termtool.base.conditions import only, rivals
 from termtool.cli.command import command
 from termtool.cli.params import (
     applies,
@@ -12,7 +12,7 @@ from termtool.cli.params import (
     text_option,
     top_option,
 )
-from termtool.cli.render.fitting import corpus, emit_narrow
+from termtool.cli.render.fitting import emit_narrow
 from termtool.cli.session import Session
 
 
@@ -36,7 +36,6 @@ from termtool.cli.session import Session
         "per_doc why",
         lambda o: o.format != "dot",
         "does not go with --format dot; give only one",
-        Force.FORBID,
     ),
     only("top", lambda o: o.why, "does nothing without --why; add that, or drop it"),
 )
@@ -49,7 +48,6 @@ def compare_erasers(
     why: bool,
     top: int,
     boundary: str,
-    text: str | None,
 ) -> None:
     """Tell whether erasers are ordered, and commute.
 
@@ -59,7 +57,7 @@ def compare_erasers(
 
     format, names = session.format or session.row_format, session.config.erasers
     count = len(comparison.parsed(expressions, names))  # their mistakes come before the corpus's
-    index = corpus(session, text)
+    index = session.index()
     if per_doc:
         rows = comparison.compare_by_document(index, expressions, names=names, boundary=boundary)
         wide = {f.name for f in fields(comparison.Comparison) if f.name.startswith(("p_", "eq1_"))}

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from termtool.base.conditions import Force, only, rivals
+from termtool.base.conditions import only, rivals
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -41,7 +41,6 @@ sides_options = stacked(
     "termtool contrast --a 'year<1900' --b 'year>=1900'",
     "termtool contrast love --a folder=comedies --b folder=tragedies --min-docs 3 --top 5",
     needs=("a", "b", "reference"),
-    asks=("word",),
 )
 @click.argument("word", required=False)
 @sides_options
@@ -58,19 +57,16 @@ sides_options = stacked(
         "why",
         lambda o: o.word is not None,
         "goes with a WORD; give one from the list to see its lines",
-        Force.REFUSE,
     ),
     only(
         "word",
         lambda o: o.by != "frequency",
         "does not go with --by frequency, which ranks every word; drop one",
-        Force.FORBID,
     ),
     only(
         "reference",
         lambda o: o.by == "frequency",
         "compares frequencies; add --by frequency, and give no WORD",
-        Force.FORBID,
     ),
     only(
         "window",

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from termtool.base.common_options import hits_field
-from termtool.base.conditions import Force, config_only_if, only
+from termtool.base.conditions import only
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -22,7 +22,6 @@ from termtool.cli.session import Session
     "termtool documents --count 'i|me|my' --count '*ly' --lexicon topics.csv -o table.csv",
     "termtool documents --skipped",
     needs=("output",),
-    asks=("count", "lexicon", "skipped"),
 )
 @click.option(
     "--count", multiple=True, metavar="PATTERN", help="Add a column of this pattern's hits."
@@ -42,18 +41,15 @@ from termtool.cli.session import Session
 )
 @click.option("--skipped", is_flag=True, help="List the files that `index` left out, and why.")
 @applies(
-    config_only_if("skipped output", lambda o: not (o.skipped and o.typed & {"where", "fields"})),
     only(
         "count lexicon fields boundary hits layer where",
         lambda o: not o.skipped,
         "does not go with --skipped, since a skipped file is no document; keep one",
-        Force.REFUSE,
     ),
     only(
         "boundary hits",
         lambda o: o.count or o.lexicon,
         "is for patterns; add --count or --lexicon, or drop it",
-        Force.REFUSE,
     ),
 )
 @boundary_option

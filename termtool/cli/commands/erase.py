@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termtool.base.conditions import Force, is_given, only, rivals
-from termtool.base.errors import UsageError, quoted, warn
+from termtool.base.conditions import is_given, only, rivals
+from termtool.base.errors import UsageError, quoted
 from termtool.base.marked import Marked
+from termtool.base.messages import warn
 from termtool.cli.command import command
 from termtool.cli.params import (
     applies,
@@ -21,7 +22,7 @@ from termtool.cli.params import (
     writes_npz,
 )
 from termtool.cli.render.concordances import located_type, show_kwic
-from termtool.cli.render.fitting import corpus, strip_room
+from termtool.cli.render.fitting import strip_room
 from termtool.cli.session import Session
 from termtool.questions.lines.options import KwicOptions
 
@@ -68,19 +69,16 @@ def _view(o: Any) -> str:
         "sample",
         lambda o: _view(o) in ("passages", "kwic"),
         "thins out passages or --kwic lines; drop it here",
-        Force.REFUSE,
     ),
     only(
         "fields",
         lambda o: _view(o) != "index" and o.by is None and not o.total,
         "adds columns to rows that name a document; drop it here",
-        Force.REFUSE,
     ),
     only(
         "text",
         lambda o: _view(o) != "index",
         "gives no erased index, which needs an index to come from; run `termtool index` first",
-        Force.FORBID,
     ),
 )
 @text_option
@@ -88,9 +86,7 @@ def _view(o: Any) -> str:
 @index_options
 @rows_options()
 @runtime_options
-def erase(
-    session: Session, expression: str, text: str | None, lines: KwicOptions, **options: Any
-) -> None:
+def erase(session: Session, expression: str, lines: KwicOptions, **options: Any) -> None:
     """Keep only the tokens near a word or pattern.
 
     It shows passages, a concordance or counts or, with -o FILE.npz, writes an index.
@@ -100,7 +96,7 @@ def erase(
     """
     eraser = _parsed(session, expression)
     view = _view(SimpleNamespace(**vars(lines), **options, output=session.output))
-    index = corpus(session, text)
+    index = session.index()
     if view == "index":
         from termtool.erasers.erased_index import build_erased
 
@@ -117,11 +113,11 @@ def erase(
     if view in ("count", "plot"):
         _show_figures(session, index, eraser, view, lines, options)
     elif view == "blanks":
-        _show_blanks(session, index, eraser, lines, titled=text is None)
+        _show_blanks(session, index, eraser, lines, titled=session.text is None)
     elif view == "kwic":
         show_kwic(session, index, eraser, lines)
     else:
-        _show_passages(session, index, eraser, lines, bare=text is not None)
+        _show_passages(session, index, eraser, lines, bare=session.text is not None)
 
 
 def _parsed(session: Session, expression: str) -> Eraser:

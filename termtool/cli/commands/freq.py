@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from termtool.base.common_options import unit_field
-from termtool.base.conditions import Force, config_only_if, only
+from termtool.base.conditions import only
 from termtool.base.errors import missing_extra, quoted
 from termtool.cli.command import command
 from termtool.cli.params import (
@@ -20,7 +20,6 @@ from termtool.cli.params import (
     top_option,
 )
 from termtool.cli.piped import piped_queries
-from termtool.cli.render.fitting import corpus
 from termtool.cli.session import Session
 
 
@@ -65,27 +64,23 @@ def _is_by_match(by: str | None) -> bool:
 )
 @flag_for("unit", unit_field())
 @applies(
-    config_only_if("top", lambda o: _is_by_match(o.by)),  # it would cut a trend short
     only(
         "top",
         lambda o: o.by is not None or not o.top,
         "keeps some groups; add --by FIELD or --by match, or drop it",
-        Force.REFUSE,
     ),
     only(
         "top",
         lambda o: not (o.top and _is_chart(o.output)) or _is_by_match(o.by),
         "does not suit a chart by a field, which shows every group; drop it, or narrow by --where",
-        Force.REFUSE,
     ),
-    only("unit", lambda o: o.interval, "needs --interval; add that, or drop it", Force.REFUSE),
+    only("unit", lambda o: o.interval, "needs --interval; add that, or drop it"),
     only(
         "text",
         lambda o: o.text != "-" or "-" not in o.patterns,
         "and the patterns cannot both come from stdin; type one of them",
-        Force.FORBID,
     ),
-    only("format", lambda o: not _is_chart(o.output), "is not for a chart; drop it", Force.REFUSE),
+    only("format", lambda o: not _is_chart(o.output), "is not for a chart; drop it"),
     only("no_header", lambda o: not _is_chart(o.output), "does nothing to a chart; drop it"),
 )
 @boundary_option
@@ -105,7 +100,6 @@ def freq(
     unit: str | None,
     boundary: str,
     hits: str,
-    text: str | None,
 ) -> None:
     """Count words or patterns, in all or over time.
 
@@ -123,7 +117,7 @@ def freq(
     chart = session.output if _is_chart(session.output) else None
     if chart and not find_spec("matplotlib"):
         raise missing_extra("report", "a chart")
-    index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
+    index, unchosen = session.index(), {"boundary", "hits"} - session.given
     queries = Queries(index, piped_queries(patterns, index), lexicon, boundary, hits, unchosen)
     fields, extras = [] if by is None else fields_of(index, by), Extras(share, interval, unit)
     if chart:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from termtool.base.errors import UsageError, quoted, warn
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -23,7 +23,6 @@ from termtool.indexing.options import IndexOptions
     r"termtool index talks/ --split 'pattern:^(?P<speaker>\w+): '",
     "find . -name '*.txt' | termtool index --files-from -",
     needs=("sources", "files_from"),
-    asks=(),
 )
 @click.argument("sources", nargs=-1, type=PATH)
 @click.option("--files-from", type=PATH, help="Also index the files listed here; - is stdin.")
@@ -49,7 +48,6 @@ def index(
 
     if not sources and not files_from:
         raise UsageError("give a folder or a file to index, as in: termtool index texts/")
-    _warn_if_the_config_adds(session, sources, files_from)
     if options.tag and session.config.path and "tag" not in session.typed:
         folder = session.config.path.parent / options.tag  # as every path in a config is
         options = replace(options, tag=str(folder)) if folder.is_dir() else options
@@ -61,19 +59,4 @@ def index(
         runtime, cache = session.runtime, session.dir
         build_index(
             sources, output, options, files=files, runtime=runtime, cache=cache, force=force
-        )
-
-
-def _warn_if_the_config_adds(
-    session: Session, sources: tuple[Path, ...], files_from: Path | None
-) -> None:
-    """Typed sources replace the config's sources, and a typed list its list, but not each other."""
-    typed = session.typed & {"sources", "files_from"}
-    if sources and files_from and len(typed) == 1:
-        added = quoted(*sources) if "files_from" in typed else quoted("--files-from", files_from)
-        folder = ["--dir", session.dir] if "dir" in session.typed else []
-        without = session.command_line.replace(f" {added}", "", 1)
-        warn(
-            f"{session.config.path} adds {added} to the texts that you named; to leave that out, "
-            f"run `{without} {quoted(*folder, '--no-config')}`"
         )

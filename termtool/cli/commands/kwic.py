@@ -9,7 +9,6 @@ from termtool.cli.params import (
     text_option,
 )
 from termtool.cli.render.concordances import show_kwic
-from termtool.cli.render.fitting import corpus
 from termtool.cli.session import Session
 from termtool.questions.lines.options import KwicOptions
 
@@ -26,7 +25,7 @@ from termtool.questions.lines.options import KwicOptions
 @layer_option
 @index_options
 @rows_options()
-def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions) -> None:
+def kwic(session: Session, pattern: str, options: KwicOptions) -> None:
     """Show a word, phrase or pattern in its context.
 
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
@@ -44,11 +43,13 @@ def kwic(session: Session, pattern: str, text: str | None, options: KwicOptions)
         from termtool.base.errors import UsageError
         from termtool.cli.piped import piped_queries
 
-        if text == "-":
+        if session.text == "-":
             raise UsageError("stdin cannot hold both the patterns and the text; type one of them")
-        patterns = list(dict.fromkeys(piped_queries(patterns, None if text else session.index())))
+        patterns = list(
+            dict.fromkeys(piped_queries(patterns, None if session.text else session.index()))
+        )
     terms = list(map(parse_pattern, patterns))  # their mistakes come before the corpus's
-    index, unchosen = corpus(session, text), {"boundary", "hits"} - session.given
+    index, unchosen = session.index(), {"boundary", "hits"} - session.given
     queries = bind_patterns(index, patterns, options.boundary, options.hits, unchosen)
     erasers = {
         query.text: PatternWindow(term, query, WIDTH, boundary=query.boundary)

@@ -6,7 +6,8 @@ import click
 from click.core import ParameterSource
 
 from termtool.base.conditions import flag
-from termtool.base.errors import DataError, UsageError, quoted, warn
+from termtool.base.errors import DataError, UsageError, quoted
+from termtool.base.messages import warn
 from termtool.cli.command import Command, command
 from termtool.cli.config import Config, Section, read_config
 from termtool.cli.group import KINDS, STAGES, load_command
@@ -88,7 +89,7 @@ def _warn_of_unused_sections(config: Config) -> None:
         step = load_command(name)
         assert isinstance(step, Command)
         is_left_out = config.steps is not None and name not in config.steps
-        if is_left_out and any(s.get(key) for s in sections for key in ("output", *step.asks)):
+        if is_left_out and any(s.get(key) for s in sections for key in ("output", *step.needs)):
             steps = ", ".join([*(config.steps or ()), name])
             warn(f"{config.path}: `run` passes over {name}; to run it too, write `run: [{steps}]`")
         elif not config.steps and any(

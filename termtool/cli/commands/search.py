@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from termtool.base.conditions import Force, only
+from termtool.base.conditions import only
 from termtool.base.errors import UsageError, quoted
-from termtool.base.notes import note
+from termtool.base.messages import note
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -40,19 +40,17 @@ from termtool.questions.search.options import DOCUMENT_OPTIONS, SearchOptions
 )
 @fields_option
 @applies(
-    only("why", lambda o: o.passages, "goes with --passages; add that", Force.REFUSE),
+    only("why", lambda o: o.passages, "goes with --passages; add that"),
     only(
         "why context added_fields",
         lambda o: o.format != "trec",
         "has no place in a TREC run; drop it, or choose another --format",
-        Force.REFUSE,
     ),
     only(
         "require",
         lambda o: o.query or o.queries,
         "only filters, so give words to rank by too, as in: "
         + quoted("termtool", "search", "watch", "--require", "gold watch"),
-        Force.REFUSE,
     ),
 )
 @layer_option

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from termtool.base.conditions import Force, only
+from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import (
@@ -62,32 +62,27 @@ from termtool.vectors.options import RECIPE
         "added_fields",
         lambda o: not (o.words or o.by or (o.why and o.method == "delta")),
         "adds columns to rows that name a doc; drop it here",
-        Force.REFUSE,
     ),
     only(
         "method",
         lambda o: not o.words or o.method == "cosine",
         lambda o: f"{o.method} compares documents; give --doc or --file, not words",
-        Force.REFUSE,
     ),
     only(
         "where",
         lambda o: not o.words,
         "narrows documents; for words, give it to `termtool ppmi`",
-        Force.FORBID,
     ),
     only(
         "why",
         lambda o: o.method != "centroid",
         "does not go with --method centroid; leave one of them out",
-        Force.REFUSE,
     ),
-    only("by features", lambda o: o.method == "delta", "goes with --method delta", Force.REFUSE),
+    only("by features", lambda o: o.method == "delta", "goes with --method delta"),
     only(
         "model",
         lambda o: o.method != "delta",
         "does not go with --method delta, which reads the index",
-        Force.REFUSE,
     ),
     only(
         "top",

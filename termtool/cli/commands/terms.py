@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termtool.base.conditions import Force, config_only_if, only
+from termtool.base.conditions import only
 from termtool.base.errors import UsageError, quoted
 from termtool.cli.command import command
 from termtool.cli.params import (
@@ -39,28 +39,12 @@ def _kind_of_list(o: Any) -> str:
     return "frequency" if o.near is None else "ppmi"
 
 
-def _suits_a_stop_list(o: Any) -> bool:
-    """A stop list would take "on the other hand" from the n-grams, "is" from the forms of BE,
-    and "the" from a whole list that is saved as a reference."""
-    is_of_phrases = "ngram" in o.typed and o.ngram > 1
-    is_of_tags = (o.layer or "word").strip().lower() not in ("word", "lemma")
-    is_whole = _kind_of_list(o) == "frequency" and ("within" in o.typed or not o.top)
-    return not (is_of_phrases or is_of_tags or is_whole)
-
-
-def _suits_no_numbers(o: Any) -> bool:
-    """`init` writes it for the weighted lists. Others take it only with the config's question."""
-    config_asks = (o.near or o.within) and not o.typed & {"near", "within"}
-    return bool(config_asks) or _kind_of_list(o) in ("tfidf", "ppmi")
-
-
 @command(
     "termtool terms --where folder=comedies --stop-list english",
     "termtool terms --doc hamlet --no-names",
     "termtool terms --near fool",
     "termtool terms --in 'E(woman,1,0)' --layer pos",
     "termtool terms --ngram 4 --min-docs 5",
-    asks=("doc", "near", "within"),
     both={"measure": "termtool collocates WORD"},
 )
 @click.option("--doc", metavar="ID", help="This document's terms, by tf-idf.")
@@ -77,24 +61,18 @@ def _suits_no_numbers(o: Any) -> bool:
         "near within",
         lambda o: o.doc is None,
         "does not go with --doc; --where doc=ID counts in one document",
-        Force.FORBID,
     ),
-    only("within", lambda o: o.near is None, "does not go with --near; keep one", Force.FORBID),
-    config_only_if("measure", lambda o: "ngram" not in o.typed),
+    only("within", lambda o: o.near is None, "does not go with --near; keep one"),
     list_conditions(_kind_of_list),
-    config_only_if("stop_list", _suits_a_stop_list),
-    config_only_if("no_numbers", _suits_no_numbers),
     only(
         "why",
         lambda o: _kind_of_list(o) == "collocates",
         "cites collocates; add --measure logdice to --near or --in",
-        Force.REFUSE,
     ),
     only(
         "boundary",
         lambda o: o.near is not None or o.within is not None or o.ngram > 1,
         "stops windows and n-grams; add --in or --ngram, or drop it",
-        Force.REFUSE,
     ),
     only(
         "boundary",
@@ -107,7 +85,6 @@ def _suits_no_numbers(o: Any) -> bool:
         "hits",
         lambda o: o.near is not None or o.within is not None,
         "chooses among the matches of a pattern; add --in, or drop it",
-        Force.REFUSE,
     ),
 )
 @layer_option

@@ -14,7 +14,7 @@ from termtool.vectors.stage_options import TfidfOptions
 
 
 @command("termtool tfidf --min-count 2", "termtool tfidf --counts plays.csv")
-@options_of(TfidfOptions, min_count=1)
+@options_of(TfidfOptions)
 @counts_option
 @index_options
 @layer_option

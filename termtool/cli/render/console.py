@@ -3,15 +3,13 @@
 import re
 import sys
 import time
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
 from termtool.base.characters import CONTROLS, PARAGRAPH_SEPARATOR
-from termtool.base.errors import TermtoolWarning
-from termtool.base.notes import notes_to
+from termtool.base.messages import Message, messages_to
 from termtool.base.progress import reporter
 
 _CONTROLS = re.compile(f"[{CONTROLS}](?<![\t\n])")  # text must not drive the terminal
@@ -30,26 +28,18 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def showing_warnings() -> Iterator[None]:
-    told = set()
+def showing_messages_and_progress(wanted: bool) -> Iterator[None]:
+    """Each message is shown once. Warnings are shown even if the others are not wanted."""
 
-    def show(message: Warning | str, *details: Any, **more: Any) -> None:
-        if str(message) not in told:
-            told.add(str(message))
-            tell(f"warning: {message}")
+    @cache
+    def show(message: Message) -> None:
+        if wanted or message.kind == "warning":
+            tell(f"{message.kind}: {message}")
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", TermtoolWarning)
-        warnings.showwarning = show
-        yield
-
-
-@contextmanager
-def showing_notes_and_progress(wanted: bool) -> Iterator[None]:
     bars = _Bars()
     token = reporter.set(bars.track if wanted and sys.stderr.isatty() else None)
     try:
-        with notes_to(cache(lambda message: tell(f"note: {message}")) if wanted else None):
+        with messages_to(show):
             yield
     finally:
         reporter.reset(token)

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from termtool.base.errors import listing
-from termtool.base.notes import note
+from termtool.base.messages import note
 from termtool.cli.render.fitting import narrowed
 from termtool.cli.render.table import column_name, is_text, shown, terminal_width, width_of
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import field, fields, make_dataclass, replace
 from itertools import chain, islice
@@ -21,16 +19,6 @@ if TYPE_CHECKING:
 _LEAST_CONTEXT = 15  # cells on each side, however narrow the terminal
 _LEAST_NAME = 12  # cells of a document's id
 _LEAST_STRIP = 10
-
-
-def corpus(session: Session, text: str | None) -> Index:
-    """The index, or the one document of --text."""
-    if text is None:
-        return session.index()
-    from termtool.indexing.transient import index_text
-    from termtool.sources.decoding import read_whole
-
-    return index_text(read_whole(sys.stdin.buffer, "stdin") if text == "-" else os.fsencode(text))
 
 
 def emit_narrow(

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, quoted, warn
+from termtool.base.errors import UsageError, quoted
 from termtool.base.limits import MAX_DENSITY_ERASERS, MAX_MIXTURE_BYTES, MAX_RHO_BYTES
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser, is_idempotent
 from termtool.erasers.binding import bound_to

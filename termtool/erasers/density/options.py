@@ -13,6 +13,6 @@ class DensityOptions(Options):
 
     by: str | None = option(None, "One operator for each value of this field.", "FIELD")
     total: bool = option(False, "One operator for the whole collection.")
-    boundary: str = boundary_field(added=True)
+    boundary: str = boundary_field()
 
     conditions = rivals("by", "total")

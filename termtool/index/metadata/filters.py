@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, did_you_mean, listing, quoted, warn
+from termtool.base.errors import UsageError, did_you_mean, listing, quoted
+from termtool.base.messages import warn
 from termtool.index.lookup import without_extension
 from termtool.index.metadata.values import (
     ISO_DATE,

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, listing, plural, quoted, warn
-from termtool.base.notes import note
+from termtool.base.errors import UsageError, listing, plural, quoted
+from termtool.base.messages import note, warn
 from termtool.index.index import Index
 from termtool.index.metadata.values import ISO_DATE, OTHER_DATE, date_remedy, numbers, value_key
 

@@ -14,7 +14,8 @@ from typing import IO
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, listing, plural, quoted, warn
+from termtool.base.errors import DataError, listing, plural, quoted
+from termtool.base.messages import warn
 from termtool.index.lookup import without_extension
 from termtool.index.metadata.values import value_key
 from termtool.sources.decoding import read_whole, stream_lines

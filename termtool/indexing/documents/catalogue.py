@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from termtool.base.arrays import Array, changes
-from termtool.base.errors import DataError, UsageError, listing, plural, quoted, warn
+from termtool.base.errors import DataError, UsageError, listing, plural, quoted
 from termtool.base.limits import REGEX_SECONDS
-from termtool.base.notes import note
+from termtool.base.messages import note, warn
 from termtool.index import schema
 from termtool.indexing.documents.listing import NO_VALUE, Listing
 from termtool.indexing.documents.metadata import Metadata, Subject, check_field_count

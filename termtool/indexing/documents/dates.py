@@ -3,8 +3,8 @@
 import re
 from datetime import datetime
 
-from termtool.base.errors import listing, plural, quoted, warn
-from termtool.base.notes import note
+from termtool.base.errors import listing, plural, quoted
+from termtool.base.messages import note, warn
 from termtool.sources.skips import Skips
 
 _ISO = re.compile(r"\d{4}-\d\d(-\d\d([T ].*)?)?")  # as a workbook gives its real dates

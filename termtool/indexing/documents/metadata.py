@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from termtool.base.errors import DataError, listing, plural, quoted, warn
+from termtool.base.errors import DataError, listing, plural, quoted
 from termtool.base.limits import MAX_FIELDS
-from termtool.base.notes import note
+from termtool.base.messages import note, warn
 from termtool.index.lookup import without_extension
 from termtool.index.metadata.values import value_key
 from termtool.sources.delimited import Row

@@ -5,13 +5,12 @@ A *rule* is one use of an option, spelt as a flag and its value: "--drop note", 
 """
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from termtool.base.conditions import flag
-from termtool.base.errors import TermtoolWarning, listing, plural, quoted
-from termtool.base.notes import note
+from termtool.base.errors import listing, plural, quoted
+from termtool.base.messages import Message, note, tell
 from termtool.indexing.masking import Masker
 from termtool.indexing.options import IndexOptions
 from termtool.sources.files import RECORD_KINDS, SourceFile
@@ -33,7 +32,7 @@ _APPLIES_TO = {
 }
 
 
-class IdleOption(TermtoolWarning):
+class IdleOption(Message):
     """An option of `index` has met nothing to which it applies."""
 
 
@@ -93,7 +92,7 @@ def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], ski
     }
     for rule, complaint in dict(_rules(options)).items():
         if rule not in met:
-            warnings.warn(f"{_as_typed(rule)} {complaint}", IdleOption, stacklevel=2)
+            tell(IdleOption(f"{_as_typed(rule)} {complaint}"))
 
 
 def _rules_met(skips: Skips) -> set[str]:

@@ -4,12 +4,12 @@ They look at the finished index, so they do not depend on how the work was share
 """
 
 import re
-import warnings
 
 import numpy as np
 
 from termtool.base.arrays import Array, ranges
-from termtool.base.errors import TermtoolWarning, plural
+from termtool.base.errors import plural
+from termtool.base.messages import Message, tell
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.indexing.options import IndexOptions
@@ -31,15 +31,11 @@ _ADVICE = {  # for each sign: what is wrong, and the remedy
 }
 
 
-class Advice(TermtoolWarning):
+class Advice(Message):
     """A `fault` in the tokens, and the `remedy`: what to pass to `termtool index`."""
 
-    def __init__(self, fault: str, remedy: str) -> None:
-        super().__init__(fault, remedy)
-        self.fault, self.remedy = fault, remedy
-
-    def __str__(self) -> str:
-        return f"{self.fault}; pass {self.remedy}"
+    fault: str
+    remedy: str
 
 
 class TidyingAdvice(Advice):
@@ -47,7 +43,9 @@ class TidyingAdvice(Advice):
 
 
 def _advise(fault: str, remedy: str, kind: type[Advice] = Advice) -> None:
-    warnings.warn(kind(fault, remedy), stacklevel=3)
+    advice = kind(f"{fault}; pass {remedy}")
+    advice.fault, advice.remedy = fault, remedy
+    tell(advice)
 
 
 def advise(index: Index, options: IndexOptions, annotated: bool) -> None:

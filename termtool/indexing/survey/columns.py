@@ -9,8 +9,9 @@ from statistics import median
 from typing import NamedTuple
 
 from termtool.base.errors import DataError, listing, quoted
+from termtool.base.messages import held_messages
 from termtool.indexing.options import IndexOptions
-from termtool.indexing.survey.sampling import Sample, without_warnings
+from termtool.indexing.survey.sampling import Sample
 from termtool.indexing.survey.settings import Offer, Setting, example
 from termtool.sources.fields import field_name, flat, members, parsed
 from termtool.sources.files import SourceFile
@@ -57,7 +58,7 @@ class TextChoice(NamedTuple):
     question: str = ""
 
 
-@without_warnings()
+@held_messages()
 def text_field(file: SourceFile, options: IndexOptions) -> TextChoice | None:
     """The field of prose that is clearly the longest, in records that have none named `text`."""
     try:

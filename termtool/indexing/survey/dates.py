@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from termtool.base.messages import held_messages
 from termtool.index.metadata.values import OTHER_DATE, date_forms
 from termtool.indexing.documents.metadata import MetadataTable
 from termtool.indexing.options import IndexOptions
-from termtool.indexing.survey.sampling import Sample, spread, without_warnings
+from termtool.indexing.survey.sampling import Sample, spread
 from termtool.indexing.survey.settings import Offer, Setting, example
 from termtool.sources.finding import expanded
 
@@ -37,7 +38,7 @@ def _fields(sample: Sample, options: IndexOptions) -> dict[str, list[str]]:
         for record in excerpt.records
         for cell in (record.fields or {}).items()
     ]
-    with without_warnings():
+    with held_messages():
         for path in spread(expanded(map(Path, options.metadata or ())), _TABLES):
             cells += MetadataTable(path, "id", options.encoding).cells(_VALUES)
     fields: dict[str, list[str]] = {}

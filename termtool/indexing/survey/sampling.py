@@ -4,10 +4,9 @@ It is read by the readers of `index`, so a file that would stop `index` stops `i
 words.
 """
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from termtool.base.arrays import Array
+from termtool.base.messages import Message, held_messages
 from termtool.indexing.options import IndexOptions
 from termtool.sources.files import ANNOTATED_KINDS, ARCHIVE_ERRORS, SourceFile, opened
 from termtool.sources.readers.document import Annotation, Document
@@ -45,14 +45,6 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     """At most so many items, evenly from first to last."""
     count = min(most, len(items))
     return [items[n * len(items) // count] for n in range(count)]
-
-
-@contextmanager
-def without_warnings() -> Iterator[None]:
-    """For a trial. Only the reading with the options that are chosen in the end may warn."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
 
 
 class _SkipsWithExamples(Skips):
@@ -97,7 +89,7 @@ class Sample:
     options: IndexOptions
     skips: _SkipsWithExamples
     excerpts: list[Excerpt] = field(default_factory=list)
-    warned: list[warnings.WarningMessage] = field(default_factory=list)
+    warned: list[Message] = field(default_factory=list)
 
     @classmethod
     def of(cls, files: list[SourceFile], options: IndexOptions) -> "Sample":
@@ -105,8 +97,7 @@ class Sample:
         chosen = spread(files, _FILES)
         # In the order 0, 32, 16, 48, 8, ..., the files are spread out wherever the budget ends.
         order = sorted(range(len(chosen)), key=lambda number: f"{number:08b}"[::-1])
-        with warnings.catch_warnings(record=True) as sample.warned:
-            warnings.simplefilter("always")
+        with held_messages() as sample.warned:
             for file in (chosen[number] for number in order):
                 weight, size = _weight(file), _START if _is_cut(file) else file.size
                 if cost and cost + weight * size > _BUDGET:

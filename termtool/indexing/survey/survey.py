@@ -1,11 +1,11 @@
 """The steps of `init`. Each settles some options, and the next reads the sample with them."""
 
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from termtool.base.errors import DataError, quoted, warn
+from termtool.base.errors import DataError, quoted
+from termtool.base.messages import tell, warn
 from termtool.indexing.documents.metadata import Metadata
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.survey import advice
@@ -130,7 +130,7 @@ class Survey:
             self._unfound.caution(name, _MISNAMED.format(extension))
         self._unfound.report()
         for each in sample.warned:
-            warnings.warn(each.message, stacklevel=2)
+            tell(each)
         if not sample.term_counts:
             raise DataError(
                 f"no text was found in {', '.join(map(str, self._sources))}; check the path, or "

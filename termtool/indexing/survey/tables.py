@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from termtool.base.errors import DataError, plural
+from termtool.base.messages import held_messages
 from termtool.indexing.documents.metadata import MetadataTable, Subject
-from termtool.indexing.survey.sampling import Sample, spread, without_warnings
+from termtool.indexing.survey.sampling import Sample, spread
 from termtool.sources.readers.formats import kind_of
 
 _TABLES = 40  # that are tried, besides those that are named after a sampled file
@@ -65,7 +66,7 @@ def _descriptions(
     found: dict[Path, set[Subject]] = {}
     room = _TABLE_BYTES
     for path, spelling in _candidates(sources, sample, among):
-        with suppress(DataError, OSError), without_warnings():
+        with suppress(DataError, OSError), held_messages():
             if (size := path.stat().st_size) > room:
                 continue
             room -= size

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from termtool.base.errors import listing, plural, warn
+from termtool.base.errors import listing, plural
+from termtool.base.messages import warn
 from termtool.index.schema import LEMMA
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.tagging.pieces import Piece

@@ -5,13 +5,12 @@ one long book uses every core. The scan then finds each paragraph's analysis by 
 """
 
 import json
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import tee
 from pathlib import Path
 
-from termtool.base.notes import note, notes_to
+from termtool.base.messages import held_messages, note
 from termtool.base.progress import track
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.tagging.analyses import Analyses, AnalysisCollector
@@ -58,8 +57,7 @@ def tag_sources(
 
     # The tasks wait in a file, since the time left is known only when all have been counted.
     with open(scratch / "untagged", "w+", encoding="ascii") as waiting:
-        with warnings.catch_warnings(), notes_to(None):  # the scan reads it all again, and warns
-            warnings.simplefilter("ignore")
+        with held_messages():  # the scan reads it all again, and warns
             count = sum(waiting.write(f"{json.dumps(task)}\n") > 0 for task in _tasks(untagged()))
         preview.warn(pipeline)
         waiting.seek(0)

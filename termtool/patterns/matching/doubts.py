@@ -3,7 +3,7 @@
 import numpy as np
 
 from termtool.base.arrays import Array, changes, ranges
-from termtool.base.notes import note
+from termtool.base.messages import note
 from termtool.index.spans import Spans
 from termtool.index.text.units import PUNCTUATION, opens_unit
 from termtool.patterns.matching.walk import Matches, PatternMatcher

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, warn
+from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_RELATIONS
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.evaluation import kept

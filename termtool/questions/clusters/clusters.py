@@ -11,8 +11,9 @@ from typing import Literal, overload
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, plural, warn
+from termtool.base.errors import DataError, UsageError, plural
 from termtool.base.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
+from termtool.base.messages import warn
 from termtool.erasers.algebra import E, Join
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages

@@ -19,7 +19,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
-from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, UsageError
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lengths import are_long

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import check_top, plural, warn
+from termtool.base.errors import check_top, plural
+from termtool.base.messages import warn
 from termtool.erasers.algebra import E, Eraser
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages

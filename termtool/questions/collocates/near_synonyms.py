@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.base.errors import DataError, warn
+from termtool.base.errors import DataError
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.linalg.top import top_k
 from termtool.questions.collocates.options import CollocateOptions, collocate_conditions

@@ -9,7 +9,7 @@ from termtool.base.common_options import (
     no_names_field,
     no_numbers_field,
 )
-from termtool.base.conditions import Condition, Force, Test, only
+from termtool.base.conditions import Condition, Test, only
 from termtool.base.errors import UsageError
 from termtool.base.options import option
 from termtool.vectors.options import TermOptions
@@ -26,19 +26,16 @@ def collocate_conditions(two: Test, is_sketch: Test = lambda _: False) -> list[C
             "span",
             lambda o: not is_sketch(o),
             "does not go with --by, which follows the parse; drop one",
-            Force.REFUSE,
         ),
         *only(
             "measure",
             lambda o: not two(o) or o.measure == "ll",
             "ranks the collocates of one pattern, and two are compared by ll; drop it",
-            Force.REFUSE,
         ),
         *only(
             "measure",
             lambda o: not is_sketch(o) or two(o) or o.measure == "logdice",
             "does not go with --by, which ranks by logdice; drop one",
-            Force.REFUSE,
         ),
     ]
 

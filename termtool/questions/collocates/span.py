@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, plural, warn
+from termtool.base.errors import UsageError, plural
+from termtool.base.messages import warn
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
 from termtool.index.spans import Spans

@@ -8,8 +8,9 @@ from itertools import starmap
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, starts_of
-from termtool.base.errors import DataError, check_top, listing, plural, warn
+from termtool.base.errors import DataError, check_top, listing, plural
 from termtool.base.limits import MAX_PAIRS
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages

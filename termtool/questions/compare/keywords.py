@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, plural, warn
-from termtool.base.notes import note
+from termtool.base.errors import UsageError, plural
+from termtool.base.messages import note, warn
 from termtool.index.index import Index
 from termtool.index.metadata.groups import field_and_bin, unit_numbers
 from termtool.index.text.passages import Passages

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, plural, warn
+from termtool.base.errors import DataError, plural
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.linalg.top import top_k

@@ -8,7 +8,7 @@ from termtool.base.common_options import (
     no_numbers_field,
     unit_field,
 )
-from termtool.base.conditions import Force, only
+from termtool.base.conditions import only
 from termtool.base.limits import MAX_NGRAM, MAX_SHINGLE, MAX_WINDOW
 from termtool.base.options import Options, option
 from termtool.questions.counts.options import NGRAMS_STAY_INSIDE
@@ -39,7 +39,6 @@ class KeywordOptions(ComparedOptions):
             "boundary",
             lambda o: o.ngram > 1,
             "stops n-grams; add --ngram 2, or drop it",
-            Force.REFUSE,
         ),
         *only(
             "boundary", lambda o: o.boundary not in ("document", "paragraph"), NGRAMS_STAY_INSIDE

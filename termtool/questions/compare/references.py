@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from termtool.base.errors import DataError, UsageError, plural, quoted, warn
+from termtool.base.errors import DataError, UsageError, plural, quoted
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.questions.compare import token_mismatch

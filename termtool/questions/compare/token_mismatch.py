@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termtool.base.errors import listing, warn
+from termtool.base.errors import listing
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.index.text.spellings import unstemmed_rule

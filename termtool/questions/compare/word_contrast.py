@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import warn
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.linalg.top import top_k

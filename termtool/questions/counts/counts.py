@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array, blocks
-from termtool.base.errors import UsageError, check_top, quoted, warn
+from termtool.base.errors import UsageError, check_top, quoted
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.questions.counts.queries import Lexicon, Queries
 from termtool.questions.counts.rows import Extras, Key, Line, Yardstick

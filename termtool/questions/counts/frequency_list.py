@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.base.errors import check_top, warn
+from termtool.base.errors import check_top
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import highest

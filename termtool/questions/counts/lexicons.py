@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from termtool.base.errors import DataError, listing, warn
-from termtool.base.notes import note
+from termtool.base.errors import DataError, listing
+from termtool.base.messages import note, warn
 from termtool.index.metadata.values import folded
 from termtool.questions.counts.queries import Lexicon
 from termtool.sources.delimited import Row

@@ -9,7 +9,7 @@ from termtool.base.common_options import (
     hits_field,
     no_numbers_field,
 )
-from termtool.base.conditions import Condition, Force, only
+from termtool.base.conditions import Condition, only
 from termtool.base.errors import quoted
 from termtool.base.limits import MAX_NGRAM
 from termtool.base.options import option
@@ -24,9 +24,7 @@ def list_conditions(kind: Callable[[Any], str]) -> list[Condition]:
     """Which options each kind of list takes: frequency, collocates, tfidf or ppmi."""
 
     def not_for(which: str, names: str, remedy: str) -> list[Condition]:
-        return only(
-            names, lambda o: kind(o) != which, f"does not apply here: {remedy}", Force.REFUSE
-        )
+        return only(names, lambda o: kind(o) != which, f"does not apply here: {remedy}")
 
     return [
         *not_for("frequency", "measure", "it ranks collocates of --near PATTERN or --in ERASER"),

@@ -1,6 +1,5 @@
 """What is counted: patterns, and the categories of a lexicon."""
 
-import warnings
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +9,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, changes, starts_of
 from termtool.base.errors import DataError, UsageError, listing, plural
-from termtool.base.notes import notes_to
+from termtool.base.messages import held_messages
 from termtool.index.index import Index
 from termtool.index.metadata.rates import as_row
 from termtool.linalg.sparse import Sparse
@@ -66,8 +65,7 @@ class Queries:
         with suppress(UsageError):
             return bind_patterns(self.index, entries, *self._rules)
         faults = {}
-        with warnings.catch_warnings(), notes_to(None):
-            warnings.simplefilter("ignore")
+        with held_messages():
             for entry in entries:
                 try:
                     bind_patterns(self.index, [entry], *self._rules)

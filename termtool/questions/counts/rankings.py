@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from termtool.base.errors import UsageError, listing, quoted, warn
+from termtool.base.errors import UsageError, listing, quoted
 from termtool.base.limits import MAX_CROSS_ROWS
+from termtool.base.messages import warn
 from termtool.index.metadata.rates import cells_of
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k

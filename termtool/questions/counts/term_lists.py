@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, check_top, warn
+from termtool.base.errors import DataError, UsageError, check_top
+from termtool.base.messages import warn
 from termtool.index.lookup import find_document
 from termtool.linalg.top import top_k
 from termtool.questions.counts.options import TermListOptions

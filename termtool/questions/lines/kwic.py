@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termtool.base.arrays import Array, starts_of
-from termtool.base.errors import UsageError, warn
+from termtool.base.errors import UsageError
+from termtool.base.messages import warn
 from termtool.erasers.algebra import Eraser, PatternWindow, has_centres
 from termtool.erasers.binding import with_queries
 from termtool.erasers.evaluation import as_eraser, kept_and_hits, pattern_eraser

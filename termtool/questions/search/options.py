@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from termtool.base.common_options import boundary_field
-from termtool.base.conditions import Force, config_only_if, only
+from termtool.base.conditions import only
 from termtool.base.options import Options, option
 
 DOCUMENT_OPTIONS = "model k1 b gamma feedback"  # they say how whole documents are ranked
@@ -36,43 +36,30 @@ class SearchOptions(Options):
     top: int = option(10, "Documents or passages for each query; 0 is all.", least=0)
 
     conditions = (
-        *config_only_if(
-            "passages",
-            lambda o: (
-                o.model == "bm25"
-                and not o.feedback
-                and o.typed.isdisjoint(DOCUMENT_OPTIONS.split())
-            ),
-        ),
         *only(
             DOCUMENT_OPTIONS,
             lambda o: not o.passages,
             "is for ranking whole documents; drop it, or drop --passages",
-            Force.REFUSE,
         ),
-        *only("context", lambda o: o.passages, "goes with --passages; add that", Force.REFUSE),
+        *only("context", lambda o: o.passages, "goes with --passages; add that"),
         *only(
             "feedback",
             lambda o: o.model == "bm25",
             "reweighs BM25's query; drop it, or choose --model bm25",
-            Force.FORBID,
         ),
         *only(
             "k1 b",
             lambda o: o.model != "tfidf",
             "does nothing with --model tfidf; drop it, or choose --model bm25",
-            Force.REFUSE,
         ),
         *only(
             "gamma",
             lambda o: o.model == "density",
             lambda o: f"does nothing with --model {o.model}; drop it, or choose --model density",
-            Force.REFUSE,
         ),
         *only(
             "boundary",
             lambda o: o.require,
             "does nothing without --require; drop it, or add a pattern",
-            Force.REFUSE,
         ),
     )

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from termtool.base.arrays import Array, starts_of
-from termtool.base.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.text.spellings import has_own_tokens

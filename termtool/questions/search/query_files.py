@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from termtool.base.errors import DataError, warn
+from termtool.base.errors import DataError
+from termtool.base.messages import warn
 from termtool.sources.delimited import Row
 from termtool.sources.tables import Content, Table, read_table, table_file
 

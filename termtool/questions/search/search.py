@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, listing, quoted, warn
-from termtool.base.notes import note
+from termtool.base.errors import DataError, listing, quoted
+from termtool.base.messages import note, warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lengths import are_long

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, warn
+from termtool.base.errors import UsageError
+from termtool.base.messages import warn
 from termtool.questions.similar.word_pairs import read_pairs
 from termtool.vectors.model import Model
 from termtool.vectors.spaces import cosine

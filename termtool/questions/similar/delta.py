@@ -12,8 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, check_top, listing, plural, quoted, warn
+from termtool.base.errors import DataError, UsageError, check_top, listing, plural, quoted
 from termtool.base.limits import MAX_DELTA_CELLS
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lookup import find_document

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, UsageError
+from termtool.base.messages import warn
 from termtool.index.lookup import find_document
 from termtool.questions.similar.queries import Names, Paths, listed, named_documents
 from termtool.questions.similar.ranking import best_of, ranked

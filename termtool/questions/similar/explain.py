@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from termtool.base.errors import UsageError, warn
+from termtool.base.errors import UsageError
+from termtool.base.messages import warn
 from termtool.linalg.top import top_k
 from termtool.questions.similar.documents import document_pairs, outside_vector
 from termtool.questions.similar.outside import OutsideDocument

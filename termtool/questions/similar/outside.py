@@ -1,6 +1,5 @@
 """Files from outside an index, read as that index read its own, to be compared with it."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, warn
-from termtool.base.notes import notes_to
+from termtool.base.errors import DataError, UsageError
+from termtool.base.messages import Message, held_messages, warn
 from termtool.index.index import Index
 from termtool.indexing.options import IndexOptions
 from termtool.questions.similar.queries import Paths
@@ -69,28 +68,25 @@ class _RecordedOptions(IndexOptions):
         return {**super().record(), "token_rule": self.token_rule}
 
 
+def _warnings(told: list[Message]) -> list[Message]:
+    """An option that suits the corpus may well find nothing to do in one file."""
+    from termtool.indexing.messages.account import IdleOption
+
+    return [each for each in told if each.kind == "warning" and not isinstance(each, IdleOption)]
+
+
 def _indexed(path: Path, like: Index) -> Index:
-    from termtool.indexing.messages.account import IdleOption  # --why needs none of these
-    from termtool.indexing.stage import build_index
+    from termtool.indexing.stage import build_index  # --why does without it
 
     options = _options_of(like)
     # The index is mapped, so it outlives its file. Its cache goes with the folder.
-    with (
-        temporary_folder() as folder,
-        notes_to(None),
-        warnings.catch_warnings(record=True) as caught,
-    ):
-        warnings.simplefilter("always")
-        # An option that suits the corpus may well find nothing to do in one file.
-        warnings.simplefilter("ignore", IdleOption)
+    with temporary_folder() as folder, held_messages() as told:
         try:
-            with notes_to(None):  # the index has given its account of these rules
-                own = build_index(path, Path(folder, "index.npz"), options)
+            own = build_index(path, Path(folder, "index.npz"), options)
         except DataError as error:  # the reason for a skip comes as a warning
-            reason = "; ".join(str(each.message) for each in caught) or str(error)
-            raise DataError(f"{reason} ({_OWNER})") from None
-    for each in caught:
-        warn(f"{each.message} ({_OWNER})")
+            raise DataError(f"{'; '.join(_warnings(told)) or error} ({_OWNER})") from None
+    for each in _warnings(told):
+        warn(f"{each} ({_OWNER})")
     if like.layer not in own.layers:
         raise UsageError(f"{path} has no layer {like.layer}; give a file that is annotated with it")
     return own.on_layer(like.layer)

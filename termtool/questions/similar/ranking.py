@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import warn
+from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels

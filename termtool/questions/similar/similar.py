@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from termtool.base.errors import DataError, UsageError, warn
+from termtool.base.errors import DataError, UsageError
+from termtool.base.messages import warn
 from termtool.linalg.top import highest
 from termtool.questions.similar.ranking import ranked
 from termtool.vectors.model import Model

@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from termtool.base.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing
+from termtool.base.messages import warn
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import number, readings

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from matplotlib.figure import Figure
 
-from termtool.base.errors import UsageError, plural, warn
+from termtool.base.errors import UsageError, plural
 from termtool.base.limits import MAX_BARS, MAX_SERIES
+from termtool.base.messages import warn
 from termtool.erasers.strips import coverage
 from termtool.index.spans import Spans
 from termtool.questions.counts.counts import check_asked

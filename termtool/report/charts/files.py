@@ -7,7 +7,8 @@ from pathlib import Path
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from termtool.base.errors import TermtoolWarning, plural, warn
+from termtool.base.errors import plural
+from termtool.base.messages import warn
 from termtool.base.version import __version__
 from termtool.index import schema
 from termtool.index.index import Index
@@ -45,9 +46,7 @@ def write_chart(
         with scratch_folder(output) as scratch, replacing(output, scratch) as file:
             figure.savefig(file, format=format, dpi=200, bbox_inches="tight", metadata=metadata)
     for each in met:
-        if each.category is TermtoolWarning:
-            warn(str(each.message))
-        elif format == "png" and "Glyph" in str(each.message):
+        if format == "png" and "Glyph" in str(each.message):
             warn(f"the font of {output} lacks some of these letters; write an .svg instead")
 
 

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from termtool.base.arrays import Array
-from termtool.base.errors import warn
 from termtool.base.limits import MAX_BARS, MAX_SERIES
+from termtool.base.messages import warn
 from termtool.index.metadata.groups import Axis, axis_of, in_natural_order
 from termtool.questions.counts.counts import is_match
 

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 from itertools import repeat
 from typing import IO, NamedTuple
 
-from termtool.base.errors import DataError, listing, quoted, warn
-from termtool.base.notes import note
+from termtool.base.errors import DataError, listing, quoted
+from termtool.base.messages import note, warn
 from termtool.sources import json_records
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf

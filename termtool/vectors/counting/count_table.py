@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from termtool.base.arrays import Array, starts_of
-from termtool.base.errors import DataError, listing, warn
+from termtool.base.errors import DataError, listing
+from termtool.base.messages import warn
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.spooled import SpooledRows
 from termtool.sources.delimited import Row

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from termtool.base.errors import warn
+from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.questions.collocates.options import CollocateOptions, collocate_conditions
 from termtool.questions.collocates.sketch.table import SketchTable

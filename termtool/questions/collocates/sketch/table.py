@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from termtool.base.arrays import Array, changes
-from termtool.base.errors import plural, quoted, warn
-from termtool.base.notes import note
+from termtool.base.errors import plural, quoted
+from termtool.base.messages import note, warn
 from termtool.index.index import Index
 from termtool.patterns.query import bind_pattern, bind_patterns
 from termtool.questions.collocates.options import CollocateOptions

@@ -1,0 +1,69 @@
+"""What a question is put to: the files of one build, each opened when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from termtool.index.index import Index
+
+if TYPE_CHECKING:
+    from termtool.parallel.runtime import Runtime
+    from termtool.vectors.model import Matrix, Vectors
+
+
+class Corpus:
+    """The stage files in a `folder`, or one `file` in their place, as with -i."""
+
+    def __init__(
+        self,
+        folder: Path,
+        file: Path | None = None,
+        erasers: Mapping[str, str] | None = None,
+        runtime: Runtime | None = None,
+    ) -> None:
+        self._folder, self._file = folder, file
+        self.erasers = erasers or {}  # the names that a config gives to expressions
+        self.runtime = runtime  # for the questions that can use several workers
+        self.opened: list[Path] = []
+        self._models: dict[str | None, Matrix | Vectors] = {}
+        self._given: Matrix | Vectors | None = None
+
+    @classmethod
+    def of(
+        cls,
+        source: Index | Matrix | Vectors,
+        erasers: Mapping[str, str] | None = None,
+        runtime: Runtime | None = None,
+    ) -> Corpus:
+        """An index, a selection of one, or a model, that is open already."""
+        corpus = cls(source.archive.path.parent, None, erasers, runtime)
+        if isinstance(source, Index):
+            corpus.index = source
+        else:
+            corpus._given = source
+        return corpus
+
+    @cached_property
+    def index(self) -> Index:
+        if self._given:
+            return self._given.index
+        index = Index(self._file or self._folder / "index.npz")
+        index.archive.warn_if_stale()
+        self.opened.append(index.archive.path)
+        return index
+
+    def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
+        """The model of this kind or, if none is chosen, whatever the file is, or the default."""
+        if self._given:
+            return self._given
+        kind = kind or (None if self._file else default)
+        if kind not in self._models:
+            from termtool.vectors.model import open_model  # most questions need only the index
+
+            kinds = [kind] if kind else []
+            self._models[kind] = open_model(self._file or self._folder / f"{kind}.npz", *kinds)
+            self.opened.append(self._models[kind].archive.path)
+        return self._models[kind]
