@@ -25,7 +25,7 @@ def test_only_the_index_package_reads_its_members_and_only_the_schema_names_them
         for node in nodes(tree, ast.Subscript):
             if "archive" in ast.unparse(node.value):
                 assert getattr(node.slice, "value", None) not in members, path
-        if not path.is_relative_to(PACKAGE / "index"):
+        if path.relative_to(PACKAGE).parts[0] not in ("index", "indexing"):
             names = {
                 node.attr
                 for node in nodes(tree, ast.Attribute)

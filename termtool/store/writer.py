@@ -12,6 +12,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import Later, background
+from termtool.store.absent_keys import completed
 from termtool.store.archive import (
     BLOCKS,
     COMPACT_FORMAT,
@@ -105,6 +106,7 @@ class Output:
         compact = options.get("compact") and kind in ("index", "tfidf", "ppmi")
         self._packs = bool(compact) and kind == "index"  # a matrix has to stay one that scipy opens
         version = COMPACT_FORMAT if compact else PLAIN_FORMAT
+        options = completed(kind, dict(options), source.kind if source else None)
         record = {"kind": kind, "format": version, "options": options, "input": link}
         text = json.dumps({**record, "command": command}, default=operator.index)  # numpy's ints
         self._record: Meta = json.loads(text)

@@ -111,7 +111,7 @@ class Matrix(Model):
     @cached_property
     def context_index(self) -> Index:
         """The index, on the layer whose terms a PPMI matrix has as its contexts."""
-        return self.index.on_layer(self.options.get("contexts", self.index.layer))
+        return self.index.on_layer(self.options.get("contexts") or self.index.layer)
 
     @property
     def is_split(self) -> bool:

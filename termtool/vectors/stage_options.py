@@ -43,17 +43,10 @@ class PpmiOptions(MatrixOptions, WindowOptions):
         parse=lambda name: name.strip().lower(),
     )
 
-    conditions = (
-        *only(
-            "observed_only",
-            lambda o: o.add_k,
-            "does nothing without --add-k; add --add-k 1, or drop it",
-        ),
-        *only(
-            "decay",
-            lambda o: o.window > 1 or o.decay == "flat",
-            "does nothing with --window 1, where every pair weighs 1; widen --window, or drop it",
-        ),
+    conditions = only(
+        "observed_only",
+        lambda o: o.add_k,
+        "does nothing without --add-k; add --add-k 1, or drop it",
     )
 
 

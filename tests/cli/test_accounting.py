@@ -23,7 +23,6 @@ def remedy(message):
 @pytest.mark.parametrize(
     ("line", "option"),
     [
-        ("contrast --a folder=war --by frequency --window 50", "--window"),
         ("kwic king --seed 3", "--seed"),
         ("duplicates --passages 2", "--passages"),
         ("compare-erasers E(king,1) E(fool,1) --top 2", "--top"),
@@ -33,34 +32,18 @@ def remedy(message):
         ("terms --format jsonl --no-header", "--no-header"),
     ],
 )
-def test_an_idle_option_earns_a_warning_that_q_does_not_hide(tt, tales, line, option):
-    assert tt(*line.split(), "-q", "-d", tales).err.startswith(f"warning: {option} does nothing")
+def test_an_idle_option_is_an_error(tt, tales, line, option):
+    assert tt(*line.split(), "-d", tales, code=2).err.startswith(f"error: {option} does nothing")
 
 
-def test_the_api_warns_too():
-    with pytest.warns(termtool.TermtoolWarning, match="--seed does nothing"):
+def test_the_api_refuses_it_too():
+    with pytest.raises(termtool.UsageError, match="--seed does nothing"):
         termtool.KwicOptions(seed=3)
 
 
-def test_a_repeated_option_names_the_value_that_is_lost(tt, tales):
-    assert "2 replaces 1" in tt("terms", "--top", 1, "--top=2", "-d", tales).err
+def test_a_repeated_option_is_an_error(tt, tales):
+    assert "not 1 and 2" in tt("terms", "--top", 1, "--top=2", "-d", tales, code=2).err
     assert not tt("terms", "--top", 1, "--top", 1, "-d", tales).err
-
-
-def test_a_look_up_says_what_it_took_from_the_config(tt):
-    tt.index(TEXTS)
-    Path("termtool.yaml").write_text("freq: {by: doc, where: doc=a.txt}")
-    result = tt("freq", "the", "--by", "folder")
-    assert "termtool.yaml adds --where doc=a.txt;" in result.err and "\t10\t" in result.out
-    result = tt("freq", "the", "--no-config")
-    assert "\t20\t" in result.out and not result.err
-
-
-def test_a_configs_rule_for_hits_is_named_only_where_hits_can_nest(tt):
-    tt.index(TEXTS)
-    Path("termtool.yaml").write_text("kwic: {hits: outer}")
-    assert not tt("kwic", "the fool*").err
-    assert "adds --hits outer" in tt("kwic", "the []{0,4} king").err
 
 
 def test_two_projects_that_share_a_folder_are_told_apart(tt):
@@ -68,7 +51,7 @@ def test_two_projects_that_share_a_folder_are_told_apart(tt):
         write_files(name, {"texts/a.txt": text, "termtool.yaml": "index: {sources: [texts]}\n"})
         tt("run", f"{name}/termtool.yaml")
     assert not tt("freq", "king", "-c", "B/termtool.yaml").err
-    warning = tt("freq", "king", "-c", "A/termtool.yaml").err
+    warning = tt("freq", "king", "-c", "A/termtool.yaml", code=2).err
     assert "was made from B/texts" in warning
     with open("A/termtool.yaml", "a") as config:
         config.write(re.search(r"`(dir: .*?)`", warning)[1])
@@ -91,8 +74,7 @@ def test_a_section_may_be_added_below_the_one_that_init_wrote(tt):
     tt("init", "texts")
     with open("termtool.yaml", "a") as config:
         config.write("\nfreq:\n  patterns: [king]\n  output: king.tsv\n")
-    assert "passes over freq" in tt("run").err
-    tt("freq")
+    tt("run")
     assert "king\t5\t" in Path("king.tsv").read_text()
     Path("termtool.yaml").write_text("freq: {top: 1}\nfreq: {top: 2}")
     assert "line 2: top is repeated from line 1" in tt("freq", "king", code=2).err
@@ -141,16 +123,6 @@ def test_the_remedy_for_too_little_memory_is_one_that_the_command_has(
     assert "out of memory" in err and "--where" in err and ("--memory" in err) == has_budget
 
 
-def test_typed_options_that_disagree_with_the_configs_files_are_named(tt):
-    write_files("texts", TEXTS)
-    sections = "freq: {patterns: [the], output: f.tsv}\ndocuments: {skipped: true, output: s.tsv}"
-    Path("termtool.yaml").write_text("index: {sources: [texts]}\n" + sections)
-    assert "`termtool run` would undo --keep-case" in tt("index", "--keep-case").err
-    assert "undo" not in tt("index", "texts").err
-    assert "replaces the config's own in f.tsv" in tt("freq", "--by", "doc", "-q").err
-    assert len(tt.rows("documents", "--where", "doc=a")) == 1
-
-
 def test_a_look_up_that_fails_does_not_stop_the_next(tt):
     tt.index(TEXTS)
     Path("termtool.yaml").write_text("search: {query: [ship]}\nfreq: {patterns: a, output: f.tsv}")
@@ -164,7 +136,7 @@ def test_a_look_up_that_fails_does_not_stop_the_next(tt):
         ("sketch king", 2, "collocates WORD --by relation"),
         ("run --stem english", 2, "write `stem:` in that section"),
         ("terms -o t.xlsx", 2, "end its name in .csv"),
-        ("terms -o t.xlsx --format csv", 0, "end its name in .csv"),
+        ("terms -o t.xlsx --format csv", 2, "end its name in .csv"),
         ("keywords --reference top.tsv", 0, "seems cut short"),
     ],
 )

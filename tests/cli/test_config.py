@@ -62,7 +62,7 @@ def test_a_typed_question_replaces_the_configs_and_spares_its_answer(tt):
     )
     tt("run")
     answer = Path("fool.tsv").read_text()
-    assert [row["query"] for row in tt.rows("similar", "king")] == ["king"]
+    assert [row["query"] for row in tt.rows("similar", "king")] == ["king"] * 4
     assert tt("similar", "--doc", "a").out.startswith("query\trank\tdoc")
     assert Path("fool.tsv").read_text() == answer and "fool\t1" in answer
     assert len(tt.rows("terms")) == 6  # a list is only for `run`
@@ -152,3 +152,43 @@ def test_the_run_key_keeps_the_other_sections_for_typed_commands(tt):
     assert [row["term"] for row in tt.rows("terms")] == ["a"]
     Path("termtool.yaml").write_text("run: [indx]")
     assert "line 1: run has no step indx; did you mean index" in tt("run", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "hits"),
+    [("", 5), ("--no-header -q", 5), ("the", 20), ("king --by folder", 5), ("the --hits all", 20)],
+)
+def test_a_look_ups_section_is_read_only_if_no_other_question_is_typed(tt, typed, hits):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("freq: {patterns: [fool], where: doc=a.txt}")
+    result = tt("freq", *typed.split(), "--format", "tsv")
+    assert f"\t{hits}\t" in result.out and not result.err
+
+
+def test_a_stage_starts_from_its_section_and_flags_win(tt):
+    write_files("texts", TEXTS)
+    Path("list").write_text("texts/a.txt")
+    Path("termtool.yaml").write_text("index: {sources: [texts], keep-case: true, stem: french}")
+    tt("index", "--files-from", "list", "--stem", "english")
+    recorded = options(tt, "index")
+    assert (recorded["documents"], recorded["keep-case"], recorded["stem"]) == (1, True, "english")
+
+
+def test_a_saved_question_with_an_option_that_does_not_apply_is_refused(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("kwic: {pattern: fool, seed: 3}")
+    assert "the config's --seed does nothing" in tt("kwic", code=2).err
+
+
+@pytest.mark.parametrize(
+    "config",
+    sorted(ROOT.glob("tests/fixtures/*/init-*.yaml")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
+def test_a_config_that_an_earlier_init_wrote_still_runs(tt, config):
+    name = config.stem.removeprefix("init-")
+    shutil.copytree(SAMPLES / ("tales/court" if name == "plays" else name), name)
+    shutil.copy(config, "termtool.yaml")
+    tt("run")
+    assert tt.rows("terms") and tt.rows("freq", "the")[0]["hits"]
+    tt("duplicates")

@@ -6,8 +6,8 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 import pytest
-from conftest import words_of, write_files
-from indexed import PATH, field
+from conftest import write_files
+from indexed import PATH
 from made_files import pdf
 
 from termtool.index import schema
@@ -147,18 +147,6 @@ def test_the_remedy_for_tags_in_a_typed_text_runs(tt):
     Path("FILE").write_text(text)
     tt(*command.split(), option)
     assert Index(PATH).layers == ["word", "pos"]
-
-
-@pytest.mark.parametrize(
-    ("key", "typed"), [("sources: texts", "--files-from=-"), ("files-from: list", "b.txt")]
-)
-def test_texts_that_a_config_adds_are_named_and_can_be_left_out(tt, key, typed):
-    write_files(".", {"texts/a.txt": "bees", "b.txt": "Rain", "list": "texts/a.txt"})
-    Path("termtool.yaml").write_text(f"index: {{{key}, keep-case: true}}")
-    err = tt("index", typed, "-q", stdin="b.txt").err
-    assert "termtool.yaml adds" in err and len(field("doc")) == 2
-    remedy = words_of(re.search("`termtool (.*)`", err)[1])
-    assert "warning" not in tt(*remedy, stdin="b.txt").err and list(Index(PATH).terms) == ["Rain"]
 
 
 def test_an_annotated_file_has_no_limit_of_size(tt, monkeypatch):

@@ -11,12 +11,12 @@ from report.pages import listed, report, table
 
 from termtool import Index, ReportOptions, open_model
 from termtool.erasers.evaluation import kept
-from termtool.questions.similar.options import RECIPE
 from termtool.report import documents
 from termtool.report.groups import group_documents
 from termtool.report.heat_map import shades
 from termtool.report.topics import strips_of, topics_of
 from termtool.report.word_map import laid_out, map_of_keywords
+from termtool.vectors.options import RECIPE
 
 
 def index_topics(tt, count):

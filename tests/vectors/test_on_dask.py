@@ -8,7 +8,7 @@ from conftest import zipf_texts
 from distributed import LocalCluster
 
 from termtool.linalg import spooled
-from termtool.questions.similar.options import RECIPE
+from termtool.vectors.options import RECIPE
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Dask's client hangs under wine")

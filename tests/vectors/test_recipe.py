@@ -20,11 +20,10 @@ from termtool import (
     read_counts,
 )
 from termtool.cli.session import Session
-from termtool.questions.similar.options import RECIPE
 from termtool.vectors import adjustment, screening
 from termtool.vectors.counting.cooccurrence import count_sequence
 from termtool.vectors.counting.counts import NoTermsLeft
-from termtool.vectors.options import WindowOptions
+from termtool.vectors.options import RECIPE, WindowOptions
 
 PPMI = "termtool-out/ppmi.npz"
 

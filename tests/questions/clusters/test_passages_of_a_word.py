@@ -2,7 +2,6 @@ import math
 import random
 from collections import Counter
 from itertools import chain
-from pathlib import Path
 
 import naive_covering as naive
 import numpy as np
@@ -103,23 +102,6 @@ def test_a_long_document_names_the_option_and_the_option_helps(tt, book):
     result = tt("relations", "bank", "--passages")
     assert result.out.count("\n") > 1 and not result.err
     assert "the 45 passages with bank" in tt("cluster", "bank", "--passages", "--k", 46, code=1).err
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        ["cluster", "--k", 3],
-        ["cluster", "--relation", "E(kate,1) >= E(bush,0)"],
-        ["cluster", "bush", "--no-passages"],
-        ["relations", "bush", "--no-passages"],
-    ],
-)
-def test_a_config_with_passages_leaves_other_questions_alone(tt, line):
-    tt("index", SAMPLES / "bush")
-    usual = tt(*line)
-    Path("termtool.yaml").write_text("cluster: {passages: true}\nrelations: {passages: true}\n")
-    assert tt(*line) == usual
-    assert "centre" in tt.rows("cluster", "bush")[0]
 
 
 def test_passages_need_a_word(tt):

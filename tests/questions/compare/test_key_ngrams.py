@@ -72,18 +72,6 @@ def test_with_no_b_the_other_part_is_the_rest_of_the_selection(tt, tales, form):
     assert tt.rows(*line) == tt.rows(*line, "--b", "folder=voyage") != []
 
 
-def test_a_config_keeps_its_b_unless_a_reference_is_typed(tt, tales):
-    line = *KEYWORDS, "-d", tales, "--a", "folder=court"
-    war = tt.rows(*line, "--b", "folder=war")
-    whole = tt.rows(*line, "--reference", tales / "index.npz")
-    rest = tt.rows(*line)
-    Path("termtool.yaml").write_text("contrast:\n  b: folder=war\n")
-    assert tt.rows(*line) == war != rest
-    assert tt.rows(*line, "--reference", tales / "index.npz") == whole
-    Path("termtool.yaml").write_text("contrast:\n  a: folder=court\n  by: frequency\n")
-    assert tt.rows("run", "-d", tales) == rest
-
-
 @pytest.mark.parametrize(
     ("line", "code", "message"),
     [

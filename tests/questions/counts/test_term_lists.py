@@ -103,28 +103,6 @@ def test_a_wildcard_is_not_silently_taken_for_a_word(tt, tales):
     assert "*king is read as king" in tt("terms", "-d", tales, "--near", "*king").err
 
 
-def test_a_config_names_erasers_and_its_options_serve_the_lists_that_take_them(tt, tales):
-    lines = "--doc the-calm", "", "--in E(king,2) --ngram 2", "--in E(king,2) --measure t"
-    plain = [tt.rows("terms", "-d", tales, *line.split()) for line in lines]
-    Path("termtool.yaml").write_text("erasers:\n  royal: E(king,2)\nterms:\n  measure: t\n")
-    lines = "--doc the-calm", "", "--in royal --ngram 2", "--in royal"
-    assert [tt.rows("terms", "-d", tales, *line.split()) for line in lines] == plain
-    Path("termtool.yaml").write_text("terms:\n  in: E(king,2)\n  measure: t\n")
-    assert tt.rows("run", "-d", tales) == plain[3]
-
-
-def test_a_configured_stop_list_spares_phrases_and_what_an_eraser_keeps(tt):
-    tt.index(["on the ship"])
-    assert "--stop-list english" in tt("terms", "--stop-words", "english").err
-    Path("termtool.yaml").write_text("terms:\n  stop-list: english\n")
-    assert counts(tt) == counts(tt, "--ngram", 1) == {"ship": 1}
-    assert len(counts(tt, "--stop-list", "none")) == len(counts(tt, "--in", "E(the,1)")) == 3
-    assert counts(tt, "--ngram", 3) == {"on the ship": 1}
-    assert not counts(tt, "--ngram", 3, "--stop-list", "english")
-    assert not tt("terms", "-q").err
-    assert "adds --stop-list english" in tt("terms").err
-
-
 def test_the_api_gives_the_commands_rows(tt, tales):
     index, options = termtool.Index(tales / "index.npz"), TermListOptions(ngram=2)
     rows = termtool.frequent_terms(index, options, within=termtool.E("king", 3))

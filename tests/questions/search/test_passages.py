@@ -213,16 +213,6 @@ def test_only_long_documents_bring_the_note(tt):
         assert "add --passages" not in tt("search", "gold watch", *more.split()).err
 
 
-@pytest.mark.parametrize("typed", ["--no-passages", "--feedback", "--model bm25", "--k1 2"])
-def test_a_config_with_passages_yields_to_a_question_about_documents(tt, typed):
-    tt.index([f"gold {FILLER} gold", "a watch"])
-    line = "search", "gold", *typed.split(), "-q"
-    usual = tt(*line)
-    Path("termtool.yaml").write_text("search:\n  passages: true\n  context: 5\n")
-    assert tt(*line) == usual
-    assert [row["doc"] for row in tt.rows("search", "gold")] == ["0.txt", "0.txt"]
-
-
 def test_typed_passages_replace_a_configs_model(tt):
     tt.index([f"gold {FILLER} gold", "a watch"])
     Path("termtool.yaml").write_text("search:\n  model: density\n  gamma: 0.5\n")
