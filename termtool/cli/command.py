@@ -73,10 +73,11 @@ class Command(click.Command):
         typed = _from(ctx, ParameterSource.COMMANDLINE)
         given = self._apply_conditions(ctx, typed, outer.typed if outer else frozenset())
         own = {name: value for name, value in ctx.params.items() if name != "no_config"}
-        values = [v for value in own.values() for v in (value if type(value) is tuple else [value])]
         names = [f.name for f in fields(Session) if f.name in own and f.name not in self.own]
         shared = {name: own.pop(name) for name in names}
-        paths = [v for v in values if isinstance(v, Path) and v not in shared.values()]
+        inputs = *own.values(), shared.get("where")
+        values = [v for value in inputs for v in (value if type(value) is tuple else [value])]
+        paths = [v for v in values if isinstance(v, Path)]
         lists = [Path(v.partition("=@")[2]) for v in values if isinstance(v, str) and "=@" in v]
         session = Session(
             **shared,

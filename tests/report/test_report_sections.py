@@ -107,8 +107,8 @@ def test_a_parsed_corpus_gets_a_sketch_of_the_lemma(tt, tales):
 
 def test_the_page_says_how_it_was_made(tt):
     tt.index(["Cats purr", "Dogs bark"], "--stem", "english")
-    Path("termtool.yaml").write_text("report:\n  top: 3\n")
-    footer = report(tt, "--word", "cats purr").footer.text
+    Path("termtool.yaml").write_text("report: {top: 3, word: cats purr}")
+    footer = report(tt).footer.text
     index = termtool.Index("termtool-out/index.npz")
     assert f"termtool {termtool.__version__}" in footer and "stem\xa0english" in footer
     assert "termtool report --word 'cats purr' --top 3 --output page.html" in footer.replace(

@@ -91,10 +91,10 @@ def test_classes_equal_their_definition(seed):
 def test_a_config_names_erasers_and_yields_to_the_command_line(tt):
     tt("index", SAMPLES / "bush")
     Path("termtool.yaml").write_text(
-        "erasers:\n  singer: E(kate,1)\ncluster:\n  relation: ['singer >= E(bush,0)']\n  k: 3\n"
+        "erasers:\n  singer: E(kate,1)\ncluster:\n  relation: ['singer >= E(bush,0)']\n"
     )
     assert grouped(tt.rows("run"))["1"] == ["kate-1", "kate-2", "kate-3"]
-    assert list(grouped(tt.rows("cluster", "bush"))) == [1, 2, 3]
+    assert list(grouped(tt.rows("cluster", "bush", "--k", 3))) == [1, 2, 3]
 
 
 def test_a_relation_keeps_inside_its_boundary(tt):

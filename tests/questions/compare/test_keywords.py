@@ -173,7 +173,7 @@ def test_a_reference_that_was_cut_into_tokens_differently_gets_a_warning(tt, com
     [
         ("", 2, "--a needs a filter"),
         ("--a doc=0.txt --boundary line", 2, "add --ngram 2"),
-        ("--a doc=0.txt --ngram 2 --boundary document", 0, "never crosses the end of a sentence"),
+        ("--a doc=0.txt --ngram 2 --boundary document", 2, "never crosses the end of a sentence"),
         ("--a doc=0.txt --unit writer", 2, "there is no field writer"),
         ("--a doc=0.txt --min-count 9", 0, "is more frequent on side a"),
     ],

@@ -111,7 +111,9 @@ def test_top_keeps_the_groups_with_the_most_hits(wars):
 
 def test_a_lemma_by_match_says_how_to_list_its_forms(tt):
     tt("index", SAMPLES / "tagged")
-    remedy = tt("freq", "GO", "--layer", "lemma", "--by", "match").err.partition(" count ")[2]
+    remedy = tt("freq", "GO", "--layer", "lemma", "--by", "match", code=2).err.partition(" count ")[
+        2
+    ]
     rows = tt.rows("freq", *words_of(remedy), "--by", "match")
     assert [row["group"] for row in rows] == ["go", "goes", "going", "gone", "went"]
 

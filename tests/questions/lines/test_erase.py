@@ -237,9 +237,9 @@ def test_a_missing_word_keeps_nothing_and_earns_a_hint(tt):
 def test_names_and_views_come_from_the_config_and_flags_win(tt):
     tt.index(["x king y z queen"])
     Path("termtool.yaml").write_text(
-        "erasers: {royal: 'E(king,1) | E(queen,0)'}\nerase: {sort: centre}"
+        "erasers: {royal: 'E(king,1) | E(queen,0)'}\nerase: {expression: royal, sort: centre}"
     )
-    assert column(tt.rows("erase", "royal"), "centre") == ["king", "queen"]
+    assert column(tt.rows("erase"), "centre") == ["king", "queen"]
     assert column(tt.rows("erase", "~royal", "--total"), "kept") == [1]
 
 
