@@ -6,6 +6,7 @@ from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E, Eraser, PatternWindow, Plain, Window, leaves, with_each_leaf
 from termtool.index.index import Index
 from termtool.index.text.units import PUNCTUATION
+from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions
 from termtool.patterns.query import Binder
 from termtool.patterns.words import layer_of_words
 
@@ -13,8 +14,8 @@ from termtool.patterns.words import layer_of_words
 def with_queries(
     index: Index,
     eraser: Eraser,
-    boundary: str = "document",
-    hits: str = "all",
+    options: MatchOptions | str = DEFAULT_MATCHING,
+    hits: str | None = None,
     unchosen: Collection[str] = (),
 ) -> Eraser:
     """The eraser with each pattern bound to the index, and a warning for each missing word.
@@ -22,7 +23,7 @@ def with_queries(
     An eraser that is bound already stays as it is, so a command can choose the rules once.
     """
     patterns = [leaf.term for leaf in leaves(eraser) if isinstance(leaf, E)]
-    return _bound(Binder(layer_of_words(index, patterns), boundary, hits, unchosen), eraser)
+    return _bound(Binder(layer_of_words(index, patterns), options, hits), eraser)
 
 
 def bound_to(index: Index, eraser: Eraser, boundary: str = "document") -> Eraser:

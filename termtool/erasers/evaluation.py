@@ -12,6 +12,7 @@ from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions
 from termtool.patterns.query import Binder, BoundPattern
 from termtool.patterns.reading import parse_pattern
 
@@ -34,24 +35,24 @@ def pattern_eraser(text: str, width: int) -> Eraser:
 def kept(
     index: Index,
     eraser: Eraser | str,
-    boundary: str = "document",
-    hits: str = "all",
+    options: MatchOptions | str = DEFAULT_MATCHING,
+    hits: str | None = None,
     unchosen: Collection[str] = (),
 ) -> Spans:
     """The positions that an eraser keeps of the selected documents."""
-    bound = with_queries(index, as_eraser(eraser), boundary, hits, unchosen)
+    bound = with_queries(index, as_eraser(eraser), options, hits)
     return apply(index, bound, index.survivors())
 
 
 def kept_and_hits(
     index: Index,
     eraser: Eraser | str,
-    boundary: str = "document",
-    hits: str = "all",
+    options: MatchOptions | str = DEFAULT_MATCHING,
+    hits: str | None = None,
     unchosen: Collection[str] = (),
 ) -> tuple[Spans, Hits]:
     """What `kept` gives, and the centres that survive in it. A complement has none."""
-    bound = with_queries(index, as_eraser(eraser), boundary, hits, unchosen)
+    bound = with_queries(index, as_eraser(eraser), options, hits)
     spans, found = _evaluate(index, bound, index.survivors(), True)
     return spans, Hits.merged(found)
 

@@ -19,9 +19,7 @@ from termtool.patterns.syntax import (
     LayerTest,
     Pattern,
     Quotation,
-    Repeat,
     Sequences,
-    Target,
     sequences_in,
 )
 from termtool.tokens.rule import Tokenizer
@@ -211,7 +209,7 @@ class Remarks:
         return f", or for a word with a tag {quoted(f'[word={match[1]} & {layer}={match[2]}]')}"
 
 
-def note_readings(pattern: Pattern, is_shortest: bool) -> None:
+def note_readings(pattern: Pattern) -> None:
     """Say how a pattern is read, where its shape suggests that something else was meant."""
     for items in sequences_in(pattern.items):
         _note_choice(items)
@@ -219,10 +217,6 @@ def note_readings(pattern: Pattern, is_shortest: bool) -> None:
         words = item.text.split() if isinstance(item, Quotation) else getattr(item, "words", ())
         if "OR" in words and (len(words) > 2 or len(pattern.items) > 2):
             warn("OR is read as a word of the phrase; for either of two words, write a|b")
-    last = pattern.items[-1]
-    last = last.item if isinstance(last, Target) else last
-    if is_shortest and isinstance(last, Repeat) and last.least != last.most:
-        note(f"{last} ends the pattern, so it takes as little as it can; --hits longest takes all")
 
 
 def _note_choice(items: tuple[Item, ...]) -> None:

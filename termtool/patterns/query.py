@@ -10,18 +10,16 @@ from math import inf
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.common_options import HIT_RULES
 from termtool.base.errors import UsageError
-from termtool.base.messages import note, notes_are_heard
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.text.units import PUNCTUATION, check_boundary
+from termtool.index.text.units import PUNCTUATION
 from termtool.patterns.advice import note_readings
 from termtool.patterns.cursor import error_at
 from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated
-from termtool.patterns.matching.doubts import Doubts, Told
 from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.matching.walk import Matches, PatternMatcher
+from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions, as_options
 from termtool.patterns.reading import NO_TOKEN, parse_pattern
 from termtool.patterns.syntax import (
     UNITS,
@@ -46,22 +44,18 @@ _BY_SIZE = ("document", "paragraph", "line", "sentence", PUNCTUATION)
 def bind_patterns(
     index: Index,
     patterns: Iterable[str],
-    boundary: str = "document",
-    hits: str = "all",
+    options: MatchOptions | str = DEFAULT_MATCHING,
+    hits: str | None = None,
     unchosen: Collection[str] = (),
 ) -> list["BoundPattern"]:
-    """The patterns on this index. All are read first, so that a mistake wastes no work.
-
-    `unchosen` names those of "boundary" and "hits" that the user has left at their defaults.
-    Matching then gives a note if another choice would change the count.
-    """
+    """The patterns on this index. All are read first, so that a mistake wastes no work."""
     parsed = [(text, parse_pattern(text)) for text in patterns]
     binders: dict[str, Binder] = {}
     queries = []
     for text, pattern in parsed:
         layer = layer_of_words(index, [pattern])
         if layer.layer not in binders:
-            binders[layer.layer] = Binder(layer, boundary, hits, unchosen)
+            binders[layer.layer] = Binder(layer, options, hits)
         queries.append(binders[layer.layer].bind(pattern, text))
     for binder in binders.values():
         binder.give_advice()
@@ -71,11 +65,11 @@ def bind_patterns(
 def bind_pattern(
     index: Index,
     pattern: str,
-    boundary: str = "document",
-    hits: str = "all",
+    options: MatchOptions | str = DEFAULT_MATCHING,
+    hits: str | None = None,
     unchosen: Collection[str] = (),
 ) -> "BoundPattern":
-    return bind_patterns(index, [pattern], boundary, hits, unchosen)[0]
+    return bind_patterns(index, [pattern], options, hits)[0]
 
 
 class Binder:
@@ -84,15 +78,12 @@ class Binder:
     def __init__(
         self,
         index: Index,
-        boundary: str = "document",
-        hits: str = "all",
+        options: MatchOptions | str = DEFAULT_MATCHING,
+        hits: str | None = None,
         unchosen: Collection[str] = (),
     ) -> None:
-        check_boundary(boundary)
-        if hits not in HIT_RULES:
-            raise UsageError(f"--hits is one of {', '.join(HIT_RULES)}, not {hits}")
-        self.index, self.boundary, self.hits, self.unchosen = index, boundary, hits, unchosen
-        self.meanings, self.told = WordMeanings(index), Told()
+        self.index, self.options = index, as_options(options, hits)
+        self.meanings = WordMeanings(index)
 
     @cached_property
     def survivors(self) -> Spans:
@@ -109,19 +100,9 @@ class Binder:
                 'as in * ","'
             )
             raise error_at(text or str(pattern), 0, "the pattern", f"{NO_TOKEN}: {remedy}")
-        note_readings(pattern, self.hits == "outer" or "hits" in self.unchosen)
+        note_readings(pattern)
         self.meanings.advice.check_capitals(pattern, query.text)
         self.meanings.advice.check_contractions(query.automaton.most > 1)
-        between = list(query.automaton.between.values())
-        if (
-            self.boundary == PUNCTUATION
-            and between
-            and all(isinstance(n, UnitEdge) for n in between)
-        ):
-            note(
-                f"as in CQP, no mark may stand between {between[0]} and its token here; "
-                'to allow one, write it, as in "." </s>'
-            )
         return query
 
     def give_advice(self) -> None:
@@ -175,8 +156,12 @@ class BoundPattern:
         self._binder, self.index, self.text = binder, binder.index, text
         self.automaton = Automaton(nodes)
         self.is_marked = self.automaton.is_marked
-        self._boundaries = {binder.boundary, UNITS[within or "text"]}
-        self.boundary = max(self._boundaries, key=_BY_SIZE.index)  # for windows round the hits
+        options = binder.options
+        # What the user has chosen, by --boundary or by `within`.
+        self._boundaries = {unit for unit in (options.boundary, UNITS.get(within or "")) if unit}
+        # What the windows round the hits do not cross.
+        self.boundary = max(self._boundaries, key=_BY_SIZE.index, default=options.window_boundary)
+        self._hits = options.hits or ("longest" if self.automaton.ends_open else "outer")
 
     def matches(self, alive: Spans | None = None) -> Matches:
         """The hits in the selected documents, or in this part of their surviving tokens."""
@@ -184,25 +169,16 @@ class BoundPattern:
 
     def blocks(self, alive: Spans | None = None) -> Iterator[Matches]:
         """The same in order, a bounded number at a time."""
-        binder, automaton = self._binder, self.automaton
-        alive = binder.survivors if alive is None else alive
-        matcher = PatternMatcher(
-            self.index, automaton, alive, self._boundaries, binder.hits == "longest"
-        )
-        unchosen = binder.unchosen if automaton.most > 1 and notes_are_heard() else ()
-        doubts = Doubts(self.text, matcher, "boundary" in unchosen, binder.told)
+        automaton = self.automaton
+        alive = self._binder.survivors if alive is None else alive
+        longest = self._hits == "longest"
+        matcher = PatternMatcher(self.index, automaton, alive, self._boundaries, longest)
         reached = 0  # by the hits of earlier blocks
         for found in matcher.blocks():
-            if automaton.least < automaton.most and (binder.hits != "all" or "hits" in unchosen):
+            if automaton.least < automaton.most and self._hits != "all":
                 furthest = np.maximum.accumulate(np.append(reached, found.ends))
-                reached, is_outer = int(furthest[-1]), found.ends > furthest[:-1]
-                if binder.hits == "all":
-                    doubts.nested += len(is_outer) - int(is_outer.sum())
-                else:
-                    found = found.take(is_outer)
-            doubts.add(found)
+                reached, found = int(furthest[-1]), found.take(found.ends > furthest[:-1])
             yield found
-        doubts.give_notes()
 
     def passes(self, positions: Array) -> Array:
         """Which of these tokens pass a pattern of one slot."""

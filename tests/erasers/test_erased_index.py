@@ -108,7 +108,7 @@ def test_a_stale_erased_index_names_the_command_that_mends_it(tt):
     tt("erase", "E(a,0)", "--where", "doc=0.txt", "-o", "e.npz")
     tt.index(["a c"])
     remedy = words_of(tt("terms", "-i", "e.npz").err.split("`")[1])
-    assert remedy[:6] == ["termtool", "erase", "E(a,0)", "--where", "doc=0.txt", "-i"]
+    assert remedy[:5] == ["termtool", "erase", "E(a,0)", "--where", "doc=0.txt"]
 
 
 def test_refusals_lose_nothing(tt):

@@ -14,6 +14,7 @@ from termtool.indexing.stage import build_index
 from termtool.indexing.transient import index_text
 from termtool.patterns import wildcards
 from termtool.patterns.matching import walk
+from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
 from termtool.store.labels import Labels, pack
 
@@ -67,7 +68,8 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, 
             for (a, b), marks in naive_matcher.hits(step, unit, strict, rule).items():
                 expected[origin + a, origin + b] = {(origin + c, origin + d) for c, d in marks}
             origin += sum(not isinstance(symbol, str) for symbol in unit)
-        found = bind_pattern(index, text, boundary, rule).matches()
+        options = MatchOptions(boundary=boundary, hits=rule)
+        found = bind_pattern(index, text, options).matches()
         assert list(zip(found.starts, found.ends, strict=True)) == list(expected), text
         if "@" in text:
             marks = zip(*found.marked, strict=True)
@@ -77,7 +79,7 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, 
         eraser = parse(f"E({text},{left},{right})")
         assert parse(str(eraser)) == eraser == E(pattern_eraser(text, 0).term, left, right)
         units = joined if boundary == "document" else apart
-        spans = kept(index, eraser, boundary, rule)
+        spans = kept(index, eraser, options)
         assert set(spans.positions()) == naive_windows(units, expected, left, right, strict), text
         matched += bool(expected)
     assert matched > ROUNDS // 3
@@ -187,7 +189,44 @@ def test_wildcards_on_stems_earn_a_warning(tt):
 )
 def test_boundaries(boundary, hits):
     index = index_text("new york, new. York new\nyork new\n\nyork")
-    assert len(bind_pattern(index, "new york", boundary).matches().starts) == hits
+    assert (
+        len(bind_pattern(index, "new york", MatchOptions(boundary=boundary)).matches().starts)
+        == hits
+    )
+
+
+SPEECHES = (
+    'Ay, my lord. Hamlet is here; my lord, Hamlet! "Good lord\nHamlet," said my lord:\n\nHamlet'
+)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "spans"),
+    [
+        ("lord hamlet", [(7, 9), (10, 12)]),
+        ("lord. Hamlet", [(2, 4), (7, 9), (10, 12)]),
+        ('lord "." hamlet', [(2, 4)]),
+        ('lord ":" hamlet', [(14, 16)]),
+        ("lord </s> hamlet", [(2, 4), (14, 16)]),
+        ('hamlet "\\"" good', []),
+        ('hamlet "!" "\\"" good', [(8, 10)]),
+        ('"!" good', [(9, 10)]),
+        ('my []+ "." []+ here', [(1, 6)]),
+        ('ay []{0,9} "," hamlet', []),
+        ("lord hamlet within p", [(2, 4), (7, 9), (10, 12)]),
+        ("my []{0,3} hamlet", [(6, 9)]),
+        ("[]{1,2} here", [(3, 6)]),
+        ("hamlet []+", [(3, 9), (11, 15)]),
+        ("(my | good | lord)+", [(1, 3), (6, 8), (9, 11), (13, 15)]),
+    ],
+)
+def test_by_default_a_match_leaves_a_sentence_only_by_spelling_its_end(pattern, spans):
+    found = bind_pattern(index_text(SPEECHES), pattern).matches()
+    assert list(zip(found.starts, found.ends, strict=True)) == spans
+
+
+def test_by_default_a_window_reaches_past_its_sentence():
+    assert kept(index_text("a b. a b c. d a. b"), "E(a b,2)").size == 6
 
 
 def test_an_erased_index_records_its_boundary(tt):

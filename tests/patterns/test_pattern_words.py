@@ -6,7 +6,8 @@ from conftest import words_of
 from termtool.base.errors import DataError, UsageError
 from termtool.index.index import Index
 from termtool.indexing.transient import index_text
-from termtool.patterns.matching import doubts, walk
+from termtool.patterns.matching import walk
+from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
 
 # ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL, and MISC if no space follows.
@@ -52,8 +53,8 @@ def treebank(tt):
     return Index("termtool-out/index.npz")
 
 
-def spans(index, pattern, *rules):
-    found = bind_pattern(index, pattern, *rules).matches()
+def spans(index, pattern, boundary=None):
+    found = bind_pattern(index, pattern, MatchOptions(boundary=boundary)).matches()
     return list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
 
 
@@ -160,9 +161,9 @@ def test_a_quotation_is_a_token_where_the_index_has_such_tokens(tt):
 
 def test_time_does_not_grow_with_the_ways_to_match(monkeypatch):
     index = index_text("a " * 60 + "b")
-    assert spans(index, "(a a | a){1,40} ((a)+ | a a)+ b", "document", "outer") == [(0, 61)]
+    assert spans(index, "(a a | a){1,40} ((a)+ | a a)+ b") == [(0, 61)]
     monkeypatch.setattr(walk, "MAX_GAP", 10)
-    assert len(spans(index_text("A a a a b. " * 20), "([] [])+ b")) == 40
+    assert len(spans(index_text("A a a a b. " * 20), "([] [])+ b")) == 20
     with pytest.raises(UsageError, match="give it a bound"):
         spans(index, "(a a)+ b")
 
@@ -192,9 +193,6 @@ TEXT = "Have to, must. However, however C# or #apple apple US us 1984 unknown wo
         ('"(un)known"', "CQP", None),
         ('us "[.?]"', "CQP", None),
         ("[lemma!=word]", "CQP would compare two layers", None),
-        ("(big)+ cat", "1 of the 2 hits of '(big)+ cat' lie inside others; --hits outer", None),
-        ("however *", "1 of the 2 hits of 'however *' cross punctuation", None),
-        ("(big)+", "--hits longest", None),
     ],
 )
 def test_what_would_give_a_wrong_number_is_said(tt, pattern, message, remedy_hits):
@@ -215,19 +213,12 @@ def test_what_would_give_a_wrong_number_is_said(tt, pattern, message, remedy_hit
         ['[word="US"%c]'],
         ['[word="\\W*\\p{L}s"]'],
         ['however "," however'],
-        ["to|must *", "--boundary", "document"],
-        ["(big)+ cat", "--hits", "all"],
-        ["(big)+ cat", "-q"],
+        ["to|must *"],
+        ["(big)+ cat"],
     ],
 )
 def test_nothing_is_said_when_the_answer_is_as_asked(tt, arguments):
     assert not tt("kwic", *arguments, "--text", TEXT).err
-
-
-def test_a_long_list_of_patterns_gets_a_few_notes(tt):
-    patterns = [f"{a} {b}" for a, b in zip("abcdefg", "bcdefgh", strict=True)]
-    notes = tt("freq", *patterns, "--text", ", ".join("abcdefgh")).err.splitlines()
-    assert ["Later patterns" in note for note in notes] == [False] * 4 + [True]
 
 
 def test_a_test_for_a_contraction_is_told_its_tokens(tt, treebank):
@@ -237,10 +228,3 @@ def test_a_test_for_a_contraction_is_told_its_tokens(tt, treebank):
 def test_a_pattern_that_needs_only_a_mark_is_told_to_need_a_token(treebank):
     with pytest.raises(UsageError, match=r"write \+ for \*"):
         spans(treebank, '<s> []* "." </s>')
-
-
-def test_crossings_are_estimated_in_a_large_corpus(tt, monkeypatch):
-    monkeypatch.setattr(doubts, "_SMALL_CORPUS", 0)
-    monkeypatch.setattr(doubts, "_SAMPLE", 100)
-    said = tt("freq", "a b", "--text", "a b a b a b a, b a, b " * 200).err
-    assert "about 400 of the 1,000 hits" in said

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError
 from termtool.index.index import Index
 from termtool.index.text.spellings import texts_before
 from termtool.store.archive import Archive
@@ -22,11 +21,6 @@ _STEP_COST = 500  # and a step of all the windows as long again as so many such 
 
 # To list the units reads something for every token, so it is done once for each open file.
 _UNIT_STARTS: WeakKeyDictionary[Archive, dict[str, Array]] = WeakKeyDictionary()
-
-
-def check_boundary(boundary: str) -> None:
-    if boundary not in (*FLAGS, PUNCTUATION):
-        raise UsageError(f"--boundary is one of {', '.join(FLAGS)}, {PUNCTUATION}, not {boundary}")
 
 
 def opens_unit(index: Index, boundary: str, positions: Array | slice = slice(None)) -> Array:
@@ -61,6 +55,11 @@ def unit_starts(index: Index, boundary: str) -> Array:
     return known[boundary]
 
 
+def are_few(index: Index, count: int, width: float) -> bool:
+    """Whether it is quicker to test so many runs a token at a time than to list every unit."""
+    return bool((count + _STEP_COST) * width * _JUMP_COST <= index.doc_starts[-1])
+
+
 def windows(
     index: Index, starts: Array, ends: Array, left: int, right: int, boundary: str
 ) -> tuple[Array, Array]:
@@ -72,9 +71,9 @@ def windows(
     left, right = min(left, total), min(right, total)  # a width may be too large for an int64
     if not left + right:
         return starts, ends
-    if boundary == "document" or (len(starts) + _STEP_COST) * (left + right) * _JUMP_COST > total:
+    if boundary == "document" or not are_few(index, len(starts), left + right):
         earliest, latest = units_of(index, starts, boundary)
-        if boundary == PUNCTUATION:  # a run may hold the marks that its pattern spells
+        if boundary != "document":  # a run may hold the marks that its pattern spells
             latest = units_of(index, ends - 1, boundary)[1]
         return np.maximum(starts - left, earliest), np.minimum(ends + right, latest)
     starts, ends = starts.copy(), ends.copy()

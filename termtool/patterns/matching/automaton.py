@@ -97,6 +97,12 @@ class Automaton:
         self.least, self.most, self.anchors = whole.least, whole.most, whole.anchors
         self.is_marked = any(state.is_marked for state in self.states.values())
 
+    @property
+    def ends_open(self) -> bool:
+        """Whether the pattern ends in an open repeat, as `the [pos=ADJ]+` does."""
+        repeats = self.loops | {n for n, state in self.states.items() if state.most == inf}
+        return any(END in self.follows[number] for number in repeats)
+
     @cached_property
     def precedes(self) -> dict[int, list[int]]:
         """The slots, or START, that may come before each slot or END, if only past marks."""

@@ -3,6 +3,9 @@
 Marks are found in their order, whatever else stands there. With `--boundary punctuation` they are
 treated as CQP treats tokens: none may be passed over, and "." is no part of "...".
 
+With no --boundary, a match goes on into another sentence only by an edge, or by the mark that
+ends the sentence. Where no stop does so, as at the end of a paragraph, any mark there will do.
+
 Where a unit ends, the text belongs partly to it and partly to the next. In `so.” “But`, the first
 sentence closes after the ” and the second opens before the “.
 """
@@ -15,13 +18,15 @@ from termtool.base.arrays import Array
 from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.index.index import Index
 from termtool.index.text.spellings import texts_before
+from termtool.index.text.units import PUNCTUATION
 from termtool.patterns.matching.automaton import END, START, Automaton, Mark
 from termtool.patterns.syntax import UNITS, UnitEdge
-from termtool.tokens.breaks import FLAGS
+from termtool.tokens.breaks import FLAGS, SENTENCE
 from termtool.tokens.rule import normalize
 
 _EVERY_FLAG = sum(FLAGS.values())
 _LINE_ENDS = re.compile(rf"[\n{PARAGRAPH_SEPARATOR}](?:.*[\n{PARAGRAPH_SEPARATOR}])?", re.DOTALL)
+_STOP = re.compile(r"[.!?…。！？．।॥؟۔։።]")
 _AFTER_STOP = re.compile(r"""[.!?。।॥؟۔։።](?:[])}.!?"'”」』*_]|\s*»)*()""")
 # What a mark runs together with, if not with itself. A treebank has ..., ?! and :-) as one token
 # each, but )) as two.
@@ -32,11 +37,11 @@ class Crossing:
     """The ways from one state to another that lead through marks and edges."""
 
     def __init__(
-        self, automaton: Automaton, source: int, target: int, boundaries: set[str], is_strict: bool
+        self, automaton: Automaton, source: int, target: int, boundaries: set[str], soft: str | None
     ) -> None:
         self.automaton, self.source, self.target = automaton, source, target
-        self.is_strict = is_strict
-        self.barriers = sum(FLAGS[name] for name in {*boundaries, *["sentence"] * is_strict})
+        self.is_strict, self.may_spell_stop = soft == PUNCTUATION, soft == "sentence"
+        self.barriers = sum(FLAGS[name] for name in boundaries)
 
     def passes(self, index: Index, positions: Array) -> Array:
         """For the text before each of these tokens. Each different text is tried once."""
@@ -57,20 +62,33 @@ class Crossing:
         return np.asarray(passed[kinds])
 
     def _crosses(self, text: str, opened: int) -> bool:
-        """Search the pairs of a state and an offset in the text. `opened` has the next's flags."""
-        closing, opening = _parting(text) if opened else (0, 0)
-        is_parted = bool(opened & self.barriers)  # so all must be on the side of the match
+        """`opened` has the flags of the token after the text."""
+        if opened & self.barriers or not opened & SENTENCE:
+            return self._search(text, opened, is_parted=bool(opened & self.barriers))
+        if not self.may_spell_stop:
+            return self._search(text, opened, is_parted=self.is_strict)
+        return self._search(text, opened, is_parted=True) or self._search(
+            text, opened, is_parted=False, needs_stop=True
+        )
+
+    def _search(self, text: str, opened: int, is_parted: bool, needs_stop: bool = False) -> bool:
+        """Try the pairs of a state and an offset in the text, until one leads to the target.
+
+        If a boundary parts the text, all that is spelt must be on the side of the match.
+        """
         if is_parted and self.source != START and self.target != END:
             return False
+        closing, opening = _parting(text) if opened else (0, 0)
         first = opening if is_parted and self.source == START else 0
         end = closing if is_parted and self.target == END else len(text)
-        waiting = [(self.source, first)]
-        seen: set[tuple[int, int]] = set()
+        waiting = [(self.source, first, needs_stop)]
+        seen: set[tuple[int, int, bool]] = set()
         while waiting:
-            state, offset = waiting.pop()
+            state, offset, needs_stop = waiting.pop()
             may_skip = not self.is_strict or state == START
             arrives = state != self.source and self.target in self.automaton.follows[state]
-            if arrives and (may_skip or self.target == END or not text[offset:].strip()):
+            is_through = may_skip or self.target == END or not text[offset:].strip()
+            if arrives and is_through and not needs_stop:
                 return True
             for following in self.automaton.follows[state] & self.automaton.between.keys():
                 node = self.automaton.between[following]
@@ -81,7 +99,8 @@ class Crossing:
                     offsets = [place] if is_there and is_next else []
                 else:
                     offsets = self._ends_of(node, text[:end], offset, may_skip)
-                new = {(following, after) for after in offsets} - seen
+                still_needs = needs_stop and not _spells_stop(node, text)
+                new = {(following, after, still_needs) for after in offsets} - seen
                 seen |= new
                 waiting += new
         return False
@@ -98,6 +117,13 @@ class Crossing:
         if may_skip:
             return [match.end() for match in re.compile(regex).finditer(text, offset)]
         return [match.end()] if (match := re.compile(rf"\s*{regex}").match(text, offset)) else []
+
+
+def _spells_stop(node: Mark | UnitEdge, text: str) -> bool:
+    """Whether this spells the end of a sentence that ends in the text."""
+    if isinstance(node, UnitEdge):
+        return True
+    return bool(_STOP.search(node.text) if _STOP.search(text) else node.text)
 
 
 def _run_of(character: str) -> str:

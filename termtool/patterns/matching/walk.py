@@ -18,7 +18,14 @@ from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_GAP
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.text.units import PUNCTUATION, opens_unit, unit_starts, units_of
+from termtool.index.text.units import (
+    PUNCTUATION,
+    are_few,
+    opens_unit,
+    unit_starts,
+    units_of,
+    windows,
+)
 from termtool.patterns.matching.automaton import END, START, Automaton, State, tokens_of
 from termtool.patterns.matching.slots import Slot, any_of, united
 
@@ -57,17 +64,26 @@ class Matches(NamedTuple):
 
 
 class PatternMatcher:
-    """The best match from each start that is wholly `alive` and crosses none of the boundaries."""
+    """The best match from each start that is wholly `alive` and crosses none of the boundaries.
+
+    With no boundaries, a match crosses the end of a sentence only where the pattern spells it.
+    """
 
     def __init__(
         self, index: Index, automaton: Automaton, alive: Spans, boundaries: set[str], longest: bool
     ) -> None:
         self.index, self.automaton, self.alive, self.longest = index, automaton, alive, longest
         self.total = int(index.doc_starts[-1])
-        # Punctuation is tested from token to token, because the pattern may spell some.
-        self.is_strict = PUNCTUATION in boundaries
-        boundaries = boundaries - {PUNCTUATION} | ({"sentence"} if automaton.most == inf else set())
-        self.boundaries = boundaries - {"document"} or {"document"}
+        # A soft boundary is one that the pattern may spell, so it is tested from token to token.
+        self.soft: str | None = None
+        if PUNCTUATION in boundaries:
+            self.soft = PUNCTUATION
+        elif not boundaries and automaton.between and not automaton.loops:
+            self.soft = "sentence"
+        self.boundaries = boundaries - {PUNCTUATION}
+        if self.soft != "sentence" and (automaton.most == inf or not boundaries):
+            self.boundaries.add("sentence")
+        self.boundaries = self.boundaries - {"document"} or {"document"}
 
     def blocks(self) -> Iterator[Matches]:
         """The matches in order, from BLOCK starts at a time unless they are few."""
@@ -88,9 +104,12 @@ class PatternMatcher:
 
     def _furthest(self, positions: Array, most: float) -> Array:
         """Where `most` tokens from each position end, at the latest."""
-        if most == inf:
-            return units_of(self.index, positions, "sentence")[1]
-        return np.asarray(np.minimum(positions + int(most), self.total))
+        if most < inf:
+            return np.asarray(np.minimum(positions + int(most), self.total))
+        # An open repeat stays inside a sentence, but each mark or edge may lead into another.
+        crossings = len(self.automaton.between) if self.soft == "sentence" else 0
+        edges = unit_starts(self.index, "sentence")
+        return edges.take(np.searchsorted(edges, positions, "right") + crossings, mode="clip")
 
     def _possible_ends(self, region: Spans) -> Array:
         parts = []
@@ -171,21 +190,21 @@ class PatternMatcher:
         automaton, positions = self.automaton, found.starts
         if target not in automaton.follows[source]:
             passed = np.zeros(len(positions), bool)
-        elif self.is_strict and source != START and target != END:
-            passed = ~opens_unit(self.index, PUNCTUATION, positions.clip(max=self.total - 1))
+        elif self.soft and source != START and target != END:
+            passed = ~opens_unit(self.index, self.soft, positions.clip(max=self.total - 1))
         else:
             return found
         if automaton.between and target in automaton.past_marks(source):
             from termtool.patterns.matching.marks import Crossing
 
-            crossing = Crossing(automaton, source, target, self.boundaries, self.is_strict)
+            crossing = Crossing(automaton, source, target, self.boundaries, self.soft)
             passed[~passed] = crossing.passes(self.index, positions[~passed])
         return found.take(passed)
 
     def _run(self, number: int, lasts: Matches) -> Matches:
         """From the matches that start at the last token of a state's run, those of whole runs."""
         state, ends = self.automaton.states[number], lasts.starts + 1
-        is_gap = state.slot.is_any and not self.is_strict
+        is_gap = state.slot.is_any and not self.soft
         if is_gap and state.least == state.most:
             lasts = lasts.take(slice(np.searchsorted(ends, state.least), None))
             return self._legal(_started_at(lasts.starts - (state.least - 1), lasts, state))
@@ -199,8 +218,8 @@ class PatternMatcher:
         else:
             starts = state.slot.within(Spans.of(earliest, ends))
             opens = changes(starts - np.arange(len(starts)))  # a run of tokens that pass
-            if self.is_strict:
-                opens[~opens] = opens_unit(self.index, PUNCTUATION, starts[~opens])
+            if self.soft:
+                opens[~opens] = opens_unit(self.index, self.soft, starts[~opens])
             limits = starts[np.roll(opens, -1)][np.cumsum(opens) - 1] + 1
             if state.most < inf:
                 limits = np.minimum(limits, starts + int(state.most))
@@ -222,9 +241,14 @@ class PatternMatcher:
     def _limits(self, starts: Array) -> Array:
         """How far a match from each start may go: to the next boundary or erased token."""
         limits = _by_range(self.alive.starts, self.alive.ends, starts)
+        most = self.automaton.most
         for boundary in self.boundaries:
-            edges = unit_starts(self.index, boundary)
-            limits = np.minimum(limits, _by_range(edges[:-1], edges[1:], starts))
+            if boundary != "document" and most < inf and are_few(self.index, len(starts), most):
+                ends = windows(self.index, starts, starts + 1, 0, int(most) - 1, boundary)[1]
+            else:
+                edges = unit_starts(self.index, boundary)
+                ends = _by_range(edges[:-1], edges[1:], starts)
+            limits = np.minimum(limits, ends)
         return limits
 
     def _scores(self, found: Matches) -> Array:
