@@ -7,6 +7,7 @@ from termtool.sources.readers.document import Document, has_letter_or_digit
 from termtool.sources.skips import Skips
 from termtool.tokens.cleaning import (
     BLANKING_STEPS,
+    LICENCE_SIGNS,
     STEPS,
     with_soft_hyphens_joined,
     without_matches,
@@ -22,6 +23,12 @@ class Masker:
         self._patterns = list(dict.fromkeys(options.exclude))
         self._steps = [name for name in STEPS if name in options.clean]
         self._skips, self._tokenizer = skips, skips.tokenizer
+
+    def may_change(self, text: bytes) -> bool:
+        """A quick test of the UTF-8 of many documents at once."""
+        if self._patterns or set(self._steps) - {"gutenberg"}:
+            return True
+        return any(sign.encode() in text for sign in ("\xad", *LICENCE_SIGNS))
 
     def masked(self, document: Document, data: bytes) -> bytes:
         """`data` is the document's UTF-8. Every offset stays as it was."""

@@ -24,7 +24,6 @@ from termtool.tokens.scanner import Scanner, Tokens
 if TYPE_CHECKING:
     from termtool.indexing.tagging.analyses import Analyses
 
-_SOFT_HYPHEN = "\xad".encode()
 _DTYPES = {
     "text": "u1",
     "newlines": "<i8",  # offsets into this shard's text
@@ -100,7 +99,7 @@ class ShardBuilder:
         encoded = [document.text.encode("utf-8", "replace") for document in documents]
         sources = starts_of(np.array(list(map(len, encoded))) + 1).astype(np.int32)
         text = b"\n".join([*encoded, b""])
-        if not shown and (self._options.exclude or self._options.clean or _SOFT_HYPHEN in text):
+        if not shown and self._masker.may_change(text):
             shown = list(map(self._masker.masked, documents, encoded))
         masked = b"\n".join([*shown, b""]) if shown and shown != encoded else text
         del encoded, shown

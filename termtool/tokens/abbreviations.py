@@ -26,6 +26,8 @@ _AFTER_ORDINALS = """Januar Februar März April Mai Juni Juli August September O
 _OPENERS = """A An The This That These There He She It We They I You His Her Its Their Our In On At
     As For After And But If When What""".split()
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)  # masks, by their number
+_LETTER_BYTES = np.array([bytes([byte]).isalpha() for byte in range(256)], np.int32)
+_LETTER_BYTES[0xC3:0xE0], _LETTER_BYTES[0xE1] = 2, 3  # a letter's length, by its first byte
 
 
 def code_of(text: str) -> int:
@@ -60,6 +62,13 @@ def _among(codes: Array, known: Array) -> Array:
     return np.asarray(known.take(known.searchsorted(codes), mode="clip") == codes)
 
 
+def _is_dotted(data: Array, starts: Array) -> Array:
+    """Which of these words open with a letter, a full stop and a letter, as U.S. does."""
+    widths = _LETTER_BYTES[data[starts]]
+    stops, seconds = (data.take(starts + widths + n, mode="clip") for n in (0, 1))
+    return np.asarray((widths > 0) & (stops == ord(".")) & (_LETTER_BYTES[seconds] > 0))
+
+
 def abbreviates(data: Array, dots: Array, starts: Array, following: Array) -> Array:
     """Which of these full stops only close an abbreviation, as in "Mr. J. Ford" or "Fig. 2"."""
     result = np.zeros(len(dots), bool)
@@ -68,9 +77,10 @@ def abbreviates(data: Array, dots: Array, starts: Array, following: Array) -> Ar
     data = data if len(data) >= 8 else np.pad(data, (0, 8))
     word_starts = starts.take(following - 1, mode="clip")
     words = _codes_between(data, word_starts, dots)
+    dotted = _is_dotted(data, word_starts)
     # Most dots follow a word of three bytes or more that is in no list.
     chosen = np.flatnonzero(
-        ((dots - word_starts <= 2) | _among(words, _ANY_KIND)) & (following > 0)
+        ((dots - word_starts <= 2) | dotted | _among(words, _ANY_KIND)) & (following > 0)
     )
     dots, following, word_starts, words = (a[chosen] for a in (dots, following, word_starts, words))
     before, next_starts = (starts.take(following + step, mode="clip") for step in (-2, 0))
@@ -93,7 +103,9 @@ def abbreviates(data: Array, dots: Array, starts: Array, following: Array) -> Ar
     initial |= (words == ord("p")) & (next_words & np.uint64(0xFFFFFF) == code_of("ex."))
     previous = _codes_between(data, before, word_starts)
     initial |= (words == code_of("ex")) & (previous == code_of("p. "))
-    leads = (initial | _among(words, _ABBREVIATIONS)) & ~_among(next_words, _OPENINGS)
+    leads = (initial | dotted[chosen] | _among(words, _ABBREVIATIONS)) & ~_among(
+        next_words, _OPENINGS
+    )
 
     capital = _among(next_words & np.uint64(0xFF), _CAPITALS)
     capital |= _among(next_words & np.uint64(0xFFFF), _CAPITALS)

@@ -23,6 +23,12 @@ def _candidates(data: Array) -> Array:
     return marks[_MAY_STOP[data[marks]]]
 
 
+def _is_lower_case(text: bytes, starts: Array) -> Array:
+    """Which of these offsets have a lower-case letter."""
+    letters = (text[start : start + 4].decode(errors="ignore")[:1] for start in starts.tolist())
+    return np.fromiter(map(str.islower, letters), bool, len(starts))
+
+
 def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array]:
     """The flags of the tokens at byte offsets `starts`, and the offsets of the newlines.
 
@@ -46,6 +52,8 @@ def find_breaks(text: bytes, masked: bytes, starts: Array) -> tuple[Array, Array
     stops &= shown[marks] == first
     dots = np.flatnonzero(stops & (first == ord(".")))
     stops[dots] = ~abbreviates(shown, marks[dots], starts, following[dots])
+    cries = np.flatnonzero(stops & (first < 128) & (first != ord(".")) & (following < len(starts)))
+    stops[cries] = ~_is_lower_case(masked, starts[following[cries]])  # A horse! a horse!
     flags[following[stops]] = SENTENCE
 
     newlines, after = marks[first == 10], following[first == 10]

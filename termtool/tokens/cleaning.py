@@ -24,12 +24,16 @@ _LETTER = r"[^\W\d_]"
 
 # Patterns are compiled when they are first used, so that a look-up does not wait for them.
 GUTENBERG_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
-GUTENBERG_END = r"(?:\*\*\* ?|^[ \t]*)END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+GUTENBERG_END = (
+    r"(?:\*\*\* ?|^[ \t]*(?-i:(?=E)))END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+)
+LICENCE_SIGNS = ("ECT GUTENBERG", "utenberg", "THE SMALL PRINT")  # far quicker to seek
 _GUTENBERG_LINE = (
     rf"(?im)(?P<start>{GUTENBERG_START}(?:[^*]{{0,300}}\*\*\*|.*))"  # a title may take two lines
     rf"|(?P<small_print>^\*END\*? ?THE SMALL PRINT.*)|{GUTENBERG_END}"
 )
 _LONGEST_HEADER = 30_000  # characters; the "small print" of the 1990s may also close a file
+_LONGEST_FOOTER = 50_000  # more text than this after an END line is another book
 
 ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
 _IN_TAG = r"(?:(?!\n[ \t]*\n)[^<>])*"  # no tag holds a blank line
@@ -105,6 +109,8 @@ def _padding(replaced: str, kept: str = "") -> str:
 
 def _without_licence(text: str) -> str:
     """What stands between Project Gutenberg's START and END lines. Either may be missing."""
+    if not any(sign in text for sign in LICENCE_SIGNS):
+        return text
     parts: list[str] = []
     done, in_book = 0, True
     for line in re.finditer(_GUTENBERG_LINE, text):
@@ -117,7 +123,8 @@ def _without_licence(text: str) -> str:
         elif in_book and not line["small_print"]:
             parts.append(text[done : line.start()])
             done, in_book = line.start(), False
-    return "".join([*parts, text[done:] if in_book else _blank(text[done:])])
+    is_footer = not in_book and len(text) - done <= _LONGEST_FOOTER
+    return "".join([*parts, _blank(text[done:]) if is_footer else text[done:]])
 
 
 def _without_html(text: str) -> str:

@@ -1,6 +1,7 @@
 """The fast path of the tokenizer. It finds the same tokens as the rule in rule.py.
 
-Text is cut into *chunks* at the ASCII bytes that no token can hold, such as spaces and commas.
+Text is cut into *chunks* at the ASCII bytes that no token can hold, such as spaces and brackets.
+A full stop or comma cuts too, unless it stands inside a chunk, as in 3.14 and U.S.
 Most chunks are one token, but a chunk may hold several or none:
 
     text     'Tis so—so, fool — so
@@ -24,10 +25,21 @@ from termtool.tokens.rule import Tokenizer
 _WINDOW = 1 << 18  # bytes at a time, so that the temporaries stay in cache
 _FORM_BYTES = 250  # a form as a string, and later as a term that is being sorted
 _IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])  # 0 ends a chunk
-# Tables for bytes.translate: 1 for a byte that may be part of a token, and 0 for any other.
-_IN_WORD = bytes(b > 127 or chr(b).isalnum() or chr(b) == "'" for b in range(256))
-_IN_HEBREW_WORD = bytes(_IN_WORD[b] or chr(b) == '"' for b in range(256))  # as in צה"ל
-_NOT_SPACE = bytes(b > 127 or not chr(b).isspace() for b in range(256))
+# The classes of bytes. Those of a chunk are odd. No token goes on from a stop to an _OTHER byte.
+_GAP, _LETTER, _STOP, _OTHER = range(4)
+
+
+def _classes(stops: bytes, others: bytes) -> bytes:
+    """A table for bytes.translate."""
+    table = bytearray(_LETTER if b > 127 or chr(b).isalnum() else _GAP for b in range(256))
+    for byte in stops + others:
+        table[byte] = _STOP if byte in stops else _OTHER
+    return bytes(table)
+
+
+_IN_WORD = _classes(b".,", b"'\xe2")  # \xe2 starts the curly quotes and the dashes
+_IN_HEBREW_WORD = _classes(b".,", b"'\xe2\"")  # as in צה"ל
+_NOT_SPACE = bytes(_LETTER if b > 127 or not chr(b).isspace() else _GAP for b in range(256))
 _HEBREW_BYTE = "א".encode()[:1]  # every Hebrew letter starts with it
 _FORM, _OFFSET, _LENGTH, _COUNT = range(4)  # the columns of the scanner's two tables
 
@@ -66,15 +78,14 @@ class Scanner:
         table = _NOT_SPACE if self._tokenizer.tokenizer == "whitespace" else table
         parts, start, size = [], 0, _WINDOW
         while start < len(text):
-            # After the space in front, the 1s and 0s change at each chunk's start and end in turn.
-            inside = (b" " + text[start : start + size]).translate(table)
-            end = inside.rfind(0)  # a chunk that the window cuts short is left for the next
+            classes = (b" " + text[start : start + size]).translate(table)
+            end = classes.rfind(_GAP)  # a chunk that the window cuts short is left for the next
             if end == 0:  # one chunk fills the window
                 size *= 2
                 continue
-            mask = np.frombuffer(inside, bool, end + 1)
-            edges = np.flatnonzero(mask[1:] != mask[:-1])
-            parts.append(self._tokens(text[start : start + end], edges[::2], edges[1::2], start))
+            window = text[start : start + end]
+            starts, ends = _chunk_edges(window, np.frombuffer(classes, np.uint8, end + 1))
+            parts.append(self._tokens(window, starts, ends, start))
             start, size = start + end, _WINDOW
         return Tokens(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -145,6 +156,18 @@ class Scanner:
         line_starts = np.append(0, np.flatnonzero(data == 10) + 1)
         lines = np.searchsorted(line_starts, starts, "right") - 1
         return lines, forms, starts - line_starts[lines], ends - starts
+
+
+def _chunk_edges(window: bytes, classes: Array) -> tuple[Array, Array]:
+    """The start and end of each chunk. `classes` has a gap, and then the class of each byte."""
+    inside = (classes & 1).view(bool)
+    bridges = np.flatnonzero((classes[1:-1] == _STOP) & inside[:-2] & (classes[2:] == _LETTER))
+    inside[bridges + 1] = True
+    edges = np.flatnonzero(inside[1:] != inside[:-1])  # each chunk's start and end in turn
+    starts, ends = edges[::2], edges[1::2].copy()
+    bridged = ends.searchsorted(bridges)  # only these can take in a last full stop
+    ends[bridged] += np.frombuffer(window, np.uint8)[ends[bridged]] == ord(".")
+    return starts, ends
 
 
 def _rows(table: "array[int]", numbers: Array) -> Array:

@@ -16,7 +16,6 @@ _SIGNS = {
     "html": ([ENTITY, _COMMON_TAG], 5_000),
     "tagged": ([r"/(?<=[^\s/]/)[A-Za-z][A-Za-z$-]{1,7}(?!\S)"], 25),
     "conllu": ([r"\t_\t"], 150),
-    "elision": ([r"'(?i:(?<=\b[cdjlns]')|(?<=\bqu')|(?<=[dn]ell'))[aehiouàâéèêîô]"], 1_000),
 }
 
 

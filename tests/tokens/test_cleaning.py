@@ -21,7 +21,6 @@ NEEDS = {
     "hyphens": "The parish coun-\ncil met, and the council rose.",
     "urls": "Read https://example.org/page today",
     "html": "Tea &amp; cake",
-    "elision": "l'homme et un homme",
 }
 
 
@@ -60,6 +59,25 @@ def test_passages_keep_the_spelling_and_the_line_of_the_source(tt):
     assert lines() == "a:3 council:3 café:5 x:5"
     found = [tt.rows("erase", f"E({word},0)")[0]["text"] for word in ("council", "café")]
     assert [text.split() for text in found] == [["coun-", "cil"], ["caf&eacute;"]]
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ("", "see www a org"),
+        ("urls", "see"),
+        ("none", "see www a org end of project gutenberg's tale"),
+        ("none,urls", "see end of project gutenberg's tale"),
+    ],
+)
+def test_typed_steps_add_to_the_default_ones_unless_none_is_among_them(tt, steps, expected):
+    tt.index(["see www.a.org\nEnd of Project Gutenberg's Tale"], "--clean", steps)
+    assert texts() == {"0.txt": expected}
+
+
+def test_prose_about_project_gutenberg_stays_and_nothing_is_said(tt):
+    assert "clean" not in tt.index(["Near the\nend of the Project Gutenberg era, we left."]).err
+    assert texts()["0.txt"].endswith("era we left")
 
 
 def test_a_long_text_before_a_start_line_is_no_header():
@@ -107,10 +125,10 @@ def test_a_long_run_of_openings_is_no_trouble(piece):
     assert cleaned(f"@ {piece * 20_000} end", CLEANING_STEPS).startswith("@ ")
 
 
-@pytest.mark.parametrize("sign", NEEDS)
+@pytest.mark.parametrize("sign", ["hyphens", "urls", "html"])
 def test_a_clear_need_earns_a_warning_that_names_the_remedy(tt, sign):
     assert signs_of(NEEDS[sign]) == {sign}
-    remedy = ["--tokenizer" if sign == "elision" else "--clean", sign]
+    remedy = ["--clean", sign]
     assert f"pass {' '.join(remedy)}" in tt.index([NEEDS[sign]]).err
     assert "warning" not in tt.index([NEEDS[sign]], *remedy).err
 

@@ -11,6 +11,7 @@ from termtool.tokens.rule import Tokenizer
 PIECES = [
     *"a B 7 fool o'er ' ’ - _ . , é e\u0301 \xad \u200d 猫 の कि ﬁ İ — 😀".split(),
     *"l' qu · ² km \" צ ה \u034f".split(),
+    *"U.S . . , 7 ٣ т. x. ” ❤ \ufe0f 🏽 🇫 © h".split(),
     *[" "] * 8,
     "\n",
     "\xa0",
@@ -37,6 +38,14 @@ def test_tokens_and_offsets_equal_the_regex(monkeypatch, rule, seed):
         forms = fast.forms
         found = [(forms[f], start, length) for f, start, length in zip(*tokens, strict=True)]
         assert found == expected
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_the_rule_for_ascii_equals_the_whole_rule(version):
+    rng, tokenizer = random.Random(version), Tokenizer(version=version)
+    for _ in range(500):
+        text = "".join(rng.choices("aUlh7 ..,'", k=12))
+        assert tokenizer.rule(text).findall(text) == tokenizer.rule("é").findall(text), text
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -13,7 +13,6 @@ from termtool.tokens.options import TokenOptions
 from termtool.tokens.rule import Tokenizer
 
 SPACED = "--tokenizer", "whitespace"
-ELISION = "--tokenizer", "elision"
 
 
 @pytest.mark.parametrize(
@@ -30,7 +29,13 @@ ELISION = "--tokenizer", "elision"
         ("كَتَبَ، мир; 한국 말", [], "كَتَبَ мир 한국 말"),
         ("می\u200cروم mer\xadchant", [], "می\u200cروم merchant"),
         ("İstanbul ΟΔΟΣ Straße", [], "istanbul οδος straße"),
-        ("a\xa0b\u202fc\u200bd\ufeffe 🙂 3.14", [], "a b c d e 3 14"),
+        ("a\xa0b\u202fc\u200bd\ufeffe 🙂 3.14", [], "a b c d e 🙂 3.14"),
+        ("$2,500.75, 1990. 3, 4 v1.2 a.5 ٣.١٤", [], "2,500.75 1990 3 4 v1.2 a 5 ٣.١٤"),
+        ("U.N. u.n F.B.I.-led J.R.Ewing т.е. I.", [], "u.n. u.n. f.b.i. led j.r. ewing т.е. i"),
+        ("example.org a.txt end.A", [], "example org a txt end a"),
+        ("go🐝🐝! 👍🏽 👩\u200d🔬 🇫🇮🇪🇪", [], "go 🐝 🐝 👍🏽 👩\u200d🔬 🇫🇮 🇪🇪"),
+        ("❤ ❤\ufe0f © ™ ‼\ufe0f 🈚", [], "❤ ❤ ‼\ufe0f 🈚"),
+        ("IŞIK ışık İz", ["--lemma", "turkish"], "ışık ışık iz"),
         ("北京 大学\xa0C++,", SPACED, "北京 大学 c++,"),
         ("King king İ", ["--keep-case"], "King king İ"),
         ("Fools fooling", ["--stem", "English"], "fool fool"),
@@ -39,7 +44,7 @@ ELISION = "--tokenizer", "elision"
         ("one twö three", ["--token-pattern", r"(?r)\w+"], "one twö three"),
         ("La col·lecció de la noveŀla · 3·5 a·", [], "la col·lecció de la novel·la 3 5 a"),
         ('צה"ל צה״ל ג׳ירפה "שלום" a"b', [], 'צה"ל צה"ל ג\'ירפה שלום a b'),
-        ("ինչո՞ւ Hawai‘i ‘so’ wo\u2060rd a.b c:d", [], "ինչու hawai'i so word a b c d"),
+        ("ինչո՞ւ Hawai‘i ‘so’ wo\u2060rd a.b c:d", [], "ինչու hawai'i so word a.b. c d"),
         ("treaty¹² and.³ ⁴Notes km² H₂O", [], "treaty and notes km2 h2o"),
         ("coun\xad\n  cil coun-\ncil", [], "council coun cil"),
         ("IŞIKLAR ışıklar İzmir", ["--stem", "turkish"], "ışık ışık izmir"),
@@ -47,14 +52,32 @@ ELISION = "--tokenizer", "elision"
         ("Łódź Việt ὁδός ΟΔΟΣ שָׁלוֹם", ["--fold"], "lodz viet οδοσ οδοσ שלום"),
         ("किताब ガス мой سأل 한국", ["--fold"], "किताब ガス мой سأل 한국"),
         ("École Straße", ["--fold", "--keep-case"], "Ecole Straße"),
-        ("L'homme qu’il d'aujourd'hui l'", ELISION, "l' homme qu' il d' aujourd'hui l'"),
-        ("dell'arte quelqu'un prud'homme", ELISION, "dell' arte quelqu'un prud'homme"),
+        ("L'homme qu’il d'aujourd'hui l'Été", [], "l' homme qu' il d' aujourd'hui l' été"),
+        ("dell'arte quelqu'un prud'homme", [], "dell' arte quelqu'un prud'homme"),
+        ("all's m'lord d'ye 'all' C's", [], "all's m'lord d' ye all c's"),
+        ("l'homme", ["--tokenizer", "words"], "l'homme"),
     ],
 )
 def test_a_text_and_a_query_give_these_terms(tt, text, options, expected):
     tt.index([text], *options)
     assert texts() == {"0.txt": expected}
     assert Index("termtool-out/index.npz").tokenizer.terms(text) == expected.split(" ")
+
+
+def test_a_query_may_name_an_elided_word_alone(tt):
+    tt.index(["L'eau et l'air, said 'not at all' twice"])
+    counts = [tt.rows("freq", query)[0]["hits"] for query in ("l'", "l' eau", "eau", "all")]
+    assert counts == [2, 1, 1, 1]
+
+
+def test_a_long_row_of_figures_is_not_over_the_limit(tt):
+    tt.index([",".join(["123"] * 20_000)])
+    assert len(texts()["0.txt"].split()) == 200
+
+
+def test_the_third_rule_is_kept_for_the_indexes_that_it_made():
+    rule = Tokenizer.from_record({"token_rule": 3, "tokenizer": "elision", "lemma": "turkish"})
+    assert rule.terms("U.N. 3.14 🐝 m'lord I") == ["u", "n", "3", "14", "m'", "lord", "i"]
 
 
 def test_a_stop_word_removes_both_apostrophes(tt):
@@ -138,6 +161,7 @@ def test_an_index_from_another_stemmer_warns_and_run_rebuilds_it(tt, monkeypatch
         "Try plan B.|It is in the U.S. Senate, e.g. here.",
         "They live in Baker St.|The end.|No.|Go",
         "A. B",
+        "A horse! a horse!|Who? élan?|Été!|3 more.|It cost 3.5.|Then т.е. Пушкин came",
         "Lu dans Rev. hist., Paris, c.-à-d. op. cit. plus haut.|Fin",
         "It grew (Fig. 2, Eq. S1) as Vole et al. found.|See p. 4, no. 7 and Vol. II.",
         "So say Vole et al.|Moths, flies etc. agree.|I said no.|then I ate a fig.|it was ripe",
@@ -148,7 +172,7 @@ def test_an_index_from_another_stemmer_warns_and_run_rebuilds_it(tt, monkeypatch
 def test_titles_and_initials_end_no_sentence(tt, sentences):
     tt.index([sentences.replace("|", " ")])
     flags = Index("termtool-out/index.npz").breaks
-    lengths = [len(re.findall(r"\w+", sentence)) for sentence in sentences.split("|")]
+    lengths = [len(re.findall(r"\w+(?:\.\w)*", sentence)) for sentence in sentences.split("|")]
     expected = [n == 0 for length in lengths for n in range(length)]
     assert (flags & SENTENCE > 0).tolist() == expected
 

@@ -18,6 +18,7 @@ from termtool.sources.readers.document import Document
 from termtool.sources.readers.formats import FORMATS
 from termtool.sources.skips import Skips
 from termtool.tokens.counting import token_count
+from termtool.tokens.options import DEFAULT_STEPS
 
 _SHOWN = 26  # characters of a rule, in a note
 _UNENCODED = ("pdf", "docx", "odt", "workbook")
@@ -62,8 +63,9 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
     rules = [
         "--split",
         *(f"--{name} {value}" for name in ("drop", "exclude") for value in getattr(options, name)),
-        *(f"--clean {step}" for step in options.clean),
+        *(f"--clean {step}" for step in options.cleaning_steps),
     ]
+    typed_steps = [f"--clean {step}" for step in options.clean if step not in DEFAULT_STEPS]
     for rule in dict.fromkeys(rules):
         count, name = account.taken.get(rule, 0), _as_typed(_shortened(rule, rules))
         if count > 0:
@@ -73,7 +75,7 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
             note(f"{name} took {what} ({share} of the text)")
         elif count < 0:
             note(f"{name} cut words apart, which made {plural(-count, 'token')} more")
-        elif rule != "--split" and (rule in account.taken or rule.startswith("--clean")):
+        elif (rule in account.taken and rule != "--split") or rule in typed_steps:
             note(f"{name} took no tokens")
     if openings := skips.openings:
         note(

@@ -13,11 +13,10 @@ from termtool.base.messages import Message, tell
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.indexing.options import IndexOptions
-from termtool.tokens.signs import LICENCE_LINE, frequent_signs
+from termtool.tokens.signs import frequent_signs
 
 _UNSPACED = "ก", "ກ", "က", "ក"  # where the letters of Thai, Lao, Myanmar and Khmer begin
 _SAMPLES, _SAMPLE_TOKENS = 40, 400  # so many runs of so many tokens, evenly spread
-_MOST_MENTIONS = 2_000  # of Gutenberg, that are looked at
 _ADVICE = {  # for each sign: what is wrong, and the remedy
     "hyphens": ("words that are cut at a line end count as two", "--clean hyphens to join them"),
     "urls": ("web addresses count as words", "--clean urls to leave them out"),
@@ -27,7 +26,6 @@ _ADVICE = {  # for each sign: what is wrong, and the remedy
         "the columns of CoNLL-U count as words",
         "--read-as conllu, or such files with names that end in .conllu",
     ),
-    "elision": ("an elided word and the next count as one", "--tokenizer elision to part them"),
 }
 
 
@@ -53,8 +51,6 @@ def advise(index: Index, options: IndexOptions, annotated: bool) -> None:
     if options.token_pattern:
         return
     _warn_if_unspaced(index)
-    if "gutenberg" not in options.clean:
-        _warn_of_licence(index)
     if options.tokenizer != "whitespace" and not annotated:
         _warn_of_signs(index, options)
 
@@ -76,24 +72,6 @@ def _warn_if_unspaced(index: Index) -> None:
         )
 
 
-def _warn_of_licence(index: Index) -> None:
-    """Look around the word Gutenberg for the lines that open and close a book."""
-    passages = Passages(index)
-    for term in dict.fromkeys(index.tokenizer.terms("GUTENBERG Gutenberg")):
-        if (number := index.terms.find(term)) is None:
-            continue
-        positions = index.postings(number)[:_MOST_MENTIONS]
-        starts, ends = passages.byte_spans(positions)
-        for position, start, end in zip(positions, starts.tolist(), ends.tolist(), strict=True):
-            if re.search(LICENCE_LINE, passages.between(max(start - 50, 0), end)):
-                return _advise(
-                    f"Project Gutenberg's licence counts as text, as in {_name(index, position)}",
-                    "--clean gutenberg to leave it out",
-                    TidyingAdvice,
-                )
-    return None
-
-
 def _warn_of_signs(index: Index, options: IndexOptions) -> None:
     total = int(index.doc_starts[-1])
     firsts = np.arange(0, total, max(total // _SAMPLES, _SAMPLE_TOKENS))
@@ -104,7 +82,7 @@ def _warn_of_signs(index: Index, options: IndexOptions) -> None:
     samples = [_as_indexed(index, *run) for run in runs]
     text = "".join(samples)
     for sign, offset in frequent_signs(text).items():
-        if sign not in (*options.clean, options.tokenizer):
+        if sign not in options.clean:
             before = re.findall(r"\S*\Z", text[max(offset - 25, 0) : offset])[0]
             example = " ".join((before + text[offset : offset + 25]).split()[:2])
             fault, remedy = _ADVICE[sign]
@@ -120,7 +98,3 @@ def _as_indexed(index: Index, starts: Array, ends: Array) -> str:
     left_out[ranges(starts - first, ends - starts)] = False
     data[left_out] = ord(" ")
     return data.tobytes().decode(errors="ignore")
-
-
-def _name(index: Index, position: int) -> str:
-    return index.documents[int(index.document_of(np.array([position]))[0])]
