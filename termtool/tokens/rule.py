@@ -97,7 +97,7 @@ def _elision_pattern(version: int, is_query: bool) -> str:
     if version < 4:
         return word
     in_text = f"{word}(?=[{_VOWELS_AND_H}{_VOWELS_AND_H.upper()}])"
-    return rf"{in_text}|(?<!['‘{PADDING}]){word}(?!\S)" if is_query else in_text
+    return rf"{in_text}|(?<!\S){word}(?!\S)" if is_query else in_text
 
 
 @cache

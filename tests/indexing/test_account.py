@@ -55,11 +55,11 @@ def test_marked_tokens_are_counted_as_their_file_marks_them(tt):
 
 def test_notes_give_the_share_and_quiet_hides_them(tt):
     files = {"a.xml": "<TEI><p>one two <note>three four</note> five www.six</p></TEI>"}
-    options = "--drop", "note", "--exclude", "five", "--clean", "urls,gutenberg"
+    options = "--drop", "note", "--exclude", "five", "--clean", "urls,html"
     err = tt.index(files, *options).err
     assert "note: --drop note took 2 tokens (28.6% of the text)" in err
     assert "note: --exclude five took 1 token (14.3% of the text)" in err
-    assert "note: --clean gutenberg took no tokens" in err
+    assert "note: --clean html took no tokens" in err
     assert tt.index(files, *options, "-q").err == ""
 
 
