@@ -7,7 +7,7 @@ white space. A gold line has four cells: a query, its band of frequency, its own
 its relatives in WordNet 3.0 (Princeton University). Inflections count neither for nor against.
 INDEX is the index.npz of the corpus that the queries were drawn from.
 --word2vec adds gensim's skip-gram and CBOW, on the same tokens. An index with lemmas is also
-scored with those as contexts. So for NAME french, make it with --tokenizer elision --lemma french.
+scored with those as contexts. So for NAME french, make it with --lemma french.
 """
 
 import argparse
@@ -20,7 +20,6 @@ from typing import NamedTuple
 from word_vectors import termtool, write_tokens
 
 from termtool import Index
-from termtool.questions.similar.options import RECIPE
 
 TOP = 10
 ASKED = 40  # neighbours, so that ten are left without the inflections
@@ -87,9 +86,9 @@ def main() -> None:
     gold = read_gold(folder / f"gold-{arguments.name}.tsv")
     function_words = set((folder / "function_words.txt").read_text("utf-8").split())
     words = [query.word for query in gold]
-    settings = {"defaults": "", "recipe": RECIPE}
+    settings = {"default": "", "textbook": "--textbook"}
     if "lemma" in Index(arguments.index).layers:
-        settings["recipe, lemma contexts"] = f"{RECIPE} --contexts lemma"
+        settings["lemma contexts"] = "--contexts lemma"
     settings.update({each: each for each in arguments.ppmi})
     print("model", "band", "queries", "precision", "standard_error", "function_words", sep="\t")
     with tempfile.TemporaryDirectory() as scratch:

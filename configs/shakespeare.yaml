@@ -14,15 +14,7 @@ index:
 
 tfidf:
 
-# The recipe for good neighbours, which docs/formulas.md explains.
 ppmi:
-  window: 5
-  decay: harmonic      # near contexts count for more
-  boundary: sentence
-  direction: split     # "poor fool" is not "fool, poor"
-  discount: 1          # a pair seen once or twice may be chance
-  adjust: true         # hold back words that are close to everything, or belong to one play
-  min-count: 5
 
 # A look-up that has its arguments runs after the stages.
 similar:

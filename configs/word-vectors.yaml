@@ -12,6 +12,7 @@ index:
     - ../sample_corpora/tales/war
 
 ppmi:
+  textbook: true # plain counts suit the SVD better than the settings for sparse neighbours do
   window: 5      # narrower favours words that are alike, and wider words that are related
   decay: linear
   alpha: 1

@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, starts_of
-from termtool.base.errors import plural
-from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime, affordable_jobs
@@ -72,11 +70,6 @@ def _spread(counts: Array, docs: Array) -> Array:
 def _anchors(counts: Array) -> Array:
     """Some 400 words, taken at even steps from the commonest to the fairly rare."""
     frequent = np.flatnonzero(counts >= _ANCHOR_COUNT)
-    if len(frequent) <= _NEAREST:
-        warn(
-            f"--adjust has little to go by, with {plural(len(frequent), 'word')} of "
-            f"{_ANCHOR_COUNT} tokens or more; add texts, or leave it out"
-        )
     by_count = frequent[highest(counts[frequent], 0)]
     return by_count[:: max(1, len(by_count) // _ANCHORS)]
 

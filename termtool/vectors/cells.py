@@ -10,9 +10,8 @@ from termtool.base.errors import DataError
 from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
-from termtool.vectors.counting.cooccurrence import pairs_with
+from termtool.vectors.counting.window import Window, pairs_with
 from termtool.vectors.model import Matrix, whole
-from termtool.vectors.options import WindowOptions
 
 _SAMPLE = 500  # tokens whose lines are compared
 _LABEL_TOKENS = 10  # fewer than this on one line may well be a refrain
@@ -37,7 +36,7 @@ def evidence(matrix: Matrix, row: int, columns: Sequence[int]) -> list[Evidence]
         documents = np.flatnonzero(index.selected)[list(columns)]
         spans = np.searchsorted(postings, index.doc_starts[[documents, documents + 1]]).T
         return [Evidence(int(b - a), 1, postings[a:b, None]) for a, b in spans]
-    window = WindowOptions.from_record(matrix.options)
+    window = Window.from_record(matrix.options)
     layer = matrix.context_index
     sides = np.array(columns, np.int64) // (len(matrix.columns) // window.sides)
     contexts = np.array([_term(matrix, layer, matrix.context_term(c)) for c in columns], np.int64)

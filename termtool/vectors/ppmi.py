@@ -24,6 +24,7 @@ from termtool.vectors.counting.counts import (
     chosen_terms,
     counts_of_terms,
 )
+from termtool.vectors.counting.window import Window
 from termtool.vectors.model import Matrix
 from termtool.vectors.screening import stop_terms
 from termtool.vectors.stage_options import PpmiOptions, counting_conditions
@@ -33,11 +34,18 @@ from termtool.vectors.weighting import Association, Weighted, matrix_output, wei
 class Ppmi(Association):
     """The formula, given count(w) for each word and count(c) for each context."""
 
-    def __init__(self, words: Array, contexts: Array, options: PpmiOptions) -> None:
+    def __init__(
+        self,
+        words: Array,
+        contexts: Array,
+        alpha: float = 0.75,
+        shift: float = 1,
+        discount: float | None = None,
+    ) -> None:
         # Pα(c) = count(c)^α / Σ count(c')^α. Scaling the counts first keeps the powers finite.
-        smoothed = np.where(contexts > 0, (contexts / contexts.max()) ** options.alpha, 0)
-        super().__init__(words, options.shift * smoothed / smoothed.sum())
-        self._discount = options.discount
+        smoothed = np.where(contexts > 0, (contexts / contexts.max()) ** alpha, 0)
+        super().__init__(words, shift * smoothed / smoothed.sum())
+        self._discount = discount
 
     def score(self, observed: Array, expected: Array) -> Array:
         weights = pmi(observed, expected)
@@ -59,7 +67,8 @@ def build_ppmi(
     options.held_to(counting_conditions(lambda _: not from_table))
     if isinstance(source, Index) and options.contexts == source.layer:
         options = replace(options, contexts=None)
-    target, options = matrix_output(output, "ppmi", options, source, 1 if from_table else 5)
+    settled = options.settled(source.token_count if isinstance(source, Index) else None)
+    target, options = matrix_output(output, "ppmi", source, options, settled)
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             counts = _counts(source, options, writer.scratch, runtime)
@@ -79,11 +88,12 @@ def _counts(
         return source.counts(options, scratch, columns_are_terms=True)
     terms = chosen_terms(source, options)
     contexts = _other_contexts(source, options) or Contexts(source, terms)
-    rows = count_pairs(source, terms, options, scratch, runtime, contexts)
+    window = Window.from_record(options.record())
+    rows = count_pairs(source, terms, window, scratch, runtime, contexts)
     if not rows.indptr[-1]:
         raise NoTermsLeft("no two terms share a window; lower --min-count, or widen --window")
     symmetric = options.direction == "both" and not options.contexts
-    return counts_of_terms(source, terms, rows, contexts.labels(options), symmetric)
+    return counts_of_terms(source, terms, rows, contexts.labels(window), symmetric)
 
 
 def _other_contexts(index: Index, options: PpmiOptions) -> Contexts | None:
@@ -97,8 +107,10 @@ def _other_contexts(index: Index, options: PpmiOptions) -> Contexts | None:
 
 def _weights(counts: Counts, options: PpmiOptions, runtime: Runtime) -> Weighted:
     words, contexts = counts.marginals(runtime)
-    if not (k := options.add_k):
-        return weigh(counts, Ppmi(words, contexts, options), runtime)
-    formula = Ppmi(words + k * len(contexts), contexts + k * len(words), options)
+    k = options.add_k
+    words, contexts = words + k * len(contexts), contexts + k * len(words)
+    formula = Ppmi(words, contexts, options.alpha, options.shift, options.discount)
+    if not k:
+        return weigh(counts, formula, runtime)
     smoothed = AddK(formula, k, options.observed_only)
     return weigh(counts, smoothed, runtime, extra_cells=smoothed.unseen)

@@ -17,7 +17,7 @@ from termtool.index.schema import LEMMA, WORD
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
-from termtool.tokens.stop_lists import LANGUAGES, check_coverage, stop_list
+from termtool.tokens.stop_lists import check_coverage, stop_list
 from termtool.vectors.options import TermOptions
 
 # Names make up 4 to 9% of the tokens of English plays, speeches and encyclopedia articles.
@@ -111,11 +111,6 @@ def listed_stop_words(options: TermOptions) -> list[str]:
 
 def all_stop_words(options: TermOptions) -> tuple[str, ...]:
     """The user's own stop words, and then those of each --stop-list, as they are written."""
-    if len(options.stop_words) == 1 and (name := options.stop_words[0].lower()) in LANGUAGES:
-        warn(
-            f"--stop-words {name} drops only the word {name}; "
-            f"for the function words of that language, use --stop-list {name}"
-        )
     listed = listed_stop_words(options)
     capitalised = [word.capitalize() for word in listed]  # for an index that keeps case
     return *own_stop_words(options), *listed, *capitalised

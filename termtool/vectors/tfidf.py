@@ -33,7 +33,8 @@ def build_tfidf(
 ) -> Matrix:
     """Weight the term-document counts of an index or a table, and write them to `output`."""
     options, runtime = options or TfidfOptions(), runtime or Runtime()
-    target, options = matrix_output(output, "tfidf", options, source, min_count=1)
+    settled = replace(options, min_count=1) if options.min_count is None else options
+    target, options = matrix_output(output, "tfidf", source, options, settled)
     if not (runtime.reuse and target.is_current()):
         with target.writing() as writer:
             if isinstance(source, CountTable):

@@ -74,19 +74,18 @@ class Weighted:
 
 
 def matrix_output(
-    path: str | Path, kind: str, options: Kind, source: Index | CountTable, min_count: int
+    path: str | Path, kind: str, source: Index | CountTable, given: Kind, settled: Kind
 ) -> tuple[Output, Kind]:
-    """The file to write, and the options to make it with, which it records.
+    """The file to write, and the options to make it with, in which the stop file has been read.
 
-    In those, `min_count` is the default of --min-count, and the stop file has been read into
-    `stop_words`. The words of the stop lists are recorded too, since a list may change.
+    The file records the `settled` options, and the words of the stop lists, since a list may
+    change. Its command has only what was `given`, so that it suits an index that has grown.
     """
-    stop_file = options.stop_file
-    min_count = min_count if options.min_count is None else options.min_count
-    options = replace(
-        options, min_count=min_count, stop_words=own_stop_words(options), stop_file=None
-    )
-    record = options.record()
+    stop_file, words = given.stop_file, own_stop_words(given)
+    # The last comma tells a lone word such as "french" from the name of a stop list.
+    typed = [",".join(words) + ("," if len(words) == 1 else "")] if words else []
+    given, options = (replace(each, stop_words=typed, stop_file=None) for each in (given, settled))
+    record = options.record() | {"stop_words": words}
     del record["stop_file"]
     if options.stop_list:
         record["stop_list_words"] = listed_stop_words(options)
@@ -95,8 +94,7 @@ def matrix_output(
         return Output(path, kind, record, reads=[source.path, stop_file]), options
     source.archive.warn_if_stale()
     record.update(where=source.stored_filters, index=source.tokenizer.record())
-    stop_words = [",".join(options.stop_words)] if options.stop_words else []
-    command = [kind, *replace(options, stop_words=stop_words).flags(source.filters)]
+    command = [kind, *given.flags(source.filters)]
     if source.layer != schema.WORD:
         record["layer"] = source.layer
         command += ["--layer", source.layer]

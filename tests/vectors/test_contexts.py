@@ -36,7 +36,7 @@ def test_the_weights_equal_the_formula(tt, monkeypatch, seed):
     corpus, rng = indexed(tt, seed), random.Random(seed)
     direction, decay = ("both", "left", "right", "split")[seed % 4], ("flat", "harmonic")[seed // 4]
     add_k, stops = rng.choice([0, 0.5]), rng.choice([[], ["w3"]])
-    line = f"ppmi --contexts lemma --min-count 4 --discount 1 --direction {direction}"
+    line = f"ppmi --textbook --contexts lemma --min-count 4 --discount 1 --direction {direction}"
     line += f" --decay {decay} --add-k {add_k}" + " --stop-words w3" * len(stops)
     if seed % 3 == 0:
         line, corpus = line + " --where doc=0.txt --compact", corpus[:1]
@@ -53,7 +53,7 @@ def test_the_weights_equal_the_formula(tt, monkeypatch, seed):
 @pytest.mark.parametrize("direction", ["both", "split"])
 def test_the_evidence_counts_the_lemmas(tt, direction):
     corpus = indexed(tt, 3)
-    tt("ppmi", "--contexts", "Lemma", "--direction", direction, "--adjust")
+    tt("ppmi", "--textbook", "--contexts", "Lemma", "--direction", direction, "--adjust")
     _, terms, columns = load(PPMI)
     contexts = lemmas_of(corpus, 5), LEMMAS
     counts = naive.pair_counts(corpus, terms, 4, direction=direction, contexts=contexts)
@@ -68,7 +68,7 @@ def test_the_evidence_counts_the_lemmas(tt, direction):
 
 def test_the_other_commands_take_such_a_file(tt):
     corpus = indexed(tt, 3)
-    tt("ppmi", "--contexts", "lemma", "--min-count", 1)
+    tt("ppmi", "--textbook", "--contexts", "lemma", "--min-count", 1)
     weights, terms, _ = load(PPMI)
     assert "w2\tl" in tt("export", "ppmi").out
     first, second = naive.term_document_counts(corpus, terms).T[:2] @ weights
@@ -87,13 +87,13 @@ def test_the_layer_of_the_rows_changes_nothing_and_an_unknown_one_is_refused(tt)
     tt("ppmi", "--contexts", "word")
     assert Path(PPMI).read_bytes() == plain
     assert "there is no layer stem" in tt("ppmi", "--contexts", "stem", code=2).err
-    tt("ppmi", "--layer", "lemma", "--contexts", "word")
+    tt("ppmi", "--textbook", "--layer", "lemma", "--contexts", "word")
     assert [labels[0] for labels in load(PPMI)[1:]] == ["l0", "w0"]
 
 
 def test_a_list_of_contexts_is_screened_on_their_layer(tt):
     indexed(tt, 3)
-    tt("ppmi", "--contexts", "lemma", "--shift", 0.1)
+    tt("ppmi", "--textbook", "--contexts", "lemma", "--shift", 0.1)
     near = {row["term"] for row in tt.rows("terms", "--near", "w2")}
     left = {row["term"] for row in tt.rows("terms", "--near", "w2", "--stop-words", "w3")}
     assert near - left == {"l0"}

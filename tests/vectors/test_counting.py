@@ -55,7 +55,15 @@ def test_ppmi_equals_the_formula(tt, monkeypatch, seed):
         "discount": rng.choice([0, 0, 1, 2.5]),
     }
     tt.index(naive.texts_of(corpus))
-    tt("ppmi", "--min-count", min_count, "--stop-words", stop, *flags(window | formula))
+    tt(
+        "ppmi",
+        "--textbook",
+        "--min-count",
+        min_count,
+        "--stop-words",
+        stop,
+        *flags(window | formula),
+    )
     terms = naive.vocabulary(corpus, min_count, [stop])
     weights, rows, columns = load("termtool-out/ppmi.npz")
     sides = ["left:", "right:"] if window["direction"] == "split" else [""]
@@ -81,47 +89,47 @@ def test_where_equals_an_index_of_that_part(tt, stage):
 
 def test_windows_stop_at_documents(tt):
     tt.index(["red fox", "blue jay"])
-    tt("ppmi", "--min-count", 1)
+    tt("ppmi", "--textbook", "--min-count", 1)
     assert pairs(tt, "fox") == {"red": 1}
 
 
 def test_sentence_boundary(tt):
     tt.index(["Run fool. King sleeps."])
-    tt("ppmi", "--min-count", 1)
+    tt("ppmi", "--textbook", "--min-count", 1)
     assert "king" in pairs(tt, "fool")
-    tt("ppmi", "--min-count", 1, "--boundary", "sentence")
+    tt("ppmi", "--textbook", "--min-count", 1, "--boundary", "sentence")
     assert pairs(tt, "fool") == {"run": 1}
 
 
 def test_stop_words_leave_gaps(tt):
     tt.index(["king of the cats", "red fox"])
-    tt("ppmi", "--min-count", 1, "--stop-words", "of,the", "--window", 3)
+    tt("ppmi", "--textbook", "--min-count", 1, "--stop-words", "of,the", "--window", 3)
     assert pairs(tt, "king") == {"cats": 1}
-    tt("ppmi", "--min-count", 1, "--stop-words", "of,the", "--window", 1)
+    tt("ppmi", "--textbook", "--min-count", 1, "--stop-words", "of,the", "--window", 1)
     assert pairs(tt, "king") == {}
 
 
 def test_direction(tt):
     tt.index(["x y", "x y", "y x"])
-    tt("ppmi", "--min-count", 1, "--direction", "right")
+    tt("ppmi", "--textbook", "--min-count", 1, "--direction", "right")
     assert (pairs(tt, "x"), pairs(tt, "y")) == ({"y": 2}, {"x": 1})
 
 
 def test_a_word_beside_itself_counts_twice(tt):
     tt.index(["ho ho", "red fox"])
-    tt("ppmi", "--min-count", 1)
+    tt("ppmi", "--textbook", "--min-count", 1)
     assert pairs(tt, "ho") == {"ho": 2}
 
 
 def test_the_end_of_a_long_document_is_counted(tt):
     tt.index(["x " * 10_000 + "fool knave"])
-    tt("ppmi", "--min-count", 1)
+    tt("ppmi", "--textbook", "--min-count", 1)
     assert pairs(tt, "fool")["knave"] == 1
 
 
 def test_a_large_vocabulary_stays_sparse(tt):
     tt.index([" ".join(f"w{n}" for n in range(80_000))])
-    tt("ppmi", "--min-count", 1, "--window", 1)
+    tt("ppmi", "--textbook", "--min-count", 1, "--window", 1)
     assert scipy.sparse.load_npz("termtool-out/ppmi.npz").nnz == 159_998
 
 
@@ -152,12 +160,12 @@ def test_an_exponent_shows_the_decimal_mark(tmp_path):
 
 def test_nothing_left_names_the_remedy(tt):
     tt.index(["red fox"])
-    assert "lower --min-count" in tt("ppmi", code=1).err
+    assert "lower --min-count" in tt("ppmi", "--min-count", 2, code=1).err
 
 
 def test_a_window_can_stop_at_punctuation(tt):
     tt.index(["old king, poor fool (said he) to us"])
-    tt("ppmi", "--boundary", "punctuation", "--min-count", 1)
+    tt("ppmi", "--textbook", "--boundary", "punctuation", "--min-count", 1)
     for word, context in ("king", "old"), ("poor", "fool"), ("us", "to"):
         rows = tt.rows("terms", "--near", word)
         assert [(row["term"], row["count"]) for row in rows] == [(context, 1)]

@@ -107,6 +107,6 @@ def test_refusals_lose_nothing(tt, arguments, remedy):
 
 def test_a_wide_matrix_is_not_spelled_out(tt):
     tt.index([" ".join(f"w{n}" for n in range(2001))])
-    tt("ppmi", "--min-count", 1)
+    tt("ppmi", "--textbook", "--min-count", 1)
     assert "termtool svd" in tt("export", "ppmi", "-o", "v.vec", code=1).err
     assert not Path("v.vec").exists()

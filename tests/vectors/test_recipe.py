@@ -11,6 +11,7 @@ from conftest import SAMPLES, write_files, zipf_texts
 from naive_matrices import load
 
 from termtool import (
+    Index,
     PpmiOptions,
     UsageError,
     build_ppmi,
@@ -19,11 +20,10 @@ from termtool import (
     open_model,
     read_counts,
 )
-from termtool.cli.session import Session
 from termtool.vectors import adjustment, screening
 from termtool.vectors.counting.cooccurrence import count_sequence
 from termtool.vectors.counting.counts import NoTermsLeft
-from termtool.vectors.options import RECIPE, WindowOptions
+from termtool.vectors.counting.window import Window
 
 PPMI = "termtool-out/ppmi.npz"
 
@@ -35,7 +35,7 @@ def adjusted(tt, monkeypatch, documents):
     monkeypatch.setattr(adjustment, "_DENSE_SHARE", 0.3)
     texts = zipf_texts(documents, 6_000 // documents)
     tt.index(texts)
-    tt("ppmi", *RECIPE.split())
+    tt("ppmi", "--adjust")
     weights, terms, _ = load(PPMI)
     counts = np.array([[text.split().count(term) for text in texts] for term in terms])
     assert np.count_nonzero(counts.sum(axis=1) >= 20) >= 24  # so that some are not anchors
@@ -67,7 +67,7 @@ def test_rated_pairs_leave_the_spread_out(tt, monkeypatch):
 def test_why_names_the_side_and_counts_it_alone(tt):
     corpus = naive.random_corpus(random.Random(3), 12, 90)
     tt.index(naive.texts_of(corpus))
-    tt("ppmi", *RECIPE.split())
+    tt("ppmi", "--adjust")
     weights, terms, columns = load(PPMI)
     counts = naive.pair_counts(corpus, terms, 5, direction="split", boundary="sentence")
     rows = tt.rows("similar", "w7", "w12", "--why", "--top", 2)
@@ -82,9 +82,7 @@ def test_why_names_the_side_and_counts_it_alone(tt):
 
 def test_the_other_commands_take_a_split_file(tt):
     tt.index(["poor fool sings", "poor knave sings", "red fox runs"])
-    assert "little to go by" in tt("ppmi", *RECIPE.split(), "--min-count", 1).err
-    near = {row["term"] for row in tt.rows("terms", "--near", "fool")}
-    assert near == {"left:poor", "right:sings"}
+    tt("ppmi", "--adjust")
     assert "fool\tleft:poor\t" in tt("export", "ppmi").out
     tt("svd", "--dims", 6, "--add-contexts")
     (row,) = tt.rows("similar", "fool", "--model", "svd", "--top", 1)
@@ -93,19 +91,47 @@ def test_the_other_commands_take_a_split_file(tt):
 
 def test_the_recipe_gives_the_same_bytes_with_any_resources(tt):
     tt.index(zipf_texts(12, 5_000))
-    tt("ppmi", *RECIPE.split(), "--jobs", 1, "--memory", "1M")
+    tt("ppmi", "--adjust", "--jobs", 1, "--memory", "1M")
     first = Path(PPMI).read_bytes()
-    tt("ppmi", *RECIPE.split(), "--jobs", 3)
+    tt("ppmi", "--adjust", "--jobs", 3)
     assert Path(PPMI).read_bytes() == first
 
 
-def test_a_crowded_list_gets_a_hint_on_a_terminal(tt, monkeypatch):
-    tt.index(zipf_texts(4, 20_000))
-    tt("ppmi", "--min-count", 1, "--shift", 0.01)
-    assert "hint" not in tt("similar", "w60").err
-    monkeypatch.setattr(Session, "on_screen", True)
-    assert RECIPE in tt("similar", "w60").err
-    assert "hint" not in tt("similar", "w1").err
+RECIPE = {"window": 5, "decay": "harmonic", "direction": "split", "boundary": "sentence"}
+TEXTBOOK = {"window": 4, "decay": "flat", "direction": "both", "boundary": "document"}
+
+
+@pytest.mark.parametrize(
+    "flags, window, discount, min_count",
+    [
+        ("", RECIPE, 1, 1),
+        ("--direction both --discount 0", RECIPE | {"direction": "both"}, 0, 1),
+        ("--textbook", TEXTBOOK, 0, 5),
+        ("--textbook --window 5 --discount 1", TEXTBOOK | {"window": 5}, 1, 5),
+    ],
+)
+def test_flags_act_on_the_recipe_or_on_the_textbook(tt, flags, window, discount, min_count):
+    corpus = naive.random_corpus(random.Random(0))
+    tt.index(naive.texts_of(corpus))
+    tt("ppmi", *flags.split())
+    counts = naive.pair_counts(corpus, naive.vocabulary(corpus, min_count), **window)
+    assert load(PPMI)[0] == pytest.approx(naive.ppmi(counts, discount=discount), abs=1e-6)
+    used = window | {"discount": discount, "min_count": min_count, "adjust": False}
+    assert used.items() <= open_model(PPMI).options.items()
+
+
+@pytest.mark.parametrize(
+    "tokens, min_count, adjust", [(3_999, 1, False), (4_000, 3, True), (50_000, 5, True)]
+)
+def test_the_defaults_follow_the_size_of_the_selection(tt, tokens, min_count, adjust):
+    tt.index([*zipf_texts(1, tokens), "one more"])
+    assert not tt("ppmi", "--where", "doc=0.txt", "-q").err
+    model = build_ppmi(Index("termtool-out/index.npz").where("doc=0.txt"), "termtool-out/api.npz")
+    assert Path(PPMI).read_bytes() == Path("termtool-out/api.npz").read_bytes()
+    assert model.options["min_count"] == min(model.archive["row_counts"]) == min_count
+    assert ("cosine" in tt.rows("similar", "w2")[0]) == adjust
+    tt("ppmi", "--no-adjust")
+    assert "cosine" not in tt.rows("similar", "w2")[0]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -113,7 +139,7 @@ def test_a_sequence_is_counted_like_a_corpus(seed):
     (document,) = corpus = naive.random_corpus(random.Random(seed), 1, 80)
     terms = naive.vocabulary(corpus, 3)
     tokens = np.array([terms.index(word) if word in terms else -1 for word, _ in document])
-    counts = count_sequence(tokens, len(terms), WindowOptions(window=seed + 1))
+    counts = count_sequence(tokens, len(terms), Window(seed + 1))
     assert (counts.to_scipy().toarray() == naive.pair_counts(corpus, terms, seed + 1)).all()
 
 
@@ -144,9 +170,11 @@ def test_a_stop_list_drops_function_words_in_either_case(tt):
     tt("tfidf", "--stop-list", "EN,french")
     assert load("termtool-out/tfidf.npz")[1] == ["cats", "english", "king", "roi"]
     assert "stop word" in tt("similar", "of", "--model", "tfidf", code=1).err
-    assert "--stop-list english" in tt("tfidf", "--stop-words", "english").err
+    assert "--stop-list english" in tt("tfidf", "--stop-words", "English", code=2).err
+    tt("tfidf", "--stop-words", "english,")
+    assert {"english", "of"} & set(load("termtool-out/tfidf.npz")[1]) == {"of"}
     tt("tfidf", "--stop-list", "none")
-    assert "stop_list" not in open_model("termtool-out/tfidf.npz").options
+    assert "of" in load("termtool-out/tfidf.npz")[1]
     assert "choose from" in tt("tfidf", "--stop-list", "klingon", code=2).err
     Path("c.csv").write_text("term,a,b\nthe,1,0\nking,0,2\n")
     tt("tfidf", "--counts", "c.csv", "--stop-list", "english")
@@ -169,7 +197,7 @@ def test_a_matrix_of_a_layer_is_asked_through_it(tt):
 def test_a_model_shows_what_it_is(tt):
     tt.index(["red fox", "blue jay sings"])
     tt("tfidf")
-    tt("ppmi", "--min-count", 1, "--direction", "split")
+    tt("ppmi", "--direction", "split")
     assert repr(open_model("termtool-out/tfidf.npz")).startswith("<tfidf termtool-out")
     assert "5 terms × 2 documents" in repr(open_model("termtool-out/tfidf.npz"))
     assert "5 terms × 10 contexts, --direction split" in repr(open_model(PPMI))
@@ -180,7 +208,7 @@ def test_a_word_of_exactly_twenty_tokens_is_an_anchor(tt):
     words = [word for word, count in counts.items() for _ in range(count)]
     random.Random(0).shuffle(words)
     tt.index([" ".join(words)])
-    tt("ppmi", "--window", 1, "--adjust")
+    tt("ppmi", "--textbook", "--window", 1, "--adjust")
     weights, terms, _ = load(PPMI)
     scores, _ = naive.adjusted_scores(weights.astype(float), [counts[t] for t in terms], [1])
     rows = tt.rows("similar", "w0", "--top", 0)
@@ -208,11 +236,10 @@ def test_a_matrix_warns_of_a_stop_list_that_fails(tt, stage):
 
 
 def test_options_that_count_nothing_are_named(tt):
-    tt.index(["red fox", "red hen"])
-    line = "ppmi --min-count 1 --window 1 --decay harmonic"
-    assert "--decay does nothing with --window 1" in tt(*line.split()).err
     Path("c.csv").write_text("term,a,b\nthe,1,0\nking,0,2\n")
-    assert "--window applies to an index" in tt("ppmi", "--counts", "c.csv", "--window", 4).err
+    assert (
+        "--window applies to an index" in tt("ppmi", "--counts", "c.csv", "--window", 4, code=2).err
+    )
     assert "already counted" in tt("ppmi", "--counts", "c.csv", "--contexts", "pos", code=2).err
     with pytest.raises(UsageError, match="--window applies to an index"):
         build_ppmi(read_counts("c.csv"), "p.npz", PpmiOptions(window=2))

@@ -24,7 +24,9 @@ def dense(path):
 def textbook(matrix, dims, power=0.5, add_contexts=False):
     u, s, vt = np.linalg.svd(matrix, full_matrices=False)
     signs = np.sign(u[np.abs(u).argmax(axis=0), np.arange(len(s))])
-    return ((u + vt.T if add_contexts else u) * signs * s**power)[:, :dims]
+    if add_contexts:  # a word has a column for each side
+        u = u + sum(np.split(vt.T, vt.shape[1] // len(u)))
+    return (u * signs * s**power)[:, :dims]
 
 
 def stored(path="termtool-out/svd.npz"):
@@ -40,7 +42,7 @@ def cosines(vectors):
 def large(tt):
     """A PPMI matrix that is too large for the exact path."""
     tt("index", SAMPLES / "tales", "--glob", "*.txt")
-    tt("ppmi", "--min-count", 2)
+    tt("ppmi", "--textbook", "--min-count", 2)
     assert len(open_model("termtool-out/ppmi.npz").terms) > 700
     return "termtool-out/ppmi.npz"
 

@@ -12,12 +12,12 @@ from termtool.cli.params import (
     scheduler_option,
 )
 from termtool.cli.session import Session
-from termtool.vectors.options import RECIPE
 from termtool.vectors.stage_options import PpmiOptions, counting_conditions
 
 
 @command(
-    f"termtool ppmi {RECIPE}",
+    "termtool ppmi",
+    "termtool ppmi --textbook --window 2",
     "termtool ppmi --contexts lemma",
     "termtool ppmi --counts words.csv --alpha 1",
 )
@@ -32,7 +32,7 @@ from termtool.vectors.stage_options import PpmiOptions, counting_conditions
 def ppmi(session: Session, counts: Path | None, options: PpmiOptions) -> None:
     """Weight words by their contexts.
 
-    The weights are positive pointwise mutual information.
+    The weights are positive pointwise mutual information, with settings that give good neighbours.
     """
     from termtool.vectors.ppmi import build_ppmi
 

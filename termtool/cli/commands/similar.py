@@ -18,7 +18,6 @@ from termtool.cli.params import (
 )
 from termtool.cli.session import Session
 from termtool.questions.similar.options import DeltaOptions
-from termtool.vectors.options import RECIPE
 
 
 @command(
@@ -158,9 +157,4 @@ def _words(
         return
     row_type = nearest.AdjustedNeighbour if model.adjustment else nearest.WordNeighbour
     rows = nearest.similar_words(model, queries, top=top, other=other)
-    if not (session.on_screen and len(queries) == 1):
-        session.emit(row_type, rows)
-        return
-    session.emit(row_type, shown := list(rows))
-    if nearest.is_crowded(model, shown):
-        session.say(f"hint: common words crowd this list; try `termtool ppmi {RECIPE}`")
+    session.emit(row_type, rows)

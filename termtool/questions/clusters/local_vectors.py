@@ -13,9 +13,8 @@ from termtool.parallel.runtime import Runtime
 from termtool.questions.clusters.covering import Centres, surroundings
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.counting.cooccurrence import count_sequence
-from termtool.vectors.options import WindowOptions
+from termtool.vectors.counting.window import Window
 from termtool.vectors.ppmi import Ppmi
-from termtool.vectors.stage_options import PpmiOptions
 
 _REACH = 200  # tokens on each side of the word: all of a passage, but not of a book
 _STRETCH = 2 * _REACH + 1
@@ -31,7 +30,7 @@ def local_vectors(index: Index, centres: Centres, seed: int) -> tuple[Array, Arr
     weights = counts
     if len(counts.data):
         totals = counts.row_sums()  # the counts are symmetric
-        weights = Ppmi(totals, totals, PpmiOptions())(counts, slice(None))
+        weights = Ppmi(totals, totals)(counts, slice(None))
     if not len(weights.data):
         return terms[:0], np.zeros((0, 1), np.float32)
     weights = weights.with_data(weights.data.astype(np.float32))
@@ -81,4 +80,4 @@ def _pair_counts(index: Index, positions: Array) -> tuple[Array, Sparse]:
     closed_up = starts_of(np.minimum(np.diff(apart), _WINDOW + 1))
     text = np.full(closed_up[-1] + 1, GAP, np.int32)
     text[closed_up] = np.searchsorted(terms, tokens[known])
-    return terms, count_sequence(text, len(terms), WindowOptions(window=_WINDOW))
+    return terms, count_sequence(text, len(terms), Window(_WINDOW))

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 
 from termtool.base.errors import DataError, UsageError
 from termtool.base.messages import warn
-from termtool.linalg.top import highest
 from termtool.questions.similar.ranking import ranked
 from termtool.vectors.model import Model
-
-_COMMONEST = 50  # words
 
 
 @dataclass(frozen=True)
@@ -46,18 +43,6 @@ def similar_words(
             yield AdjustedNeighbour(*cells, score / float(factors(query, row)))
         else:
             yield WordNeighbour(*cells)
-
-
-def is_crowded(model: Model, rows: Sequence[WordNeighbour]) -> bool:
-    """Whether the corpus's commonest words take up these lists, as --adjust would prevent."""
-    counts = model.archive["row_counts"]
-    adjustable = model.kind == "ppmi" and "index" in model.options and not model.adjustment
-    if not adjustable or len(counts) < 10 * _COMMONEST:
-        return False
-    common = counts[highest(counts, _COMMONEST)[-1]]
-    # The commonest words are rightly each other's neighbours.
-    found = [row.count >= common for row in rows if counts[model.terms.find(row.query)] < common]
-    return sum(found) >= max(2, len(found) / 5)
 
 
 def usable_rows(model: Model, words: Sequence[str]) -> list[int]:

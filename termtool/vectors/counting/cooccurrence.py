@@ -1,4 +1,4 @@
-"""The pairs of words within a window: counting them all, and finding those of one word."""
+"""Counting every pair of words within a window."""
 
 from contextlib import closing
 from pathlib import Path
@@ -17,7 +17,7 @@ from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
 from termtool.vectors.counting.row_counter import OPENS_UNIT, RowCounter
-from termtool.vectors.options import WindowOptions
+from termtool.vectors.counting.window import Window
 
 # Blocks depend on the corpus alone, so sums round alike whatever --jobs and --memory are.
 _BLOCK_CELLS = 1 << 18
@@ -30,7 +30,7 @@ class Contexts(NamedTuple):
     layer: Index
     terms: Array
 
-    def labels(self, window: WindowOptions) -> Labels:
+    def labels(self, window: Window) -> Labels:
         """The names of the columns: the terms, or with the sides apart, left:a ... right:a ..."""
         terms = self.layer.terms.take(self.terms)
         if window.sides == 1:
@@ -38,33 +38,10 @@ class Contexts(NamedTuple):
         return Labels(pack(f"{side}:{term}" for side in ("left", "right") for term in terms))
 
 
-def pairs_with(
-    index: Index, window: WindowOptions, term: int, contexts: Array, layer: Index | None = None
-) -> tuple[Array, Array]:
-    """The positions of a term, and of one of these contexts, in each pair that is counted.
-
-    The contexts are terms of `layer`, which by default is the term's own.
-    """
-    layer = layer or index
-    wanted = np.zeros(len(layer.terms) + 1, bool)  # the last stands for a gap
-    wanted[contexts] = True
-    postings = index.postings(term).astype(np.int64)
-    found = [(postings[:0], postings[:0])]
-    for step, reach in (-1, -window.offsets[0]), (1, window.offsets[-1]):
-        centres = postings
-        for distance in range(1, reach + 1):
-            # The last position is followed by the first, which opens a unit like any document.
-            crossed = (centres + step * distance + (step < 0)) % len(index.tokens)
-            centres = centres[~opens_unit(index, window.boundary, crossed)]
-            hits = centres[wanted[layer.tokens[centres + step * distance]]]
-            found.append((hits, hits + step * distance))
-    return np.concatenate([a for a, _ in found]), np.concatenate([b for _, b in found])
-
-
 def count_pairs(
     index: Index,
     terms: Array,
-    window: WindowOptions,
+    window: Window,
     scratch: Path,
     runtime: Runtime,
     contexts: Contexts | None = None,
@@ -100,7 +77,7 @@ def count_pairs(
     return rows
 
 
-def count_sequence(tokens: Array, terms: int, window: WindowOptions) -> Sparse:
+def count_sequence(tokens: Array, terms: int, window: Window) -> Sparse:
     """The same for one run of text in memory, whose tokens are numbers under `terms`, or GAP."""
     from scipy.sparse import vstack
 

@@ -13,21 +13,19 @@ import numpy as np
 
 from termtool.base.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.linalg.sparse import Sparse
-from termtool.vectors.options import WindowOptions
+from termtool.vectors.counting.window import Window
 
 OPENS_UNIT = np.int32(-(2**31))  # the sign bit, set in the stream where a boundary comes before
 
 
 class RowCounter(NamedTuple):
-    window: WindowOptions
+    window: Window
     width: int  # the columns, and so the number of the spare one
     dtype: np.dtype[Any]  # of the counts
     block_size: int  # pairs
 
     @classmethod
-    def fitting(
-        cls, counts: Array, contexts: int, window: WindowOptions, block_size: int
-    ) -> "RowCounter":
+    def fitting(cls, counts: Array, contexts: int, window: Window, block_size: int) -> "RowCounter":
         """The counter for rows that have these numbers of tokens, with so many contexts."""
         whole = index_dtype(int(counts.max()) * len(window.offsets))
         dtype = whole if window.decay == "flat" else np.dtype("<f8")
@@ -38,7 +36,7 @@ class RowCounter(NamedTuple):
     @property
     def padding(self) -> tuple[Array, Array]:
         """What a stream needs before and after the text, so that every window is whole."""
-        spare = np.full(self.window.window, self.width, np.int32)
+        spare = np.full(self.window.width, self.width, np.int32)
         return spare[: -self.window.offsets[0]], spare
 
     def cuts(self, counts: Array) -> list[int]:
@@ -84,7 +82,7 @@ class RowCounter(NamedTuple):
         """The weight of a pair at each of the window's offsets, if the decay is not flat."""
         distances: Array = np.maximum(np.abs(self.window.offsets), 1)
         if self.window.decay == "linear":
-            return np.asarray((self.window.window - distances + 1) / self.window.window)
+            return np.asarray((self.window.width - distances + 1) / self.window.width)
         return 1 / distances
 
     def _by_tally(self, windows: Array, positions: Array) -> Sparse:

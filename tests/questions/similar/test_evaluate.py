@@ -36,7 +36,9 @@ def test_each_model_is_scored_over_the_pairs_that_it_covers(tt, tales, model):
         tt("svd", "-i", tales / "ppmi.npz", "--dims", 9, "-o", path := "svd.npz")
         vectors = np.load(path)["vectors"].astype(float)
     else:
-        vectors = scipy.sparse.load_npz(path := tales / f"{model}.npz").toarray().astype(float)
+        plain = ["--no-adjust"] if model == "ppmi" else []
+        tt(model, *plain, "-i", tales / "index.npz", "-o", path := "matrix.npz")
+        vectors = scipy.sparse.load_npz(path).toarray().astype(float)
     terms, norms = list(open_model(path).terms), np.linalg.norm(vectors, axis=1)
     random = np.random.default_rng(0)
     (a, b), ratings = random.choice(np.flatnonzero(norms), (2, 80)), random.integers(0, 5, 80)

@@ -11,7 +11,9 @@ from naive_matrices import cosine, load
 def built(tt, seed):
     corpus = naive.random_corpus(random.Random(seed), 20, 150)
     write_files("texts", {f"{n:02}.txt": t for n, t in enumerate(naive.texts_of(corpus))})
-    tt("run", "texts")
+    tt("index", "texts")
+    tt("tfidf")
+    tt("ppmi", "--textbook")
     return corpus
 
 
@@ -111,7 +113,7 @@ def test_a_word_in_every_document_has_no_tfidf_ranking(tt):
 
 def test_a_missing_word_is_told_apart_from_a_rare_one(tt):
     tt.index(["the fool is wise " * 5 + "knave"])
-    tt("ppmi", "--stop-words", "is")
+    tt("ppmi", "--textbook", "--stop-words", "is")
     assert "did you mean fool" in tt("similar", "foole", code=1).err
     assert "under the --min-count of 5" in tt("similar", "knave", code=1).err
     assert "stop word" in tt("similar", "is", code=1).err
