@@ -17,8 +17,6 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 from processes import Command, seconds, termtool_command
 
-from termtool.questions.similar.options import RECIPE
-
 TARGET = 0.25
 
 
@@ -40,7 +38,7 @@ def main() -> None:
     parser.add_argument("index", type=Path)
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
-    ppmi = termtool_command("ppmi", *RECIPE.split(), "--input", arguments.index)
+    ppmi = termtool_command("ppmi", "--input", arguments.index)
     with tempfile.TemporaryDirectory() as scratch:
         here, there = Path(scratch, "local.npz"), Path(scratch, "dask.npz")
         local = cpu_seconds([*ppmi, "--output", here])

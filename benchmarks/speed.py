@@ -24,7 +24,6 @@ from processes import Command, medians, peak_heap, seconds, termtool_command
 from scipy.sparse import load_npz
 
 import termtool
-from termtool.questions.similar.options import RECIPE
 
 IMPORT_NUMPY = [sys.executable, "-c", "import numpy"]
 QUANTEDA = ["Rscript", str(Path(__file__).with_name("quanteda.R"))]
@@ -118,7 +117,7 @@ def stages(bench: Bench) -> None:
         "CountVectorizer": peer("count_vectorizer", folder),
         "tfidf": bench.termtool("tfidf"),
         "tantivy": peer("tantivy_index", folder, out),
-        "ppmi": bench.termtool("ppmi", "--window", 5),
+        "ppmi": bench.termtool("ppmi", "--textbook", "--window", 5),
         "SciPy script": peer("scipy_ppmi", out / "index.npz", out / "peer.npz"),
         "gensim": peer("gensim_corpus", folder),
     }
@@ -157,7 +156,7 @@ def look_ups(bench: Bench) -> None:
     batch_row = "similar -, a word"
     if not bench.wants(batch_row, *commands):
         return
-    for stage in ["tfidf"], ["ppmi", "--window", 5], ["svd"]:
+    for stage in ["tfidf"], ["ppmi", "--textbook", "--window", 5], ["svd"]:
         bench.build(*stage)
     if bench.wants(f"similar {word}", "gensim most_similar"):
         seconds(peer("gensim_save", out / "svd.npz", out / "gensim.kv"))
@@ -194,8 +193,8 @@ def counts(bench: Bench) -> None:
 
 def recipe(bench: Bench) -> None:
     """The options of `ppmi` that `init` recommends."""
-    stage = "ppmi", *RECIPE.split(), "-o", bench.out / "recipe.npz"
-    plain = bench.termtool("ppmi", "--window", 5)
+    stage = "ppmi", "-o", bench.out / "recipe.npz"
+    plain = bench.termtool("ppmi", "--textbook", "--window", 5)
     commands = {"ppmi, the recipe": bench.termtool(*stage), "ppmi --window 5": plain}
     bench.show(commands, [tuple(commands)], bench.runs)
     similar = bench.termtool("similar", bench.word, "-i", stage[-1])
@@ -248,7 +247,7 @@ def others(bench: Bench) -> None:
     }
     for name in filter(bench.wants, lines):
         bench.build("tfidf")
-        bench.build("ppmi", "--window", 5)
+        bench.build("ppmi", "--textbook", "--window", 5)
         command = bench.termtool(*lines[name])
         heap, time = peak_heap(command), medians({name: command}, bench.runs // 2 + 1)[name]
         row(name, f"{time:.3f}", f"{heap:.0f}")

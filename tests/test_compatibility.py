@@ -29,7 +29,7 @@ def test_the_index_keeps_its_text_lines_and_metadata(tt):
 
 
 def test_stages_read_the_index(tt):
-    tt("ppmi", "--window", 2, "--min-count", 1, "-i", V1 / "index.npz")
+    tt("ppmi", "--textbook", "--window", 2, "--min-count", 1, "-i", V1 / "index.npz")
     np.testing.assert_allclose(load("termtool-out/ppmi.npz")[0], PPMI, rtol=1e-6)
 
 

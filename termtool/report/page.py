@@ -17,13 +17,7 @@ from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.counting.counts import NoTermsLeft
 from termtool.vectors.model import Matrix
 from termtool.vectors.ppmi import build_ppmi
-from termtool.vectors.stage_options import PpmiOptions
 from termtool.vectors.tfidf import build_tfidf
-
-# The flags of the RECIPE. Nothing in them depends on the words that are asked for.
-RECIPE_OPTIONS = PpmiOptions(
-    window=5, decay="harmonic", boundary="sentence", direction="split", discount=1, adjust=True
-)
 
 
 def write_report(
@@ -83,7 +77,7 @@ def _ppmi(index: Index, scratch: Path, runtime: Runtime | None) -> Matrix | None
         return existing
     with held_messages():  # their remedies are flags of `ppmi`
         try:
-            return build_ppmi(index, scratch / "ppmi.npz", RECIPE_OPTIONS, runtime=runtime)
+            return build_ppmi(index, scratch / "ppmi.npz", runtime=runtime)
         except NoTermsLeft:
             return None
 

@@ -27,7 +27,6 @@ from termtool.report.sections import Sections
 from termtool.report.topics import Topic
 from termtool.store.archive import Archive
 from termtool.vectors.model import Matrix
-from termtool.vectors.options import RECIPE
 
 _UNSHOWN = ("index", "sources", "token_rule", "where")  # internal, or at the top of the page
 
@@ -68,7 +67,6 @@ def rendered(
         language=language,
         near=sections.near,
         is_adjusted=bool(ppmi and ppmi.adjustment),
-        recipe=RECIPE,
         grouped=index.document_count > MOST_SINGLY,
         group_names=documents.group_names(tfidf, groups, distinctive),
         heat=heat_cells(groups.cosines) if len(groups.members) > 1 else None,

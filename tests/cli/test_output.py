@@ -203,7 +203,7 @@ def test_only_a_word_passes_for_a_word(tt, tales, command, word, message):
 
 def test_among_several_words_a_phrase_only_warns(tt, tales):
     result = tt("similar", "old king", "fool", "-d", tales)
-    assert "2 tokens" in result.err and "fool\t1\tknave" in result.out
+    assert "2 tokens" in result.err and "fool\t1\tclown" in result.out
 
 
 def test_an_empty_path_is_not_the_working_folder(tt):

@@ -84,9 +84,11 @@ def test_every_stage_sees_only_what_was_kept(tt):
     weights = scipy.sparse.load_npz("termtool-out/tfidf.npz").toarray()
     assert weights == pytest.approx(np.array([[math.log10(2) ** 2, 0]] * 2))  # N is 2
     assert [row["doc"] for row in tt.rows("search", "king", "-i", "e.npz")] == ["x/0.txt"]
-    tt("ppmi", "-i", "e.npz", "--min-count", 1, "--window", 2)
+    tt("ppmi", "--textbook", "-i", "e.npz", "--min-count", 1, "--window", 2)
     assert [row["term"] for row in tt.rows("terms", "--near", "king")] == ["cats"]
-    tt("ppmi", "-i", "e.npz", "--min-count", 1, "--window", 1, code=1)  # the gap keeps them apart
+    tt(
+        "ppmi", "--textbook", "-i", "e.npz", "--min-count", 1, "--window", 1, code=1
+    )  # the gap keeps them apart
 
 
 def test_names_are_judged_by_the_tokens_that_are_left(tt):

@@ -13,8 +13,7 @@ from termtool.base import arrays
 from termtool.indexing import vocabulary
 from termtool.store.archive import Archive
 from termtool.store.spool import Regrouper, Spool
-from termtool.vectors.counting.cooccurrence import pairs_with
-from termtool.vectors.options import WindowOptions
+from termtool.vectors.counting.window import Window, pairs_with
 
 
 def test_the_64_bit_paths_give_the_same_answers(tt, tales, monkeypatch):
@@ -57,9 +56,7 @@ def test_look_ups_around_position_two_to_the_31(tt, shift):
     assert termtool.count_total(index, "E(fool,99999999999)").kept == 9
     assert termtool.count_total(index, "~E(fool,1)").kept == shift + 5
     assert [(h.doc, h.line) for h in termtool.search(index, "king")] == [("1.txt", 2)]
-    centres, others = pairs_with(
-        index, WindowOptions(), index.find_term("fool"), [index.find_term("a")]
-    )
+    centres, others = pairs_with(index, Window(4), index.find_term("fool"), [index.find_term("a")])
     assert sorted((centres - others).tolist()) == [-2, 2]
 
 

@@ -16,7 +16,6 @@ from termtool.report.groups import group_documents
 from termtool.report.heat_map import shades
 from termtool.report.topics import strips_of, topics_of
 from termtool.report.word_map import laid_out, map_of_keywords
-from termtool.vectors.options import RECIPE
 
 
 def index_topics(tt, count):
@@ -78,7 +77,7 @@ def test_with_no_ppmi_a_word_has_the_recipes_neighbours_whatever_else_is_asked(t
     assert "no map: it occurs 4 times, and a word needs 5" in both.find(id="topic-2").text
     assert "their scores" in alone.select_one(".map").text  # adjusted, so they may pass 1
     assert "cosine" not in alone.select_one(".map").text
-    tt("ppmi", "-d", ".", *RECIPE.split(), "--compact")
+    tt("ppmi", "-d", ".", "--compact")
     tt("tfidf", "-d", ".", "--compact")
     assert mapped(alone)[1:] == [r["term"] for r in tt.rows("similar", "fool", "-d.", "--top", 20)]
     assert report(tt, "-d", ".", "--word", "fool").find(id="topic-1") == alone

@@ -8,7 +8,6 @@ from conftest import zipf_texts
 from distributed import LocalCluster
 
 from termtool.linalg import spooled
-from termtool.vectors.options import RECIPE
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Dask's client hangs under wine")
@@ -18,7 +17,7 @@ def test_the_recipe_with_contexts_and_with_smoothing(tt, monkeypatch):
     here = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, worker_dashboard_address="127.0.0.1:0", **here) as cluster:
         for options in "--contexts lemma", "--add-k 0.01 --compact":
-            line = "ppmi", *RECIPE.split(), *options.split()
+            line = "ppmi", *options.split()
             tt(*line, "-o", "local.npz")
             tt(*line, "-o", "dask.npz", "--memory", "1M", "--scheduler", cluster.scheduler_address)
             assert Path("dask.npz").read_bytes() == Path("local.npz").read_bytes()

@@ -10,22 +10,9 @@ from termtool.indexing.survey.settings import Offer, Setting, example, percent
 from termtool.tokens.regexes import compiled
 from termtool.tokens.signs import frequent_signs
 from termtool.tokens.stop_lists import guess_language
-from termtool.vectors.options import RECIPE
 
-_RECIPE_REASONS = {
-    "window": "words on each side",
-    "decay": "a nearer word counts for more",
-    "boundary": "no context comes from another sentence",
-    "direction": "left and right contexts are kept apart",
-    "discount": "a pair that was seen once counts for half",
-    "adjust": "holds back words that are close to everything",
-}
 # What `init` writes whatever the texts are about.
 STANDING = [
-    *(
-        Setting("ppmi", key, value[0] if value else True, _RECIPE_REASONS[key])
-        for key, *value in map(str.split, RECIPE.split("--")[1:])
-    ),
     *(
         Setting(command, "hits", "outer", "a match inside another is no further hit, as in CQP")
         for command in ("kwic", "freq", "erase", "terms", "report")
@@ -41,16 +28,12 @@ _CJK_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"
 _CJK_WORD = 3  # characters, at most, in the mean; a clause is longer
 _TAG, _LEAST_TAGS = r"(?<![\w&/#])[#@]\p{L}\w+", 0.005  # of the tokens
 # In characters.
-_TINY, _SMALL, _LARGE = 20_000, 300_000, 50_000_000
+_LARGE = 50_000_000
 _LONG_DOCUMENT = 10_000
 
 
 def standing_advice(sample: Sample) -> Iterator[Setting]:
-    for setting in STANDING:
-        if setting.key == "adjust" and sample.size < _TINY:
-            yield Offer("ppmi", "adjust", True, f"{setting.reason}, once there is more text")
-        else:
-            yield setting
+    yield from STANDING
 
 
 def token_advice(sample: Sample) -> Iterator[Setting]:
@@ -85,9 +68,6 @@ def year_advice(sample: Sample) -> Iterator[Setting]:
 def size_advice(sample: Sample) -> Iterator[Setting]:
     if sample.size >= _LARGE:
         yield Setting("index", "compact", True, "a large corpus; this takes a third of the disk")
-    if sample.size < _SMALL:
-        reason = "the corpus is so small that most words' neighbours will mean little"
-        yield Setting("ppmi", "min-count", 1 if sample.size < _TINY else 3, reason)
     lengths = sample.document_lengths
     if are_long(lengths):
         for command in "search", "cluster", "relations":

@@ -14,9 +14,9 @@ from termtool.parallel.runtime import Runtime
 from termtool.questions.compare.options import ContrastOptions
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.counting.cooccurrence import count_pairs
+from termtool.vectors.counting.window import Window
 from termtool.vectors.ppmi import Ppmi
 from termtool.vectors.screening import Screen
-from termtool.vectors.stage_options import PpmiOptions
 
 Filters = str | Sequence[str]
 _BLOCK_CELLS = 1 << 20
@@ -32,7 +32,7 @@ class Sides:
         if options.ngram > 1:
             raise UsageError("--ngram compares frequencies; add --by frequency, and give no WORD")
         self.min_count = min_count if options.min_count is None else options.min_count
-        self.weighting = PpmiOptions(window=options.window, boundary=options.boundary)
+        self.weighting = Window(options.window, boundary=options.boundary)
         index.expect_full_scan()  # scipy checks no bounds
         self.parts = two_parts(index, a, b)
         self._screen = Screen.of(
@@ -98,16 +98,16 @@ class Weights:
     """One side's PPMI matrix, computed a block of rows at a time."""
 
     def __init__(
-        self, part: Index, terms: Array, options: PpmiOptions, scratch: Path, runtime: Runtime
+        self, part: Index, terms: Array, window: Window, scratch: Path, runtime: Runtime
     ) -> None:
-        self._counts = counts = count_pairs(part, terms, options, scratch, runtime)
+        self._counts = counts = count_pairs(part, terms, window, scratch, runtime)
         if not counts.indptr[-1]:
             raise DataError(
                 f"no two terms share a window where {' and '.join(part.filters)}; "
                 "lower --min-count, or widen --window"
             )
         sums = np.concatenate([counts.block(*span).row_sums() for span in spans_of(self)])
-        self._formula = Ppmi(sums, sums, options)  # the counts are symmetric
+        self._formula = Ppmi(sums, sums)  # the counts are symmetric
 
     @property
     def indptr(self) -> Array:

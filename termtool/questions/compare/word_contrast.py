@@ -14,7 +14,7 @@ from termtool.parallel.runtime import Runtime
 from termtool.questions.compare.options import ContrastOptions
 from termtool.questions.compare.subcorpora import Filters, Sides, Weights, spans_of
 from termtool.stats.association import ROUNDING
-from termtool.vectors.counting.cooccurrence import pairs_with
+from termtool.vectors.counting.window import pairs_with
 from termtool.vectors.spaces import normalized
 
 _CONTEXT_COUNT = 5  # on the two sides together, as `termtool ppmi` asks of a corpus
