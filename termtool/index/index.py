@@ -2,7 +2,9 @@
 
 import copy
 import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +19,10 @@ from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
 from termtool.tokens.stemming import stemmer_version
+
+if TYPE_CHECKING:
+    from termtool.index.metadata.filters import Filter
+    from termtool.index.metadata.lists import ValueList
 
 # Each names the documents' ids, unless the user's metadata has a field of that name.
 ID_FIELDS = ("doc", "id", "doc.id")
@@ -33,8 +39,8 @@ class Index(Layer):
         options = archive.meta["options"]
         super().__init__(archive, Tokenizer.from_record(options))
         self.documents = Labels(archive[schema.DOC_LABELS])
-        # The other columns of the rows that a filter has read; None if no filter read a file.
-        self._listed: dict[str, tuple[Array, list[str]]] | None = None
+        self._listed: dict[str, ValueList] = {}  # the lists that filters have read, by column
+        self._needs_ids = False  # whether the filters could select other documents another time
         if schema.LAYER_LABELS in archive:
             self._switch_to(schema.WORD)
         if (version := options.get("stemmer_version")) and version != stemmer_version():
@@ -55,45 +61,49 @@ class Index(Layer):
 
     def where(self, *filters: str) -> "Index":
         """The documents that pass every filter: index.where("folder=comedies", "year<1600")."""
+        return self._where(filters, is_recorded=False)
+
+    def where_recorded(self, filters: Iterable[str]) -> "Index":
+        """The documents that a stage file was made from, by the filters that it has recorded."""
+        return self._where(filters, is_recorded=True)
+
+    def _where(self, filters: Iterable[str], is_recorded: bool) -> "Index":
         if not filters:
             return self
         from termtool.index.metadata.filters import Filter
 
         part = copy.copy(self)
-        for condition in map(Filter.parse, filters):
-            name = condition.field
-            if name == "doc" and name in self.fields:
-                name = condition.likelier_field({n: self.field(n)[1] for n in (name, "doc.id")})
-            codes, values = part.field(name)
-            if source := condition.list_file(values):
-                listed = part._read_list(source, name, codes, values)
-                passing = (~listed if condition.relation == "!=" else listed)[codes]
-            else:
-                passing = condition.test(values, self.is_id(name))[codes]
+        for condition in [Filter.parse(text, is_recorded) for text in filters]:
+            passing = part._passing(condition)
             part._select(part.selected & passing, (*part.filters, str(condition)))
-            if not passing.any():
-                items = {item for value in values for item in value.split("\n")}
-                raise DataError(
-                    f"no document has {condition}; the values of {condition.field} are "
-                    f"{listing(sorted(items)) or 'all empty'}"
-                )
-        if not part.selected.any():
-            raise DataError(f"no document has {' and '.join(part.filters)}; drop a filter")
         return part
 
-    def _read_list(self, source: str, name: str, codes: Array, values: list[str]) -> Array:
-        """Which of a field's values a file lists. Its other columns become fields."""
-        from termtool.index.metadata.lists import ValueList
+    def _passing(self, condition: "Filter") -> Array:
+        """Which documents pass. The other columns of a list that it reads become fields."""
+        name = condition.field
+        if name == "doc" and name in self.fields:
+            name = condition.likelier_field({n: self.field(n)[1] for n in (name, "doc.id")})
+        (codes, values), are_ids = self.field(name, for_filter=True), self.is_id(name)
+        if source := condition.list_file(values):
+            from termtool.index.metadata.lists import ValueList
 
-        are_ids = self.is_id(name)
-        rows = ValueList(source, ID_FIELDS if are_ids else (name,), values, are_ids)
-        self._listed = {**(self._listed or {}), **rows.fields(codes)}
-        return rows.passing()
+            rows = ValueList(source, ID_FIELDS if are_ids else (name,), codes, values, are_ids)
+            self._listed = self._listed | dict.fromkeys(rows.columns, rows)
+            self._needs_ids = True
+            return rows.passing(is_negated=condition.relation == "!=")
+        self._needs_ids |= are_ids and condition.leaves_out_by_name(values)
+        return np.asarray(condition.test(values, are_ids)[codes])
+
+    def require_documents(self) -> None:
+        """A look-up can answer for no documents at all, but a stage or a comparison cannot."""
+        if not self.selected.any():
+            raise DataError(f"no document has {' and '.join(self.filters)}; widen the selection")
 
     @property
     def stored_filters(self) -> tuple[str, ...]:
         """The filters as a stage file records them. A list may change, so its ids are written."""
-        if self._listed is None:
+        self.require_documents()
+        if not self._needs_ids:
             return self.filters
         ids = self.documents.take(np.flatnonzero(self.selected))
         return (f"doc.id=@{json.dumps(list(ids))}",)
@@ -101,7 +111,7 @@ class Index(Layer):
     def without(self, part: "Index") -> "Index":
         """The selected documents that are not in `part`, which `where` made of this index."""
         rest, own = copy.copy(self), " and ".join(part.filters[len(self.filters) :])
-        rest._listed = part._listed
+        rest._listed, rest._needs_ids = part._listed, True
         rest._select(self.selected & ~part.selected, (*self.filters, f"anything but {own}"))
         return rest
 
@@ -161,9 +171,9 @@ class Index(Layer):
         return name in ID_FIELDS and name not in self.fields
 
     def has_field(self, name: str) -> bool:
-        return field_name(name) in (*self.fields, *ID_FIELDS, *(self._listed or ()))
+        return field_name(name) in (*self.fields, *ID_FIELDS, *self._listed)
 
-    def field(self, name: str) -> tuple[Array, list[str]]:
+    def field(self, name: str, *, for_filter: bool = False) -> tuple[Array, list[str]]:
         """Each document's number among a field's values (-1 if it has none), and those values.
 
         A dotted name, such as author.born, reaches into a field that held JSON objects. Unless
@@ -175,8 +185,8 @@ class Index(Layer):
             return codes, list(Labels(self.archive[schema.FIELD_VALUES.format(names.index(name))]))
         if name in ID_FIELDS:
             return np.arange(len(self.documents)), list(self.documents)
-        if self._listed and name in self._listed:
-            return self._listed[name]
+        if name in self._listed:
+            return self._listed[name].field(name, for_filter)
         if name == "file":
             from termtool.index.origins import file_paths
 
@@ -187,7 +197,7 @@ class Index(Layer):
             return nested_field(name, outer, *self.field(outer))
         hint = did_you_mean(name, names) or "; `termtool index --metadata TABLE` adds more"
         ids = "doc.id" if "doc" in names else "doc"
-        known = listing([ids, *names, *(self._listed or ())], 30)
+        known = listing([ids, *names, *self._listed], 30)
         raise UsageError(f"there is no field {name}; the fields are {known}{hint}")
 
     @property

@@ -52,7 +52,7 @@ class Remarks:
             occurs = len(slot.within(layer.survivors())) > 0
         else:
             occurs = any(len(slot.within(part)) for part in layer.survivors().pieces(_FIRST_LOOK))
-        if not occurs:
+        if not occurs and layer.selected.any():
             self._missing[name] = layer, word
 
     def check_stems(self, layer: Index) -> None:

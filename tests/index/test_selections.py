@@ -1,12 +1,15 @@
 """One command's answer is the next one's selection."""
 
+import json
 import zipfile
 from pathlib import Path
 
 import pytest
 from conftest import write_files
 
-from termtool import Index, UsageError
+from termtool import DataError, Index, UsageError
+from termtool.questions.corpus import Corpus
+from termtool.questions.question import Answer, SelectionQuestion, ask
 
 TEXTS = {
     "a.txt": "king fool",
@@ -33,7 +36,7 @@ def test_a_bar_is_or_unless_a_value_is_spelt_so(tt):
     assert chosen(tt, "topic!=google|apple") == {"old/Smith, J..txt", "=d.txt"}
     assert chosen(tt, "topic=apple|google") == {"old/Smith, J..txt"}
     assert chosen(tt, "user=@anna") == {"a.txt"}
-    assert "did you mean google" in tt("terms", "--where", "topic=apple|gogle").err
+    assert "did you mean google" in tt("terms", "--where", "topic=apple|gogle", code=1).err
 
 
 @pytest.mark.parametrize(
@@ -128,6 +131,82 @@ def test_a_skipped_file_is_not_among_those_that_have_moved(tt):
     tt("index", "texts")
     Path("texts").rename("moved")
     assert "only a name for 4 files" in tt("kwic", "king", "--fields", "file").err
+
+
+def ids(*filters):
+    part = Index("termtool-out/index.npz").where(*filters)
+    return {name for name, is_in in zip(part.documents, part.selected, strict=True) if is_in}
+
+
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
+@pytest.mark.parametrize(
+    "equal", ["doc=b", "doc=A.TXT|b", "doc=*.txt", "topic=", "topic=apple", "user=nobody", "doc=z9"]
+)
+def test_unequal_keeps_exactly_what_equal_does_not(equal):
+    assert ids(equal.replace("=", "!=")) == set(TEXTS) - ids(equal)
+
+
+@pytest.mark.parametrize("condition", ["topic!=gogle", "topic=apple|Gooogle", "doc!=smith, k."])
+def test_a_near_value_is_refused_with_a_way_to_insist(condition):
+    with pytest.raises(DataError, match=r"did you mean (google|Smith, J.)\? If not"):
+        ids(condition)
+    assert ids(f"{condition}*")
+
+
+def test_with_no_near_value_the_filter_stands(tt):
+    tt.index({"act1/a.txt": "king", "paid/a.txt": "king"})
+    everything = ids()
+    assert ids("folder!=act2") == ids("folder!=unpaid") == ids("folder!=spam") == everything
+    result = tt("kwic", "king", "--where", "folder=spam")
+    assert len(result.out.splitlines()) == 1 and "values of folder are act1, " in result.err
+    assert "no document has folder=spam" in tt("tfidf", "--where", "folder=spam", code=1).err
+    assert "could be a.txt, act1/a.txt" in tt("terms", "--where", "doc!=a", code=1).err
+
+
+@pytest.mark.parametrize("piped", ["", "\n", "doc\tscore\n"])
+def test_an_empty_piped_selection_gives_a_header_and_no_rows(tt, piped):
+    result = tt("kwic", "king", "--where", "doc=@-", stdin=piped)
+    assert result.out.startswith("doc\t") and result.out.count("\n") == 1 and not result.err
+
+
+def test_a_recorded_filter_selects_what_it_did_when_it_was_recorded():
+    index = Index("termtool-out/index.npz")
+    assert index.where_recorded(["doc!=b", "topic!=gogle"]).selected.all()
+    part = index.where("doc!=b")
+    assert (index.where_recorded(part.stored_filters).selected == part.selected).all()
+
+
+@pytest.mark.parametrize("format", ["tsv", "csv", "jsonl"])
+def test_odd_ids_come_through_a_pipe(tt, format):
+    odd = ["a\tb", "c\u202ad", "e\\tf", "g\\\x1bh", "i\nj"]
+    rows = [json.dumps({"id": name, "text": "king"}) for name in [*odd, "other"]]
+    Path("odd.jsonl").write_text("\n".join(rows))
+    tt("index", "odd.jsonl")
+    piped = tt("kwic", "king", "--where", "doc!=other", "--format", format).out
+    result = tt("kwic", "king", "--where", "doc=@-", "--format", format, stdin=piped)
+    assert result.out == piped and not result.err
+
+
+def test_coded_hits_are_no_field_of_their_documents(tt):
+    Path("coded.csv").write_text("doc,start,end,code\nb.txt,0,1,title\n")
+    err = tt("freq", "king", "--where", "doc=@coded.csv", "--by", "code", code=2).err
+    assert "termtool freq --from coded.csv --by code" in err
+    assert ids("doc=@coded.csv", "code=title") == {"b.txt"}
+
+
+class Selected(SelectionQuestion):
+    def answer(self, corpus):
+        return Answer(int, [self.selection(corpus).document_count])
+
+
+@pytest.mark.parametrize("source", ["list.txt", "-", "termtool-out/index.npz"])
+def test_a_question_opens_no_file_unless_its_caller_allows_that(source):
+    Path("list.txt").write_text("a.txt\n")
+    corpus = Corpus(Path("termtool-out"))
+    with pytest.raises(UsageError, match="cannot read a file here"):
+        ask(Selected(where=f"doc=@{source}"), corpus)
+    assert ask(Selected(where="doc=@list.txt"), corpus, opens_files=True).rows == [1]
+    assert ask(Selected(where='doc=@["a", "b"]'), corpus).rows == [2]
 
 
 def test_filters_in_a_list_are_refused_with_the_way_to_give_them():

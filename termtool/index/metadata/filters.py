@@ -1,6 +1,7 @@
 """Conditions on metadata, such as folder=comedies or year<1900."""
 
 import operator
+import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import UsageError, did_you_mean, listing, quoted
+from termtool.base.errors import DataError, UsageError, listing, quoted
 from termtool.base.messages import warn
 from termtool.index.lookup import without_extension
 from termtool.index.metadata.values import (
@@ -31,6 +32,8 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_NEAR = 0.7  # how alike two values must be, by difflib's ratio, for one to be a slip
+_MOST_COMPARED = 20_000  # values
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,11 @@ class Filter:
     field: str
     relation: str
     value: str
+    # One that a stage file has recorded selects what it did then, and is never refused.
+    is_recorded: bool = False
 
     @classmethod
-    def parse(cls, text: str) -> "Filter":
+    def parse(cls, text: str, is_recorded: bool = False) -> "Filter":
         if not isinstance(text, str):
             raise UsageError(
                 f'{text!r} is not a filter; give each as a string: where("a=1", "b=2")'
@@ -52,7 +57,7 @@ class Filter:
                 f"in quotes for the shell: {quoted('year<1900')}"
             )
         value = re.sub(r"""^(["'])(.*)\1$""", r"\2", match[3].strip())
-        return cls(field_name(match[1]), match[2].replace("==", "="), value)
+        return cls(field_name(match[1]), match[2].replace("==", "="), value, is_recorded)
 
     def __str__(self) -> str:
         return f"{self.field}{self.relation}{self.value}"
@@ -66,19 +71,41 @@ class Filter:
         passing = np.zeros(len(values) + 1, bool)
         if self.relation in _ORDERS:
             passing[owners[self._ordered(items)]] = True
-            return passing
-        for each in self._alternatives(items):
-            # Ids that differ only in case are different documents.
-            exact = are_ids and each.value in items
-            equal = [item == each.value for item in items] if exact else each._equal(items)
-            if are_ids and self.relation == "=" and not any(equal):
-                equal = each._naming_files(items)
-            passing[owners[equal]] = True
-            passing[-1] |= not each.value
-            if each is not self and each.value and not any(equal):
-                hint = did_you_mean(each.value, items[:20_000]) or "; check its spelling"
-                warn(f"no document has {self.field}={each.value}, which {self} lists{hint}")
-        return ~passing if self.relation == "!=" else passing
+        else:
+            for each in self._alternatives(items):
+                passing[owners[each._matching(items, are_ids)]] = True
+                passing[-1] |= not each.value
+        if self.relation == "!=":
+            return ~passing
+        if not passing.any():
+            known = listing(sorted({item for item in items if "\n" not in item})) or "all empty"
+            warn(f"no document has {self}; the values of {self.field} are {known}")
+        return passing
+
+    def leaves_out_by_name(self, ids: list[str]) -> bool:
+        """Whether it is like doc!=hamlet, which leaves nothing out once it has been recorded."""
+        is_negated = self.relation == "!=" and not self.is_recorded
+        return is_negated and not all(any(each._equal(ids)) for each in self._alternatives(ids))
+
+    def _matching(self, values: list[str], are_ids: bool) -> list[bool]:
+        """Which values are this one. If none is, it may name a file, or be a slip."""
+        if are_ids and self.value in values:  # ids that differ only in case are different documents
+            return [value == self.value for value in values]
+        equal = self._equal(values)
+        if are_ids and not any(equal) and (self.relation == "=" or not self.is_recorded):
+            equal = self._naming_files(values)
+        if not any(equal) and "*" not in self.value:
+            names = [posixpath.basename(without_extension(v)) for v in values] if are_ids else []
+            if near := _near(self.value, [*values, *names]):
+                self._refuse(
+                    f"no document has {self.field}={self.value}; did you mean {near}? "
+                    f"If not, write {quoted(f'{self}*')}"
+                )
+        return equal
+
+    def _refuse(self, message: str) -> None:
+        if not self.is_recorded:
+            raise DataError(message)
 
     def _alternatives(self, values: list[str]) -> list["Filter"]:
         """topic=apple|google has two, unless some document's topic is apple|google."""
@@ -94,6 +121,8 @@ class Filter:
             for file in set(files)
             if any(f"/{form}".endswith(f"/{wanted}") for form in (file, without_extension(file)))
         }
+        if len(named) > 1:
+            self._refuse(f"{self.value} could be {listing(sorted(named))}; give a whole id")
         return [len(named) == 1 and file in named for file in files]
 
     def list_file(self, values: list[str]) -> str | None:
@@ -114,7 +143,7 @@ class Filter:
         if ISO_DATE.fullmatch(wanted) or re.fullmatch(r"\d{4}", wanted):
             keys = [_date_cut_to(key, wanted) or key for key in keys]
             if others := list(filter(OTHER_DATE.fullmatch, values)):
-                warn(
+                self._refuse(
                     f"{self} knows dates only as YYYY-MM-DD, so it cannot match "
                     f"{listing(others)}{date_remedy(others)}"
                 )
@@ -147,8 +176,28 @@ class Filter:
                     f"{self} compares {what}, but {self.field} holds {listing(others, 3)}; "
                     f"write both as numbers, as words, or as YYYY-MM-DD{remedy}"
                 )
-            warn(f"{self} compares {what}, so it leaves out {listing(others)}{remedy}")
+            if what != "words" and (dates := list(filter(OTHER_DATE.fullmatch, others))):
+                self._refuse(f"{self} cannot compare the dates {listing(dates)}{remedy}")
+            warn(f"{self} compares {what}, so it leaves out {listing(others)}")
         return [key is not None and _ORDERS[self.relation](key, limit) for key in keys]
+
+
+def _near(typed: str, values: list[str]) -> str | None:
+    """The value of which this looks like a misspelling, as comedys does of comedies.
+
+    Other digits make another value, and so does a prefix, as in unpaid and paid.
+    """
+    from difflib import get_close_matches
+
+    wanted = folded(typed)
+    digits, spellings = re.findall(r"\d+", wanted), {}
+    for value in values[:_MOST_COMPARED] + values[-_MOST_COMPARED:]:
+        key = folded(value)
+        has_prefix = key[2:].endswith(wanted) or wanted[2:].endswith(key)
+        if not has_prefix and re.findall(r"\d+", key) == digits:
+            spellings[key] = value
+    close = get_close_matches(wanted, spellings, 1, _NEAR)
+    return spellings[close[0]] if close else None
 
 
 def _date_cut_to(value: str, limit: str) -> str | None:
@@ -165,7 +214,7 @@ def _with_lines(values: list[str], whole: bool) -> tuple[list[str], Array]:
     for number, value in enumerate(values):
         lines = [value]
         if "\n" in value:
-            lines = [*filter(None, map(str.strip, value.split("\n"))), *lines * whole]
+            lines = [*filter(None, map(str.strip, value.split("\n"))), *(lines if whole else [])]
         items += lines
         owners += [number] * len(lines)
     return items, np.array(owners, np.int64)

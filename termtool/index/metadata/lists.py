@@ -4,6 +4,7 @@ import io
 import json
 import os
 import posixpath
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -14,9 +15,10 @@ from typing import IO
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, listing, plural, quoted
+from termtool.base.errors import DataError, UsageError, listing, plural, quoted
 from termtool.base.messages import warn
 from termtool.index.lookup import without_extension
+from termtool.index.metadata.access import filters_open_files
 from termtool.index.metadata.values import value_key
 from termtool.sources.decoding import read_whole, stream_lines
 from termtool.sources.fields import as_text, field_name
@@ -26,58 +28,76 @@ from termtool.store.labels import Labels
 
 Columns = dict[str, list[str]]
 
+# Our CSV writes out control characters, as \u202a. Our TSV also escapes tabs, line ends and \.
+_CSV_ESCAPE = r"\\(?:r|x[0-9a-f]{2}|u[0-9a-f]{4})"
+_TSV_ESCAPE = rf"\\[\\tn]|{_CSV_ESCAPE}"
+
 
 class ValueList:
-    """The rows of a file, matched with a field's values by the column of that name."""
+    """The rows of a file, matched with a field's values by the column with one of its `names`."""
 
-    def __init__(self, source: str, names: tuple[str, ...], values: list[str], ids: bool) -> None:
-        self._name = "stdin" if source == "-" else source
-        columns = self._read(source, names)
-        key = next((name for name in names if name in columns), None)
+    def __init__(
+        self, source: str, names: tuple[str, ...], codes: Array, values: list[str], are_ids: bool
+    ) -> None:
+        self._source, self._codes, self._size = source, codes, len(values) + 1
+        self._field, self._are_ids = names[0], are_ids
+        self._is_file = not source.startswith('["')  # a stage file records the list itself
+        self._name = "stdin" if source == "-" else source if self._is_file else "the filter"
+        self.columns = self._read(names) if self._is_file else {names[0]: _inline(source)}
+        key = next((name for name in names if name in self.columns), None)
         if key is None:
             raise DataError(
-                f"{self._name} has no column {names[0]}, only {listing(list(columns))}; "
+                f"{self._name} has no column {names[0]}, only {listing(list(self.columns))}; "
                 "give rows with their header, or one value a line"
             )
-        listed = columns.pop(key)
-        self._others, self._size = columns, len(values) + 1
-        self._matches = _matching(
-            _respelt(listed, values) if key == "file" else listed, values, ids
-        )
-        absent = [cell for cell, found in zip(listed, self._matches, strict=True) if not found]
-        if absent := list(dict.fromkeys(filter(None, absent))):
+        self._listed = listed = self.columns.pop(key)
+        if key == "file" and self._is_file:
+            listed = _respelt(listed, values)
+        self._matches = _matching(listed, values, are_ids)
+
+    def passing(self, is_negated: bool) -> Array:
+        """Which documents have a value that is listed or, if negated, have none."""
+        rows = zip(self._listed, self._matches, strict=True)
+        if absent := list(dict.fromkeys(cell for cell, found in rows if cell and not found)):
             remedy = "`termtool documents` lists them all"
-            if ids and any(map(os.path.isfile, absent[:5])):
-                remedy = f"paths belong to the field file, as in {quoted(f'file=@{source}')}"
-            warn(
+            if self._are_ids and self._is_file and any(map(os.path.isfile, absent[:5])):
+                remedy = f"paths belong to the field file, as in {quoted(f'file=@{self._source}')}"
+            message = (
                 f"{self._name} lists {plural(len(absent), 'value')} that no document has as its "
-                f"{names[0]}: {listing(absent, 5)}; {remedy}"
+                f"{self._field}: {listing(absent, 5)}; {remedy}"
             )
+            if self._are_ids and not is_negated and not any(self._matches):
+                raise DataError(message)
+            warn(message)
+        is_listed = np.zeros(self._size, bool)  # the last is for a missing value
+        is_listed[[number for found in self._matches for number in found]] = True
+        return np.asarray(is_listed[self._codes] != is_negated)
 
-    def passing(self) -> Array:
-        """Whether each of the field's values is listed, and last False, for a missing value."""
-        passing = np.zeros(self._size, bool)
-        passing[[number for found in self._matches for number in found]] = True
-        return passing
+    def field(self, name: str, for_filter: bool) -> tuple[Array, list[str]]:
+        """One of the other columns, as a field. A document in several rows has several values."""
+        if {"start", "end"} <= self.columns.keys() and not for_filter:
+            command = quoted("termtool", "freq", "--from", self._source, "--by", name)
+            raise UsageError(
+                f"{name} is a column of the hits in {self._name}, but --where selects whole "
+                f"documents; to count those hits alone, use `{command}`"
+            )
+        held: dict[int, dict[str, None]] = {}
+        for cell, found in zip(self.columns[name], self._matches, strict=True):
+            for number in found if cell else ():
+                held.setdefault(number, {})[cell] = None
+        code_of: dict[str, int] = {}
+        inner = np.full(self._size, -1)
+        texts = map("\n".join, held.values())
+        inner[list(held)] = [code_of.setdefault(text, len(code_of)) for text in texts]
+        return inner[self._codes], list(code_of)
 
-    def fields(self, codes: Array) -> dict[str, tuple[Array, list[str]]]:
-        """The other columns, as fields. A document in several rows has several values."""
-        fields = {}
-        for name, cells in self._others.items():
-            held: dict[int, dict[str, None]] = {}
-            for cell, found in zip(cells, self._matches, strict=True):
-                for number in found if cell else ():
-                    held.setdefault(number, {})[cell] = None
-            code_of: dict[str, int] = {}
-            inner = np.full(self._size, -1)
-            texts = map("\n".join, held.values())
-            inner[list(held)] = [code_of.setdefault(text, len(code_of)) for text in texts]
-            fields[name] = inner[codes], list(code_of)
-        return fields
-
-    def _read(self, source: str, names: tuple[str, ...]) -> Columns:
-        if source.startswith('["'):  # as a stage file records a list
-            return {names[0]: json.loads(source)}
+    def _read(self, names: tuple[str, ...]) -> Columns:
+        source = self._source
+        if not filters_open_files.get():
+            raise UsageError(
+                f"no document has {names[0]}=@{source}, and a filter cannot read a file here; "
+                "write the values themselves, as in a|b"
+            )
         if source.lower().endswith(".npz"):
             return _stored_rows(Archive(source, "rows"))
         content: Content
@@ -87,8 +107,9 @@ class ValueList:
             content = table_file(Path(source).expanduser())
         if isinstance(content, Iterable):
             content = list(content)
-            lines = list(filter(str.strip, content))
-            if lines and all(line.startswith('{"') for line in lines):
+            if not (lines := list(filter(str.strip, content))):
+                return {names[0]: []}
+            if all(line.startswith('{"') for line in lines):
                 return self._json_rows(lines)
         table = read_table(
             content, self._name, lambda row: bool({*map(field_name, row)} & {*names})
@@ -109,6 +130,13 @@ class ValueList:
         except ValueError as error:
             raise DataError(f"{self._name} is not JSON Lines: {error}") from None
         return {field_name(key): [as_text(row.get(key)) for row in rows] for key in rows[0]}
+
+
+def _inline(text: str) -> list[str]:
+    try:
+        return list(map(as_text, json.loads(text)))
+    except (ValueError, RecursionError):
+        raise UsageError(f'@{text} is no list; write it as JSON, as in @["a", "b"]') from None
 
 
 @lru_cache(maxsize=1)
@@ -163,10 +191,15 @@ def _matching(listed: list[str], values: list[str], are_ids: bool) -> list[list[
         loose = {key: numbers for key, numbers in short if uses[key] == 1} | loose
 
     def named(cell: str) -> list[int]:
-        # Our TSV doubles a backslash, our CSV puts ' before a formula, and a path may start with ./
-        plain = cell.replace("\\\\", "\\").removeprefix("'")
-        spellings = cell, plain, plain.replace("\\", "/").removeprefix("./")
+        # Our CSV puts ' before a formula, and a path may start with ./
+        bare = cell.removeprefix("'")
+        path = bare.replace("\\\\", "/").replace("\\", "/").removeprefix("./")
+        spellings = cell, _unescaped(cell, _TSV_ESCAPE), _unescaped(bare, _CSV_ESCAPE), path
         found = (exact.get(each) or loose.get(value_key(each)) for each in spellings)
         return next(filter(None, found), [])
 
     return list(map(named, listed))
+
+
+def _unescaped(cell: str, escape: str) -> str:
+    return re.sub(escape, lambda match: match[0].encode().decode("unicode_escape"), cell)
