@@ -18,4 +18,5 @@ def rows_of(
     runtime: Runtime | None = None,
 ) -> Iterator[Any]:
     """The answer's rows. Its warnings reach the caller as TermtoolWarning."""
-    return iter(ask(question, Corpus.of(source, erasers, runtime), listener.get()).rows)
+    corpus = Corpus.of(source, erasers, runtime)
+    return iter(ask(question, corpus, listener.get(), opens_files=True).rows)

@@ -98,7 +98,7 @@ class Session:
         """The answer, whose messages go to stderr as they come."""
         from termtool.questions.question import ask
 
-        return ask(question, self.corpus, listener.get())
+        return ask(question, self.corpus, listener.get(), opens_files=True)
 
     def show(self, answer: Answer) -> None:
         self.emit(answer.row_type, answer.rows)

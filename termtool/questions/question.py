@@ -15,6 +15,7 @@ from termtool.base.common_options import layer_field, where_field
 from termtool.base.errors import quoted
 from termtool.base.messages import Listener, Message
 from termtool.base.options import Options
+from termtool.index.metadata.access import filters_open_files
 
 if TYPE_CHECKING:
     from termtool.index.index import Index
@@ -81,8 +82,17 @@ class CountingQuestion(LayerQuestion):
     """A question whose rows count tokens, so that its answer has evidence."""
 
 
-def ask(question: Question, corpus: "Corpus", listener: Listener | None = None) -> Answer:
-    """The answer, which keeps its own messages. A `listener` also hears each as it comes."""
+def ask(
+    question: Question,
+    corpus: "Corpus",
+    listener: Listener | None = None,
+    *,
+    opens_files: bool = False,
+) -> Answer:
+    """The answer, which keeps its own messages. A `listener` also hears each as it comes.
+
+    Only with `opens_files` can a filter such as doc=@hits.tsv read the file that it names.
+    """
     told: list[Message] = []
 
     def keep(message: Message) -> None:
@@ -93,6 +103,7 @@ def ask(question: Question, corpus: "Corpus", listener: Listener | None = None) 
 
     context = copy_context()
     context.run(messages.listener.set, keep)
+    context.run(filters_open_files.set, opens_files)
     answer = context.run(question.answer, corpus)
     answer.messages = told
     if not isinstance(answer.rows, Sequence):

@@ -48,7 +48,7 @@ class Model(Closable):
         while archive.kind != "index":
             archive = archive.open_input()
         layer = self.options.get("layer", schema.WORD)
-        return Index(archive).where(*self.options["where"]).on_layer(layer)
+        return Index(archive).where_recorded(self.options["where"]).on_layer(layer)
 
     def term_of(self, word: str) -> str:
         if "index" not in self.options:  # a table's labels are whole, even if they hold spaces

@@ -128,12 +128,12 @@ def test_filters_select(described):
         ("yaer=1", 2, "doc, folder, id, year, score, date, full name, typed; did you mean year"),
         ("year", 2, "not a filter"),
         ("year=>1", 2, "not a filter"),
-        ("folder=z", 1, "the values of folder are x, y"),
+        ("folder=z", 0, "the values of folder are x, y"),
         ("year<1900", 0, "leaves out n.d."),
         ("year<19oo", 2, "needs a number"),
         ("typed<1/1/1900", 2, "YYYY-MM-DD"),
         ("typed<1900-01-01", 2, "typed holds 12/31/1899"),
-        ("typed!=1900-01-15", 0, "cannot match 12/31/1899, 1/15/1900"),
+        ("typed!=1900-01-15", 1, "cannot match 12/31/1899, 1/15/1900"),
         ("score<high", 2, "compares words"),
     ],
 )
@@ -239,7 +239,7 @@ def test_dotted_paths_reach_into_objects(tt):
 
 def test_ids_are_compared_exactly(tt):
     records(tt, **{name: {} for name in ("1234567890123456789", "1234567890123456790", "a", "A")})
-    assert "no document has" in tt("terms", "--where", "doc=1234567890123456788", code=1).err
+    assert "no document has" in tt("terms", "--where", "doc=1234567890123456788").err
     with pytest.warns(match="leaves out a, A"):
         assert chosen("doc>1234567890123456789") == ["1234567890123456790"]
     assert chosen("doc=A") == ["A"]
