@@ -1,25 +1,14 @@
-"""The options that we recommend for a sample's tokens, documents and questions."""
+"""The options that we recommend for a sample's tokens, size and language."""
 
 import re
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from termtool.index.lengths import are_long
 from termtool.indexing.survey.sampling import Sample
 from termtool.indexing.survey.settings import Offer, Setting, example, percent
 from termtool.tokens.regexes import compiled
-from termtool.tokens.signs import frequent_signs
 from termtool.tokens.stop_lists import guess_language
 
-# What `init` writes whatever the texts are about.
-STANDING = [
-    *(
-        Setting(command, "hits", "outer", "a match inside another is no further hit, as in CQP")
-        for command in ("kwic", "freq", "erase", "terms", "report")
-    ),
-    Setting("kwic", "punctuation", True, "so that a question can be told from a statement"),
-    Setting("terms", "no-numbers", True, "or figures lead a document's distinctive words"),
-]
 # In these languages, a word's neighbours would follow its article and its gender.
 _LEMMA_CONTEXTS = ("french", "italian", "portuguese")
 _YEAR = r"(?<![0-9])(?P<year>1[0-9]{3}|20[0-9]{2})(?![0-9])"
@@ -27,13 +16,7 @@ _WORD = r"\w+(?:['’]\w+)*"
 _CJK_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"
 _CJK_WORD = 3  # characters, at most, in the mean; a clause is longer
 _TAG, _LEAST_TAGS = r"(?<![\w&/#])[#@]\p{L}\w+", 0.005  # of the tokens
-# In characters.
-_LARGE = 50_000_000
-_LONG_DOCUMENT = 10_000
-
-
-def standing_advice(sample: Sample) -> Iterator[Setting]:
-    yield from STANDING
+_LARGE = 50_000_000  # characters
 
 
 def token_advice(sample: Sample) -> Iterator[Setting]:
@@ -46,13 +29,10 @@ def token_advice(sample: Sample) -> Iterator[Setting]:
             reason = f"the words are spaced already, as in {example(' '.join(runs[:5]))}"
             yield Setting("index", "token-pattern", _WORD, reason)
             return
-    elides = 2 * sum("elision" in frequent_signs(each) for each in texts) >= len(sample.excerpts)
-    if elides:
-        yield Setting("index", "tokenizer", "elision", "so that l'homme counts as homme")
     if len(tags := compiled(_TAG).findall(text)) >= _LEAST_TAGS * tokens:
         reason = (
             f"keeps the # or @ of words such as {example(tags[0])} "
-            f"({percent(len(tags) / tokens)} of the text){'; it replaces tokenizer' * elides}"
+            f"({percent(len(tags) / tokens)} of the text)"
         )
         yield Offer("index", "token-pattern", rf"(?:\B[#@])?{_WORD}", reason)
 
@@ -68,12 +48,6 @@ def year_advice(sample: Sample) -> Iterator[Setting]:
 def size_advice(sample: Sample) -> Iterator[Setting]:
     if sample.size >= _LARGE:
         yield Setting("index", "compact", True, "a large corpus; this takes a third of the disk")
-    lengths = sample.document_lengths
-    if are_long(lengths):
-        for command in "search", "cluster", "relations":
-            yield Setting(command, "passages", True, "the documents are long")
-    if sum(excerpt.length for excerpt in sample.excerpts) >= _LONG_DOCUMENT * len(lengths):
-        yield Setting("duplicates", "shingle", 8, "long documents share shorter runs by chance")
 
 
 def language_advice(sample: Sample) -> Iterator[Setting]:
@@ -81,8 +55,7 @@ def language_advice(sample: Sample) -> Iterator[Setting]:
     if lemmatised > 0.9 * sample.characters:
         for stage in "tfidf", "ppmi":
             yield Setting(stage, "layer", "lemma", "the files give lemmas")
-    if language := guess_language(sample.term_counts):
-        yield Setting("terms", "stop-list", language, f"the texts seem to be in {language.title()}")
+    language = guess_language(sample.term_counts)
     if language in _LEMMA_CONTEXTS and not lemmatised:
         kind, lack = (
             (Setting, "") if find_spec("simplemma") else (Offer, "; it needs the lemma extra")

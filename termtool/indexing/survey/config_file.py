@@ -12,13 +12,9 @@ from termtool.indexing.survey.survey import Survey
 from termtool.store.scratch import text_file
 
 _PREFACE = """\
-# `termtool run` builds these stages, and the other commands take their defaults from here.
-# A section's keys are its command's long options. Paths are relative to this file.
-run: [index, tfidf, ppmi]
+# `termtool run` builds these stages. A section's keys are its command's long options.
+# Paths are relative to this file. To switch on a line that is a comment, take out its #.
 """
-_SECTIONS = (
-    "index tfidf ppmi kwic freq erase terms search cluster relations duplicates report".split()
-)
 _WIDTH = 100  # of a line that has its comment at its end
 
 
@@ -27,6 +23,7 @@ def write_config(
     output: str | Path = "termtool.yaml",
     *,
     force: bool = False,
+    accept: bool = False,
     dir: str | Path | None = None,
     encoding: str | None = None,
     read_as: str | None = None,
@@ -36,17 +33,23 @@ def write_config(
 ) -> list[Setting]:
     """Look at the texts, write the config that suits them, and return its settings.
 
+    Rules that would leave text out are written as comments, unless you `accept` them.
     The options from `encoding` on are those of `index`, for what the texts do not show.
     """
     paths = [Path(each) for each in ([sources] if isinstance(sources, str | Path) else sources)]
     given = {"encoding": encoding, "read_as": read_as, "text_field": text_field}
     options = {**given, "columns": columns, "metadata": metadata}
-    survey = write_survey(paths, Path(output), force, dir, options)
+    survey = write_survey(paths, Path(output), force, accept, dir, options)
     return [setting for setting in survey.settings if not isinstance(setting, Offer)]
 
 
 def write_survey(
-    sources: list[Path], output: Path, force: bool, dir: str | Path | None, given: dict[str, Any]
+    sources: list[Path],
+    output: Path,
+    force: bool,
+    accept: bool,
+    dir: str | Path | None,
+    given: dict[str, Any],
 ) -> Survey:
     """The same, with the offers and the questions too."""
     if output.suffix.lower() not in (".yaml", ".yml"):
@@ -55,15 +58,16 @@ def write_survey(
         raise UsageError(f"{output} exists; pass --force to replace it, or -o for another name")
     if not sources or any(str(path) in ("-", "/dev/stdin") or path.is_fifo() for path in sources):
         raise UsageError("a config needs sources that can be read again; give a folder or a file")
-    survey = Survey(sources, output.parent, {name: value for name, value in given.items() if value})
+    survey = Survey(
+        sources, output.parent, {name: value for name, value in given.items() if value}, accept
+    )
     # Two configs in one folder must not share their files either.
     own = output.parent / "termtool-out" / ("" if output.name == "termtool.yaml" else output.stem)
     with text_file(output) as stream:
         stream.write(f"{_PREFACE}dir: {_scalar(spelt_from(output.parent, dir or own))}\n")
-        for section in _SECTIONS:
-            lines = list(_lines([each for each in survey.settings if each.section == section]))
-            if lines or section == "tfidf":
-                stream.writelines(f"{line}\n" for line in ["", f"{section}:", *lines])
+        for section in "index", "tfidf", "ppmi":
+            lines = _lines([each for each in survey.settings if each.section == section])
+            stream.writelines(f"{line}\n" for line in ["", f"{section}:", *lines])
     return survey
 
 
@@ -72,9 +76,9 @@ def _lines(settings: list[Setting]) -> Iterator[str]:
     for key in dict.fromkeys(setting.key for setting in settings):
         group = [setting for setting in settings if setting.key == key]
         if isinstance(group[0].value, list):
-            yield f"  {'# ' * all(isinstance(each, Offer) for each in group)}{key}:"
+            yield f"  # {key}:" if all(isinstance(each, Offer) for each in group) else f"  {key}:"
         for setting in group:
-            mark = "# " * isinstance(setting, Offer)
+            mark = "# " if isinstance(setting, Offer) else ""
             if isinstance(setting.value, list):
                 indent, entries = "    ", [f"- {_scalar(value)}" for value in setting.value]
             else:

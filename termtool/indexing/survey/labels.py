@@ -53,7 +53,6 @@ class Exclusion(NamedTuple):
     what: str  # with an example
     split: str = ""  # the pattern for --split that makes documents at the same places
     parts: str = "a document for each turn, with the field speaker; then delete the labels' exclude"
-    is_label: bool = False
 
 
 def exclusions(texts: list[str], scale: float) -> Iterator[Exclusion]:
@@ -69,8 +68,9 @@ def exclusions(texts: list[str], scale: float) -> Iterator[Exclusion]:
             name = f"(?:{'|'.join(names)})"
         if labels:
             what = f"labels, such as {example(_commonest([label[0] for label in labels]))}"
-            shapes.append(Exclusion(_filled(template, name), what, is_label=True))
-            turns += [_filled(template, name, fields=True)] * bool(name)
+            shapes.append(Exclusion(_filled(template, name), what))
+            if name:
+                turns.append(_filled(template, name, fields=True))
     # One split takes every shape, or a speaker's words would be credited to the one before.
     split = "|".join(turns) if 2 * len(scripts) > len(texts) else ""
     yield from (shape._replace(split=split) for shape in shapes)

@@ -1,4 +1,4 @@
-"""The rules that leave text out. Each is tried on the sample before it is written."""
+"""The rules that leave text out. Each is tried on the sample before it is offered."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,12 +8,11 @@ import numpy as np
 from termtool.indexing.messages.account import account_of
 from termtool.indexing.survey.labels import exclusions, stock_lines
 from termtool.indexing.survey.sampling import Sample
-from termtool.indexing.survey.settings import Offer, Setting, example, percent
+from termtool.indexing.survey.settings import Offer, Omission, Setting, example, percent
 from termtool.sources.skips import ASIDES
 from termtool.tokens.signs import frequent_signs, signs_of
 
 _CLEANING = {
-    "gutenberg": "Project Gutenberg's licence",
     "hyphens": "words cut at line ends",
     "urls": "web addresses",
     "html": "HTML tags or entities",
@@ -21,7 +20,6 @@ _CLEANING = {
 ELEMENTS = {name: f"{what}s" for name, what in ASIDES.items()}
 ELEMENTS |= {"stage": "stage directions", "nav": "menus"}
 _FEW_FILES, _PIECE = 10, 2_000
-_MOST_DIRECTIONS = 0.25  # a pattern for them that takes more is only offered
 _LEAST_STOCK, _MOST_STOCK = 0.01, 0.7  # fewer lines are not worth a word, and more are the text
 
 
@@ -36,7 +34,7 @@ def drops(sample: Sample) -> Iterator[Setting]:
         if count := taken[rule := f"--drop {name}"]:
             shown = example(sample.skips.examples.get(rule, name))
             share = count / (sample.document_lengths.sum() + taken.total())
-            yield Setting("index", "drop", [name], f"{what}, such as {shown}{_of_the_text(share)}")
+            yield Omission("index", "drop", [name], f"{what}, such as {shown}{_of_the_text(share)}")
 
 
 def text_rules(sample: Sample) -> Iterator[Setting]:
@@ -48,15 +46,15 @@ def text_rules(sample: Sample) -> Iterator[Setting]:
     shares = _shares(sample, [each.pattern for each in found], list(steps))
     for step, what in steps.items():
         if share := shares[f"--clean {step}"]:
-            yield Setting("index", "clean", [step], what + _of_the_text(share))
+            kind = Setting if step == "hyphens" else Omission  # joining a word loses nothing
+            yield kind("index", "clean", [step], what + _of_the_text(share))
     for each in found:
         if share := shares[f"--exclude {each.pattern}"]:
-            kind = Setting if each.is_label or share <= _MOST_DIRECTIONS else Offer
-            yield kind("index", "exclude", [each.pattern], each.what + _of_the_text(share))
+            yield Omission("index", "exclude", [each.pattern], each.what + _of_the_text(share))
     if stock:
         share = _shares(sample, [stock.pattern], [])[f"--exclude {stock.pattern}"]
         if _LEAST_STOCK <= share <= _MOST_STOCK:
-            yield Offer("index", "exclude", [stock.pattern], stock.what + _of_the_text(share))
+            yield Omission("index", "exclude", [stock.pattern], stock.what + _of_the_text(share))
             found.insert(0, stock)
     longest = np.sort(lengths := sample.document_lengths)[-2:].sum()
     records = sum(len(each.text) for each in sample.excerpts if each.records)
@@ -72,7 +70,7 @@ def _cleaning(sample: Sample) -> Iterator[tuple[str, str]]:
     """Each step of --clean that some text needs, and what it takes."""
     signs = [(excerpt, signs_of(excerpt.text)) for excerpt in sample.excerpts]
     for step, what in _CLEANING.items():
-        for excerpt in [excerpt for excerpt, found in signs if step in found][:1]:
+        if excerpt := next((excerpt for excerpt, found in signs if step in found), None):
             if (at := frequent_signs(excerpt.text).get(step)) is None:
                 yield step, f"{what}, as in {excerpt.file.name}"
             else:
@@ -88,11 +86,7 @@ def _shares(sample: Sample, patterns: list[str], steps: list[str]) -> dict[str, 
         return {}
     options = replace(sample.options, exclude=patterns, clean=steps)
     account = account_of((each.document for each in sample.excerpts), options, sample.skips)
-    shares = {rule: abs(account.share(rule)) for rule in rules}
-    if "gutenberg" in steps:  # an excerpt has all of the licence, and only a part of the book
-        whole = sum(each.length if each.is_whole else each.file.size for each in sample.excerpts)
-        shares["--clean gutenberg"] *= sample.characters / whole
-    return shares
+    return {rule: abs(account.share(rule)) for rule in rules}
 
 
 def _of_the_text(share: float) -> str:

@@ -32,7 +32,6 @@ _FILES = 60
 _RECORDS = 2_000
 _CHARACTERS = 2_000_000  # that are looked at, in all
 _ENDS = 30_000  # characters that are kept of each end of a long text, where a licence would stand
-_MOST_ACCENTS = 0.25  # of the characters, in a language of western Europe
 _LONG_FILE, _START = 4 << 20, 1 << 20  # bytes
 _BUDGET = 20 << 20  # the files may cost as much as so many bytes of plain text
 _SLOW = 5  # what a byte of PDF, XML or word/TAG costs, or a character that comes out of one
@@ -120,8 +119,10 @@ class Sample:
             texts.append(document.text)
             size += len(document.text)
             lengths[document.name] += len(document.text)
-            ids += [document.name] * (not document.continues)
-            records += [document] * file.holds_records
+            if not document.continues:
+                ids.append(document.name)
+            if file.holds_records:
+                records.append(document)
             if document.annotation:
                 layers = frozenset(document.annotation.layers)
         text = "\n\n".join(texts)
@@ -143,14 +144,6 @@ class Sample:
     @cached_property
     def term_counts(self) -> Counter[str]:
         return Counter(term for each in self.excerpts for term in Tokenizer().terms(each.text))
-
-    @property
-    def garbled(self) -> str:
-        """The texts of a doubtful encoding, if they are most and cannot be in Windows-1252."""
-        doubted = {name for names in self.skips.doubted.values() for name in names}
-        text = "".join(each.text for each in self.excerpts if each.file.name in doubted)
-        plain = len(text.encode("ascii", "ignore"))
-        return text if len(text) - plain > _MOST_ACCENTS * self.characters else ""
 
     @property
     def characters(self) -> int:

@@ -18,6 +18,10 @@ class Offer(Setting):
     """A line that is written as a comment, since only the user can tell whether it is right."""
 
 
+class Omission(Offer):
+    """A rule that would leave text out. It holds only with `init --accept`."""
+
+
 def example(text: str) -> str:
     """The start of a text, on one line and in quotes."""
     line = " ".join(text[: 10 * _EXAMPLE_CHARACTERS].split()).strip('"')

@@ -10,6 +10,7 @@ from pathlib import Path
 from termtool.base.errors import DataError
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.survey.sampling import Sample
+from termtool.indexing.survey.settings import Omission, Setting, percent
 from termtool.sources.files import SourceFile
 from termtool.sources.finding import Finder, expanded
 from termtool.sources.readers.formats import extension_of, is_known
@@ -28,11 +29,11 @@ def found_in(sources: list[Path], options: IndexOptions) -> tuple[list[SourceFil
         return finder.find(sources), skips
 
 
-def globs_for(sources: list[Path], options: IndexOptions) -> list[str]:
-    """Patterns that take in texts of an unknown type or leave out a README, if any are needed."""
+def glob_setting(sources: list[Path], options: IndexOptions) -> Setting | None:
+    """Patterns that take in texts of an unknown type, or else that would leave out a README."""
     files, skips = found_in(sources, options)
-    texts = [file.name for file in files if not _ABOUT.search(file.name)]
-    globs = set(map(_glob_of, texts))
+    about = [file for file in files if _ABOUT.search(file.name)]
+    texts = [file.name for file in files if file not in about]
     unknown = Counter(
         _glob_of(name) for name in skips.skipped.get(UNSUPPORTED, []) if not _ABOUT.search(name)
     )
@@ -40,16 +41,23 @@ def globs_for(sources: list[Path], options: IndexOptions) -> list[str]:
         if count > len(texts):
             found, _ = found_in(sources, replace(options, glob=glob))
             if len(Sample.of(found, options).excerpts) > min(len(texts), 10):  # not pictures
-                return ["*"] if glob == "*" else sorted({glob, *globs})
-    is_apart = "*" not in globs and any(_glob_of(file.name) not in globs for file in files)
-    return sorted(globs) if globs and is_apart and not any(file.named for file in files) else []
+                every = {glob, *(_glob_of(file.name) for file in files)}
+                globs = ["*"] if "*" in every else sorted(every)
+                return Setting("index", "glob", globs, "the files that hold the texts")
+    globs = sorted(set(map(_glob_of, texts)))
+    apart = [file for file in about if _glob_of(file.name) not in globs]
+    if not (globs and apart) or "*" in globs or any(file.named for file in files):
+        return None
+    share = sum(file.size for file in apart) / max(sum(file.size for file in files), 1)
+    reason = f"files about the corpus, such as {apart[0].name} ({percent(share)} of the bytes)"
+    return Omission("index", "glob", globs, reason)
 
 
 def _glob_of(name: str) -> str:
     extension = extension_of(name)  # ca01 and letter.1 have none to speak of
     if not extension[1:2].isalpha():
         return "*"
-    return f"*{extension}{'.gz' * name.lower().endswith('.gz')}"
+    return f"*{extension}.gz" if name.lower().endswith(".gz") else f"*{extension}"
 
 
 def misnamed(sample: Sample) -> Iterator[tuple[str, str]]:

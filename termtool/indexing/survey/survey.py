@@ -13,8 +13,14 @@ from termtool.indexing.survey.columns import id_field, text_field
 from termtool.indexing.survey.dates import date_formats
 from termtool.indexing.survey.rules import ELEMENTS, drops, holds_the_text, text_rules
 from termtool.indexing.survey.sampling import Sample
-from termtool.indexing.survey.settings import Offer, Setting, example
-from termtool.indexing.survey.sources import folder_above, found_in, globs_for, misnamed, spelt_from
+from termtool.indexing.survey.settings import Offer, Omission, Setting, example
+from termtool.indexing.survey.sources import (
+    folder_above,
+    found_in,
+    glob_setting,
+    misnamed,
+    spelt_from,
+)
 from termtool.indexing.survey.tables import metadata_tables
 from termtool.sources.finding import expanded
 from termtool.sources.readers.annotated.tagged import tag_separator
@@ -23,9 +29,15 @@ _MISNAMED = "read as plain text, though it looks like {0}; if it is, end its nam
 
 
 class Survey:
-    """The `settings` for a config in the folder `home`. `given` are the user's own options."""
+    """The `settings` for a config in the folder `home`. `given` are the user's own options.
 
-    def __init__(self, sources: list[Path], home: Path, given: dict[str, Any]) -> None:
+    With `accept`, the rules that leave text out are switched on.
+    """
+
+    def __init__(
+        self, sources: list[Path], home: Path, given: dict[str, Any], accept: bool
+    ) -> None:
+        self._accept = accept
         self._sources, self._home, self._options = sources, home, IndexOptions(**given)
         self.settings = [Setting("index", "sources", [spelt_from(home, s) for s in sources], "")]
         self.questions: list[str] = []
@@ -41,19 +53,14 @@ class Survey:
             self._read(drop=())
         sample = self._sample
         self._report(sample)
-        self.settings += [*drops(sample), *id_field(sample), *advice.standing_advice(sample)]
+        self.settings += [*drops(sample), *id_field(sample)]
         self.settings += date_formats(sample, self._options)
         if not self._options.metadata:
             self.settings += advice.year_advice(sample)
-        if garbled := sample.garbled:
-            self.questions.append(
-                f"which encoding do the texts have? They come out as {example(garbled)}, so no "
-                "advice is drawn from them. Run init again with --force and an option such as "
-                "--encoding shift_jis, gb18030 or windows-1251"
-            )
-        else:
-            for step in advice.token_advice, text_rules, advice.language_advice, advice.size_advice:
-                self.settings += step(sample)
+        for step in advice.token_advice, text_rules, advice.language_advice, advice.size_advice:
+            self.settings += step(sample)
+        if accept:
+            self.settings = [Setting(*s) if isinstance(s, Omission) else s for s in self.settings]
         for question in self.questions:
             warn(question)
 
@@ -73,15 +80,16 @@ class Survey:
 
     def _choose_files(self) -> None:
         try:
-            globs = globs_for(self._sources, self._options)
+            globs = glob_setting(self._sources, self._options)
         except DataError:  # two files may have one id; any other fault comes up again
             self._options = replace(self._options, root=folder_above(self._sources))
-            globs = globs_for(self._sources, self._options)
+            globs = glob_setting(self._sources, self._options)
             root = spelt_from(self._home, folder_above(self._sources))
             self.settings.append(Setting("index", "root", root, "or two files would have one id"))
         if globs:
-            self._options = replace(self._options, glob=globs)
-            self.settings.append(Setting("index", "glob", globs, "the files that hold the texts"))
+            self.settings.append(globs)
+            if self._accept or not isinstance(globs, Omission):
+                self._options = replace(self._options, glob=globs.value)  # type: ignore[arg-type]
 
     def _choose_metadata(self) -> None:
         tables, are_rivals = metadata_tables(self._sources, self._sample)

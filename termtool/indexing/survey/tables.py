@@ -103,7 +103,7 @@ def _candidates(
         if len(set(own)) > 1:
             alike = {table for table in tables if table.name.endswith(ending)}
             folders = {table.parent for table in alike}
-            top = Path(glob.escape(os.path.commonpath(folders)), "**" * (len(folders) > 1))
+            top = Path(glob.escape(os.path.commonpath(folders)), "**" if len(folders) > 1 else "")
             yield from ((table, top / f"*{glob.escape(ending)}") for table in own)
             tables = [table for table in tables if table not in alike]
     yield from ((table, table) for table in tables[:_TABLES])

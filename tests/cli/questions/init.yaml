@@ -6,4 +6,4 @@ values:
   text-field: body
   columns: word,pos
   metadata: tales/metadata.csv
-unproven: [force]
+unproven: [force, accept]

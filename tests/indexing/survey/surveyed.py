@@ -14,9 +14,13 @@ def config():
     return yaml.safe_load(Path("termtool.yaml").read_text("utf-8"))
 
 
-def config_for(tt, texts, *options):
+def config_for(tt, texts, *options, stock=True):
+    """With every rule accepted. A text that repeats itself can spare its `stock` lines."""
     write_files("texts", texts)
-    tt("init", "texts", *options)
+    tt("init", "texts", "--accept", *options)
+    if not stock:
+        path = Path("termtool.yaml")
+        path.write_text(re.sub(r"(?m)^ +- '\^ \*\(\?:.*", "", path.read_text("utf-8")), "utf-8")
     written = config()
     tt("index")
     assert written["index"].pop("sources") == ["texts"]
@@ -26,7 +30,6 @@ def config_for(tt, texts, *options):
 def accept(key):
     """Take the # out of the offers of this key, as a user would."""
     path = Path("termtool.yaml")
-    start = r"(?:exclude:|- )" if key == "exclude" else f"{key}:"
-    text, count = re.subn(rf"(?m)^( +)# (?={start})", r"\1", path.read_text("utf-8"))
+    text, count = re.subn(rf"(?m)^( +)# (?={key}:)", r"\1", path.read_text("utf-8"))
     assert count
     path.write_text(text, "utf-8")

@@ -10,7 +10,6 @@ from conftest import SAMPLES, write_files
 from surveyed import PROSE, accept, config, config_for
 
 import termtool
-from termtool.cli.group import COMMANDS, load_command
 from termtool.indexing.survey import advice
 
 FRENCH = "L'homme qu'elle aime n'est pas dans la maison de l'ami, et il ne le sait pas.\n"
@@ -25,11 +24,11 @@ TEI = f"<TEI><text><sp><speaker>Lear</speaker><p>{PROSE}</p></sp><stage>Exit</st
     ("texts", "expected"),
     [
         ([PROSE] * 3, {}),
-        ([LICENSED, PROSE, PROSE], {"clean": ["gutenberg"]}),
+        ([LICENSED, PROSE, PROSE], {}),
         ({"a.xml": TEI}, {"drop": ["speaker", "stage"]}),
         ({"a": PROSE, "b.1": PROSE, "README.md": PROSE}, {"glob": ["*"]}),
         ({"ca01": "The/at king/nn went/vbd ./.\n" * 9}, {"glob": ["*"], "tagged": True}),
-        ({"a.rst": PROSE, "b.rst": PROSE, "README.md": PROSE}, {"glob": ["*.rst"]}),
+        ({"a.rst": PROSE, "b.rst": PROSE, "README.md": PROSE}, {"glob": ["*.md", "*.rst"]}),
         ({"a.txt": PROSE, "README.md": PROSE, "1.png": "\0", "2.png": "\0"}, {"glob": ["*.txt"]}),
         ({"a.csv": f'id,text\n1,"{PROSE}"\n1,"{PROSE}"'}, {"id-field": ""}),
         ({"a.vrt": '<text id="a">\nNets\n</text>\n' * 2}, {"id-field": ""}),
@@ -56,7 +55,7 @@ def test_speakers_and_their_directions_are_left_out(tt, label):
 
 
 def test_a_short_answer_is_no_label(tt):
-    config_for(tt, ["Clerk: Did you vote in\nLondon.\nAnna:\nYes.\n" * 30] * 3)
+    config_for(tt, ["Clerk: Did you vote in\nLondon.\nAnna:\nYes.\n" * 30] * 3, stock=False)
     assert set(indexed.texts()["0.txt"].split()) == {"did", "you", "vote", "in", "london", "yes"}
 
 
@@ -70,11 +69,10 @@ def test_a_year_in_the_names_becomes_a_field(tt):
     assert indexed.field("year") == ["1801", "1902"]
 
 
-def test_the_recipe_the_language_and_the_layer(tt):
+def test_lemmas_that_the_files_give_are_used(tt):
     tt("init", SAMPLES / "tagged")
-    assert config()["ppmi"].items() >= {"direction": "split", "layer": "lemma"}.items()
+    assert config()["ppmi"] == {"layer": "lemma"}
     tt("run")
-    assert tt.rows("terms")[0]["term"] == "woman"
     assert tt.rows("similar", "went")[0]["query"] == "go"
 
 
@@ -91,15 +89,6 @@ def test_no_config_is_written_for_no_text(tt):
     write_files("texts", {"a.png": b"\x89PNG\0"})
     assert "no text was found" in tt("init", "texts", code=1).err
     assert not Path("termtool.yaml").exists()
-
-
-def test_lists_after_init_hide_numbers_and_function_words_but_a_whole_list_has_them(tt):
-    config_for(tt, [f"{PROSE} 1,039,044 ships", PROSE, PROSE])
-    tt("run")
-    assert [row["term"] for row in tt.rows("terms", "--doc", "0.txt")] == ["ships"]
-    result = tt("terms")
-    assert "\nthe\t" not in result.out and "adds --stop-list english" in result.err
-    assert tt.rows("terms", "--top", 0)[0]["term"] in ("and", "the")
 
 
 @pytest.mark.parametrize("label", ["", "HOST: "])
@@ -130,12 +119,6 @@ def test_files_of_one_name_take_their_ids_from_the_folder_above(tt):
     assert "does not exist" in tt("init", "texts/a", "texts/c", "--force", code=1).err
 
 
-@pytest.mark.parametrize(("lines", "is_small"), [(10, True), (2_000, False)])
-def test_a_small_corpus_earns_a_caution(tt, lines, is_small):
-    write_files("texts", [PROSE * lines] * 3)
-    assert ("neighbours will mean little" in tt("init", "texts").err) == is_small
-
-
 def test_two_projects_run_from_one_folder_keep_their_own_files(tt):
     for config_path, word in ("a/termtool.yaml", "ant"), ("b.yaml", "bee"), ("c.yaml", "cat"):
         write_files(word, [f"{PROSE}{word}"])
@@ -148,28 +131,6 @@ def test_two_projects_run_from_one_folder_keep_their_own_files(tt):
 def test_a_typed_dir_is_written(tt):
     assert config_for(tt, [PROSE], "--dir", "built")["dir"] == "built"
     assert Path("built/index.npz").exists()
-
-
-def test_every_command_that_counts_all_hits_by_default_is_told_to_count_the_outer(tt):
-    counting = {
-        name
-        for name in COMMANDS
-        for param in load_command(name).params
-        if param.name == "hits" and param.default == "all"
-    }
-    written = config_for(tt, ["a a b"])
-    assert {name for name in counting if written[name]["hits"] == "outer"} == counting
-    assert tt.rows("freq", "a []{0,2} b")[0]["hits"] == 1
-
-
-@pytest.mark.parametrize(("lines", "is_long"), [(40, False), (90, True)])
-def test_long_documents_are_searched_by_passage_and_never_cut_up(tt, lines, is_long):
-    written = config_for(tt, [PROSE * lines, PROSE * lines + "A whale.", PROSE])
-    for command in "search", "cluster", "relations":
-        assert written.get(command) == ({"passages": True} if is_long else None)
-    assert len(indexed.texts()) == 3
-    assert tt.rows("search", "whale")[0]["line"] == lines + 1
-    tt("cluster", "--k", 2)
 
 
 def test_a_lone_book_is_offered_pieces(tt):
@@ -229,5 +190,27 @@ def test_some_languages_get_lemmas_as_contexts(tt, language, text):
 def test_without_the_lemma_extra_they_are_only_offered(tt, monkeypatch):
     monkeypatch.setattr(advice, "find_spec", lambda name: None)
     written = config_for(tt, [FRENCH] * 3)
-    assert written["index"] == {"tokenizer": "elision"} and "contexts" not in written["ppmi"]
+    assert not written["index"] and not written["ppmi"]
     assert "needs the lemma extra" in Path("termtool.yaml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("texts", "word", "shown"),
+    [
+        ([f"Asthma: {PROSE}Plan: rest\n" * 30] * 3, "asthma", '"Asthma:"'),
+        ([f"LEAR: {PROSE}[[Compost heap]]\n" * 30] * 3, "compost", '"[Compost heap]"'),
+        ([f"{PROSE} www.amen.org/b"] * 3, "amen", '"www.amen.org/b"'),
+        ({"a.xml": TEI}, "exit", '"Exit"'),
+        ({"a.txt": PROSE, "README.md": "About"}, "about", "README.md"),
+    ],
+)
+def test_no_text_is_left_out_until_the_rules_are_accepted(tt, texts, word, shown):
+    write_files("texts", texts)
+    told = tt("init", "texts").err
+    assert re.search(rf"would leave text out.*{re.escape(shown)} \(\d+\.\d% of the", told, re.S)
+    assert list(config()) == ["dir", "index", "tfidf", "ppmi"]
+    tt("index")
+    assert word in " ".join(indexed.texts().values()).split()
+    tt("init", "texts", "--accept", "--force")
+    tt("index")
+    assert word not in " ".join(indexed.texts().values()).split()

@@ -61,7 +61,7 @@ def test_prose_with_colons_has_no_labels(tt):
     ],
 )
 def test_lists_stress_and_links_are_no_directions(tt, body):
-    config_for(tt, {"minutes.md": f"Chair: Ann\nPlace: here\n\n{body}\n\n" * 15})
+    config_for(tt, {"minutes.md": f"Chair: Ann\nPlace: here\n\n{body}\n\n" * 15}, stock=False)
     words = indexed.texts()["minutes.md"].split()
     assert [words.count(word) for word in ("mend", "roof", "paint")] == [15] * 3
 
@@ -72,19 +72,12 @@ def test_a_direction_may_be_long_but_ends_with_its_paragraph(tt):
     assert indexed.texts()["0.txt"].startswith("stray mark spoken here the old")
 
 
-def test_a_pattern_for_directions_that_takes_much_is_only_offered(tt):
-    config_for(tt, [f"ANN: Yes.\n[{PROSE[:-1]}]\n" * 30])
-    assert "king" in indexed.texts()["0.txt"]
-
-
 @pytest.mark.parametrize(
     "article",
     ["{1}\n(c) 199{0} The Daily Gull\n\nThe end\n\n", "Item {0} of 6\nThe Daily Gull\n{1}\n"],
 )
 def test_stock_lines_are_named_and_may_part_the_articles_of_an_export(tt, article):
     config_for(tt, ["".join(article.format(*each) for each in enumerate(SAID))])
-    assert "gull " in indexed.texts()["0.txt"]
-    accept("exclude")
     accept("split")
     tt("run")
     assert list(indexed.texts().values()) == SAID

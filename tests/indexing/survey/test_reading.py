@@ -111,15 +111,6 @@ def test_an_unknown_format_gets_the_warning_of_index_and_its_remedy(tt):
     assert list(indexed.texts().values()) == SAID
 
 
-def test_no_advice_is_drawn_from_garbled_text(tt):
-    write_files("texts", [("Он и она не были на море, но это не так.\n" * 9).encode("cp1251")])
-    assert "not Unicode" in tt("init", "texts").err and "stop-list" not in config()["terms"]
-    assert "warning" not in tt("init", "texts", "--force", "--encoding", "windows-1251").err
-    assert config()["terms"]["stop-list"] == "russian"
-    tt("run")
-    assert indexed.texts()["0.txt"].startswith("он и она")
-
-
 @pytest.mark.parametrize(("name", "days"), [("{0}/d{0}-who.tsv", 62), ("who{0}.tsv", 3)])
 def test_each_file_may_have_its_own_table(tt, name, days):
     texts = {
@@ -247,11 +238,3 @@ def test_indented_lines_are_no_table(tt):
 def test_texts_by_id_are_not_taken_for_the_fields_of_one_record(tt):
     write_files("texts", {"a.json": json.dumps(dict(enumerate(SAID)))})
     assert "If each is a document" in tt("init", "texts").err
-
-
-@pytest.mark.parametrize("copies", [3, 300])
-def test_the_config_adjusts_only_where_there_is_text_enough(tt, copies):
-    write_files("texts", [PROSE * copies] * 2)
-    tt("init", "texts")
-    assert ("adjust" in config()["ppmi"]) == (copies == 300)
-    assert "warning" not in tt("run").err
