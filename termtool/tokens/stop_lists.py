@@ -6,14 +6,9 @@ English list holds "world" and "work", so they serve only where there is no shor
 """
 
 import re
-import runpy
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
 
-from termtool.base.errors import DataError
 from termtool.base.messages import warn
 from termtool.tokens.languages import TABLE, choose_language
 
@@ -78,7 +73,11 @@ def stop_list(language: str) -> list[str]:
     """The function words of a language, given by its name or ISO code: sorted, in lower case."""
     name = language_name(language)
     if (source := TABLE[name].stop_source) == "short":
-        published = _short_lists()[f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"]
+        from bm25s import stopwords  # it loads scipy, which only a stop list should pay for
+
+        published = getattr(
+            stopwords, f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"
+        )
     else:
         import stopwordsiso
 
@@ -125,12 +124,3 @@ def guess_language(terms_and_counts: Mapping[str, int] | Iterable[tuple[str, int
 @lru_cache
 def _as_set(language: str) -> frozenset[str]:
     return frozenset(stop_list(language))
-
-
-@lru_cache
-def _short_lists() -> dict[str, Any]:
-    """The names in bm25s.stopwords. To import it would load numpy, scipy and more with it."""
-    package = find_spec("bm25s")
-    if not package or not package.origin:
-        raise DataError("stop lists need the package bm25s; run: pip install bm25s")
-    return runpy.run_path(str(Path(package.origin).with_name("stopwords.py")))
