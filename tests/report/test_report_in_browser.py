@@ -56,7 +56,7 @@ def test_searching_finds_a_document_by_its_name_fields_or_words(tab, letters):
         ("emile", ["b10"]),
         ("LEE hill", ["c"]),
         ("Lee, 1900", ["b9"]),
-        ("Zola’s", []),
+        ("Zola’s", ["b10"]),
         ("O'Hara's", ["b9", "c"]),
         ("</script>", [HOSTILE]),
         (".*", []),
@@ -65,6 +65,17 @@ def test_searching_finds_a_document_by_its_name_fields_or_words(tab, letters):
         tab.type(SEARCH, typed)
         assert tab.texts(IDS) == found
         assert tab.texts("#finder output") == [f"{len(found)} of 4"]
+
+
+def test_chinese_is_found_and_whole_words_of_a_name_come_first(tt, tab):
+    texts = {"Giant": "big", "Ant colony": "nest", "Ant": "six legs", "学校": "教育 很 重要"}
+    index_records(tt, [{"id": name, "text": text} for name, text in texts.items()])
+    tt("report", "-o", "page.html")
+    tab.open("page.html")
+    tab.type(SEARCH, "Ant")
+    assert tab.texts(IDS) == ["Ant", "Ant colony", "Giant"]
+    tab.type(SEARCH, "教育")
+    assert tab.texts(IDS) == ["学校"]
 
 
 def test_a_heading_sorts_up_and_then_down_with_empty_cells_last(tab, letters):

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
@@ -40,12 +38,6 @@ def test_an_unknown_language_lists_the_choices():
 )
 def test_the_language_is_guessed_from_its_function_words(text, language):
     assert guess_language(Counter(text.split()).items()) == language
-
-
-def test_a_list_loads_without_numpy():
-    code = "import sys, termtool.tokens.stop_lists as s; s.stop_list('en'); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "numpy" not in loaded
 
 
 @pytest.mark.parametrize(

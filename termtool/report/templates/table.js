@@ -1,24 +1,40 @@
 // Searches, sorts and fits the table of documents. It only hides and moves rows, and writes no markup.
 const table = document.querySelector("table.documents"), rows = [...table.tBodies[0].rows];
 const finder = document.getElementById("finder"), [box, tally] = finder.children;
-// Case, accents and punctuation do not count.
+// Case, accents and punctuation do not count. Each Chinese character is a word, as in the index.
 const words = (text, apostrophe = "") => (text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase()
+  .replace(/[\p{sc=Han}\p{sc=Hiragana}]/gu, " $& ")
   .match(/[\p{L}\p{N}]+(['’][\p{L}\p{N}]+)*/gu) ?? []).map(word => word.replace(/['’]/g, apostrophe));
 // A search for a name finds that document, and not those whose nearest it is.
-const texts = rows.map(row => words(
-  [...row.cells].filter(cell => !cell.matches(".nearest, .number, .none")).map(cell => cell.textContent).join(" ")).join(" "));
-const groups = rows.map(row => row.querySelector(".group")?.textContent);
+let entries = rows.map(row => ({
+  row,
+  name: words(row.cells[0].textContent),
+  text: words([...row.cells].filter(cell => !cell.matches(".nearest, .number, .none")).map(cell => cell.textContent).join(" ")).join(" "),
+  group: row.querySelector(".group")?.textContent,
+}));
 const labels = [...document.querySelectorAll(".heat tbody th")].map(label => words(label.textContent));
+
+function arrange(ordered) {
+  const present = [...table.tBodies[0].rows];
+  if (ordered.every((row, n) => row === present[n])) return;
+  table.tBodies[0].replaceChildren();  // rows leave a table far faster together than one by one
+  for (const row of ordered) table.tBodies[0].append(row);
+}
+
 // The box has autocomplete off, or else Back would fill it again without telling this script.
 box.oninput = () => {
-  const typed = words(box.value), number = groups[0] && typed.join(" ").match(/^group (\d+)$/)?.[1];
+  const typed = words(box.value), number = entries[0].group && typed.join(" ").match(/^group (\d+)$/)?.[1];
   // A group is found by "group 3", or by two or more words of its label in the heat map.
   const named = labels.map(label => typed.length > 1 && typed.every(word => label.includes(word)));
-  const parts = words(box.value, " ?").map(word => new RegExp(word));  // "Love's" finds loves and love-s
-  const matches = n => number ? groups[n] === number
-    : !typed.length ? rows[n].textContent.includes(box.value.trim())
-    : named[groups[n] - 1] || parts.every(part => part.test(texts[n]));
-  rows.forEach((row, n) => row.classList.toggle("unmatched", !matches(n)));
+  // "Love's" finds love, loves and love-s.
+  const parts = words(box.value, "'").map(word => new RegExp(word.replace(/'s$/, "").replace(/'/g, " ?")));
+  const matches = entry => number ? entry.group === number
+    : !typed.length ? entry.row.textContent.includes(box.value.trim())
+    : named[entry.group - 1] || parts.every(part => part.test(entry.text));
+  entries.forEach(entry => entry.row.classList.toggle("unmatched", !matches(entry)));
+  // Names that hold the typed words whole come first, and of those the shortest.
+  const rank = entry => typed.length && typed.every(word => entry.name.includes(word)) ? entry.name.length : 1e9;
+  arrange(entries.map(entry => [rank(entry), entry.row]).sort(([a], [b]) => a - b).map(pair => pair[1]));
   const shown = rows.filter(row => !row.className).length;
   tally.value = `${shown.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
 };
@@ -43,14 +59,13 @@ headings.forEach((heading, column) => {
     const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     headings.forEach(other => other.removeAttribute("aria-sort"));
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    const cells = rows.map(row => row.cells[column]), filled = cells.filter(cell => !cell.matches(".none"));
-    const number = cell => Number(cell.textContent.replace(/,(?=\d{3}\b)/g, ""));
-    const numeric = filled.every(cell => !isNaN(number(cell)));
-    const keyed = filled.map(cell => [numeric ? number(cell) : cell.textContent, cell]);
+    const isEmpty = entry => entry.row.cells[column].matches(".none");
+    const texts = entries.filter(entry => !isEmpty(entry)).map(entry => [entry.row.cells[column].textContent, entry]);
+    const number = text => Number(text.replace(/,(?=\d{3}\b)/g, ""));
+    const numeric = texts.every(([text]) => !isNaN(number(text)));
+    const keyed = texts.map(([text, entry]) => [numeric ? number(text) : text, entry]);
     keyed.sort(([a], [b]) => sign * (numeric ? a - b : collator.compare(a, b)));
-    table.tBodies[0].replaceChildren();  // rows leave a table far faster together than one by one
-    for (const cell of [...keyed.map(pair => pair[1]), ...cells.filter(cell => cell.matches(".none"))]) {
-      table.tBodies[0].append(cell.parentNode);
-    }
+    entries = [...keyed.map(pair => pair[1]), ...entries.filter(isEmpty)];
+    arrange(entries.map(entry => entry.row));
   };
 });
