@@ -67,6 +67,8 @@ TERM_STARTS = _member("term_starts")
 TERM_DOCS = _member("term_docs")
 TERM_CAPITALS = _member("term_capitals")
 DOC_NORMS = _member("doc_norms")
+# Only if the words show it: the name of their language, as one label.
+LANGUAGE = _member("language", "corpus")
 
 # Only in an erased index.
 KEPT_STARTS = _member("kept_starts")

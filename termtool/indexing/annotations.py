@@ -60,7 +60,7 @@ class Annotations:
             return None
         starts, ends = self._spans.T
         words = self._spellings()
-        ink = np.append(0, np.cumsum(_IS_INK[np.frombuffer(masked, np.uint8)], dtype=np.int32))
+        ink = np.cumsum(_IS_INK[np.frombuffer(b" " + masked, np.uint8)], dtype=np.int32)
         kept = np.flatnonzero((ink[starts] < ink[ends]) & words.each(has_letter_or_digit))
         names = {name for each in self._given.values() for name in each.layers} - {WORD}
         layers = {name: self._layer(name) for name in sorted(names)}

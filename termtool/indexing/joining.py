@@ -9,12 +9,13 @@ from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
 from termtool.base.limits import MAX_STREAMED_DOCUMENT_BYTES
 from termtool.index import schema
+from termtool.index.language import language_of
 from termtool.indexing.forms import FormTable
 from termtool.indexing.postings import TokenRun, write_postings
 from termtool.indexing.shards import Shard
 from termtool.indexing.vocabulary import merge_vocabularies
 from termtool.parallel.runtime import Runtime, block_cells
-from termtool.store.labels import pack
+from termtool.store.labels import Labels, pack
 from termtool.store.spool import Stream, joined
 from termtool.store.writer import Writer
 
@@ -38,7 +39,10 @@ def _write_layer(
 ) -> None:
     vocabularies = [table.terms for table in tables]
     packed, terms, renumbered = merge_vocabularies(vocabularies, writer.scratch, runtime.memory)
-    writer.add(schema.of_layer(schema.TERM_LABELS, layer), packed.stream())
+    writer.add(
+        schema.of_layer(schema.TERM_LABELS, layer),
+        Stream("u1", packed.length, packed.pieces(1 << 20)),
+    )
     capitals = np.zeros(terms)
 
     def pieces() -> Iterator[TokenRun]:
@@ -51,6 +55,8 @@ def _write_layer(
 
     counts = write_postings(writer, pieces(), doc_starts, terms, runtime, layer)
     writer.add(schema.of_layer(schema.TERM_CAPITALS, layer), (capitals / counts).astype("<f4"))
+    if not layer and (language := language_of(Labels(packed.mapped(), ordered=True), counts)):
+        writer.add(schema.LANGUAGE, pack([language]))
 
 
 def _by_stretch(shards: list[Shard], name: str) -> Array:

@@ -210,8 +210,8 @@ class ShardBuilder:
             cuts = np.flatnonzero(flags & breaks.FLAGS[split])
         cuts = cuts[places[cuts] > 0]
         starts = tokens.starts[cuts]
-        line_starts = np.append(0, newlines + 1)[np.searchsorted(newlines, starts)]
-        opens_line = line_starts >= np.append(0, tokens.starts + tokens.lengths)[cuts]
+        line_starts = np.insert(newlines + 1, 0, 0)[np.searchsorted(newlines, starts)]
+        opens_line = line_starts >= np.insert(tokens.starts + tokens.lengths, 0, 0)[cuts]
         cut_at = np.where(opens_line, line_starts, starts)
         return np.sort(np.concatenate((sources, cut_at))).astype(np.int32)
 
