@@ -201,6 +201,12 @@ class Index(Layer):
         raise UsageError(f"there is no field {name}; the fields are {known}{hint}")
 
     @property
+    def language(self) -> str | None:
+        """The language that the whole corpus showed when it was indexed, as in english, or None."""
+        is_known = schema.LANGUAGE in self.archive
+        return Labels(self.archive[schema.LANGUAGE])[0] if is_known else None
+
+    @property
     def has_records(self) -> bool:
         """Whether any document is a record of a table, and so has an id that names no file."""
         return bool(self.archive[schema.FILE_HOLDS_RECORDS][self.archive[schema.DOC_FILES]].any())

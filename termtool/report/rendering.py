@@ -16,8 +16,8 @@ from termtool.base.messages import held_messages
 from termtool.base.progress import track
 from termtool.base.version import __version__
 from termtool.index.index import Index
+from termtool.index.language import language_of
 from termtool.questions.counts.frequency_list import frequent_terms
-from termtool.questions.counts.language import language_of
 from termtool.report import documents, fields
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.heat_map import heat_cells
@@ -42,7 +42,7 @@ def rendered(
     unchosen: Collection[str],
 ) -> str:
     groups, shown = group_documents(tfidf), fields.shown_fields(index, by)
-    language = language_of(index)
+    language = language_of(index.terms, index.term_counts)
     distinctive = documents.Distinctive(index, tfidf, language, options.no_names)
     script = (files(__package__) / "templates" / "table.js").read_text("utf-8")
     sections = Sections(index, ppmi, by, language, options, unchosen)

@@ -17,12 +17,13 @@ from termtool.base.errors import DataError, plural
 from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.index.index import Index
+from termtool.index.language import language_of
 from termtool.linalg import kmeans
 from termtool.linalg.kmeans import UNLABELLED, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
 from termtool.questions.clusters.clusters import check_clusters, numbered
-from termtool.questions.counts.language import content_words, language_of
+from termtool.questions.counts.language import content_words
 from termtool.stats.weights import tfidf
 from termtool.vectors.screening import Screen
 
@@ -61,7 +62,8 @@ def cluster_themes(index: Index, k: int, *, seed: int = 0) -> Iterator[ThemeMemb
 def summarize_themes(index: Index, k: int, *, seed: int = 0) -> list[ThemeSummary]:
     """Each theme's size, its most typical document, and the terms that set it apart."""
     units, clusters, _ = _themes(index, k, seed)
-    documents, screen = np.flatnonzero(index.selected), content_words(index, language_of(index))
+    documents = np.flatnonzero(index.selected)
+    screen = content_words(index, language_of(index.terms, index.term_counts))
     return [
         ThemeSummary(
             cluster,
