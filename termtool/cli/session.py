@@ -6,8 +6,9 @@ import os
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -17,8 +18,10 @@ from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
 from termtool.cli.render import rows as output
+from termtool.questions.formats import text_lines
 
 if TYPE_CHECKING:
+    from termtool.cli.render.table import Layout
     from termtool.index.index import Index
     from termtool.parallel.runtime import Runtime
     from termtool.questions.corpus import Corpus
@@ -96,12 +99,17 @@ class Session:
 
     def ask(self, question: Question) -> Answer:
         """The answer, whose messages go to stderr as they come."""
-        from termtool.questions.question import ask
+        from termtool.questions.question import HitsQuestion, ask
 
+        if isinstance(question, HitsQuestion) and str(question.from_file) == "-":
+            from termtool.sources.decoding import read_whole
+
+            question = replace(question, piped_hits=read_whole(sys.stdin.buffer, "stdin"))
         return ask(question, self.corpus, listener.get(), opens_files=True)
 
-    def show(self, answer: Answer) -> None:
-        self.emit(answer.row_type, answer.rows)
+    def show(self, answer: Answer, layout: Layout | None = None) -> None:
+        """Print the rows as they come, or write them to -o. A table is drawn by the `layout`."""
+        self.emit(answer.row_type, answer.rows, layout)
 
     def index(self) -> Index:
         """For a stage: the index, narrowed by --where, on the layer of --layer."""
@@ -164,7 +172,7 @@ class Session:
     def on_screen(self) -> bool:
         return self.row_format == "table" and not self.output and sys.stdout.isatty()
 
-    def emit(self, row_type: type, rows: Iterable[Any]) -> None:
+    def emit(self, row_type: type, rows: Iterable[Any], layout: Layout | None = None) -> None:
         """Print dataclass rows as they come, or write them to -o."""
         format = self.row_format
         if self.added_fields:
@@ -176,8 +184,15 @@ class Session:
         if self.output and format == "npz":
             output.write_npz(self.output, row_type, rows)
             return
-        with self.stream() as stream:
-            output.write_rows(stream, format, row_type, rows, header=not self.no_header)
+        rows, header, in_file = iter(rows), not self.no_header, bool(self.output)
+        rows = chain(list(islice(rows, 1)), rows)  # a refusal comes before any header
+        if format == "table":
+            from termtool.cli.render import table
+
+            self.emit_lines(table.lines(row_type, rows, header, layout, fit=not in_file))
+        else:
+            with self.stream() as stream:
+                stream.writelines(text_lines(format, row_type, rows, header, in_file))
 
     def emit_lines(self, lines: Iterable[str]) -> None:
         """The same for text that is not rows. Marked text is highlighted on a terminal."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from termtool.index.index import Index
+from termtool.questions.question import Answer
 
 Row = TypeVar("Row")
 
@@ -80,3 +81,12 @@ def with_fields(index: Index, rows: Iterable[Row], fields: str | Sequence[str]) 
         return widened_type(kind, names)(*vars(row).values(), *cells)
 
     return map(widened, rows)
+
+
+def fielded(answer: Answer, index: Index, fields: str | Sequence[str]) -> Answer:
+    """--fields: the answer with a column more for each of these fields of its rows' `doc`."""
+    names = field_names(fields)
+    if not names:
+        return answer
+    rows = with_fields(index, answer.rows, names)
+    return dataclasses.replace(answer, row_type=widened_type(answer.row_type, names), rows=rows)

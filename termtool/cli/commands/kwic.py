@@ -1,58 +1,43 @@
-import click
+from dataclasses import replace
 
+from termtool.base.conditions import only
 from termtool.cli.command import command
-from termtool.cli.params import (
-    index_options,
-    layer_option,
-    options_of,
-    rows_options,
-    text_option,
-)
-from termtool.cli.render.concordances import show_kwic
+from termtool.cli.params import applies, input_option, options_of, rows_options, text_option
+from termtool.cli.render.table import Layout
 from termtool.cli.session import Session
-from termtool.questions.lines.options import KwicOptions
+from termtool.questions.lines.kwic import Kwic
+from termtool.questions.lines.options import WIDTH, KwicOptions
 
 
 @command(
     "termtool kwic 'on the other hand' --sort right",
     "termtool kwic '[lemma=be] [pos=ADV]* @[xpos=VBN]' --boundary punctuation --tags",
     "termtool kwic 'free*|libert*' --sample 100 --fields year,party -o lines.csv",
-    needs=("pattern",),
+    "termtool kwic --from lines.csv --where code=praise --sort year",
+    needs=("pattern", "from_file"),
 )
-@click.argument("pattern")
-@options_of(KwicOptions)
+@options_of(Kwic, "question")
+@applies(
+    only(
+        "text",
+        lambda o: o.text != "-" or "-" not in (o.pattern, str(o.from_file)),
+        "and the patterns or hits cannot both come from stdin; type one of them",
+    )
+)
 @text_option
-@layer_option
-@index_options
+@input_option
 @rows_options()
-def kwic(session: Session, pattern: str, options: KwicOptions) -> None:
-    """Show a word, phrase or pattern in its context.
-
-    A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
-    (have to | must), [pos=ADJ]+, [form="US"], a mark such as "," or a sentence's start, <s>.
-    A line has 7 tokens on each side, and is centred on the slot marked with @ if there is one.
-    The pattern - reads one from each line of stdin, and adds the column query.
-    """
-    from termtool.erasers.algebra import PatternWindow
-    from termtool.patterns.query import bind_patterns
-    from termtool.patterns.reading import parse_pattern
-    from termtool.questions.lines.kwic import WIDTH
-
-    patterns = [pattern]
-    if pattern == "-":
-        from termtool.base.errors import UsageError
+def kwic(session: Session, question: Kwic) -> None:
+    if question.pattern == "-":
         from termtool.cli.piped import piped_queries
 
-        if session.text == "-":
-            raise UsageError("stdin cannot hold both the patterns and the text; type one of them")
-        patterns = list(
-            dict.fromkeys(piped_queries(patterns, None if session.text else session.index()))
-        )
-    terms = list(map(parse_pattern, patterns))  # their mistakes come before the corpus's
-    index, unchosen = session.index(), {"boundary", "hits"} - session.given
-    queries = bind_patterns(index, patterns, options.boundary, options.hits, unchosen)
-    erasers = {
-        query.text: PatternWindow(term, query, WIDTH, boundary=query.boundary)
-        for term, query in zip(terms, queries, strict=True)
-    }
-    show_kwic(session, index, erasers if pattern == "-" else erasers[pattern], options)
+        index = None if session.text else question.selection(session.corpus)
+        question = replace(question, queries=piped_queries(["-"], index))
+    if session.row_format == "table" and (question.layer or "word") not in ("word", "lemma"):
+        question = replace(question, tags=True)  # or the table would not show why a line is a hit
+    session.show(session.ask(question), layout_of_lines(question))
+
+
+def layout_of_lines(options: KwicOptions) -> Layout:
+    """Whoever asks for a wide context wants to read all of it."""
+    return Layout(unabridged=(options.context or 0) > WIDTH)

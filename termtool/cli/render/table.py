@@ -1,69 +1,244 @@
-"""Rows as aligned columns, for people to read. It streams, so `| less` starts at once."""
+"""Rows as aligned columns that fit the terminal. It streams, so `| less` starts at once.
+
+A table that is too wide first leaves out its spare columns, then shortens those that may be cut,
+and last puts whole columns above or below the rows.
+"""
 
 import math
-import os
 import re
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import Field, dataclass, fields
-from itertools import islice
-from typing import Any, TextIO
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import Any
 
-import click
-
-from termtool.base.characters import cell_width
+from termtool.base.errors import listing
 from termtool.base.marked import Marked
-from termtool.cli.render.console import inert
+from termtool.cli.render.text import cut, shown, terminal_width, width_of, wrapped
+from termtool.questions.formats import column_name, is_text
+
+__all__ = [
+    "Layout",
+    "column_name",
+    "cut",
+    "is_text",
+    "lines",
+    "shown",
+    "terminal_width",
+    "width_of",
+    "wrapped",
+]
 
 _PAGE = 500  # rows that are measured together
-_WORD = re.compile(r"[^ ]+")
+_LEAST_NAME, _LEAST_CONTEXT, _LEAST_CENTRE = 12, 15, 30  # cells, however narrow the terminal
+_LEAST_BAR, _LONGEST_BAR = 12, 50
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_SIDES = ("left", "centre", "right")
+# For each column that may be cut: the least that it keeps, and how a cell is cut.
+_Cutters = dict[str, tuple[int, Callable[[str, int], str]]]
 
 
-def is_text(field: Field[Any]) -> bool:
-    return "str" in str(field.type) or "Literal" in str(field.type)
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """How a command wants its table drawn. Columns go by their attributes.
+
+    A field of the row type may also ask, in its metadata, for its `own_line` under the row, to be
+    aligned `right`, or to be left out of a narrow table as `spare`.
+    """
+
+    hidden: Collection[str] = ()
+    headings: Mapping[str, str] = field(default_factory=dict)
+    decimals: Mapping[str, int] = field(default_factory=dict)
+    spare: Sequence[str] = ()  # left out, in this order, while the table is too wide
+    shortened: Collection[str] = ()  # text that may be cut
+    bars: str | None = None  # the figure that is also drawn, on one scale
+    sections: str | None = None  # the column that is a title above its rows
+    unabridged: bool = False  # a concordance that does not fit is wrapped, and not cut
 
 
-def column_name(field: Field[Any]) -> str:
-    """A column of metadata has its field's name, which may be no Python identifier."""
-    return str(field.metadata.get("column", field.name))
+@dataclass(eq=False, repr=False)
+class _Column:
+    attribute: str
+    name: str
+    is_text: bool
+    metadata: Mapping[str, Any]
+    width: int
+    cells: Sequence[str] = ()  # of the page in hand
+
+    def fill(self, values: list[Any], decimals: int | None) -> None:
+        numbers = _number_format(values) if decimals is None else f".{decimals}f"
+        self.cells = [format(v, numbers) if isinstance(v, float) else shown(v) for v in values]
+        self.width = max([self.width, *map(width_of, self.cells)])
+
+    def shorten(self, room: int, cutter: Callable[[str, int], str]) -> None:
+        if self.width > room:
+            self.cells = [cutter(cell, room) for cell in self.cells]
+            self.width = max(map(width_of, [self.name, *self.cells]))
 
 
-def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+class _Plan:
+    """Where each column of a page goes, so that a row fits the room."""
+
+    def __init__(self, columns: list[_Column], layout: Layout, room: float) -> None:
+        self.beside = [each for each in columns if not each.metadata.get("own_line")]
+        self.above: list[_Column] = []  # those that say the same in every row, and so say it once
+        self.below: list[_Column] = []
+        self.left_out: list[str] = []
+        self.gap, self.room = 2, room
+        is_concordance = _is_concordance(columns)
+        self.is_wrapped = is_concordance and layout.unabridged and self.width(2) > room
+        if self.is_wrapped:
+            self.beside = [each for each in self.beside if each.attribute not in ("left", "right")]
+        self._drop(layout.spare)
+        cutters: _Cutters = dict.fromkeys(layout.shortened, (_LEAST_NAME, cut))
+        if "doc" in cutters or is_concordance:
+            cutters["doc"] = _LEAST_NAME, _short_id
+        if is_concordance:
+            cutters |= {
+                "centre": (_LEAST_CENTRE, _cut_in_the_middle),
+                "left": (_LEAST_CONTEXT, _cut_at_the_start),
+                "right": (_LEAST_CONTEXT, cut),
+            }
+        self._shorten(cutters, room - _LEAST_BAR - 2 if layout.bars else room)
+        if not is_concordance:  # which is read down its centre
+            self._fold()
+
+    def width(self, gap: int) -> int:
+        return sum(column.width + gap for column in self.beside) - gap
+
+    def _drop(self, spare: Sequence[str]) -> None:
+        if self.width(1) > self.room:
+            self.beside = [each for each in self.beside if not each.metadata.get("spare")]
+        by_attribute = {each.attribute: each for each in self.beside}
+        for column in filter(None, map(by_attribute.get, spare)):
+            if self.width(2) > self.room:
+                self.beside.remove(column)
+                self.left_out.append(column.name)
+
+    def _shorten(self, cutters: _Cutters, room: float) -> None:
+        """The widest give way first. What one does not use, as it ends at a word, the next gets."""
+        by_attribute = {each.attribute: each for each in self.beside}
+        pending = [(by_attribute[n], *cutters[n]) for n in cutters if n in by_attribute]
+        while pending and self.width(2) > room:
+            cap = int(room)
+            shared = room - self.width(2) + sum(column.width for column, _, _ in pending)
+            while cap and sum(min(c.width, max(cap, least)) for c, least, _ in pending) > shared:
+                cap -= 1
+            column, least, cutter = pending.pop(0)
+            column.shorten(max(cap, least), cutter)
+
+    def _fold(self) -> None:
+        while self.width(self.gap) > self.room and len(self.beside) > 1:
+            first, last = self.beside[0], self.beside[-1]
+            is_tight = self.width(1) <= self.room and not last.is_text
+            if first.is_text and len(set(first.cells)) == 1 and not (is_tight and self.above):
+                self.above.append(self.beside.pop(0))
+            elif is_tight:
+                self.gap = 1
+            else:
+                self.below.insert(0, self.beside.pop())
+
+    def aligned(self, cells: Iterable[str], bar: str = "") -> str:
+        parts, gap = [], " " * self.gap
+        for cell, column in zip(cells, self.beside, strict=True):
+            padding = " " * (column.width - width_of(cell))
+            to_right = column.metadata.get("right", not column.is_text)
+            parts += [padding, cell, gap] if to_right else [cell, padding + gap]
+        line = Marked.joined([*parts, bar])
+        return Marked(line.rstrip(" "), line.marks)
+
+    def bar(self, share: float) -> str:
+        """Whatever is above 0 shows, unless the bars would be too short to read."""
+        full = min(self.room - self.width(self.gap) - self.gap, _LONGEST_BAR)
+        if share <= 0 or full < _LEAST_BAR // 3:
+            return ""
+        whole, eighths = divmod(max(round(share * full * 8), 1), 8)
+        return "█" * whole + _EIGHTHS[eighths]
+
+    def details(self, columns: list[_Column], row: Any, number: int) -> Iterator[str]:
+        """What stands under a row."""
+        yield ", ".join(f"{c.name}: {c.cells[number]}" for c in self.below if not c.is_text)
+        for column in self.below:
+            if column.is_text:
+                yield Marked.joined([f"{column.name}: ", column.cells[number]])
+        if self.is_wrapped:
+            space = " " if row.right[:1].isalnum() else ""
+            yield Marked.joined([f"{row.left} [".lstrip(), row.centre, "]", space, row.right])
+        for column in columns:
+            if column.metadata.get("own_line") and getattr(row, column.attribute):
+                yield column.cells[number]
 
 
-def highlighted(text: str) -> str:
-    """Marked text, with its marks in colour."""
-    parts, done = [], 0
-    for start, end in getattr(text, "marks", ()):
-        parts += [inert(text[done:start]), click.style(inert(text[start:end]), "red", bold=True)]
-        done = end
-    return "".join([*parts, inert(text[done:])])
+def lines(
+    row_type: type,
+    rows: Iterable[Any],
+    header: bool,
+    layout: Layout | None = None,
+    fit: bool = True,
+) -> Iterator[str]:
+    """The table. One that need not `fit` the terminal, as in a file, has every cell whole."""
+    layout, room = layout or Layout(), terminal_width() if fit else math.inf
+    peak = 1.0
+    if layout.bars:
+        rows = list(rows)
+        peak = max((getattr(row, layout.bars) or 0 for row in rows), default=0) or 1
+    rows = iter(rows)
+    page = list(islice(rows, _PAGE))
+    columns = _columns(row_type, page, layout, header)
+    section_of = attrgetter(layout.sections) if layout.sections else lambda row: None
+    last_heading = None
+    while page or last_heading is None:
+        for column in columns:
+            values = [getattr(row, column.attribute) for row in page]
+            column.fill(values, layout.decimals.get(column.attribute))
+        plan = _Plan(columns, layout, room)
+        names = [column.name for column in plan.beside]
+        titles = [f"{column.name}: {column.cells[0]}" for column in plan.above]
+        sections = groupby(enumerate(page), lambda pair: section_of(pair[1]))
+        for section, numbered in sections if page else [(None, iter(()))]:
+            if (section, names, titles) != last_heading:
+                if last_heading and section != last_heading[0]:
+                    yield ""
+                for title in [shown(section), *titles] if header and section else titles:
+                    yield from wrapped(title, room)
+                if header:
+                    yield plan.aligned(names)
+                last_heading = section, names, titles
+            for number, row in numbered:
+                bar = plan.bar((getattr(row, layout.bars) or 0) / peak) if layout.bars else ""
+                yield plan.aligned((column.cells[number] for column in plan.beside), bar)
+                for detail in filter(None, plan.details(columns, row, number)):
+                    yield from wrapped(detail, room, "    ")
+        page = list(islice(rows, _PAGE))
+    if plan.left_out and header:
+        yield from wrapped(f"(no room for {listing(plan.left_out)}; --format tsv has all)", room)
 
 
-def terminal_width() -> int:
-    """Python 3.10 gives 0 for a terminal that does not tell its size."""
-    return shutil.get_terminal_size().columns or 80
+def _columns(row_type: type, page: list[Any], layout: Layout, header: bool) -> list[_Column]:
+    """The columns that a reader needs. A place in a file is said only once."""
+    hidden, headings = {*layout.hidden, layout.sections}, dict(layout.headings)
+    attributes = {each.name for each in fields(row_type)}
+    if {"doc", "file", "line", "start"} <= attributes:
+        if all(row.doc.startswith(row.file) for row in page):
+            hidden.add("file")
+        if page and all(row.file.lower().endswith((".pdf", ".pdf.gz")) for row in page):
+            headings["line"] = "page"
+    if attributes.issuperset(_SIDES):
+        hidden |= {"start", "end"}
+    columns = []
+    for each in fields(row_type):
+        if each.name not in hidden:
+            name = shown(headings.get(each.name, column_name(each)))
+            width = width_of(name) if header else 0
+            columns.append(_Column(each.name, name, is_text(each), each.metadata, width))
+    return columns
 
 
-def width_of(text: str) -> int:
-    """How many terminal cells the text takes."""
-    return cell_width(inert(text))
+def _is_concordance(columns: list[_Column]) -> bool:
+    return {each.attribute for each in columns if each.is_text}.issuperset(_SIDES)
 
 
-def shown(value: Any) -> str:
-    if isinstance(value, str):
-        # One character for one, so that the marks stay where they are.
-        flat = value.replace("\n", "↵").replace("\t", " ")
-        return Marked(flat, getattr(value, "marks", ()))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.4f}" if value == 0 or abs(value) >= 1e-3 else f"{value:.1e}"
-    return "-" if value is None else str(value)
-
-
-def number_format(values: Iterable[Any]) -> str:
+def _number_format(values: Iterable[Any]) -> str:
     """One format for a column: four decimals, or as many as show two digits of its least value."""
     sizes = [abs(value) for value in values if isinstance(value, float) and value]
     least = min([1.0, *filter(math.isfinite, sizes)])
@@ -72,117 +247,21 @@ def number_format(values: Iterable[Any]) -> str:
     return ".4f" if max(sizes, default=0) >= 1 else f".{decimals}f" if decimals <= 8 else ".1e"
 
 
-def wrapped(text: str, room: int, indent: str = "") -> Iterator[str]:
-    """The text in lines that break between words, with its marks. Later lines hang further in."""
-    marks, start, end = getattr(text, "marks", ()), 0, 0
-    hanging = f"{indent}  "
-
-    def line() -> str:
-        inside = [
-            (max(a, start) - start, min(b, end) - start) for a, b in marks if a < end and b > start
-        ]
-        return Marked.joined([indent, Marked(text[start:end], inside)])
-
-    if len(indent) + width_of(text) > room:
-        for word in _WORD.finditer(text):
-            if end and len(indent) + width_of(text[start : word.end()]) > room:
-                yield line()
-                start, indent = word.start(), hanging
-            end = word.end()
-    end = len(text)
-    yield line()
+def _cut_at_the_start(text: str, room: int) -> str:
+    return cut(text[::-1], room)[::-1]
 
 
-@dataclass(eq=False, repr=False)
-class _Column:
-    attribute: str
-    name: str
-    is_text: bool
-    to_right: bool
-    own_line: bool  # its cells always stand under their rows
-    is_spare: bool  # it follows from the others, and is left out where there is no room
-    width: int = 0
-    cells: Sequence[str] = ()  # of the page in hand
+def _cut_in_the_middle(centre: str, room: int) -> str:
+    """An open repeat can match a whole sentence, whose first and last words say the most."""
+    if width_of(centre) <= room:
+        return centre
+    short = f"{cut(centre, room // 2)} {_cut_at_the_start(centre, room // 2)[1:]}"
+    return Marked(short, [(0, len(short))])
 
 
-@dataclass(eq=False, repr=False)
-class _Arrangement:
-    """Where each column goes, so that a row fits the terminal and no word is cut."""
-
-    beside: list[_Column]
-    above: list[_Column]  # those that say the same in every row, and so say it once
-    below: list[_Column]
-    gap: int = 2
-
-    @classmethod
-    def fitting(cls, columns: list[_Column], room: float) -> "_Arrangement":
-        plan = cls([each for each in columns if not each.own_line], [], [])
-        if plan._width(1) > room:
-            plan.beside = [each for each in plan.beside if not each.is_spare]
-        while plan._width(plan.gap) > room and len(plan.beside) > 1:
-            first, last = plan.beside[0], plan.beside[-1]
-            is_tight = plan._width(1) <= room and not last.is_text
-            if first.is_text and len(set(first.cells)) == 1 and not (is_tight and plan.above):
-                plan.above.append(plan.beside.pop(0))
-            elif is_tight:
-                plan.gap = 1
-            else:
-                plan.below.insert(0, plan.beside.pop())
-        return plan
-
-    def _width(self, gap: int) -> int:
-        return sum(column.width + gap for column in self.beside) - gap
-
-    def aligned(self, cells: Iterable[str]) -> str:
-        parts, gap = [], " " * self.gap
-        for cell, column in zip(cells, self.beside, strict=True):
-            padding = " " * (column.width - width_of(cell))
-            parts += [padding, cell, gap] if column.to_right else [cell, padding + gap]
-        line = Marked.joined(parts)
-        return Marked(line.rstrip(" "), line.marks)
-
-
-def lines(row_type: type, rows: Iterable[Any], header: bool) -> Iterator[str]:
-    """A field's metadata may ask for its `own_line` under the row, to be aligned `right`, or
-    to be left out of a narrow table as `spare`."""
-    columns = [
-        _Column(
-            field.name,
-            shown(column_name(field)),
-            is_text(field),
-            field.metadata.get("right", not is_text(field)),
-            field.metadata.get("own_line", False),
-            field.metadata.get("spare", False),
-            width_of(column_name(field)) * header,
-        )
-        for field in fields(row_type)
-    ]
-    room, rows, heading = terminal_width(), iter(rows), None
-    # A concordance is read down its centre, so it is never folded.
-    is_concordance = any(column.is_text and column.to_right for column in columns)
-    while (page := list(islice(rows, _PAGE))) or heading is None:
-        for column in columns:
-            values = [getattr(row, column.attribute) for row in page]
-            numbers = number_format(values)
-            column.cells = [
-                format(v, numbers) if isinstance(v, float) else shown(v) for v in values
-            ]
-            column.width = max([column.width, *map(width_of, column.cells)])
-        plan = _Arrangement.fitting(columns, math.inf if is_concordance else room)
-        names = [column.name for column in plan.beside]
-        titles = [f"{column.name}: {column.cells[0]}" for column in plan.above]
-        if heading != (heading := (names, titles)):
-            yield from (line for title in titles for line in wrapped(title, room))
-            yield from [plan.aligned(names)] * header
-        for number, row in enumerate(page):
-            yield plan.aligned(column.cells[number] for column in plan.beside)
-            figures = (f"{c.name}: {c.cells[number]}" for c in plan.below if not c.is_text)
-            details = [", ".join(figures)]
-            details += [
-                Marked.joined([f"{c.name}: ", c.cells[number]]) for c in plan.below if c.is_text
-            ]
-            details += [
-                c.cells[number] for c in columns if c.own_line and getattr(row, c.attribute)
-            ]
-            for detail in filter(None, details):
-                yield from wrapped(detail, room, "    ")
+def _short_id(doc: str, room: int) -> str:
+    """An id that is too long loses its folders, then its extension, and then its last letters."""
+    for part in r"^[^#]*/", r"\.\w{1,7}(?=#|$)":
+        doc = doc if width_of(doc) <= room else re.sub(part, "", doc, count=1)
+    tail = doc[max(doc.rfind("#"), len(doc) - room // 2) :] if "#" in doc else ""
+    return doc if width_of(doc) <= room else cut(doc, room - width_of(tail), anywhere=True) + tail

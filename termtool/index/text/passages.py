@@ -18,6 +18,17 @@ PAGE = 2_000  # rows whose locations are looked up together
 _SHORT_LINES = 120  # bytes
 Location = tuple[str, str, int, int, int]  # doc, file, line, and start and end in the document
 
+_REACH = 48  # bytes that are read beyond a context, to finish its word
+# Letters, and what joins them in well-known, l'eau or 100,000. Scripts without spaces are left out.
+_REST_OF_WORD = r"(?:[-'’]?(?=[\0-\u0dff\u1e00-\u1fff])[^\W_]|[.,:]\d)*"
+# What stops a clause or closes a bracket. French puts a space before some of them.
+_CLOSING = r"""(?:[])}.,;:!?…'"’”」』）、。，；：！？।॥،؛؟۔։።]|[^\S\n](?=[;:!?»]+(?!\S))|»){0,8}"""
+
+
+def _matched_bytes(pattern: str, text: str) -> int:
+    match = re.match(pattern, text)
+    return len(match[0].encode()) if match else 0
+
 
 def one_line(text: str) -> str:
     """Line ends as ' / ', the way verse is quoted, and other runs of space as one."""
@@ -98,17 +109,44 @@ class Passages:
             yield doc, file, line, start, end
 
     def in_context(
-        self, starts: Array, ends: Array, window_starts: Array, window_ends: Array
+        self,
+        starts: Array,
+        ends: Array,
+        window_starts: Array,
+        window_ends: Array,
+        whole: bool = False,
     ) -> Iterator[tuple[Location, str, str, str]]:
-        """Each run's location, and on one line each: its window's left, itself and the right."""
+        """Each run's location, and on one line each: its window's left, itself and the right.
+
+        A `whole` window cuts no word or number in two, and ends with its closing marks.
+        """
         for first in range(0, len(starts), PAGE):
             page = slice(first, first + PAGE)
             opens = self.byte_spans(np.append(window_starts[page], starts[page]))[0]
             closes = self.byte_spans(np.append(ends[page], window_ends[page]) - 1)[1]
-            cuts = np.append(opens, closes).reshape(4, -1).T.tolist()
-            for location, edges in zip(self.locations(starts[page], ends[page]), cuts, strict=True):
+            cuts = np.append(opens, closes).reshape(4, -1)
+            if whole:
+                self._complete(cuts)
+            locations = self.locations(starts[page], ends[page])
+            for location, edges in zip(locations, cuts.T.tolist(), strict=True):
                 left, centre, right = (" ".join(self.between(*p).split()) for p in pairwise(edges))
                 yield location, left, Marked(centre, [(0, len(centre))]), right
+
+    def _complete(self, cuts: Array) -> None:
+        """Move the outer two of each line's four byte offsets to where its words begin and end."""
+        text = self._text
+        before = text.take(np.maximum(cuts[0] - 1, 0))
+        for line in np.flatnonzero((before > ord(" ")) & (cuts[0] < cuts[1])).tolist():
+            start = int(cuts[0, line])
+            backwards = self.between(max(start - _REACH, 0), start)[::-1]
+            cuts[0, line] -= _matched_bytes(_REST_OF_WORD, backwards)
+        after, second = (text.take(cuts[3] + n, mode="clip") for n in (0, 1))
+        ends_plainly = (after <= ord(" ")) & (second >= ord("A")) & (second <= ord("z"))
+        for line in np.flatnonzero(~ends_plainly).tolist():
+            end = int(cuts[3, line])
+            following = self.between(end, end + _REACH)
+            if end > cuts[2, line] or not _matched_bytes(_REST_OF_WORD, following):
+                cuts[3, line] += _matched_bytes(_REST_OF_WORD + _CLOSING, following)
 
     def text(self, start: int, end: int, marks: Iterable[int] = (), flat: bool = False) -> Marked:
         """Tokens `start` up to `end` as the source has them, or if `flat` on one line."""

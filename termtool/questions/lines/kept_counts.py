@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.erasers.algebra import Eraser
-from termtool.erasers.evaluation import kept, share
+from termtool.erasers.evaluation import share
 from termtool.erasers.strips import CELLS, coverage, strips
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.questions.question import Answer
 
 _PAGE = 10_000  # documents whose strips are drawn together
 
@@ -47,47 +48,32 @@ class Dispersion(DocumentCount):
     strip: str
 
 
-def count_kept(
-    index: Index, eraser: Eraser | str, *, boundary: str = "document", hits: str = "all"
-) -> Iterator[DocumentCount]:
-    """A row for each document."""
-    return (DocumentCount(*row) for row in _by_document(index, kept(index, eraser, boundary, hits)))
+def by_document(index: Index, spans: Spans) -> Answer:
+    return Answer(DocumentCount, starmap(DocumentCount, _by_document(index, spans)), ("doc",))
 
 
-def count_total(
-    index: Index, eraser: Eraser | str, *, boundary: str = "document", hits: str = "all"
-) -> TotalCount:
-    """The documents' tokens, pooled."""
-    everything = np.zeros(index.document_count, np.int64)
-    return TotalCount(*_pooled(index, kept(index, eraser, boundary, hits), everything)[0])
+def in_total(index: Index, spans: Spans) -> Answer:
+    one_group = np.zeros(index.document_count, np.int64)
+    return Answer(TotalCount, [TotalCount(*_pooled(index, spans, one_group)[0])])
 
 
-def count_by(
-    index: Index, eraser: Eraser | str, field: str, *, boundary: str = "document", hits: str = "all"
-) -> list[GroupCount]:
+def by_group(index: Index, spans: Spans, field: str) -> Answer:
     """A row for each value of a metadata field, in natural order: 9 comes before 10."""
     from termtool.index.metadata.groups import grouped  # the other counts do not wait for it
 
     names, groups = grouped(index, field)
-    rows = _pooled(index, kept(index, eraser, boundary, hits), groups)
-    return [GroupCount(name, *row) for name, row in zip(names, rows, strict=True)]
+    rows = zip(names, _pooled(index, spans, groups), strict=True)
+    return Answer(GroupCount, [GroupCount(name, *row) for name, row in rows], ("group",))
 
 
-def dispersion(
-    index: Index,
-    eraser: Eraser | str,
-    *,
-    width: int = CELLS,
-    boundary: str = "document",
-    hits: str = "all",
-) -> Iterator[Dispersion]:
-    """Each document as a strip of `width` cells. On the bars' one scale, the densest is full."""
-    spans, documents = kept(index, eraser, boundary, hits), np.flatnonzero(index.selected)
+def with_strips(index: Index, spans: Spans) -> Answer:
+    """Each document as a strip of cells. On the bars' one scale, the densest is full."""
+    documents = np.flatnonzero(index.selected)
     pages = np.split(documents, range(_PAGE, len(documents), _PAGE))
-    peak = max(coverage(index, spans, page, width).max() for page in pages)
-    drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, width), peak))
+    peak = max(coverage(index, spans, page, CELLS).max(initial=0) for page in pages)
+    drawn = (strip for page in pages for strip in strips(coverage(index, spans, page, CELLS), peak))
     rows = zip(_by_document(index, spans), drawn, strict=True)
-    return (Dispersion(*row, strip) for row, strip in rows)
+    return Answer(Dispersion, (Dispersion(*row, strip) for row, strip in rows), ("doc",))
 
 
 def _figures(index: Index, spans: Spans) -> tuple[Array, Array]:

@@ -11,13 +11,15 @@ import pytest
 from conftest import PROGRAM, write_files
 from naive_erasers import centres, keeps, random_corpus, random_eraser
 
-from termtool.cli.render.fitting import fitted, narrowed
-from termtool.cli.render.table import width_of
+from termtool import KwicOptions, count_kept, erase, kwic
+from termtool.cli.render.text import width_of
 from termtool.erasers.algebra import has_centres
 from termtool.erasers.evaluation import kept
 from termtool.index.spans import Spans
 from termtool.indexing.transient import index_text
-from termtool.questions.lines import excerpts, kept_counts, kwic
+from termtool.questions.corpus import Corpus
+from termtool.questions.lines.erase import Erase
+from termtool.questions.question import ask
 from termtool.vectors.tfidf import build_tfidf
 
 HAMLET = "to be or not to be, that is the question"
@@ -34,6 +36,10 @@ def corpus(tmp_path_factory):
 def erasers(seed, count):
     rng = random.Random(seed)
     return [random_eraser(rng, WORDS, 3, prefixes=True, phrases=True) for _ in range(count)]
+
+
+def blanks(index, eraser):
+    return ask(Erase(expression=str(eraser), blanks=True), Corpus.of(index)).rows
 
 
 def marked(text):
@@ -75,8 +81,8 @@ def test_nested_expressions_keep_what_the_naive_evaluator_keeps(corpus):
 def test_passages_lines_and_blanks_agree_with_the_naive_evaluator(corpus):
     index, documents = corpus
     for eraser in erasers(3, 60):
-        passages, blanked = list(excerpts.erase(index, eraser)), excerpts.blanks(index, eraser)
-        lines = list(kwic.kwic(index, eraser)) if has_centres(eraser) else []
+        passages, blanked = list(erase(index, eraser)), blanks(index, eraser)
+        lines = list(kwic(index, eraser)) if has_centres(eraser) else []
         for (name, tokens), whole in zip(documents.items(), blanked, strict=True):
             alive, hits = keeps(eraser, tokens), centres(eraser, tokens)
             own = [passage for passage in passages if passage.doc == name]
@@ -95,14 +101,14 @@ def test_width_0_counts_are_the_term_document_matrix(corpus):
     index, documents = corpus
     matrix = build_tfidf(index, "tfidf.npz")
     for word in WORDS:
-        counts = [row.kept for row in kept_counts.count_kept(index, f"E({word},0)")]
+        counts = [row.kept for row in count_kept(index, f"E({word},0)")]
         assert counts == matrix.cells("count_").dense_row(matrix.find(word)).tolist()
         assert counts == [tokens.count(word) for tokens in documents.values()]
 
 
 def test_sorted_lines_agree_with_sorting_their_words(corpus):
     index, _ = corpus
-    lines = list(kwic.kwic(index, "E(a*,3)"))
+    lines = list(kwic(index, "E(a*,3)"))
 
     def words(text):
         return text.replace("é", "e").split()
@@ -118,7 +124,7 @@ def test_sorted_lines_agree_with_sorting_their_words(corpus):
             lambda x: (-common["".join(words(x.right)[:1])], words(x.right)[:1]),
         ),
     ]:
-        found = kwic.kwic(index, "E(a*,3)", kwic.KwicOptions(**options))
+        found = kwic(index, "E(a*,3)", KwicOptions(**options))
         assert list(found) == sorted(lines, key=key), options
 
 
@@ -139,7 +145,7 @@ def test_the_papers_example_prints_bare_text(tt):
 
 @pytest.mark.parametrize("text", ['{"text": "a b"}', "<html><p>a b</p></html>", "id,text\n1,a b"])
 def test_a_text_is_never_taken_for_markup_or_records(text):
-    assert [p.text for p in excerpts.blanks(index_text(text), "E(a,99)")] == [text]
+    assert [p.text for p in blanks(index_text(text), "E(a,99)")] == [text]
 
 
 def test_windows_merge_and_are_clipped_to_their_document(tt):
@@ -175,14 +181,20 @@ def test_context_stops_at_an_erased_token_unless_it_is_asked_for(tt):
     assert sides("--context", 10**30) == ("z a b", "d e f")
 
 
-def test_lines_fit_the_terminal(monkeypatch):
+def test_lines_fit_the_terminal(tt, monkeypatch):
     monkeypatch.setenv("COLUMNS", "70")
-    index = index_text("猫 " * 40 + "near fool next " + "word " * 40)
-    shown = narrowed(kwic.KwicLine, ["doc", "line", "left", "centre", "right"])
-    (line,) = fitted(kwic.kwic(index, "E(fool,40)"), shown)
-    assert re.fullmatch("…[猫 ]+near", line.left) and re.fullmatch("next word.*…", line.right)
-    assert 60 <= width_of(f"text  line  {line.left}  centre  {line.right}") <= 70
-    assert line.right.endswith(" word…")  # no word is cut
+    text = "猫 " * 40 + "near fool next " + "word " * 40
+    _, line = tt(
+        "erase", "E(fool,40)", "--kwic", "--text", text, "--format", "table"
+    ).out.splitlines()
+    assert re.search("  …[猫 ]+near  fool +next word.* word…$", line)  # no word is cut
+    assert 60 <= width_of(line) <= 70
+
+
+def test_a_centre_with_no_window_gets_the_usual_context(tt):
+    text = "0 1 2 3 4 5 6 king 8 crown a b c d e f g h"
+    (row,) = tt.rows("erase", "E(king,5) >> E(crown,0)", "--kwic", "--text", text)
+    assert (row["left"], row["right"]) == ("2 3 4 5 6 king 8", "a b c d e f g")
 
 
 def test_a_sample_is_seeded_and_in_order(tt):

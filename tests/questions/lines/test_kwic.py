@@ -1,14 +1,14 @@
-import sys
 from pathlib import Path
 
 import pytest
 
-from termtool.index.index import Index
+from termtool import Index, KwicOptions, kwic
 from termtool.patterns.matching import walk
-from termtool.questions.lines import excerpts
-from termtool.questions.lines import kwic as concordance
-from termtool.questions.lines.kwic import kwic
-from termtool.questions.lines.options import KwicOptions
+from termtool.questions.corpus import Corpus
+from termtool.questions.lines import concordance
+from termtool.questions.lines.erase import Erase
+from termtool.questions.lines.kwic import Kwic
+from termtool.questions.question import ask
 
 TEXTS = {"a.txt": "war and war. Peace", "b.txt": "no war here at all now", "c.txt": "calm " * 10}
 TABLE = "id,year,first name,line\na.txt,1901,$x$ <b>,up\nb.txt,1909,=1,down\nc.txt,1920,,up\n"
@@ -55,19 +55,13 @@ def test_fields_in_python(wars):
     assert (line.centre, line.year, line.first_name) == ("no", "1909", "=1")
 
 
-def test_a_count_of_a_phrase_points_to_freq_on_a_terminal(wars, monkeypatch):
-    assert not wars("erase", "E(no war,0)", "--count").err
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    assert "termtool freq" in wars("erase", "E(no war,0)", "--count").err
-    assert not wars("erase", "E(*ar,0)", "--count").err
-
-
-@pytest.mark.parametrize("block", [1, 5, 1000])
-def test_blanks_do_not_depend_on_the_block(tt, monkeypatch, block):
-    tt.index({"a.txt": "é king ü", "b.txt": "", "skip.txt": "ñ king", "z.txt": "œ, naïve king!"})
-    monkeypatch.setattr(excerpts, "_BLOCK_TOKENS", block)
-    index = Index("termtool-out/index.npz").where("doc!=skip.txt")
-    rows = list(excerpts.blanks(index, "E(king,1,0)"))
+@pytest.mark.parametrize("filler", [0, 70_000])  # documents are blanked in blocks
+def test_blanks_do_not_depend_on_the_block(tt, filler):
+    tt.index(
+        {"a.txt": "é king ü", "b.txt": "", "skip.txt": "ñ " * filler, "z.txt": "œ, naïve king!"}
+    )
+    question = Erase(expression="E(king,1,0)", blanks=True, where="doc!=skip.txt")
+    rows = list(ask(question, Corpus(Path("termtool-out"))).rows)
     assert [row.text for row in rows] == ["é king _", "", "_, naïve king!"]
     assert [list(row.text.marks) for row in rows] == [[(2, 6)], [], [(9, 13)]]
 
@@ -82,9 +76,8 @@ def test_a_marked_slot_is_the_centre(wars):
 def test_the_punctuation_that_ends_a_context(tt):
     text = "Is it so?” “It is so. Est-ce so ? Or so (he says)"
     question = "kwic", "so", "--text", text, "--boundary", "sentence", "--context", 0
-    assert [row["right"] for row in tt.rows(*question)] == [""] * 4
-    assert [row["right"] for row in tt.rows(*question, "--punctuation")] == ["?”", ".", "?", ""]
-    assert "?”" in tt(*question, "--format", "table").out
+    assert [row["right"] for row in tt.rows(*question, "--no-punctuation")] == [""] * 4
+    assert [row["right"] for row in tt.rows(*question)] == ["?”", ".", "?", ""]
 
 
 def test_tags_follow_their_tokens(tt):
@@ -130,7 +123,48 @@ def test_a_long_centre_gives_way_in_a_table(tt, monkeypatch):
     assert tt.rows(*question)[0]["centre"].count("ever") == 40
 
 
-def test_a_count_of_kept_tokens_says_that_a_marked_slot_does_nothing(tt):
+def test_a_count_of_kept_tokens_refuses_a_marked_slot(tt):
     question = "erase", "E(a @[],0)", "--text", "a b c"
-    assert "@ marks nothing" in tt(*question, "--total").err
+    assert "@ changes no count" in tt(*question, "--total", code=2).err
     assert not tt(*question, "--kwic").err
+
+
+@pytest.mark.parametrize(
+    ("text", "left", "right"),
+    [
+        ("It cost 2,500,000 in all, $100,000,000. Then", "2,500,000", "all,"),
+        ("a well-worn in to-morrow's, and", "well-worn", "to-morrow's,"),
+        ("qu'été in 100,000,000; so", "qu'été", "100,000,000;"),
+        ("yes--no in this--that", "no", "this"),
+        ("国王 in 骑士", "王", "骑"),
+    ],
+)
+def test_a_context_cuts_no_word_or_number(tt, text, left, right):
+    tt.index([text], "--token-pattern", r"[a-zé]+|\d+|[国王骑士]")
+    (row,) = tt.rows("kwic", "in", "--context", 1)
+    assert (row["left"], row["right"]) == (left, right)
+
+
+def test_lines_are_sorted_by_a_field_in_its_natural_order(wars):
+    Path("meta.csv").write_text("id,first name\na.txt,b10\nb.txt,b9\n")
+    wars.index(TEXTS, "--metadata", "meta.csv")
+    rows = wars.rows("kwic", "war", "--sort", "First name,R1")
+    assert [row["right"] for row in rows] == ["here at all now", "and war. Peace", ". Peace"]
+    assert "did you mean first name" in wars("kwic", "war", "--sort", "firstname", code=2).err
+
+
+@pytest.mark.parametrize("sort", ["", "right", "centre,L1", "folder,left"])
+def test_a_page_is_that_slice_of_all_the_lines(tales, sort):
+    lines = ask(Kwic(pattern="the", sort=sort, fields="folder"), Corpus(tales)).rows
+    every = list(lines)
+    assert len(lines) == len(every) > 500 and lines[-1] == every[-1]
+    for page in slice(0, 20), slice(333, 390), slice(len(every) - 5, 10**6), slice(9, 9):
+        assert lines[page] == every[page]
+
+
+def test_a_wide_context_is_wrapped_and_whole(tt, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    words = [f"w{n}" for n in range(61)]
+    out = tt("kwic", "w30", "--context", 30, "--text", " ".join(words), "--format", "table").out
+    assert max(map(len, out.splitlines())) <= 50
+    assert out.split()[-61:] == [*words[:30], "[w30]", *words[31:]]

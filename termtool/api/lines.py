@@ -1,0 +1,78 @@
+"""Concordances, and what an eraser keeps."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from termtool.api.asking import rows_of
+from termtool.erasers.algebra import Eraser
+from termtool.index.index import Index
+from termtool.questions.lines.concordance import KwicLine
+from termtool.questions.lines.erase import Erase
+from termtool.questions.lines.excerpts import Passage
+from termtool.questions.lines.kept_counts import DocumentCount, GroupCount, TotalCount
+from termtool.questions.lines.kwic import Kwic
+from termtool.questions.lines.options import KwicOptions
+
+
+def kwic(
+    index: Index, eraser: Eraser | str, options: KwicOptions | None = None
+) -> Iterator[KwicLine]:
+    """A line for each centre that survives. Its context is its window, up to an erased token.
+
+    Text with no E(...) in it is a pattern, which gets 7 tokens on each side.
+    """
+    if isinstance(eraser, str) and not re.search(r"(?<!\w)[Ee](?:\(|\s+\(.*,\s*\d)", eraser):
+        return rows_of(Kwic.of(options, pattern=eraser), index)
+    return rows_of(Erase.of(options, expression=str(eraser), kwic=True), index)
+
+
+def erase(
+    index: Index,
+    eraser: Eraser | str,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    boundary: str | None = None,
+    fields: str | Sequence[str] = (),
+    hits: str | None = None,
+) -> Iterator[Passage]:
+    """Each run of tokens that the eraser keeps, or a random `sample` of them. Centres are marked.
+
+    >>> [p.text for p in erase(index_text("to be or not to be, that is it"), "E(is,2)")]
+    ['be, that is it']
+    """
+    return _erased(
+        index, eraser, sample=sample, seed=seed, boundary=boundary, fields=fields, hits=hits
+    )
+
+
+def count_kept(
+    index: Index, eraser: Eraser | str, *, boundary: str | None = None, hits: str | None = None
+) -> Iterator[DocumentCount]:
+    """How many tokens the eraser keeps of each document."""
+    return _erased(index, eraser, count=True, boundary=boundary, hits=hits)
+
+
+def count_total(
+    index: Index, eraser: Eraser | str, *, boundary: str | None = None, hits: str | None = None
+) -> TotalCount:
+    """The same for the documents' tokens, pooled."""
+    row: TotalCount = next(_erased(index, eraser, total=True, boundary=boundary, hits=hits))
+    return row
+
+
+def count_by(
+    index: Index,
+    eraser: Eraser | str,
+    field: str,
+    *,
+    boundary: str | None = None,
+    hits: str | None = None,
+) -> list[GroupCount]:
+    """The same for each value of a metadata field, in natural order: 9 comes before 10."""
+    return list(_erased(index, eraser, by=field, boundary=boundary, hits=hits))
+
+
+def _erased(index: Index, eraser: Eraser | str, **options: Any) -> Iterator[Any]:
+    return rows_of(Erase(expression=str(eraser), **options), index)
