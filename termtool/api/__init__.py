@@ -1,5 +1,6 @@
 """Everything that `import termtool` offers."""
 
+from termtool.api.lines import count_by, count_kept, count_total, erase, kwic
 from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.erasers.algebra import E, Eraser
 from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
@@ -34,9 +35,6 @@ from termtool.questions.counts.documents import document_matrix, list_documents
 from termtool.questions.counts.frequency_list import frequent_terms
 from termtool.questions.counts.options import TermListOptions
 from termtool.questions.counts.term_lists import collocates, distinctive_terms
-from termtool.questions.lines.excerpts import erase
-from termtool.questions.lines.kept_counts import count_by, count_kept, count_total
-from termtool.questions.lines.kwic import kwic
 from termtool.questions.lines.options import KwicOptions
 from termtool.questions.search.options import SearchOptions
 from termtool.questions.search.search import explain_passages, search

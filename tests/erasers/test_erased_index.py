@@ -8,12 +8,11 @@ import scipy.sparse
 from conftest import words_of
 from naive_erasers import keeps, random_corpus, random_eraser
 
+from termtool.api.lines import count_kept, erase
 from termtool.erasers.erased_index import build_erased
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.indexing import erased as erased_writer
-from termtool.questions.lines.excerpts import erase
-from termtool.questions.lines.kept_counts import count_kept
 
 WORDS = ["a", "ab", "b", "c", "é"]
 
