@@ -15,7 +15,7 @@ def random_documents(seed, count=6, kinds=6):
 
 
 def as_text(document):
-    return " ".join(" ".join(sentence) + "!" for sentence in document)
+    return " ".join(" ".join(sentence).capitalize() + "!" for sentence in document)
 
 
 def count_ngrams(documents, n):

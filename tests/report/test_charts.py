@@ -1,19 +1,19 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import words_of
+from conftest import words_of, write_files
 from matplotlib.figure import Figure
 
 import termtool
-from termtool.index.index import Index
-from termtool.questions.counts.counts import count_hits, count_hits_by
-from termtool.questions.counts.queries import Queries
-from termtool.report.charts import dispersion
-from termtool.report.charts import rates as charts
-from termtool.report.charts.dispersion import draw_dispersion
-from termtool.report.charts.rates import draw_frequencies
+from termtool import Index
+from termtool.questions.corpus import Corpus
+from termtool.questions.counts.freq import Freq
+from termtool.questions.counts.terms import Terms
+from termtool.questions.question import ask
+from termtool.report.charts.files import chart_svg, draw
 
 TEXTS = ["war and war. Peace", "no war here, peace peace", "calm calm war peace", "war peace"]
 TABLE = "id,year,side\n0.txt,1901,$x$ <b>\n1.txt,1909,up\n2.txt,1920,up\n3.txt,,up\n"
@@ -24,6 +24,14 @@ def index(tt):
     Path("meta.csv").write_text(TABLE)
     tt.index(TEXTS, "--metadata", "meta.csv")
     return Index("termtool-out/index.npz")
+
+
+def drawn(index, question):
+    """The chart's panels, its caption, and the rows."""
+    figure, answer = Figure(), ask(question, Corpus.of(index))
+    answer.rows = list(answer.rows)
+    caption = draw(figure, question, answer)
+    return figure.axes, caption, answer.rows
 
 
 def texts(path="chart.svg"):
@@ -43,21 +51,53 @@ def test_a_chart_names_its_filters_and_says_how_to_make_it_again(tt, index):
     assert f"termtool {termtool.__version__}" in said and index.archive.meta["digest"] in said
     (command,) = (text for text in texts() if text.startswith("termtool freq"))
     Path("chart.svg").unlink()
-    tt(*words_of(command)[1:])
+    tt(*words_of(command)[1:], "-o", "chart.svg")
     assert Path("chart.svg").read_bytes() == first
 
 
-def test_a_png_has_the_same_metadata(tt, index):
-    tt("freq", "*", "--by", "match", "-o", "chart.PNG")
-    data = Path("chart.PNG").read_bytes()
-    assert data.startswith(b"\x89PNG") and b"--by match" in data
+@pytest.mark.parametrize(("name", "start"), [("chart.PNG", b"\x89PNG"), ("chart.pdf", b"%PDF")])
+def test_a_png_and_a_pdf_have_the_same_metadata(tt, index, name, start):
+    tt("freq", "*", "--by", "match", "-o", name)
+    data = Path(name).read_bytes()
+    assert data.startswith(start) and b"--by match" in data
     assert index.archive.meta["digest"].encode() in data
 
 
+def test_a_chart_names_no_folder(tt, index):
+    folder = write_files("private", {"arms.txt": "war\n", "ids.txt": "0.txt\n1.txt\n"}).resolve()
+    options = "--lexicon", folder / "arms.txt", "--where", f"doc=@{folder / 'ids.txt'}"
+    tt("freq", *options, "--by", "year", "-o", folder / "chart.svg")
+    said = " ".join(texts(folder / "chart.svg"))
+    assert "--lexicon arms.txt" in said and "private" not in said
+
+
+@pytest.mark.parametrize(
+    ("by", "label"),
+    [("year:10", "1900–1909"), ("year:2.5", "1907.5–1910"), ("year:10,year:20", "1920–1939")],
+)
+def test_a_bin_is_labelled_by_its_range(index, by, label):
+    question = Freq(patterns=["war"], by=by)
+    assert f">{label}<" in chart_svg(question, ask(question, Corpus.of(index)))[0]
+
+
+def test_a_ranked_list_is_bars(index):
+    (axes,), _, _ = drawn(index, Terms(top=3))
+    assert [text.get_text() for text in axes.get_yticklabels()] == ["peace", "war", "calm"]
+    assert [bar.get_width() for bar in axes.patches] == [5, 5, 2] and axes.get_xlabel() == "count"
+
+
+def test_threads_draw_the_charts_that_one_does(index):
+    def chart(question):
+        return chart_svg(question, ask(question, Corpus.of(index)))
+
+    questions = [Terms(top=2), Freq(patterns=["war"], by="side")]
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(chart, questions)) == list(map(chart, questions))
+
+
 def test_lines_show_the_shares_and_their_intervals(index):
-    rows = count_hits_by(index, ["war", "peace"], "year:10", share=True, interval=True)
-    axes = Figure().add_subplot()
-    remarks = draw_frequencies(axes, rows, "year:10")
+    question = Freq(patterns=["war", "peace"], by="year:10", share=True, interval=True)
+    (axes,), remarks, rows = drawn(index, question)
     assert [list(line.get_ydata()) for line in axes.lines] == [[0.5, 0.5]] * 2
     interval, none = axes.collections[0].get_segments()
     assert list(interval[:, 1]) == [rows[0].low, rows[0].high] and not len(none)
@@ -65,25 +105,22 @@ def test_lines_show_the_shares_and_their_intervals(index):
 
 
 def test_a_cross_table_is_drawn_along_its_field_of_numbers(index):
-    axes = Figure().add_subplot()
-    draw_frequencies(axes, count_hits_by(index, "war", "side,year"), "side", "year")
+    (axes,), _, _ = drawn(index, Freq(patterns=["war"], by="side,year"))
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["$x$ <b>", "up"]
     assert list(axes.lines[1].get_xdata()) == [1901, 1909, 1920]
     np.testing.assert_equal(axes.lines[1].get_ydata(), [np.nan, 200_000, 250_000])
 
 
 def test_totals_with_intervals_are_bars(index):
-    axes, rows = Figure().add_subplot(), count_hits(index, ["war", "calm"], interval=True)
-    draw_frequencies(axes, rows)
+    (axes,), _, rows = drawn(index, Freq(patterns=["war", "calm"], interval=True))
     assert [bar.get_width() for bar in axes.patches] == pytest.approx([5e6 / 15, 2e6 / 15])
-    drawn = [list(segment[:, 0]) for segment in axes.collections[0].get_segments()]
-    assert drawn == [[row.low, row.high] for row in rows]
+    intervals = [list(segment[:, 0]) for segment in axes.collections[0].get_segments()]
+    assert intervals == [[row.low, row.high] for row in rows]
 
 
 def test_strips_show_where_the_hits_lie(index):
-    figure = Figure()
-    draw_dispersion(figure, Queries(index.where("year=1901"), ["war", "peace"], (), "line", "all"))
-    steps = [axes.patches[-1].get_data() for axes in figure.axes]
+    panels, _, _ = drawn(index, Freq(patterns=["war", "peace"], where=["year=1901"]))
+    steps = [axes.patches[-1].get_data() for axes in panels]
     filled = [np.flatnonzero(each.values != each.baseline).tolist() for each in steps]
     assert filled == [[*range(25), *range(50, 75)], [*range(75, 100)]]
 
@@ -91,15 +128,13 @@ def test_strips_show_where_the_hits_lie(index):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("war", "the 2 of 4 documents"),
-        ("war --by doc", "the 2 highest of 4 groups"),
-        ("* --by year,match", "the 3 highest of 6 series"),
+        ("*", "the 60 of 61 documents"),
+        ("* --by doc", "the 60 highest of 61 groups"),
+        ("* --by folder,match --top 11", "the 10 highest of 11 series"),
     ],
 )
-def test_a_chart_says_what_it_has_no_room_for(tt, index, monkeypatch, arguments, message):
-    for module in charts, dispersion:
-        monkeypatch.setattr(module, "MAX_BARS", 2)
-    monkeypatch.setattr(charts, "MAX_SERIES", 3)
+def test_a_chart_says_what_it_has_no_room_for(tt, arguments, message):
+    tt.index({f"{n % 2}/{n}.txt": f"w{n}" for n in range(61)})
     assert message in tt("freq", *arguments.split(), "-o", "chart.svg").err
     assert message in " ".join(texts())
 

@@ -1,91 +1,31 @@
-from pathlib import Path
+from dataclasses import fields, replace
 
-import click
-
-from termtool.base.common_options import hits_field
-from termtool.base.conditions import only
 from termtool.cli.command import command
-from termtool.cli.params import (
-    PATH,
-    applies,
-    boundary_option,
-    flag_for,
-    index_options,
-    layer_option,
-    rows_options,
-)
+from termtool.cli.params import input_option, options_of, rows_options
+from termtool.cli.render.table import Layout, is_text
 from termtool.cli.session import Session
+from termtool.questions.counts.documents import Documents
 
 
 @command(
     "termtool documents --where 'year>=1900' --fields year,party",
+    "termtool documents --by party",
     "termtool documents --count 'i|me|my' --count '*ly' --lexicon topics.csv -o table.csv",
     "termtool documents --skipped",
     needs=("output",),
+    both={"by": "--by {0},{1}"},
 )
-@click.option(
-    "--count", multiple=True, metavar="PATTERN", help="Add a column of this pattern's hits."
-)
-@click.option(
-    "--lexicon",
-    type=PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Add a column of hits for each category of this lexicon, which is read as by `freq`.",
-)
-@click.option(
-    "--fields",
-    multiple=True,
-    metavar="NAMES",
-    help="Only these metadata fields: year,genre.  [default: all]",
-)
-@click.option("--skipped", is_flag=True, help="List the files that `index` left out, and why.")
-@applies(
-    only(
-        "count lexicon fields boundary hits layer where",
-        lambda o: not o.skipped,
-        "does not go with --skipped, since a skipped file is no document; keep one",
-    ),
-    only(
-        "boundary hits",
-        lambda o: o.count or o.lexicon,
-        "is for patterns; add --count or --lexicon, or drop it",
-    ),
-)
-@boundary_option
-@flag_for("hits", hits_field("outer"))
-@layer_option
-@index_options
+@options_of(Documents, "question")
+@input_option
 @rows_options()
-def documents(
-    session: Session,
-    count: tuple[str, ...],
-    lexicon: tuple[Path, ...],
-    fields: tuple[str, ...],
-    skipped: bool,
-    boundary: str,
-    hits: str,
-) -> None:
-    """List the documents, with their sizes, fields and counts.
-
-    `types` is a document's distinct terms, and `mattr` their mean share of a moving window of 100
-    tokens.
-    """
-    index = session.index()
-    if skipped:
-        from termtool.index.skipped import SkippedFile, skipped_files
-
-        session.emit(SkippedFile, files := skipped_files(index))
-        if not files:
-            session.say("no file was skipped")
+def documents(session: Session, question: Documents) -> None:
+    answer = session.ask(question)
+    if session.row_format != "table" or answer.keys != ("doc",):
+        session.show(answer)
         return
-    from termtool.questions.counts.documents import document_rows
-    from termtool.questions.counts.queries import Queries
-
-    queries = Queries(index, count, lexicon, boundary, hits, {"boundary"} - session.given)
-    row_type, rows = document_rows(queries, fields or None)
-    if session.row_format == "table":
-        from termtool.cli.render.document_table import fitting_terminal
-
-        row_type, rows = fitting_terminal(row_type, rows, keep_fields=bool(fields))
-    session.emit(row_type, rows)
+    # A dozen fields would bury the figures. A narrow table gives up the file, and then the widest.
+    rows = list(answer.rows)
+    _, file, *metadata = (column.name for column in fields(answer.row_type) if is_text(column))
+    metadata.sort(key=lambda name: -max((len(getattr(r, name) or "") for r in rows), default=0))
+    layout = Layout(spare=[file] if question.fields else [file, *metadata])
+    session.show(replace(answer, rows=rows), layout)

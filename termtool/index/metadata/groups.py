@@ -56,9 +56,23 @@ def _grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     if not index.is_id(name):
         spellings = _commonest_spellings(spellings, sizes.tolist())
     names: list[str | None] = [*in_natural_order(list(set(filter(None, spellings))))]
-    names += [None] * (None in spellings)
+    if None in spellings:
+        names.append(None)
     group_of = {group: number for number, group in enumerate(names)}
     return names, np.array([group_of[each] for each in spellings], np.int64)[places]
+
+
+def split_fields(index: Index, by: str | None) -> list[str]:
+    """The one or two fields that --by names. A field's own name may hold a comma."""
+    if by is None:
+        return []
+    if index.has_field(by) or index.has_field(re.sub(r":[^:,]*$", "", by)):
+        return [by]
+    fields = [name.strip() for name in by.split(",")]
+    if len(fields) > 2 or not all(fields) or len({name.lower() for name in fields}) < len(fields):
+        example = quoted("--by", "party,year:10")
+        raise UsageError(f"--by takes one field, or two different ones as in {example}, not {by}")
+    return fields
 
 
 def crossed(index: Index, fields: list[str]) -> tuple[list[tuple[str | None, ...]], Array]:
@@ -81,7 +95,7 @@ def unit_numbers(index: Index, field: str | None = None) -> Array:
     if field is None:
         return np.arange(index.document_count)
     names, units = _grouped(index, field)
-    if names[-1] is None:
+    if None in names:
         alone = np.flatnonzero(units == len(names) - 1)
         units[alone] += np.arange(len(alone))
         warn(
@@ -111,6 +125,19 @@ def axis_of(names: Sequence[str | None]) -> Axis | None:
         if date:
             positions[number] += (int(date[2]) - 1 + (int(date[3] or 1) - 1) / 31) / 12
     return Axis("date", positions)
+
+
+def bin_range(field: str, group: str) -> str:
+    """For year:50, the group 1750 gives 1750–1799. A group that is no such bin keeps its name."""
+    size = field.rpartition(":")[2].strip()
+    if ":" not in field or not _WIDTH.fullmatch(size) or not _WIDTH.fullmatch(group.lstrip("-")):
+        return group
+    start, width = Decimal(group), Decimal(size)
+    if width == 1:
+        return group
+    # A bin of whole numbers is named by its last, and any other by where the next starts.
+    last = start + width if width % 1 else start + width - 1
+    return f"{group}{' to ' if start < 0 else '–'}{last.normalize():f}"
 
 
 def in_natural_order(names: list[str]) -> list[str]:

@@ -47,7 +47,7 @@ def rates_by_cell(
     """
     numbers = cells_of(counts, groups)
     places = np.searchsorted(cells, numbers)
-    wanted = np.append(cells, -1)[places] == numbers
+    wanted = np.pad(cells, (0, 1), constant_values=-1)[places] == numbers
     places, documents, hits = places[wanted], counts.indices[wanted], counts.data[wanted]
     own = cells % (groups.max() + 1)  # each cell's group
     x, n = np.bincount(places, hits, len(cells)), np.bincount(groups, sizes)[own]

@@ -1,88 +1,70 @@
-"""A row for each document, and the matrix of its terms."""
+"""The question `documents`: what the corpus is made of."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
+from termtool.base.conditions import only
+from termtool.base.options import option
+from termtool.questions.counts.freq import HitCounting
+from termtool.questions.question import Answer
 
-from termtool.index.index import Index
-from termtool.index.metadata.rates import defined
-from termtool.index.origins import file_paths
-from termtool.questions.columns import field_names, widened_type
-from termtool.questions.counts.diversity import types_and_mattr
-from termtool.questions.counts.queries import Lexicon, Queries, stacked
-
-
-@dataclass(frozen=True)
-class DocumentRow:
-    doc: str
-    file: str  # a path from the working folder
-    tokens: int  # without any that are erased
-    types: int
-    mattr: float | None  # None for a document of under 100 tokens
+if TYPE_CHECKING:
+    from termtool.questions.corpus import Corpus
 
 
-class DocumentMatrix(NamedTuple):
-    matrix: Any  # a scipy.sparse.csr_matrix of counts: documents × terms
-    terms: list[str]
-    documents: list[Any]  # the rows of `list_documents`
+def _has_patterns(o: Any) -> bool:
+    return bool(o.count or o.lexicon or getattr(o, "categories", None))  # a command has no such key
 
 
-def list_documents(
-    index: Index,
-    *,
-    count: str | Iterable[str] = (),
-    lexicon: Lexicon = (),
-    fields: str | Sequence[str] | None = None,
-    boundary: str = "document",
-    hits: str = "outer",
-) -> Iterator[Any]:
-    """A row for each selected document: its size, its lexical diversity and its fields.
+@dataclass(frozen=True, kw_only=True)
+class Documents(HitCounting):
+    """List the documents, with their sizes, fields and counts.
 
-    `fields` chooses among the fields. Each pattern of `count`, and each category of the lexicon,
-    adds a column of hits; one that is named like another column gets `hits.` before its name.
+    `types` is a document's distinct terms, and `mattr` their mean share of a moving window of 100
+    tokens.
     """
-    return document_rows(Queries(index, count, lexicon, boundary, hits), fields)[1]
 
+    command = "documents"
 
-def document_rows(
-    queries: Queries, fields: str | Sequence[str] | None
-) -> tuple[type, Iterator[Any]]:
-    """The type of the rows of `documents`, and the rows."""
-    index = queries.index
-    shown = tuple(index.fields) if fields is None else field_names(fields)
-    shown = tuple(name for name in shown if name != "file" or name in index.fields)
-    chosen = np.flatnonzero(index.selected)
-    files, *cells = (
-        np.array([*values, None], object)[codes[chosen]]
-        for codes, values in [file_paths(index.archive), *map(index.field, shown)]
+    by: str | None = option(
+        None,
+        "Give a row to each value of this field, or bin such as year:10, with its documents, its "
+        "tokens and its share of all the tokens. Two fields give a cross table.",
+        "FIELD[,FIELD]",
     )
-    counts = queries.by_document().transposed() if queries.names else None
-    types, mattr = types_and_mattr(index)
-    figures = index.doc_lengths[chosen].tolist(), types.tolist(), defined(mattr)
-    made = widened_type(widened_type(DocumentRow, shown), tuple(queries.names), int, "hits")
-    return made, (
-        made(*row, *counts.dense_row(number).astype(int).tolist() if counts else ())
-        for number, row in enumerate(
-            zip(index.documents.take(chosen), files, *figures, *cells, strict=True)
-        )
+    count: Sequence[str] = option((), "Add a column of this pattern's hits.", "PATTERN")
+    fields: Sequence[str] = option(
+        (), "Only these metadata fields: year,genre.  [default: all]", "NAMES"
+    )
+    skipped: bool = option(False, "List the files that `index` left out, and why.")
+
+    conditions = (
+        *only(
+            "by count lexicon fields boundary hits layer where",
+            lambda o: not o.skipped,
+            "does not go with --skipped, since a skipped file is no document; keep one",
+        ),
+        *only(
+            "fields",
+            lambda o: o.by is None,
+            "does not go with --by, whose rows are groups; to cross two fields, use --by A,B",
+        ),
+        *only(
+            "boundary hits", _has_patterns, "is for patterns; add --count or --lexicon, or drop it"
+        ),
+        *only(
+            "layer",
+            lambda o: o.by is None or _has_patterns(o),
+            "changes no group's size; add --count or --lexicon, or drop it",
+        ),
     )
 
+    def answer(self, corpus: "Corpus") -> Answer:
+        from termtool.index.skipped import SkippedFile, skipped_files
+        from termtool.questions.counts.document_rows import by_document, by_group
 
-def document_matrix(index: Index, *, terms: Iterable[str] | None = None) -> DocumentMatrix:
-    """The counts of the selected documents × the terms that they have, with both sets of labels.
-
-    `terms` chooses the columns instead, so that a test set can have those of a training set.
-    """
-    index.expect_full_scan()
-    counts = stacked([index.term_documents(*span) for span in index.term_blocks()]).to_scipy()
-    if terms is None:
-        rows = np.flatnonzero(np.diff(counts.indptr))
-        labels = list(index.terms.take(rows))
-    else:
-        labels = [terms] if isinstance(terms, str) else list(terms)
-        counts.resize(len(index.terms) + 1, counts.shape[1])  # an empty row, for unknown terms
-        rows = np.array([-1 if n is None else n for n in map(index.terms.find, labels)], np.int64)
-    matrix = counts[rows].T.tocsr()[index.selected]
-    return DocumentMatrix(matrix, labels, list(list_documents(index)))
+        index = self.selection(corpus)
+        if self.skipped:
+            return Answer(SkippedFile, skipped_files(index), keys=("file",))
+        return by_document(self, index) if self.by is None else by_group(self, index)

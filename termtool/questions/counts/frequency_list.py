@@ -1,28 +1,24 @@
 """The frequency list of terms or n-grams, in a whole selection or in what an eraser keeps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.base.errors import check_top
-from termtool.base.messages import warn
+from termtool.base.messages import note
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime
-from termtool.questions.counts.ngram_counts import NgramCounts, terms_within
-from termtool.questions.counts.options import TermListOptions
+from termtool.questions.corpus import Corpus
+from termtool.questions.counts.ngram_counts import NgramCounts, ngram_evidence, terms_within
+from termtool.questions.counts.terms import Terms
+from termtool.questions.evidence import Evidence
+from termtool.questions.question import Answer
 from termtool.store.scratch import temporary_folder
 from termtool.vectors.screening import Screen
 
-if TYPE_CHECKING:
-    from termtool.erasers.algebra import Eraser
-
-_PAGE = 1 << 13  # rows that are spelt out together
+_PAGE = 1 << 13  # rows that are labelled together
 _FILED_COUNTS = 32  # n-grams with a lower count wait on disk
 
 
@@ -33,87 +29,81 @@ class Term:
     docs: int
 
 
-def frequent_terms(
-    index: Index,
-    options: TermListOptions | None = None,
-    *,
-    top: int = 20,
-    no_names: bool = False,
-    within: Eraser | str | None = None,
-    runtime: Runtime | None = None,
-) -> list[Term]:
-    """The frequency list, of the whole selection or `within` what an eraser keeps.
+def frequency_list(question: Terms, corpus: Corpus) -> Answer:
+    index, spans = question.selection(corpus), None
+    screen = Screen.of(index, question, no_names=question.no_names, no_numbers=question.no_numbers)
+    if question.within is not None:
+        from termtool.erasers.evaluation import as_eraser, kept
 
-    `no_names` drops words that are almost always capitalised.
-
-    >>> frequent_terms(index_text("to be or not to be"), TermListOptions(ngram=2), top=1)
-    [Term(term='to be', count=2, docs=1)]
-    """
-    options, runtime = options or TermListOptions(), runtime or Runtime()
-    return list(frequency_list(index, options, top, no_names, within, runtime))
-
-
-def frequency_list(
-    index: Index,
-    options: TermListOptions,
-    top: int,
-    no_names: bool,
-    within: Eraser | str | None,
-    runtime: Runtime,
-) -> Iterator[Term]:
-    """The rows one by one, for all the n-grams of a corpus may not fit in memory."""
-    check_top(top)
-    options.for_list("frequency")
-    screen = Screen.of(index, options, no_names=no_names, no_numbers=options.no_numbers)
-
-    spans = None
-    if within is not None:
-        from termtool.erasers.evaluation import kept
-
-        spans = kept(index, within, options.boundary, options.hits)
+        eraser = as_eraser(question.within, corpus.erasers)
+        spans = kept(index, eraser, question)
     tables: Iterable[NgramCounts]
-    if options.ngram > 1:
-        tables = _ranked_ngrams(index, spans, options, screen, top, runtime)
+    if question.ngram > 1 and question.lines:
+        tables = [_named_ngrams(question, index, spans, screen)]
+    elif question.ngram > 1:
+        tables = _ranked_ngrams(question, index, spans, screen, corpus.runtime or Runtime())
     else:
         if spans is None:
             table = NgramCounts.of_terms(index.term_counts[None], index.term_docs[None])
         else:
             table = terms_within(index, spans)
-        tables = [_commonest(table.listed(screen, options.min_count or 1, options.min_docs), top)]
+        named = question.chosen_terms(index)
+        if named is not None:
+            table = table.take(np.isin(table.terms[0], named))
+        table = table.listed(screen, question.min_count or 1, question.min_docs)
+        tables = [_commonest(table, question.top)]
 
+    def counted(row: Term) -> Evidence:
+        return ngram_evidence(index, row.term, question.ngram, question.boundary, spans)
+
+    return Answer(Term, _rows(question, index, tables), ("term",), {"count": counted}, "count")
+
+
+def _rows(question: Terms, index: Index, tables: Iterable[NgramCounts]) -> Iterator[Term]:
+    """One by one, for all the n-grams of a corpus may not fit in memory."""
     found = False
     for table in tables:
         for first in range(0, table.counts.size, _PAGE):
             page, found = table.take(slice(first, first + _PAGE)), True
             figures = page.counts[0].tolist(), page.docs[0].tolist()
             yield from map(Term, page.labels(index.terms), *figures)
-    if not found and options != TermListOptions():
-        warn("nothing is left to list; lower --ngram, --min-count or --min-docs, or drop a filter")
+    if index.token_count and not found and not question.lines:
+        note("nothing is left to list; lower --ngram, --min-count or --min-docs, or drop a filter")
 
 
 def _commonest(table: NgramCounts, top: int) -> NgramCounts:
     return table.take(highest(table.counts[0], top))
 
 
+def _named_ngrams(
+    question: Terms, index: Index, spans: Spans | None, screen: Screen
+) -> NgramCounts:
+    """For --lines, which need not wait for all the others to be counted."""
+    label, n = question.lines[0], question.ngram
+    for written in label, " ".join(index.tokenizer.terms(label)):
+        starts = ngram_evidence(index, written, n, question.boundary, spans).starts
+        if len(starts):
+            break
+    terms = index.tokens[np.add.outer(np.arange(n), starts[:1]).ravel()].reshape(n, -1)
+    figures = [len(starts)], [len(np.unique(index.document_of(starts)))]
+    table = NgramCounts.of(terms, *np.array(figures)[:, None, : terms.shape[1]])
+    return table.listed(screen, question.min_count or 1, question.min_docs)
+
+
 def _ranked_ngrams(
-    index: Index,
-    spans: Spans | None,
-    options: TermListOptions,
-    screen: Screen,
-    top: int,
-    runtime: Runtime,
+    question: Terms, index: Index, spans: Spans | None, screen: Screen, runtime: Runtime
 ) -> Iterable[NgramCounts]:
     from termtool.questions.counts.ngrams import Ngrams
 
     if spans is None:
         index.expect_full_scan()
         spans = index.survivors()
-    floors = options.min_count or 1, options.min_docs
-    ngrams = Ngrams([(index, spans)], options.ngram, options.boundary)
+    floors, top = (question.min_count or 1, question.min_docs), question.top
+    ngrams = Ngrams([(index, spans)], question.ngram, question.boundary)
     ngrams.least = max(floors)
     batches = (batch.listed(screen, *floors) for batch in ngrams.counted(runtime))
     if not top:
-        return _all_by_count(batches, options.ngram)
+        return _all_by_count(batches, question.ngram)
     best = _commonest(next(batches), top)
     for batch in batches:
         best = _commonest(NgramCounts.joined([best, batch]), top)
@@ -128,7 +118,6 @@ def _all_by_count(batches: Iterable[NgramCounts], n: int) -> Iterator[NgramCount
     Nearly all n-grams are rare. Each low count has a file, in which its n-grams stay in term
     order, so only the few frequent ones need memory and a sort.
     """
-
     from termtool.store.spool import Spool
 
     with temporary_folder() as scratch:

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from termtool.base.errors import DataError, listing
 from termtool.base.messages import note, warn
 from termtool.index.metadata.values import folded
-from termtool.questions.counts.queries import Lexicon
 from termtool.sources.delimited import Row
 from termtool.sources.tables import Table, read_table, table_file
 
@@ -20,12 +19,10 @@ _CUT_REPEAT = re.compile(r"\{\s*\d*$")  # the comma in []{0,3} parts no cells
 _LAYOUT = "give it the header category,pattern and a row for each pattern, or make it a plain list"
 
 
-def categories_of(lexicon: Lexicon) -> dict[str, list[str]]:
+def read_lexicons(paths: Iterable[str | Path]) -> dict[str, list[str]]:
     """Each category's patterns. A plain list is one category, which is named after its file."""
-    if isinstance(lexicon, Mapping):
-        return {name: [own] if isinstance(own, str) else list(own) for name, own in lexicon.items()}
     categories: dict[str, list[str]] = {}
-    for path in dict.fromkeys([lexicon] if isinstance(lexicon, str | Path) else lexicon):
+    for path in dict.fromkeys(paths):
         own = _read(Path(path))
         if repeated := [name for name in own if name in categories]:
             raise DataError(f"{path} has {listing(repeated)}, as another lexicon does; rename one")

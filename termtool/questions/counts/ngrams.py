@@ -1,6 +1,6 @@
 """Counting n-grams exactly, in bounded memory.
 
-An n-gram is a run of n tokens inside one sentence, and goes by the position at which it starts.
+An n-gram is a run of n tokens that crosses no boundary, and goes by the position of its start.
 The starts are dealt into batches by their first term, as cards are dealt by suit. A batch that is
 too large for memory and has one first term, such as "the", is dealt again by the second, and so
 on. Equal n-grams thus always share a batch, and each batch is sorted and counted by itself.
@@ -18,11 +18,10 @@ from termtool.base.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.spans import Spans
-from termtool.index.text.units import opens_unit
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
-from termtool.questions.counts.ngram_counts import NgramCounts
-from termtool.questions.counts.variances import Units
+from termtool.questions.counts.ngram_counts import NgramCounts, Units, unbroken
+from termtool.questions.counts.ngram_counts import occurrences as occurrences
 from termtool.store.scratch import temporary_folder
 from termtool.store.spool import Spool
 
@@ -53,7 +52,7 @@ class Ngrams:
         self,
         parts: Sequence[tuple[Index, Spans]],
         n: int,
-        boundary: str = "sentence",
+        boundary: str | None = None,
         numbers: Sequence[Array] = (),
     ) -> None:
         self.n, self._parts, self._numbers = n, parts, numbers
@@ -201,24 +200,6 @@ class Ngrams:
             for row in counts
         ]
         return NgramCounts.summed(self._terms_of(np.array(firsts[:1])), by_document, self.units)
-
-
-def unbroken(index: Index, starts: Array, n: int, boundary: str) -> Array:
-    """The starts from which n tokens cross neither the boundary nor the end of a sentence."""
-    for kind in dict.fromkeys(["sentence", boundary]):
-        for offset in range(1, n if kind != "document" else 0):
-            starts = starts[~opens_unit(index, kind, starts + offset)]
-    return starts
-
-
-def occurrences(index: Index, terms: Sequence[int], boundary: str) -> Array:
-    """Where one n-gram starts in the selected documents."""
-    rarest = int(np.argmin([index.term_starts[t + 1] - index.term_starts[t] for t in terms]))
-    starts = index.postings(terms[rarest]).astype(np.int64) - rarest
-    starts = starts[(starts >= 0) & (starts + len(terms) <= index.doc_starts[-1])]
-    for offset, term in enumerate(terms):
-        starts = starts[index.tokens[starts + offset] == term]
-    return unbroken(index, starts, len(terms), boundary)
 
 
 def _mapped(tokens: Array) -> Array:

@@ -1,15 +1,19 @@
 """The rows of `freq`, and their figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from termtool.base.arrays import Array
+from termtool.base.messages import warn
 from termtool.index.metadata.rates import defined, rates_by_cell
 from termtool.linalg.sparse import Sparse
 from termtool.questions.columns import widened_type
+from termtool.questions.counts.freq import Freq
 
 MILLION = 1e6
+GROUP_COLUMNS = ("group", "subgroup")  # for the first field of --by, and the second
 Key = tuple[str | None, ...]  # a group's value in each field
 Line = tuple[Key, tuple[Any, ...]]  # a row's group and subgroup, and its figures
 
@@ -45,21 +49,16 @@ class CrossHitCount:
     docs: int
 
 
-class Extras(NamedTuple):
-    """The columns that are asked for, beyond the usual ones."""
-
-    share: bool = False
-    interval: bool = False
-    unit: str | None = None  # the field whose values are the interval's units
-
-    def row_type(self, fields: int) -> type:
-        """For counts by so many fields."""
-        added = ("share",) * self.share + ("low", "high") * self.interval
-        return widened_type((HitCount, GroupHitCount, CrossHitCount)[fields], added, float | None)
+def row_type(fields: int, share: bool, interval: bool) -> type:
+    """The type of the rows of a count by so many fields."""
+    added = ["share"] if share else []
+    added += ["low", "high"] if interval else []
+    plain = (HitCount, GroupHitCount, CrossHitCount)[fields]
+    return widened_type(plain, tuple(added), float | None)
 
 
-class Yardstick(NamedTuple):
-    """What hits are measured against. Each array has an item for every selected document."""
+class Denominators(NamedTuple):
+    """What hits are divided by. Each array has an item for every selected document."""
 
     groups: Array
     tokens: Array
@@ -71,10 +70,38 @@ class Yardstick(NamedTuple):
         groups, tokens, all_hits, units = self
         if all_hits is None:
             rates = rates_by_cell(counts, tokens, groups, cells, units)
-            added = [rates.low * MILLION, rates.high * MILLION] * (units is not None)
+            added, interval = [], [rates.low * MILLION, rates.high * MILLION]
         else:
             rates = rates_by_cell(counts, tokens, groups, cells)
             shares = rates_by_cell(counts, all_hits, groups, cells, units)
-            added = [shares.per(), *[shares.low, shares.high] * (units is not None)]
+            added, interval = [shares.per()], [shares.low, shares.high]
+        if units is not None:
+            added += interval
         usual = rates.counts.tolist(), rates.sizes.tolist(), defined(rates.per(MILLION))
         return zip(*usual, rates.docs_counted.tolist(), *map(defined, added), strict=True)
+
+
+def deviation_of_proportions(hits: Array, tokens: Array) -> float | None:
+    """Gries's DP: half the sum over documents of |share of the hits - share of the tokens|."""
+    if not hits.any():
+        return None
+    return float(abs(hits / hits.sum() - tokens / tokens.sum()).sum() / 2)
+
+
+def top_groups(lines: list[Line], top: int) -> list[Line]:
+    """The groups that have the most hits; with two fields, each group's subgroups. 0 is all."""
+    if not top:
+        return lines
+    by_first_field = groupby(lines, lambda line: line[0][:-1])
+    ranked = (sorted(own, key=lambda line: -line[1][0]) for _, own in by_first_field)
+    return [line for own in ranked for line in own[:top]]
+
+
+def warn_if_no_interval(question: Freq, rows: Sequence[Any]) -> None:
+    if question.interval and rows and all(row.high is None for row in rows):
+        units = "units with hits" if question.share else "units"
+        warn(
+            f"--interval needs two {units}, and no row has more than one "
+            f"{question.unit or 'document'}; count wider groups, or cut long texts into "
+            "documents with `termtool index --split`"
+        )

@@ -1,33 +1,30 @@
 """Where in each document the hits lie, as a picture. This module needs matplotlib."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from matplotlib.figure import Figure
 
 from termtool.base.errors import UsageError, plural
 from termtool.base.limits import MAX_BARS, MAX_SERIES
-from termtool.base.messages import warn
+from termtool.base.messages import note
 from termtool.erasers.strips import coverage
 from termtool.index.spans import Spans
-from termtool.questions.counts.counts import check_asked
-from termtool.questions.counts.queries import Queries, Runs
+from termtool.questions.question import Answer
 from termtool.report.charts.rates import label
 
 _CELLS = 100  # in a strip
 _LOWEST = 0.2  # of a full bar, so that a lone hit shows
 
 
-def draw_dispersion(figure: Figure, queries: Queries) -> list[str]:
-    """A panel for each query, with a strip for each document. It returns the caption's words."""
-    check_asked(queries)
-    index = queries.index
-    if len(queries.names) > MAX_SERIES:
+def draw_dispersion(figure: Figure, answer: Answer) -> list[str]:
+    """A panel for each row of `freq`, with a strip for each document. It gives the caption."""
+    rows = list(answer.rows)
+    if len(rows) > MAX_SERIES:
         raise UsageError(
-            f"{len(queries.names):,} patterns are over the limit of {MAX_SERIES} for strips; "
+            f"{len(rows):,} patterns are over the limit of {MAX_SERIES} for strips; "
             "give fewer, or add --interval to draw their rates as bars"
         )
-    found = [_first_tokens(blocks) for blocks in queries.matches()]
+    evidence = list(map(answer.evidence["hits"], rows))
+    index, found = evidence[0].index, [Spans.of(own.starts, own.starts + 1) for own in evidence]
     documents = np.flatnonzero(index.selected)
     remarks = [
         f"Each strip is one document, in {_CELLS} equal parts. A bar is a part's rate of hits."
@@ -35,7 +32,7 @@ def draw_dispersion(figure: Figure, queries: Queries) -> list[str]:
     if len(documents) > MAX_BARS:
         hits = sum(spans.by_document(index.doc_starts)[documents] for spans in found)
         shown = f"the {MAX_BARS} of {len(documents):,} documents that have the most hits"
-        warn(f"the chart shows {shown}; choose others with --where")
+        note(f"the chart shows {shown}; choose others with --where")
         remarks.append(f"These are {shown}.")
         documents = documents[np.sort(np.argsort(-hits, kind="stable")[:MAX_BARS])]
     densities = [coverage(index, spans, documents, _CELLS) for spans in found]
@@ -52,7 +49,7 @@ def draw_dispersion(figure: Figure, queries: Queries) -> list[str]:
             axes.stairs(
                 floor - 0.8 * own, edges, baseline=floor, fill=True, color=f"C{number}", lw=0
             )
-        title = f"{label(queries.names[number])}\n{plural(found[number].size, 'hit')}"
+        title = f"{label(rows[number].query)}\n{plural(rows[number].hits, 'hit')}"
         axes.set_title(title, fontsize=10)
         axes.set(xlim=(0, 1), ylim=(len(places) - 0.5, -0.5))
         start, end = axes.set_xticks([0, 1], ["start", "end"])
@@ -62,8 +59,3 @@ def draw_dispersion(figure: Figure, queries: Queries) -> list[str]:
         axes.tick_params(length=0, labelsize=9)
     panels[0, 0].set_yticks(places, [label(doc) for doc in index.documents.take(documents)])
     return remarks
-
-
-def _first_tokens(blocks: Iterable[Runs]) -> Spans:
-    starts = np.sort(np.concatenate([np.zeros(0, np.int64), *(starts for starts, _ in blocks)]))
-    return Spans.of(starts, starts + 1)

@@ -2,11 +2,14 @@ questions:
   - king --top 0 --min-count 1
   - "'the []{0,4} the|king' --why --top 0"
   - "'the @[]' --top 0"
+  - --in E(king,9) --top 0 --min-count 1
   - king fool --top 0 --min-count 1
   - see --by relation -i sights/index.npz --top 0 --min-count 1
   - see hear --by relation -i sights/index.npz --top 0 --min-count 1
 values:
+  lines: the
   span: 1,2
+  in: E(fool,3)
   only: s*
   layer: [lemma, pos]
 redundant: [boundary, hits]  # for a single word, whose hits neither nest nor cross anything

@@ -4,6 +4,7 @@ questions:
   - "'was []{0,9} the' king --by match --share"
   - "'was []{0,9} the' king --by folder,match"
 values:
+  lines: king
   by: narrator
   unit: narrator
   lexicon: stop.txt

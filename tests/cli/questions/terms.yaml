@@ -5,10 +5,10 @@ questions:
   - --in 'E(the []{0,4} the|king,1)' --top 0
   - --doc notes --top 0
   - --near king --top 0
-  - --near king --measure logdice --top 0
-  - --near king --measure logdice --why --top 0
-redundant: [hits]  # the hits of a single word never nest
+# The hits of a single word never nest, and --doc leaves out numbers anyway.
+redundant: [hits, no-numbers]
 values:
+  lines: king
   doc: the-calm
   near: fool
   in: E(fool,3)

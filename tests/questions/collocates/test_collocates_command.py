@@ -46,6 +46,50 @@ def test_only_chooses_rows_by_most_of_their_tokens_and_changes_no_figure(tt):
     assert "one token" in tt("collocates", "woman", "--only", "[pos=JJ] [pos=NN]", code=2).err
 
 
+@pytest.mark.parametrize(("nouns", "listed"), [(1, True), (2, True), (3, False)])
+def test_only_lists_a_term_if_half_of_its_tokens_pass(tt, nouns, listed):
+    tagged(tt, *(f"old/{tag} woman/NN" for tag in ["NN"] * nouns + ["JJ"] * (4 - nouns)))
+    assert bool(tt.rows("collocates", "woman", "--only", "[pos=JJ]", *EVERY)) == listed
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_in_an_eraser_the_measures_equal_their_naive_twin(tt, measure):
+    documents = random_documents(len(measure), kinds=9)
+    tt.index(list(map(as_text, documents)))
+
+    def figures(*options):
+        rows = tt.rows("collocates", "--measure", measure, "--top", 0, "--in", *options)
+        columns = measure, "count", "docs", "expected", "total"
+        return {row["term"]: approx([row[c] for c in columns], abs=1e-9) for row in rows}
+
+    whole = [[[token for sentence in document for token in sentence]] for document in documents]
+    expected = naive_collocates(whole, ["w2"], 5, 5, measure)
+    assert figures("E(W2,5)") == {term: row for term, row in expected.items() if row[1] >= 5}
+    narrowed = "--boundary", "sentence", "--where", "doc!=0.txt", "--min-count", 1
+    expected = naive_collocates(documents[1:], ["w0", "w0"], 2, 1, measure)
+    assert figures('E("w0 w0",2,1)', *narrowed) == expected
+
+
+def test_filters_drop_rows_and_change_no_score(tt):
+    tt.index(["Ann saw the king and the queen", "the king saw a dog by the sea"])
+    options = "collocates", "king", *EVERY
+    rows = {row["term"]: row for row in tt.rows(*options)}
+    assert tt.rows(*options, "--min-docs", 2, "--stop-words", "the") == [rows["saw"]]
+    assert tt.rows(*options, "--no-names") == [row for t, row in rows.items() if t != "ann"]
+
+
+def test_why_cites_the_commonest_arrangement(tt):
+    tt.index(["press freedom\nx x x\nfreedom of the press\nx x x\nfreedom for the press"])
+    rows = tt.rows("collocates", "freedom", "--span", 3, "--min-count", 3, "--why")
+    assert {row["term"]: row["source"] for row in rows}["press"] == "0.txt:3: freedom of the press"
+
+
+def test_a_complement_has_collocates_but_no_hits(tt):
+    tt.index({"0.txt": "a b\nc c", "../termtool.yaml": "erasers: {far: '~E(a,1)'}"})
+    (row,) = tt.rows("collocates", "--in", "far", "--why", *EVERY)
+    assert (row["term"], row["logdice"], row["source"]) == ("c", 15, "0.txt:2: c c")
+
+
 def test_a_marked_slot_is_the_span(tt):
     passives = (
         "it/PRP was/VBD made/VBN here/RB",
@@ -67,13 +111,9 @@ def test_a_marked_slot_is_the_span(tt):
 def test_a_hit_inside_another_counts_only_if_asked_for(tt):
     tagged(tt, "a/DT big/JJ old/JJ dog/NN")
     pattern = "[pos=JJ]+ dog"
-    older = "terms", "--near", pattern, "--measure", "logdice"
     one, two = (14 + math.log2(2 / (hits + 1)) for hits in (1, 2))
     assert tt.rows("collocates", pattern, *EVERY)[0]["logdice"] == approx(one)
     assert tt.rows("collocates", pattern, "--hits", "all", *EVERY)[0]["logdice"] == approx(two)
-    assert tt.rows(*older, *EVERY)[0]["score"] == approx(two)
-    assert tt.rows(*older, "--hits", "outer", *EVERY)[0]["score"] == approx(one)
-    assert "--hits outer" in tt(*older, *EVERY).err
     assert len(tt.rows("terms", "--in", "E(big []?,0)", "--hits", "longest")) == 2
 
 
@@ -150,8 +190,10 @@ def test_punctuation_ends_a_window_and_a_config_for_terms_hides_no_word(tt):
         ("a --span 5:5", 2, "as in 5,5"),
         ("a b --measure mi", 2, "two are compared by ll"),
         ("a zebra", 1, "zebra has no hits"),
-        ("a a", 0, "the same company"),
-        ("zebra", 0, "no collocates"),
+        ("a a", 0, "the same collocates"),
+        ("", 2, "give a word"),
+        ("a --in E(a,1)", 2, "does not go with --in"),
+        ("--in E(a,0)", 0, "no token lies in the span"),
         ("a", 0, "lower --min-count (5)"),
         ("a --span 1,0", 0, "no token lies in the span of the 2 hits"),
     ],

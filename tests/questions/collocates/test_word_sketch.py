@@ -9,10 +9,8 @@ from naive_sketch import Word, conllu
 from scipy.stats import chi2_contingency
 
 import termtool
-from termtool.index.index import Index
-from termtool.questions.collocates.options import CollocateOptions
+from termtool import CollocateOptions, Index, sketch_difference, word_sketch
 from termtool.questions.collocates.sketch import trees
-from termtool.questions.collocates.sketch.sketches import sketch_difference, word_sketch
 
 EVERY_ROW = CollocateOptions(min_count=1, top=0)
 LABELS = """obj dobj nsubj:pass nsubjpass nsubj nsubj obl:agent amod advmod compound nmod nmod obl
@@ -166,6 +164,21 @@ def test_both_schemes_give_the_same_relations(tt, node, expected, ud, spacy):
         assert cells(index.where(f"doc=a.conllu#{document}"), node) == expected
 
 
+def test_a_collocate_may_stand_right_before_its_node_or_right_after_it(tt):
+    sentence = parsed("dog/NOUN/2/nsubj chase/VERB/0/root cat/NOUN/2/obj")
+    index = index_of(tt, [[sentence]])
+    assert cells(index, "chase") == {("subject", "dog"), ("object", "cat")}
+    assert cells(index, "dog chase") == {("object", "cat")}
+    assert cells(index, "chase cat") == {("subject", "dog")}
+
+
+@pytest.mark.parametrize(("names", "listed"), [(1, True), (2, True), (3, False)])
+def test_only_lists_a_collocate_if_half_of_its_uses_pass(tt, names, listed):
+    tags = ["PROPN"] * names + ["NOUN"] * (4 - names)
+    index_of(tt, [[parsed(f"see/VERB/0/root rose/{tag}/1/obj") for tag in tags]])
+    assert bool(tt.rows("collocates", "see", *SKETCH, "--only", "[pos=NOUN]")) == listed
+
+
 def test_french_negation_is_no_modifier_and_a_preposition_goes_by_its_lemma(tt):
     rows = """1 ne ne ADV _ Polarity=Neg 2 advmod _ _
     2 manque manquer VERB _ _ 0 root _ _
@@ -245,3 +258,9 @@ def test_an_index_that_cannot_give_a_sketch_is_refused(tt):
 def test_the_api_refuses_a_span_as_the_command_does():
     with pytest.raises(termtool.UsageError, match="--span does not go with --by"):
         termtool.word_sketch(termtool.index_text("a"), "a", termtool.CollocateOptions(span="2,2"))
+
+
+def test_two_patterns_with_the_same_hits_are_not_told_to_lower_the_count(tt):
+    index_of(tt, USES)
+    err = tt("collocates", "force", "[lemma=force]", *SKETCH).err
+    assert "nothing parts them" in err and "--min-count" not in err

@@ -8,9 +8,8 @@ import pytest
 from conftest import write_files
 
 import termtool
+from termtool import Index, document_matrix, list_documents
 from termtool.index import layer
-from termtool.index.index import Index
-from termtool.questions.counts.documents import document_matrix, list_documents
 
 RECORDS = [
     {"id": "a", "text": "war and war", "year": 1900, "tokens": "few", "town, land": "x"},
@@ -64,6 +63,21 @@ def test_every_field_and_every_count_has_a_column_of_its_own(tt):
     assert list(tt.rows("documents", "--fields", "Year")[0])[5:] == ["year"]
 
 
+def test_by_a_field_the_rows_are_the_composition_of_the_corpus(tt):
+    records = [*RECORDS, {"id": "c", "text": "no war", "year": 1915}, {"id": "d", "text": "war"}]
+    tt.index({"a.jsonl": "\n".join(map(json.dumps, records))})
+    assert tt.rows("documents", "--by", "year:10", "--count", "war") == [
+        {"group": "1900", "docs": 1, "tokens": 3, "share": 0.3, "war": 2},
+        {"group": "1910", "docs": 2, "tokens": 6, "share": 0.6, "war": 1},
+        {"group": None, "docs": 1, "tokens": 1, "share": 0.1, "war": 1},
+    ]
+    rows = tt.rows("documents", "--by", "year:10,year", "--where", "year>1900")
+    assert [tuple(row.values())[:4] for row in rows] == [
+        ("1910", "1910", 1, 4),
+        ("1910", "1915", 1, 2),
+    ]
+
+
 def test_a_hit_inside_another_is_not_counted_unless_that_is_asked_for(tt):
     tt.index(["not not this but that"])
     for options, hits in ([], 1), (["--hits", "all"], 2):
@@ -76,7 +90,7 @@ def test_a_terminal_gets_the_counts_and_the_other_columns_that_fit(tt, monkeypat
     tt.index({"a.jsonl": json.dumps({"id": "a", "text": "war", "url": "x" * 40, "year": 1900})})
     result = tt("documents", "--count", "war", "--format", "table")
     assert result.out.split("\n")[0].split() == "doc tokens types mattr folder year war".split()
-    assert "no room for url, file;" in result.err
+    assert "no room for file, url" in result.out
     assert "x" * 40 in tt("documents", "--fields", "url", "--format", "table").out
 
 

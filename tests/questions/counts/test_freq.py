@@ -8,11 +8,8 @@ import pytest
 from conftest import SAMPLES, words_of
 from naive_rates import interval
 
-from termtool.base.errors import UsageError
-from termtool.index.index import Index
-from termtool.indexing.stage import build_index
-from termtool.questions.counts import matches, rankings
-from termtool.questions.counts.counts import count_hits, count_hits_by
+from termtool import Index, UsageError, build_index, count_hits, count_hits_by
+from termtool.questions.counts import frequencies, matches
 
 TEXTS = {"a.txt": "war and war. Peace", "b.txt": "no war here at all now", "c.txt": "calm " * 10}
 TABLE = 'id,year,"town, land"\na.txt,1901,x\nb.txt,1909,y\nc.txt,1920,y\n'
@@ -90,7 +87,7 @@ def test_matches_are_grouped_as_a_counter_groups_them(tmp_path, monkeypatch, par
             docs.update(set(phrases))
         expected = sorted(((p, n, docs[p]) for p, n in hits.items()), key=lambda r: (-r[1], r[0]))
         for top in 0, 3:
-            rows = count_hits_by(index, text, "match", top=top)
+            rows = count_hits_by(index, text, "match", top=top, boundary="document", hits="all")
             assert [(r.group, r.hits, r.docs) for r in rows] == expected[: top or None]
 
 
@@ -111,9 +108,7 @@ def test_top_keeps_the_groups_with_the_most_hits(wars):
 
 def test_a_lemma_by_match_says_how_to_list_its_forms(tt):
     tt("index", SAMPLES / "tagged")
-    remedy = tt("freq", "GO", "--layer", "lemma", "--by", "match", code=2).err.partition(" count ")[
-        2
-    ]
+    remedy = tt("freq", "GO", "--layer", "lemma", "--by", "match").err.partition(" count ")[2]
     rows = tt.rows("freq", *words_of(remedy), "--by", "match")
     assert [row["group"] for row in rows] == ["go", "goes", "going", "gone", "went"]
 
@@ -159,7 +154,7 @@ def test_every_figure_is_that_of_the_selected_documents(
     tt, records, monkeypatch, by, share, unit, top
 ):
     monkeypatch.setattr(matches, "_PART", 50)
-    monkeypatch.setattr("termtool.questions.counts.counts._BLOCK", 1)
+    monkeypatch.setattr(frequencies, "_BLOCK", 1)
     options = ["--interval", "--where", "year<1940", *["--share"] * share]
     options += ["--by", by, "--top", top] * bool(by) + ["--unit", unit] * (unit != "id")
     rows = tt.rows("freq", "a*", "b", *options)
@@ -181,19 +176,20 @@ def test_the_rate_of_a_match_is_over_the_selected_tokens(wars):
 
 
 @pytest.mark.parametrize(
-    ("options", "hits", "noted"),
-    [
-        ("", 3, ["--hits", "--boundary"]),
-        ("--hits outer", 2, ["--boundary"]),
-        ("--hits outer --boundary punctuation", 1, []),
-    ],
+    ("options", "hits"), [("--hits all", 3), ("", 2), ("--boundary punctuation", 1)]
 )
-def test_the_rules_for_hits_hold_in_every_kind_of_count(tt, options, hits, noted):
+def test_the_rules_for_hits_hold_in_every_kind_of_count(tt, options, hits):
     tt.index(["not not this but that", "not, then, but"])
     for by in [], ["--by", "folder"], ["--by", "match"]:
-        arguments = "freq", "not []{0,3} but", *by, *options.split()
-        assert sum(row["hits"] for row in tt.rows(*arguments)) == hits
-        assert {o for o in ("--hits", "--boundary") if o in tt(*arguments).err} == set(noted)
+        rows = tt.rows("freq", "not []{0,3} but", *by, *options.split())
+        assert sum(row["hits"] for row in rows) == hits
+
+
+def test_matches_that_hold_the_text_many_times_over_are_refused(tt):
+    tt.index([("the x " * 400 + "king ") * 10])
+    (row,) = tt.rows("freq", "the []+ king", "--by", "match")
+    assert (row["hits"], len(row["group"].split())) == (10, 801)
+    assert "bound the gap" in tt("freq", "the []+ king", "--by=match", "--hits=all", code=2).err
 
 
 @pytest.mark.parametrize(
@@ -229,13 +225,13 @@ def test_a_comma_may_be_part_of_the_name_of_a_field(wars):
 
 
 def test_the_remedy_for_two_by_options_runs(wars):
-    remedy = wars("freq", "w*", "--by", "year", "--by", "match").err.partition(" use ")[2]
+    remedy = wars("freq", "w*", "--by", "year", "--by", "match", code=2).err.partition(" use ")[2]
     rows = wars.rows("freq", "w*", *words_of(remedy))
     assert [(row["group"], row["subgroup"]) for row in rows] == [("1901", "war"), ("1909", "war")]
 
 
 def test_a_cross_table_of_too_many_matches_is_refused_with_a_top_that_fits(wars, monkeypatch):
-    monkeypatch.setattr(rankings, "MAX_CROSS_ROWS", 10)
+    monkeypatch.setattr(frequencies, "MAX_CROSS_ROWS", 10)
     assert "add --top 3," in wars("freq", "*", "--by", "match,year", code=2).err
     assert len(wars.rows("freq", "*", "--by", "match,year", "--top", 3)) == 9
 
@@ -279,7 +275,6 @@ def test_a_pipe_that_holds_no_patterns_is_refused(wars, stdin, message):
         ("", "give a word"),
         ("-o x.svg", "give a word"),
         ("war --top 2", "--by match"),
-        ("war --by year --top 2 -o x.svg", "--top"),
         ("war --unit year", "needs --interval"),
         ("war --by year,Year", "two different"),
         ("war --by year,doc,match", "two different"),

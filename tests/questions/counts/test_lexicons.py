@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 from conftest import write_files
 
-from termtool.indexing.stage import build_index
+from termtool import build_index, count_hits, count_hits_by
 from termtool.questions.counts import queries
-from termtool.questions.counts.counts import count_hits, count_hits_by
 
 COUNTS = {"war": 3, "peace": 1}
 

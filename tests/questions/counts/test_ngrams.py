@@ -68,14 +68,18 @@ def test_one_ngram_may_be_too_frequent_for_a_batch(tt, tiny_batches):
     assert listed(tt, "--ngram", 2) == [("no no", 48, 2), ("no yes", 1, 1)]
 
 
-def test_a_boundary_holds_ngrams_to_a_line(tt):
-    tt.index(["a b\nc d! e"])
-    assert [row[0] for row in listed(tt, "--ngram", 2)] == ["a b", "b c", "c d"]
-    assert [row[0] for row in listed(tt, "--ngram", 2, "--boundary", "line")] == ["a b", "c d"]
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [("", "ab bc cd"), ("--boundary line", "ab cd de"), ("--boundary document", "ab bc cd de")],
+)
+def test_an_ngram_crosses_everything_but_the_boundary(tt, options, expected):
+    tt.index(["a b\nc d! E", "f"])
+    rows = listed(tt, "--ngram", 2, *options.split())
+    assert [row[0].replace(" ", "") for row in rows] == expected.split()
 
 
 @pytest.mark.parametrize("top", [0, 5])
-def test_runs_longer_than_any_sentence_give_a_warning(tt, top):
+def test_runs_longer_than_any_sentence_give_a_note(tt, top):
     tt.index(["a b! c d"])
     result = tt("terms", "--ngram", 5, "--top", top, "--no-header")
     assert not result.out and "lower --ngram" in result.err

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import termtool
-from termtool.questions.counts.options import TermListOptions
+from termtool import TermListOptions
 
 TAGGED = [
     "The/the/DET old/old/ADJ woman/woman/NOUN went/go/VERB home/home/ADV",
@@ -36,14 +36,21 @@ def test_every_list_takes_the_filters(tt, tales, question, floors):
     Path("stops.txt").write_text(second["term"].upper())
     filters = "--min-count", floors[0], "--min-docs", floors[1], "--stop-file", "stops.txt"
     rows = tt.rows("terms", "-d", tales, *question, *filters, "--stop-words", first["term"])
-    assert rows == rest[:20]
+    assert rows == [row for row in rest if row["term"] not in (first["term"], second["term"])][:20]
 
 
 def test_a_context_with_a_side_is_filtered_by_its_term(tt):
     tt.index(["the poor fool saw Ann and a dog", "x y z"])
     tt("ppmi", "--direction", "split", "--min-count", 1, "--window", 2)
-    found = counts(tt, "--near", "fool", "--stop-list", "english", "--no-names")
-    assert set(found) == {"left:poor", "right:saw"}
+    rows = tt.rows("terms", "--near", "fool", "--stop-list", "english", "--no-names")
+    assert {(row["term"], row["side"]) for row in rows} == {("poor", "left"), ("saw", "right")}
+
+
+def test_a_document_s_telling_words_are_no_numbers_unless_they_are_asked_for(tt):
+    tt.index(["In 1862, 1862 and 1862 the war", "In the peace"])
+    tt("tfidf", "--min-count", 1)
+    assert list(counts(tt, "--doc", "0")) == ["and", "war"]
+    assert list(counts(tt, "--doc", "0", "--numbers")) == ["1862", "and", "war"]
 
 
 def test_layers_are_counted(tt, tagged):
@@ -83,15 +90,13 @@ def test_a_matrix_must_be_of_the_layer_that_is_asked_for(tt, tagged):
         ("--doc the-calm --in E(king,2)", "--where doc=ID"),
         ("--near king --in E(king,2)", "does not go with --near"),
         ("--doc the-calm --ngram 2", "--where doc=ID"),
-        ("--doc the-calm --measure t", "--where doc=ID"),
-        ("--measure mi", "--near PATTERN or --in ERASER"),
         ("--boundary line", "add --in or --ngram"),
-        ("--near king|queen", "add --measure"),
+        ("--numbers", "is for --doc"),
+        ("--near king|queen", "use `termtool collocates"),
+        ("--near *king", "use `termtool collocates"),
         ("--near king --ngram 2", "use --in"),
-        ("--near king --boundary line", "add --measure"),
-        ("--near king --where folder=war", "add --measure"),
-        ("--near king --why", "add --measure"),
-        ("--in E(king,2) --measure t --ngram 2", "no --measure"),
+        ("--near king --boundary line", "give it to `termtool ppmi`"),
+        ("--near king --where folder=war", "give it to `termtool ppmi`"),
         ("--ngram 21", "limit of 20"),
     ],
 )
@@ -99,8 +104,10 @@ def test_options_that_do_not_go_together_get_a_remedy(tt, tales, line, remedy):
     assert remedy in tt("terms", "-d", tales, *line.split(), code=2).err
 
 
-def test_a_wildcard_is_not_silently_taken_for_a_word(tt, tales):
-    assert "*king is read as king" in tt("terms", "-d", tales, "--near", "*king").err
+def test_an_eraser_may_be_one_that_the_config_names(tt, tales):
+    plain = tt.rows("terms", "-d", tales, "--in", "E(king,2)", "--ngram", 2)
+    Path("termtool.yaml").write_text("erasers:\n  royal: E(king,2)\n")
+    assert tt.rows("terms", "-d", tales, "--in", "royal", "--ngram", 2) == plain
 
 
 def test_the_api_gives_the_commands_rows(tt, tales):
@@ -109,19 +116,17 @@ def test_the_api_gives_the_commands_rows(tt, tales):
     assert list(map(asdict, rows)) == tt.rows(
         "terms", "-d", tales, "--in", "E(king,3)", "--ngram", 2
     )
-    with pytest.raises(termtool.UsageError, match="--ngram does not apply"):
+    with pytest.raises(termtool.UsageError, match="--ngram does not go with --near"):
         termtool.collocates(termtool.open_model(tales / "ppmi.npz"), "king", options)
 
 
-@pytest.mark.parametrize("line", ["", "--ngram 2", "--in E(the,2)", "--near the --measure mi"])
-def test_no_numbers_drops_rows_from_every_list_unless_only_a_config_has_it(tt, line):
+@pytest.mark.parametrize("line", ["", "--ngram 2", "--in E(the,2)"])
+def test_no_numbers_drops_rows_from_every_list(tt, line):
     tt.index(["In 1599 the 2nd fleet sailed home."])
     line = "terms", *line.split(), "--min-count", 1
     rows = tt.rows(*line)
     words = [row for row in rows if not any(map(str.isdigit, row["term"]))]
     assert tt.rows(*line, "--no-numbers") == words != rows
-    Path("termtool.yaml").write_text("terms: {no-numbers: true}")
-    assert tt.rows(*line) == rows
 
 
 def test_no_names_warns_when_it_takes_the_nouns_too(tt):

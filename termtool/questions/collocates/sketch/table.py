@@ -3,8 +3,6 @@
 logdice = 14 + log2(2 f(node, R, c) / (f(node, R, *) + f(*, *, c)))
 """
 
-from collections.abc import Collection, Sequence
-
 import numpy as np
 
 from termtool.base.arrays import Array, changes
@@ -12,29 +10,23 @@ from termtool.base.errors import plural, quoted
 from termtool.base.messages import note, warn
 from termtool.index.index import Index
 from termtool.patterns.query import bind_pattern, bind_patterns
-from termtool.questions.collocates.options import CollocateOptions
+from termtool.questions.collocates.collocates import Collocates
 from termtool.questions.collocates.sketch.grammar import CLASSES, CONJUNCT, Grammar
 from termtool.questions.collocates.sketch.triples import NAMED, Nodes, Triples, tally
+from termtool.questions.evidence import Evidence
 from termtool.stats.association import log_dice
 from termtool.vectors.screening import Screen
 
-_MIN_COUNT, _TOP = 3, 5
 _MIXED = 0.1  # the share from which a second word class or lemma is more than a stray tag
 
 
 class SketchTable:
     """Figures of patterns × cells. A *cell* is a relation with a collocate."""
 
-    def __init__(
-        self,
-        index: Index,
-        patterns: Sequence[str],
-        options: CollocateOptions,
-        unchosen: Collection[str] = (),
-    ) -> None:
+    def __init__(self, question: Collocates, index: Index) -> None:
         grammar = Grammar(index)
-        self._index, self._options = grammar.lemmas, options
-        queries = bind_patterns(self._index, patterns, options.boundary, options.hits, unchosen)
+        self._index, self._question, patterns = grammar.lemmas, question, question.patterns
+        queries = bind_patterns(self._index, patterns, question)
         self._nodes = [Nodes.of(index, *query.matches().marked) for query in queries]
         self._names, self._triples, totals = tally(grammar, self._nodes)
         for pattern, nodes, triples in zip(patterns, self._nodes, self._triples, strict=True):
@@ -66,9 +58,11 @@ class SketchTable:
 
         The prepositions come last, with the commonest first. A score of −inf is never shown.
         """
-        options, cells = self._options, np.arange(len(scores))
-        least = _MIN_COUNT if options.min_count is None else options.min_count
-        shown = (self.counts[sides, cells] >= least) & (self.docs[sides, cells] >= options.min_docs)
+        question, cells = self._question, np.arange(len(scores))
+        least = question.least_count
+        shown = (self.counts[sides, cells] >= least) & (
+            self.docs[sides, cells] >= question.min_docs
+        )
         cells = np.flatnonzero(shown & np.isfinite(scores) & self._screened())
         if not len(cells) and all(self.sizes):
             warn(
@@ -82,16 +76,17 @@ class SketchTable:
         )
         order = np.lexsort((-np.round(scores[cells], 12), groups))  # ties stay in the lemmas' order
         ranks = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-        top = _TOP if options.top is None else options.top
-        return list(map(int, cells[order][ranks < (top or len(order))]))
+        return list(map(int, cells[order][ranks < (question.most_rows or len(order))]))
 
     def _screened(self) -> Array:
-        index, options = self._index, self._options
-        screen = Screen.of(index, options, no_names=options.no_names, no_numbers=options.no_numbers)
+        index, question = self._index, self._question
+        screen = Screen.of(
+            index, question, no_names=question.no_names, no_numbers=question.no_numbers
+        )
         passing = screen.passes(self._lemmas) & self._mostly(~self._echoes())
-        if options.only:
+        if question.only:
             others = np.concatenate([each.positions[1] for each in self._triples])
-            passing &= self._mostly(bind_pattern(index, options.only).passes(others))
+            passing &= self._mostly(bind_pattern(index, question.only).passes(others))
         return passing
 
     def _echoes(self) -> Array:
@@ -119,17 +114,21 @@ class SketchTable:
         term = self._index.terms[int(self._lemmas[cell])]
         return self._names[self._relations[cell]], term, CLASSES[self._classes[cell]]
 
-    def cite(self, side: int, cell: int) -> str:
-        """The first line in which the two words stand as far apart as they most often do."""
-        from termtool.index.text.passages import Passages
-
+    def evidence(self, side: int, cell: int) -> Evidence:
+        """The collocate's token in each of one pattern's triples."""
         nodes, others = self._triples[side].positions[:, self._cells[side] == cell]
-        order = np.argsort(nodes, kind="stable")
-        steps, firsts, counts = np.unique((others - nodes)[order], True, return_counts=True)
-        chosen = order[firsts[np.lexsort((np.abs(steps), -counts))[0]]]
-        positions, starts, ends = self._nodes[side]
-        hit = np.searchsorted(positions, nodes[chosen])
-        return Passages(self._index).citation([int(others[chosen]), *range(starts[hit], ends[hit])])
+
+        def typical() -> list[int]:
+            """The first use in which the two words stand as far apart as they most often do."""
+            order = np.argsort(nodes, kind="stable")
+            steps, firsts, counts = np.unique((others - nodes)[order], True, return_counts=True)
+            chosen = order[firsts[np.lexsort((np.abs(steps), -counts))[0]]]
+            positions, starts, ends = self._nodes[side]
+            hit = np.searchsorted(positions, nodes[chosen])
+            return [int(others[chosen]), *range(starts[hit], ends[hit])]
+
+        starts, reach = np.sort(others), int(np.abs(others - nodes).max(initial=0))
+        return Evidence(self._index, starts, starts + 1, typical, reach)
 
 
 def _account_for(grammar: Grammar, pattern: str, nodes: Nodes, triples: Triples) -> None:

@@ -93,7 +93,9 @@ def _triples(
     parts = [np.zeros((4, 0), np.int64)]
     for name, blocks in found.items():
         rows = np.hstack(blocks)
-        words, which = _spelt(grammar, *rows[3:]) if len(rows) > 3 else ([""], [0] * rows.shape[1])
+        words, which = (
+            _prepositions(grammar, *rows[3:]) if len(rows) > 3 else ([""], [0] * rows.shape[1])
+        )
         relations = [numbers.setdefault(name.format(word), len(numbers)) for word in words]
         parts.append(np.vstack((np.take(relations, which), rows[:3])))
     rows = np.hstack(parts)
@@ -102,7 +104,7 @@ def _triples(
     return Triples(rows[0], rows[1], rows[2:])
 
 
-def _spelt(grammar: Grammar, firsts: Array, lasts: Array) -> tuple[list[str], list[int]]:
+def _prepositions(grammar: Grammar, firsts: Array, lasts: Array) -> tuple[list[str], list[int]]:
     """The distinct prepositions among these runs of words, and which of them each run is.
 
     An ADP goes by its lemma, so that d' is de. Another word stays, as in "according to".
