@@ -81,7 +81,7 @@ def test_a_negative_top_is_refused(opened):
         lambda: termtool.find_relations(index, "king", top=-1),
         lambda: termtool.explain_duplicates(index, passages=-1),
     ):
-        with pytest.raises(termtool.UsageError, match="cannot be negative"):
+        with pytest.raises(termtool.UsageError, match=r"cannot be (negative|-1)"):
             list(call())
 
 

@@ -1,5 +1,18 @@
 """Everything that `import termtool` offers."""
 
+from termtool.api.counts import (
+    collocates,
+    compare_collocates,
+    count_hits,
+    count_hits_by,
+    distinctive_terms,
+    document_matrix,
+    find_collocates,
+    frequent_terms,
+    list_documents,
+    sketch_difference,
+    word_sketch,
+)
 from termtool.api.lines import count_by, count_kept, count_total, erase, kwic
 from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.erasers.algebra import E, Eraser
@@ -21,20 +34,13 @@ from termtool.questions.clusters.classes import cluster_by_relations
 from termtool.questions.clusters.clusters import cluster_senses
 from termtool.questions.clusters.relations import find_relations
 from termtool.questions.clusters.themes import cluster_themes, summarize_themes
-from termtool.questions.collocates.near_synonyms import compare_collocates
-from termtool.questions.collocates.options import CollocateOptions
-from termtool.questions.collocates.sketch.sketches import sketch_difference, word_sketch
-from termtool.questions.collocates.windows import collocates_in, find_collocates
+from termtool.questions.collocates.collocates import CollocateOptions
 from termtool.questions.compare.duplicates import explain_duplicates, find_duplicates
 from termtool.questions.compare.keywords import find_keywords, keywords
 from termtool.questions.compare.meaning_change import changed_words
 from termtool.questions.compare.options import ContrastOptions, DuplicateOptions, KeywordOptions
 from termtool.questions.compare.word_contrast import contrast_word
-from termtool.questions.counts.counts import count_hits, count_hits_by
-from termtool.questions.counts.documents import document_matrix, list_documents
-from termtool.questions.counts.frequency_list import frequent_terms
-from termtool.questions.counts.options import TermListOptions
-from termtool.questions.counts.term_lists import collocates, distinctive_terms
+from termtool.questions.counts.terms import TermListOptions
 from termtool.questions.lines.options import KwicOptions
 from termtool.questions.search.options import SearchOptions
 from termtool.questions.search.search import explain_passages, search
@@ -89,7 +95,6 @@ __all__ = [
     "cluster_senses",
     "cluster_themes",
     "collocates",
-    "collocates_in",
     "compare_by_document",
     "compare_collocates",
     "compare_erasers",

@@ -17,7 +17,8 @@ from termtool.base.progress import track
 from termtool.base.version import __version__
 from termtool.index.index import Index
 from termtool.index.language import language_of
-from termtool.questions.counts.frequency_list import frequent_terms
+from termtool.questions.corpus import Corpus
+from termtool.questions.counts.terms import Terms
 from termtool.report import documents, fields
 from termtool.report.groups import MOST_SINGLY, group_documents
 from termtool.report.heat_map import heat_cells
@@ -58,7 +59,7 @@ def rendered(
         filters=index.filters,
         layer=index.layer,
         figures=_figures(index),
-        frequent=frequent_terms(index, top=15),
+        frequent=list(Terms(top=15).answer(Corpus.of(index)).rows),
         by=by,
         divisions=fields.divisions(shown, by),
         fields=shown,

@@ -11,12 +11,13 @@ from termtool.base.errors import DataError
 from termtool.base.messages import held_messages
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
-from termtool.questions.collocates.options import CollocateOptions
+from termtool.questions.collocates.collocates import Collocates
+from termtool.questions.collocates.measures import MeasuredCollocate, associations
 from termtool.questions.collocates.sketch.grammar import Grammar
-from termtool.questions.collocates.sketch.sketches import SketchRow, word_sketch
-from termtool.questions.collocates.span import Company
-from termtool.questions.collocates.windows import MeasuredCollocate, find_collocates, measured
-from termtool.questions.counts.counts import count_hits_by
+from termtool.questions.collocates.sketch.rows import SketchRow
+from termtool.questions.collocates.span import CollocateSpan
+from termtool.questions.corpus import Corpus
+from termtool.questions.counts.freq import Freq
 from termtool.report.fields import Division
 from termtool.report.options import ReportOptions
 from termtool.report.topics import Topic, lines_of, strips_of
@@ -50,7 +51,9 @@ class Sections:
         self._rules: dict[str, Any] = {"boundary": options.boundary, "hits": options.hits}
         # `collocates` has other defaults than `freq`, and keeps them unless the user has chosen.
         chosen = {name: rule for name, rule in self._rules.items() if name not in unchosen}
-        self._sketching = CollocateOptions(no_names=options.no_names, **chosen)
+        self._sketching = Collocates.of(
+            None, no_names=options.no_names, **{"boundary": "sentence"} | chosen
+        )
         self.near = replace(
             self._sketching,
             min_count=_LEAST_TOGETHER,
@@ -95,14 +98,17 @@ class Sections:
         """What a pattern matched most often, if that is not always the same."""
         if topic.word or not topic.query:
             return []
-        rows = count_hits_by(self._index, topic.query.text, "match", top=_ROWS, **self._rules)
+        rows = self._rows(Freq(patterns=[topic.query.text], by="match", top=_ROWS, **self._rules))
         return rows if len(rows) > 1 else []
+
+    def _rows(self, question: Freq | Collocates) -> list[Any]:
+        return list(question.answer(Corpus.of(self._index)).rows)
 
     def _collocates(self, topic: Topic) -> list[MeasuredCollocate]:
         if topic.query:
-            return find_collocates(self._index, topic.query.text, self.near)
-        company = Company(self._index, topic.name, topic.spans - topic.hits.spans, topic.hits)
-        return measured(company, self.near, why=False) if len(topic.hits.starts) else []
+            return self._rows(Collocates.of(self.near, pattern=topic.query.text))
+        span = CollocateSpan(self._index, topic.spans - topic.hits.spans, topic.hits)
+        return list(associations(self.near, span).rows) if len(topic.hits.starts) else []
 
     def _sketch(self, topic: Topic) -> Sketch | None:
         """None unless the corpus is parsed, and the topic is about words and not their tags."""
@@ -113,7 +119,9 @@ class Sections:
         except DataError:
             return None
         with held_messages() as told:
-            rows = word_sketch(self._index, topic.query.text, self._sketching)
+            rows = self._rows(
+                Collocates.of(self._sketching, pattern=topic.query.text, by="relation")
+            )
         relations = groupby(rows, lambda row: row.relation)
         return Sketch(
             [(name, list(own)) for name, own in relations],

@@ -1,12 +1,8 @@
 """A topic's rate in each group of documents, with the chart that `freq --interval` draws of it."""
 
-import io
-import re
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
@@ -17,8 +13,11 @@ from termtool.base.messages import held_messages
 from termtool.index.index import Index
 from termtool.index.metadata.groups import unit_numbers
 from termtool.index.metadata.rates import as_row
-from termtool.questions.counts.rows import Extras, Yardstick
-from termtool.report.charts.rates import STYLE, draw_frequencies
+from termtool.questions.counts.freq import Freq
+from termtool.questions.counts.rows import Denominators, row_type
+from termtool.questions.question import Answer
+from termtool.report.charts.files import styled_figure, svg_element
+from termtool.report.charts.rates import draw_frequencies
 from termtool.report.fields import Division
 from termtool.report.labels import shortened
 
@@ -38,39 +37,34 @@ class Trend:
 
 def trend_of(index: Index, by: Division, counts: Array, unit: str) -> Trend:
     """`counts` has an item for every document of the index, and `unit` says what is counted."""
-    yardstick = Yardstick(by.groups, index.doc_lengths[index.selected], units=unit_numbers(index))
-    figures = list(yardstick.figures(as_row(counts[index.selected]), np.arange(len(by.names))))
+    tokens = Denominators(by.groups, index.doc_lengths[index.selected], units=unit_numbers(index))
+    figures = list(tokens.figures(as_row(counts[index.selected]), np.arange(len(by.names))))
     has_intervals = any(own[-1] is not None for own in figures)
-    made = Extras(interval=has_intervals).row_type(1)
+    made = row_type(1, share=False, interval=has_intervals)
     rows = [
         made("", name, *(own if has_intervals else own[:-2]))
         for name, own in zip(by.names, figures, strict=True)
     ]
     rated = [row for row in rows if row.group and row.tokens]
-    return Trend(rows, rated, has_intervals, *_chart(rows, by.title, f"{unit} per million tokens"))
+    question = Freq(
+        by=f"{by.name}:{by.bin_size}" if by.bin_size else by.name, interval=has_intervals
+    )
+    answer = Answer(made, rows, ("query", "group"))
+    return Trend(
+        rows, rated, has_intervals, *_chart(question, answer, f"{unit} per million tokens")
+    )
 
 
-def _chart(rows: list[Any], field: str, rate: str) -> tuple[list[str], Markup]:
-    text = io.StringIO()
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings(), held_messages():
-        warnings.simplefilter("ignore")  # the browser has the glyphs, and the caption the rest
-        figure = Figure(_SIZE)
+def _chart(question: Freq, answer: Answer, rate: str) -> tuple[list[str], Markup]:
+    with styled_figure(_SIZE) as figure, held_messages():
         axes = figure.add_subplot()
-        remarks = draw_frequencies(axes, rows, field)
+        remarks = draw_frequencies(axes, question, answer)
         if axes.lines:
             axes.set_ylabel(rate)
         else:
             axes.set(xlabel=rate, ylabel="")
             _label_above_bars(figure, axes)
-        unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        figure.savefig(text, format="svg", bbox_inches="tight", metadata=unsigned)
-    attributes, _, body = text.getvalue().partition("<svg")[2].partition(">")
-    width, height = map(float, re.findall(r'(?:width|height)="([\d.]+)pt"', attributes))
-    # Points become pixels, so the text of 10 points is at most 14 pixels high.
-    return remarks, Markup(
-        f'<svg role="img" aria-label="Chart of the rate" viewBox="0 0 {width} {height}" '
-        f'style="max-width: {1.4 * width:.0f}px">{body}'
-    )
+        return remarks, Markup(svg_element(figure))
 
 
 def _label_above_bars(figure: Figure, axes: Axes) -> None:

@@ -138,7 +138,7 @@ LATER_LINES = [
     "kwic 'the []{0,2} k*' --boundary sentence",
     "freq king 'the *' --by folder",
     "terms --ngram 3 --top 5",
-    "terms --in E(king,3) --measure logdice --why --top 2",
+    "collocates --in E(king,3) --why --top 2",
     "search 'gold watch' --feedback --require 'the watch' --top 3",
 ]
 
