@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
+from importlib import import_module
 from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from termtool.base.errors import DataError, missing_extra
+from termtool.base.version import __version__
 
 Pool = Iterator[tuple[Callable[[Callable[[Any], Any], Any], Callable[[], Any]], int]]
 
@@ -117,17 +119,36 @@ def cluster(address: str) -> Pool:
         staffed = time.monotonic()
         while time.monotonic() - staffed < _NO_WORKER_SECONDS:
             with suppress(distributed.TimeoutError):
-                return future.result(timeout=1)
+                worker, version, result = future.result(timeout=1)
+                if version != __version__:
+                    raise DataError(
+                        f"the Dask worker {worker} has termtool {version}, and this machine has "
+                        f"{__version__}; install the same version on every worker"
+                    )
+                return result
             if client.nthreads():
                 staffed = time.monotonic()
         raise DataError(f"the Dask scheduler has no workers; run `dask worker {address}`")
 
     @explaining_faults()
     def submit(function: Callable[[Any], Any], task: Any) -> Callable[[], Any]:
+        work, ours = distributed.protocol.pickle.dumps((function, task)), __version__
+
+        def call() -> tuple[str, str, Any]:
+            """A closure is sent as its code, so it runs whatever termtool the worker has."""
+            try:
+                version = import_module("termtool").__version__
+            except ImportError:
+                version = "missing"
+            result = None
+            if version == ours:  # another could fail to load the task, or give other bytes
+                function, task = pickle.loads(work)
+                result = function(task)
+            return distributed.get_worker().address, version, result
+
         with warnings.catch_warnings():  # a task carries its own input, which is sent only once
             warnings.filterwarnings("ignore", "Sending large graph")
-            # A closure keeps Dask from searching the task for keys of its own.
-            future = client.submit(lambda: function(task), pure=False)
+            future = client.submit(call, pure=False)
         return lambda: wait(future)
 
     with _silenced("distributed.client"), client:  # it logs the traceback of a lost connection

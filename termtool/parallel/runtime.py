@@ -9,7 +9,6 @@ from itertools import chain, islice
 from typing import Any, Literal, TypeVar
 
 from termtool.base.errors import UsageError
-from termtool.parallel.heap import keep_freed_memory
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -50,6 +49,15 @@ def block_cells(runtime: Runtime, width: int, total: int) -> int:
     in_flight, bytes_a_cell = 2 * runtime.jobs + 1, 48
     wanted = max(1 << 19, total // 128)
     return max(min(runtime.memory // (in_flight * bytes_a_cell), wanted), width, 1 << 12)
+
+
+def keep_freed_memory() -> None:
+    """A hint to the C allocator. Counting n-grams takes about 15% longer without it.
+
+    glibc returns freed blocks to the system, and pays for their pages again, until it has once
+    freed a larger one. This frees such a block, without touching it.
+    """
+    bytes(16 << 20)
 
 
 def ordered_map(

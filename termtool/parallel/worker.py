@@ -3,15 +3,18 @@
 import gc
 import os
 import pickle
-import sys
 import threading
 from queue import SimpleQueue
 from typing import Any
 
-from termtool.parallel.heap import keep_freed_memory
+from termtool.parallel.runtime import keep_freed_memory
 
 
 def serve() -> None:
+    # A library that prints, or reads its stdin, must not meet the pipes.
+    pipe_in, pipe_out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for descriptor in 0, 1:
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     keep_freed_memory()
     gc.disable()  # tasks make many objects, and no cycles
     tasks: SimpleQueue[Any] = SimpleQueue()
@@ -19,7 +22,7 @@ def serve() -> None:
     def listen() -> None:
         try:
             while True:
-                tasks.put(pickle.load(sys.stdin.buffer))
+                tasks.put(pickle.load(pipe_in))
         finally:  # the pipe closes however the parent ends, so no worker outlives it
             os._exit(1)
 
@@ -31,5 +34,5 @@ def serve() -> None:
             answer = function(task), None
         except Exception as error:
             answer = None, error
-        sys.stdout.buffer.write(pickle.dumps(answer))
-        sys.stdout.buffer.flush()
+        pipe_out.write(pickle.dumps(answer))
+        pipe_out.flush()

@@ -12,6 +12,7 @@ import pytest
 from conftest import PROGRAM, write_files, zipf_texts
 from distributed import Client, LocalCluster, WorkerPlugin
 
+import termtool
 from termtool.base.errors import DataError
 from termtool.indexing import dispatch
 from termtool.parallel import pools
@@ -80,6 +81,11 @@ def test_a_dead_worker_never_passes_for_the_end_of_the_work(monkeypatch, dies):
         list(ordered_map(os._exit, [1, 1], 2, "processes"))
 
 
+def test_a_library_that_prints_does_not_disturb_a_worker():
+    noisy = ["print('loading', flush=True) or 1", "__import__('os').write(1, b'from C')"]
+    assert list(ordered_map(eval, noisy, 2, "processes")) == [1, 6]
+
+
 class KillOnce(WorkerPlugin):
     """The first worker to finish a task dies before it can hand the result over."""
 
@@ -120,6 +126,15 @@ def test_a_dask_cluster_even_if_a_worker_is_killed(tt, reference):
             tt(command, "-c", "c.yaml", *address)
             assert not flag.exists()
             assert Path(f"termtool-out/{command}.npz").read_bytes() == reference[f"{command}.npz"]
+
+
+def test_a_worker_with_another_version_is_named(tt):
+    write_files("texts", ["a fool and a knave"])
+    with local_cluster(1) as cluster, Client(cluster, set_as_default=False) as client:
+        (worker,) = client.run(exec, "import termtool; termtool.__version__ = '0.9'")
+        error = tt("index", "texts", "--scheduler", cluster.scheduler_address, code=1).err
+    assert f"{worker} has termtool 0.9" in error and termtool.__version__ in error
+    assert not Path("termtool-out/index.npz").exists()
 
 
 def test_large_tasks_bring_no_advice_from_dask(tt):
