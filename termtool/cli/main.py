@@ -14,6 +14,14 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasa
 _NO_MEMORY = "can't start new thread", "failed to map segment", "Cannot allocate memory"
 
 
+# The exit codes, beside 0 for success and 128 + N for the signal N. docs/output.md explains them.
+BAD_DATA, BAD_USAGE, INCOMPLETE, BUG = 1, 2, 3, 70
+
+
+class Incomplete(Exception):
+    """The work is done, but without some files that could not be read."""
+
+
 class _Stopped(BaseException):
     """Like KeyboardInterrupt, it ends the workers and removes the scratch files on its way up."""
 
@@ -78,13 +86,13 @@ def execute(arguments: Sequence[str]) -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "termtool"
         console.tell(f"error: {explained(error)}\nSee `{command} --help`.")
-        return 2
+        return BAD_USAGE
     except Exception as error:
         if _is_closed_pipe(error):
             return 0
-        if os.environ.get("TERMTOOL_DEBUG"):
+        if os.environ.get("TERMTOOL_DEBUG") and not isinstance(error, Incomplete):
             raise
-        message, code = _diagnose(error, arguments)
+        message, code = diagnose(error, arguments[0])
         console.tell(f"error: {message}")
         return code
     return 0
@@ -96,22 +104,19 @@ def _is_closed_pipe(error: Exception) -> bool:
     return unnamed and sys.platform == "win32"
 
 
-def _diagnose(error: Exception, arguments: Sequence[str]) -> tuple[str, int]:
-    from termtool.base.errors import DataError, TermtoolError, UsageError
+def diagnose(error: Exception, command: str) -> tuple[str, int]:
+    """The message and the exit code for an error that has ended a command."""
+    from termtool.base.errors import TermtoolError, UsageError
 
+    if isinstance(error, Incomplete):
+        return str(error), INCOMPLETE
     if isinstance(error, TermtoolError):
-        return str(error), 2 if isinstance(error, UsageError) else 1
-    starved = isinstance(error, MemoryError) or any(sign in str(error) for sign in _NO_MEMORY)
-    if isinstance(error, OSError) and not starved:
-        return f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1
-    try:
-        if archive := sys.modules.get("termtool.store.archive"):  # numpy may not even load
-            archive.verify_open_archives()
-    except DataError as damage:
-        return str(damage), 1
-    if starved:
-        return f"out of memory; {_memory_remedy(arguments[0])}", 1
-    return f"termtool has a bug ({error!r}); TERMTOOL_DEBUG=1 shows where", 1
+        return str(error), BAD_USAGE if isinstance(error, UsageError) else BAD_DATA
+    if isinstance(error, MemoryError) or any(sign in str(error) for sign in _NO_MEMORY):
+        return f"out of memory; {_memory_remedy(command)}", BAD_DATA
+    if isinstance(error, OSError):
+        return f"{error.filename or 'input or output failed'}: {error.strerror or error}", BAD_DATA
+    return f"termtool has a bug ({error!r}); TERMTOOL_DEBUG=1 shows where", BUG
 
 
 def _memory_remedy(command: str) -> str:

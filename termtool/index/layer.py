@@ -29,7 +29,7 @@ class Layer(Closable):
 
     def __init__(self, archive: Archive, tokenizer: Tokenizer, number: int = 0) -> None:
         self.archive = archive
-        self.doc_starts = archive[schema.DOC_STARTS]  # positions: documents + 1
+        self.doc_starts = np.asarray(archive[schema.DOC_STARTS])  # positions: documents + 1
         self.document_of = DocumentLocator(self.doc_starts)
         self._select(np.ones(len(self.doc_starts) - 1, bool), ())
         self._switch(number, tokenizer)
@@ -88,7 +88,6 @@ class Layer(Closable):
 
     def term_blocks(self) -> list[tuple[int, int]]:
         """Every term, in (first, end) spans that are small enough for `term_documents`."""
-        self._own(schema.POSTINGS)  # its CRC is checked now, and not by each thread
         return blocks(self.term_starts, _BLOCK_POSTINGS)
 
     @property

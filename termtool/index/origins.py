@@ -1,8 +1,7 @@
 """From the names of an index's files back to their paths, and so which files -o must spare.
 
 A name such as war/a.txt is relative to a base: the source folder, --root or a zip archive. The
-ledger beside the index has the bases. Inputs are known by their path or by their content, and
-never by their name alone.
+ledger beside the index has the bases.
 """
 
 import os
@@ -15,31 +14,59 @@ import numpy as np
 from termtool.base.errors import DataError, UsageError, plural
 from termtool.base.messages import warn
 from termtool.index import schema
+from termtool.index.freshness import Snapshot
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 from termtool.store.ledger import LEDGER, Ledger, keep_newer
+from termtool.store.privacy import Readers
 from termtool.store.scratch import is_scratch, refuse_overwrite, relative_path
+
+_INPUT_ROLES = "sources", "archives", "tables", "files", "arguments", "config"
+
+
+class Origins:
+    """The sources of an index as they are now, before they are read."""
+
+    def __init__(
+        self,
+        index: Path,
+        sources: Sequence[Path],
+        files: Sequence[SourceFile],
+        tables: Sequence[str | Path],
+    ) -> None:
+        bases: dict[str, None] = {}
+        archives: dict[str, None] = {}
+        pathless, paths = [], {}
+        for file in files:
+            if is_scratch(file.path):  # a pipe, or texts in memory
+                pathless.append(index.with_name(file.name))
+                continue
+            paths[file.path] = True
+            if file.member is not None:
+                archives[file.path] = None
+            else:
+                bases[file.path.rsplit(os.sep, file.name.count("/") + 1)[0] + os.sep] = None
+        self._index = index
+        self._roles: dict[str, Iterable[str | Path]] = {"sources": sources, "tables": tables}
+        self._roles.update(bases=bases, archives=archives, pathless=pathless)
+        readers, self._snapshot = Readers(index), Snapshot(sources)
+        for path, is_text in (paths | {os.path.abspath(table): False for table in tables}).items():
+            with suppress(OSError):  # its reader will say so
+                self._snapshot.add(path, readers.add(path), is_text)
+        self.mode = readers.mode  # of a new index
+
+    def record(self) -> None:
+        """Note them beside the index, once that is written or found to be up to date."""
+        Ledger(self._index.resolve().parent).record(self._index, **self._roles)
+        self._snapshot.write(self._index)
+        keep_newer(self._index, self._roles["sources"], self._snapshot.newest)
 
 
 def record_sources(
     index: Path, sources: Sequence[Path], files: Sequence[SourceFile], tables: Sequence[str | Path]
 ) -> None:
-    """Note what an index was made from, once it is written or found to be up to date."""
-    bases: dict[str, None] = {}
-    archives: dict[str, None] = {}
-    pathless = []
-    for file in files:
-        if file.member is not None:
-            archives[file.path] = None
-        elif is_scratch(file.path):  # a pipe, or texts in memory
-            pathless.append(index.with_name(file.name))
-        else:
-            bases[file.path.rsplit(os.sep, file.name.count("/") + 1)[0] + os.sep] = None
-    Ledger(index.resolve().parent).record(
-        index, sources=sources, bases=bases, archives=archives, files=tables, pathless=pathless
-    )
-    keep_newer(index, [*sources, *tables, *(file.path for file in files)])
+    Origins(index, sources, files, tables).record()
 
 
 def file_paths(archive: Archive) -> tuple[np.ndarray, list[str]]:
@@ -81,19 +108,15 @@ def _members(path: str) -> set[str]:
 
 
 def protect(output: Path, stages: Iterable[Path]) -> None:
-    """Refuse to replace one of these stage files, or anything that they were made from."""
+    """Refuse to replace one of these stage files, or a file that is an input of one of them."""
     if output.name == LEDGER:
         raise UsageError(f"{output} is termtool's list of inputs; give -o another name")
     mark = fingerprint(output)
+    if not mark:  # it does not exist, or is empty
+        return
     for archive in _readable(stages):
-        ledger = Ledger(archive.path.resolve().parent)
-        is_input = ledger.has_read(output) or _is_where_a_source_was(output, archive, ledger)
-        if not output.exists():
-            if is_input:  # it has been deleted, and a result may replace a result
-                ledger.free(output)
-            continue
         refuse_overwrite(output, [archive.path])
-        if mark and (is_input or mark in _fingerprints(archive)):
+        if _is_listed(output, archive) or mark in _fingerprints(archive):
             raise UsageError(
                 f"{output} is an input of {archive.path}; give -o another name, or delete it first"
             )
@@ -102,18 +125,22 @@ def protect(output: Path, stages: Iterable[Path]) -> None:
 def _readable(paths: Iterable[Path]) -> Iterator[Archive]:
     for path in paths:
         with suppress(DataError):
-            yield from Archive(path).chain()
+            yield from Archive(path, stale_ok=True).chain()
 
 
-def _is_where_a_source_was(output: Path, archive: Archive, ledger: Ledger) -> bool:
+def _is_listed(output: Path, archive: Archive) -> bool:
+    """Whether the ledger has an input at this path, which may have been edited since."""
+    ledger = Ledger(archive.path.resolve().parent)
+    if output.resolve() in ledger.paths(archive.path, *_INPUT_ROLES):
+        return True
     places = {output.resolve(), output.parent.resolve() / output.name}  # it may be a link
     bases = ledger.paths(archive.path, "bases") if archive.kind == "index" else []
     names = {p.relative_to(base).as_posix() for base in bases for p in places if base in p.parents}
-    is_named = bool(names) and not names.isdisjoint(Labels(archive[schema.FILE_LABELS]))
-    return is_named and not ledger.is_free(output)
+    return bool(names) and not names.isdisjoint(Labels(archive[schema.FILE_LABELS]))
 
 
 def _fingerprints(archive: Archive) -> list[int]:
+    """By these an input is known even if it has moved, or the ledger is lost."""
     if archive.kind == "index":
         marks: list[int] = archive[schema.SOURCE_FINGERPRINTS].tolist()
         return marks

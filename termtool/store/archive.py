@@ -8,22 +8,21 @@ import math
 import mmap
 import os
 import struct
+import threading
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
-from weakref import WeakSet
 
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, quoted
-from termtool.base.messages import warn
-from termtool.store.absent_keys import completed
+from termtool.store.absent_keys import completed, spelt_in_full
+from termtool.store.checksums import CheckedArray, Pages, page_count
 from termtool.store.closing import Closable
-from termtool.store.scratch import relative_path
 
 if TYPE_CHECKING:
     from termtool.store.packed_array import BlockCache
@@ -31,12 +30,11 @@ if TYPE_CHECKING:
 PLAIN_FORMAT, COMPACT_FORMAT = 1, 2
 # A packed array is stored as two members, with these endings to its name.
 BLOCKS, TABLE = ".blocks", ".table"
+CHECKSUMS = "meta.checksums"  # the member that has one for each page before it
 Meta = dict[str, Any]
 
-_ALWAYS_CHECKED_FILE = 32 << 20
-_ALWAYS_CHECKED_MEMBER = 8 << 20
-_UNPACKED_WHOLE = 4 << 20  # bytes; so small a member is quicker to use as a real array
-_open_archives: "WeakSet[Archive]" = WeakSet()
+_READ_WHOLE = 4 << 20  # bytes; so small a member is quicker to use as a real array
+_LOCAL_HEADER = struct.Struct("<26xHH")  # it ends with the lengths of the name and the extra field
 
 
 def digest_of(meta: Mapping[str, Any], members: Iterable[zipfile.ZipInfo]) -> str:
@@ -49,16 +47,20 @@ def digest_of(meta: Mapping[str, Any], members: Iterable[zipfile.ZipInfo]) -> st
 class Archive(Closable):
     """An open .npz file of one of these `kinds`. Its members are read-only mapped arrays.
 
-    A member's CRC is checked when it is first used, except that look-ups skip the large members
-    of large files. Set `thorough` before handing members to scipy, which checks no bounds.
-    A compressed member is a PackedArray, whose blocks are each checked as they are unpacked.
+    No item comes from a damaged byte. A small member is checked when it is first used, and a large
+    one is a LazyArray, which checks the blocks that are read. A file with no checksums by page is
+    checked a member at a time, by its CRCs. Threads may share an archive.
+
+    A file whose input has changed since it was made is refused, unless `stale_ok`.
     """
 
-    def __init__(self, path: str | Path, *kinds: str) -> None:
+    def __init__(self, path: str | Path, *kinds: str, stale_ok: bool = False) -> None:
         self.path = Path(path)
         self._arrays: dict[str, Array] = {}
-        self._checked: set[str] = set()
         self._packed: Meta = {}  # a description of each compressed member
+        self._pages: Pages | None = None
+        self._cache: BlockCache | None = None
+        self._lock = threading.RLock()
         self.thorough = True
         try:
             with open(path, "rb") as file:
@@ -69,6 +71,7 @@ class Archive(Closable):
             self.meta: Meta = json.loads(self["meta"].tobytes())
             self.kind: str = self.meta["kind"]
             self._check_meta(kinds)
+            self._pages = self._read_checksums()
         except FileNotFoundError:
             makers = [kind for kind in kinds if kind == self.path.stem] or kinds
             remedy = f"make it with `termtool {makers[0]}`" if makers else "check the path"
@@ -80,17 +83,16 @@ class Archive(Closable):
         self._packed = self.meta.get("packed", {})
         made_from = (self.meta["input"] or {}).get("kind")
         self.meta["options"] = completed(self.kind, self.meta["options"], made_from)
-        self.thorough = len(self._map) <= _ALWAYS_CHECKED_FILE
-        _open_archives.add(self)
+        if not stale_ok and (fault := self.staleness()):
+            raise DataError(fault)
 
     def release(self) -> None:
         """Give back the mapped pages that scattered reads have drawn in. Arrays stay valid."""
         if hasattr(mmap, "MADV_DONTNEED"):  # Windows trims a process's pages by itself
             self._map.madvise(mmap.MADV_DONTNEED)
 
-    def close(self) -> None:
-        _open_archives.discard(self)
-        super().close()
+    def warn_if_stale(self) -> None:
+        """Opening has done this."""
 
     def _check_meta(self, kinds: tuple[str, ...]) -> None:
         if self.meta["format"] > COMPACT_FORMAT:
@@ -106,6 +108,15 @@ class Archive(Closable):
                 f"give a file made by `termtool {kinds[0]}`"
             )
 
+    def _read_checksums(self) -> Pages | None:
+        if CHECKSUMS not in self:
+            return None
+        covered = self._members[f"{CHECKSUMS}.npy"].header_offset
+        pages, (_, end) = page_count(covered), self._extent(CHECKSUMS)
+        table = np.frombuffer(self._map, "<u8", pages, end - 8 * pages)
+        damage = self._damaged("a block fails its checksum")
+        return Pages(memoryview(self._map)[:covered], table, str(damage))
+
     def _unreadable(self, error: OSError) -> DataError:
         if error.errno in (None, errno.EINVAL):  # zipfile has followed a bad offset
             return self._damaged("it does not open as one")
@@ -120,14 +131,10 @@ class Archive(Closable):
         return DataError(f"{self.path} is damaged or not a termtool file: {cause}; rebuild it")
 
     @property
-    def _stored_names(self) -> list[str]:
-        return [name.removesuffix(".npy") for name in self._members]
-
-    @property
     def names(self) -> list[str]:
         """The members, with a compressed one under its own name and not those of its two parts."""
-        stored = self._stored_names
-        return [name.removesuffix(BLOCKS) for name in stored if not name.endswith(TABLE)]
+        stored = (name.removesuffix(".npy") for name in self._members)
+        return [n.removesuffix(BLOCKS) for n in stored if n != CHECKSUMS and not n.endswith(TABLE)]
 
     @property
     def size(self) -> int:
@@ -137,65 +144,78 @@ class Archive(Closable):
         return f"{name}.npy" in self._members or name in self._packed
 
     def __getitem__(self, name: str) -> Array:
-        if name in self._packed:
-            if name not in self._arrays:
-                self._arrays[name] = self._unpacking(name)
-            return self._arrays[name]
-        if name not in self._checked and (
-            self.thorough or self._members[f"{name}.npy"].file_size <= _ALWAYS_CHECKED_MEMBER
-        ):
-            self._check(name)
         if name not in self._arrays:
-            self._arrays[name] = self._parse(name)
+            with self._lock:
+                if name not in self._arrays:
+                    read = self._unpacking if name in self._packed else self._checked
+                    self._arrays[name] = read(name)
         return self._arrays[name]
 
-    @cached_property
+    @property
     def cache(self) -> "BlockCache":
         """The unpacked blocks. A look-up in a plain file never imports their module."""
         from termtool.store.packed_array import BlockCache
 
-        return BlockCache()
+        with self._lock:
+            self._cache = self._cache or BlockCache()
+            return self._cache
 
     def _unpacking(self, name: str) -> Array:
         from termtool.store.packed_array import PackedArray, PackedBlocks
 
-        about = self._packed[name]
-        self._check(name + TABLE)
+        about, table = self._packed[name], self[name + TABLE]
+        end, size = self._extent(name + BLOCKS)[1], int(table[-1, 0])
         blocks = PackedBlocks(
-            self[name + BLOCKS],
-            self[name + TABLE],
+            np.frombuffer(memoryview(self._map)[end - size : end], np.uint8),  # each has a checksum
+            table,
             np.dtype(about["dtype"]),
             about["length"],
             about["block"],
             damage=str(self._damaged(f"a block of member {name} fails its checksum")),
         )
         array = cast(Array, PackedArray(blocks, self.cache))
-        return array[:] if blocks.length * array.dtype.itemsize <= _UNPACKED_WHOLE else array
+        return array[:] if array.nbytes <= _READ_WHOLE else array
 
-    def _content(self, name: str) -> memoryview:
-        member = self._members[f"{name}.npy"]
-        if not 0 <= member.header_offset <= len(self._map) - 30:
-            raise self._damaged(f"member {name} lies outside it")
-        start = member.header_offset + 30
-        start += sum(struct.unpack_from("<HH", self._map, member.header_offset + 26))
-        return memoryview(self._map)[start : start + member.file_size]
-
-    def _check(self, name: str) -> None:
-        if zlib.crc32(self._content(name)) != self._members[f"{name}.npy"].CRC:
-            raise self._damaged(f"member {name} fails its CRC check")
-        self._checked.add(name)
-
-    def _parse(self, name: str) -> Array:
-        content = self._content(name)
-        header = io.BytesIO(content[:1024])
+    def _checked(self, name: str) -> Array:
+        start, end = self._extent(name)
+        if self._pages:
+            first = self._members[f"{name}.npy"].header_offset
+            self._pages.check_range(first, min(start + 1024, end))
+        else:
+            self._check_crc(name)
+        header = io.BytesIO(self._map[start : start + 1024])
         np.lib.format.read_magic(header)
         shape, _, dtype = np.lib.format.read_array_header_1_0(header)
-        return np.frombuffer(content[header.tell() :], dtype, math.prod(shape)).reshape(shape)
+        start += header.tell()
+        values = np.frombuffer(self._map, dtype, math.prod(shape), start).reshape(shape)
+        if self._pages:
+            if values.ndim == 1 and values.nbytes > _READ_WHOLE:
+                return cast(Array, CheckedArray(values, start, self._pages))
+            self._pages.check_range(start, end)
+        return values
+
+    def _extent(self, name: str) -> tuple[int, int]:
+        """Where a member's bytes start and end. No checksum covers the zip directory's offsets."""
+        member = self._members[f"{name}.npy"]
+        start, spelt = member.header_offset + _LOCAL_HEADER.size, member.filename.encode()
+        if member.header_offset < 0 or self._map[start : start + len(spelt)] != spelt:
+            raise self._damaged(f"member {name} is not in its place")
+        start += sum(_LOCAL_HEADER.unpack_from(self._map, member.header_offset))
+        return start, start + member.file_size
+
+    def _check_crc(self, name: str) -> None:
+        content = memoryview(self._map)[slice(*self._extent(name))]
+        if zlib.crc32(content) != self._members[f"{name}.npy"].CRC:
+            raise self._damaged(f"member {name} fails its CRC check")
 
     def verify(self) -> None:
-        for name in self._stored_names:
-            if name not in self._checked:
-                self._check(name)
+        """Check the whole file."""
+        if self._pages:
+            self._pages.check_range(0, self.size)
+        for name in (name.removesuffix(".npy") for name in self._members):
+            self._extent(name)
+            if name == CHECKSUMS or not self._pages:
+                self._check_crc(name)
 
     @property
     def input_path(self) -> Path | None:
@@ -203,15 +223,23 @@ class Archive(Closable):
         if link is None:
             return None
         path = os.path.normpath(self.path.resolve().parent / link["path"])
-        return Path(path if self.path.is_absolute() else relative_path(Path(path), Path()))
+        if not self.path.is_absolute():
+            with suppress(ValueError):  # on Windows, no relative path leads to another drive
+                return Path(os.path.relpath(path, Path().resolve()))
+        return Path(path)
+
+    @property
+    def command(self) -> list[str]:
+        """The words, without -i and -o, that make this file from its input."""
+        return spelt_in_full(self.meta["command"], self.meta["options"])
 
     def open_input(self) -> "Archive":
         """The file that this one was made from, unless that has changed since."""
         if self.input_path is None:
             raise DataError(f"{self.path} was made from a count table, so it has no source lines")
-        parent = Archive(self.input_path, self.meta["input"]["kind"])
+        parent = Archive(self.input_path, self.meta["input"]["kind"], stale_ok=True)
         if parent.meta["digest"] != self.meta["input"]["digest"]:
-            raise DataError(self._stale())
+            raise DataError(_stale([self]))
         return parent
 
     def chain(self) -> Iterator["Archive"]:
@@ -223,31 +251,23 @@ class Archive(Closable):
             return
         yield from parent.chain()
 
-    def warn_if_stale(self) -> None:
-        """Warn if any file up the chain has changed. One that has gone may just not be copied."""
-        if self.input_path is None:
-            return
-        try:
-            parent = Archive(self.input_path)
-        except DataError:
-            return
-        if parent.meta["digest"] == self.meta["input"]["digest"]:
-            parent.warn_if_stale()
-        else:
-            warn(self._stale())
-
-    def _stale(self) -> str:
-        return (
-            f"{self.path} is stale: {self.input_path} has changed since; "
-            f"mend it with `{quoted(*self._rebuild_command())}`"
-        )
-
-    def _rebuild_command(self) -> list[str]:
-        command = self.meta["command"]
-        return ["termtool", *command, "-i", str(self.input_path), "-o", str(self.path)]
+    def staleness(self) -> str | None:
+        """What to do, if a file up the chain has changed. One that has gone may not be copied."""
+        chain = list(self.chain())
+        if path := chain[-1].input_path:
+            with suppress(DataError):
+                Archive(path, stale_ok=True)
+                return _stale(chain)
+        return None
 
 
-def verify_open_archives() -> None:
-    """Raise if a file in use is damaged: the likely cause when a look-up runs out of bounds."""
-    for archive in list(_open_archives):
-        archive.verify()
+def _stale(chain: list[Archive]) -> str:
+    """The message for a file, its input and so on, of which the last has an input that changed."""
+    commands = (
+        quoted("termtool", *each.command, "-i", each.input_path, "-o", each.path, "--no-config")
+        for each in reversed(chain)
+    )
+    return (
+        f"{chain[0].path} is stale: {chain[-1].input_path} has changed since; "
+        f"mend it with `{'` and then `'.join(commands)}`"
+    )

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from termtool.base.arrays import Array
+from termtool.store.checksums import PageSums
 
 _ALIGNMENT = 64
 _PADDING_FIELD = 0xD935  # the zip extra field that Android's zipalign uses for the same purpose
@@ -28,6 +29,7 @@ class ZipLayout:
     def __init__(self, file: BinaryIO) -> None:
         self._members: list[Member] = []
         self._file, self._lock, self._end = file, threading.Lock(), 0
+        self._sums, self._sealed = PageSums(), 0
 
     @property
     def entries(self) -> list[zipfile.ZipInfo]:
@@ -52,15 +54,26 @@ class ZipLayout:
         self._members.append(Member(self, entry, dtype, start + padding + header.tell(), self._end))
         return self._members[-1]
 
-    def write_at(self, offset: int, data: bytes | memoryview) -> None:
+    def write_at(self, offset: int, data: memoryview) -> None:
+        self._sums.add(offset, data)
         with self._lock:
             self._file.seek(offset)
             self._file.write(data)
 
-    def finish(self) -> None:
-        for member in self._members:
+    def checksums(self) -> Array:
+        """One for each page of the members so far, which must be full."""
+        self._write_headers()
+        return self._sums.table(self._end)
+
+    def _write_headers(self) -> None:
+        for member in self._members[self._sealed :]:
             assert member.is_full, member.entry.filename
-            self.write_at(member.entry.header_offset, member.entry.FileHeader(zip64=True))
+            header = member.entry.FileHeader(zip64=True)
+            self.write_at(member.entry.header_offset, memoryview(header))
+        self._sealed = len(self._members)
+
+    def finish(self) -> None:
+        self._write_headers()
         self._file.seek(self._end)
         with zipfile.ZipFile(self._file, "w") as archive:
             archive.filelist += self.entries

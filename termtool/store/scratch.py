@@ -1,20 +1,23 @@
-"""Scratch folders beside an output, and the atomic step from there into place."""
+"""Private scratch folders, and the atomic step from one of them into place."""
 
 import errno
 import io
 import os
 import shutil
+import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from termtool.base.errors import DataError, UsageError
 from termtool.parallel.background import background
+from termtool.store.privacy import OPEN, keep_mode, readable_as
 
-_PREFIX, _TEMPORARY = ".termtool-tmp-", "termtool-work-"
+_BESIDE, _TEMPORARY = ".termtool-tmp-", "termtool-temp-"  # how the folders' names start
 _SYNC_SECONDS = 0.03
 _REMEDIES = {
     errno.ENOSPC: "free some space",
@@ -27,16 +30,18 @@ _REMEDIES = {
 
 
 @contextmanager
-def scratch_folder(output: Path) -> Iterator[Path]:
-    """A folder on the output's file system. After a kill, the next run removes it."""
-    folder = None
+def scratch_folder(output: Path, *, may_be_current: bool = False) -> Iterator[Path]:
+    """A folder on the output's file system. After a kill, the next run removes it.
+
+    If the output `may_be_current`, and so need not be written, its folder may be read-only.
+    """
+    folder, parent = None, output.resolve().parent
     try:
         if output.exists() and not output.is_file():
             raise UsageError(f"{output} is not a regular file; give -o the name of one")
-        parent = output.resolve().parent
         parent.mkdir(parents=True, exist_ok=True)
-        clear_abandoned(parent)
-        with _new_folder(parent) as folder:
+        elsewhere = may_be_current and not os.access(parent, os.W_OK)
+        with temporary_folder() if elsewhere else _new_folder(parent, _BESIDE) as folder:
             yield folder
     except BrokenPipeError:
         raise
@@ -44,14 +49,20 @@ def scratch_folder(output: Path) -> Iterator[Path]:
         raise _explained(error, output, folder) from None
 
 
+def refuse_read_only(output: Path) -> None:
+    """Fail before the work, and not after it, if an output's folder cannot be written."""
+    with scratch_folder(output):
+        pass
+
+
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
-    """A folder for work that has no output. A mapped file may outlive it."""
+    """The same for work that has no output. A mapped file may outlive it."""
     import tempfile  # a look-up seldom needs it
 
     try:
-        with tempfile.TemporaryDirectory(prefix=_TEMPORARY, ignore_cleanup_errors=True) as folder:
-            yield Path(folder)
+        with _new_folder(Path(tempfile.gettempdir()), _TEMPORARY) as folder:
+            yield folder
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
@@ -68,7 +79,7 @@ def _temporary_fault(error: OSError) -> DataError:
 
 
 def is_scratch(path: str | Path) -> bool:
-    return _PREFIX in str(path)
+    return _BESIDE in str(path) or _TEMPORARY in str(path)
 
 
 def _explained(error: OSError, output: Path, scratch: Path | None) -> Exception:
@@ -87,79 +98,81 @@ def _explained(error: OSError, output: Path, scratch: Path | None) -> Exception:
 
 
 @contextmanager
-def _new_folder(parent: Path) -> Iterator[Path]:
+def _new_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """Its lock says that it is in use, and the system frees that however the process ends."""
+    clear_abandoned(parent)
     while True:  # another run may clear the folder in the moment before it is locked
-        folder = parent / f"{_PREFIX}{os.urandom(6).hex()}"
-        folder.mkdir()
-        with _claimed(folder, without_locks=True) as ours:
-            if ours and folder.exists():
+        folder = parent / f"{prefix}{os.urandom(8).hex()}"
+        folder.mkdir(stat.S_IRWXU)
+        with _claimed(folder, without_locks=True) as is_ours:
+            if is_ours and folder.exists():
                 yield folder
                 return
 
 
 def clear_abandoned(parent: Path) -> None:
     """Remove the scratch folders of runs that were killed."""
-    for folder in parent.glob(f"{_PREFIX}*"):
-        # Where there are no locks, an abandoned folder cannot be told from one in use.
-        with suppress(OSError), _claimed(folder, without_locks=False):
-            pass
+    for folder in *parent.glob(f"{_BESIDE}*"), *parent.glob(_TEMPORARY + 16 * "[0-9a-f]"):
+        if not folder.is_symlink():
+            # Where there are no locks, an abandoned folder cannot be told from one in use.
+            with suppress(OSError), _claimed(folder, without_locks=False):
+                pass
 
 
 @contextmanager
 def _claimed(folder: Path, *, without_locks: bool) -> Iterator[bool]:
-    """Whether the folder is ours, by a lock that the system frees however its holder ends.
-
-    If it is, it is removed afterwards. `without_locks` is the answer where there are no locks.
-    """
-    ours = False
+    """Whether the folder's lock is ours. If it is, the folder is removed afterwards."""
+    is_ours = False
     try:
         with ExitStack() as stack:
-            with suppress(BlockingIOError, FileNotFoundError):
-                ours = _lock(stack.enter_context(open(folder / "lock", "ab"))) or without_locks
-            if ours:
+            with suppress(FileNotFoundError):
+                is_ours = _lock(stack.enter_context(open(folder / "lock", "ab")), without_locks)
+            if is_ours:
                 stack.callback(shutil.rmtree, folder, ignore_errors=True)
-            yield ours
+            yield is_ours
     finally:
-        if ours and sys.platform == "win32":  # the lock's file could not go while it was open
+        if is_ours and sys.platform == "win32":  # the lock's file could not go while it was open
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _lock(file: BinaryIO) -> bool:
-    """False if the file system has no locks, and BlockingIOError if another run has this one."""
+def _lock(file: BinaryIO, without_locks: bool) -> bool:
+    """Whether the lock was free. `without_locks` is the answer on a file system that has none."""
     try:
         if sys.platform == "win32":
             import msvcrt
 
-            try:
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            except PermissionError:
-                raise BlockingIOError from None
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise
-    except OSError:
+    except (BlockingIOError, PermissionError):
         return False
+    except OSError:
+        return without_locks
     return True
 
 
 @contextmanager
-def replacing(output: Path, scratch: Path) -> Iterator[BinaryIO]:
+def replacing(
+    output: Path, scratch: Path, sources: Iterable[str | Path] = (), mode: int = OPEN
+) -> Iterator[BinaryIO]:
     """A file that takes the output's place only once it is whole and on disk.
 
-    Readers that have the old file mapped keep it, except on Windows, which will not replace it.
+    It keeps the mode of the file that it replaces. A new one has at most `mode`, and is no more
+    readable than the `sources` of its text. Readers that have the old file mapped keep it, except
+    on Windows, which will not replace it.
     """
-    partial = scratch / "output"
+    new, opener = scratch / "output", partial(os.open, mode=mode & readable_as(sources, output))
     if sys.platform == "win32" and output.exists():
         _rename(output, output, os.rename)  # fails if it is open: better now than after the work
-    with open(partial, "wb") as file:
+    with open(new, "wb", opener=opener) as file:
         with _syncing(file):
             yield file
         file.flush()
         os.fsync(file.fileno())
-    _rename(partial, output, os.replace)
+    keep_mode(output, new)
+    _rename(new, output, os.replace)
 
 
 def _rename(old: Path, output: Path, rename: Callable[[Path, Path], None]) -> None:
@@ -209,11 +222,11 @@ def refuse_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:
 
 
 @contextmanager
-def text_file(output: Path) -> Iterator[TextIO]:
+def text_file(output: Path, sources: Iterable[str | Path] = ()) -> Iterator[TextIO]:
     """A UTF-8 file that is written in the same safe way."""
     if output.suffix.lower() == ".npz":
         raise UsageError(f"{output} would hold text, not arrays; give -o another extension")
-    with scratch_folder(output) as scratch, replacing(output, scratch) as file:
+    with scratch_folder(output) as scratch, replacing(output, scratch, sources) as file:
         stream = io.TextIOWrapper(file, "utf-8", "replace", newline="")
         yield stream
         stream.detach()

@@ -4,6 +4,7 @@ import json
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from termtool.parallel.background import Later, background
 from termtool.store.absent_keys import completed
 from termtool.store.archive import (
     BLOCKS,
+    CHECKSUMS,
     COMPACT_FORMAT,
     PLAIN_FORMAT,
     TABLE,
@@ -25,14 +27,19 @@ from termtool.store.archive import (
 from termtool.store.layout import ZipLayout
 from termtool.store.ledger import Ledger, keep_newer
 from termtool.store.packing import Packer
+from termtool.store.privacy import readable_as
 from termtool.store.scratch import (
     clear_abandoned,
     refuse_overwrite,
+    refuse_read_only,
     relative_path,
     replacing,
     scratch_folder,
 )
 from termtool.store.spool import Stream
+
+# Hears why a file must be made again, or None if it is up to date, before anything is written.
+on_verdict: ContextVar[Callable[[str | None], object]] = ContextVar("verdict", default=lambda _: 0)
 
 
 class Writer:
@@ -82,6 +89,7 @@ class Output:
 
     `command` is the termtool command line, without -i and -o, that makes it from `source`.
     `reads` names any other files that go into it, such as a stop file.
+    A new file is no more readable than all those, or else has the `mode` that is given.
     If the options have `compact`, the file is of format 2.
     """
 
@@ -93,12 +101,14 @@ class Output:
         source: Archive | None = None,
         command: Sequence[str] = (),
         reads: Iterable[str | Path | None] = (),
+        mode: int | None = None,
     ) -> None:
         self.path, self._source = Path(path), source
         self._reads = [path for path in reads if path]
+        self._inputs = [*self._reads, source.path] if source else self._reads
+        self._mode = readable_as(self._inputs, self.path) if mode is None else mode
         link = None
         if source:
-            source.thorough = True
             link = {"path": relative_path(source.path, self.path.resolve().parent)}
             link["kind"] = source.kind
             link["digest"] = source.meta["digest"]
@@ -125,31 +135,47 @@ class Output:
 
     def _earlier(self) -> Archive | None:
         try:
-            return Archive(self.path) if self.path.is_file() else None
+            return Archive(self.path, stale_ok=True) if self.path.is_file() else None
         except DataError:
             return None
 
     def is_current(self) -> bool:
         """Whether the file is there, whole, and made from the same input in the same way."""
+        reason = self._why_outdated()
+        on_verdict.get()(reason)
         clear_abandoned(self.path.resolve().parent)
+        if reason:
+            refuse_read_only(self.path)
+        else:
+            self._record_inputs()
+        return not reason
+
+    def _why_outdated(self) -> str | None:
         earlier = self._earlier()
-        if not earlier or any(earlier.meta[key] != value for key, value in self._record.items()):
-            return False
+        if not earlier:
+            return "it is damaged" if self.path.exists() else "it does not exist"
+        if earlier.meta["input"] != self._record["input"]:
+            return "its input has changed"
+        old, new = earlier.meta["options"], self._record["options"]
+        changed = sorted(key for key in {*old, *new} if old.get(key) != new.get(key))
+        if changed:
+            return f"changed: {', '.join(changed).replace('_', '-')}"
+        if any(earlier.meta[key] != self._record[key] for key in ("format", "command")):
+            return "it was made by another command"
         try:
             earlier.verify()
         except DataError:
-            return False
-        self._record_inputs()
-        return True
+            return "it is damaged"
+        return None
 
     def _record_inputs(self) -> None:
-        if self._reads:
-            Ledger(self.path.resolve().parent).record(self.path, files=self._reads)
-        keep_newer(self.path, [*self._reads, *([self._source.path] if self._source else [])])
+        Ledger(self.path.resolve().parent).record(self.path, files=self._reads)
+        keep_newer(self.path, self._inputs)
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
-        with scratch_folder(self.path) as scratch, replacing(self.path, scratch) as file:
+        path = self.path
+        with scratch_folder(path) as scratch, replacing(path, scratch, mode=self._mode) as file:
             layout = ZipLayout(file)
             sparing = self._source.cache.for_a_stage() if self._source else nullcontext()
             with sparing, background() as later:
@@ -158,6 +184,8 @@ class Output:
             meta = {**self._record, "summary": writer.summary}
             if self._packs:
                 meta["packed"] = writer.finish_packing()
+            if meta["kind"] != "rows":  # these are read whole, and have a member for each column
+                writer.add(CHECKSUMS, layout.checksums())
             meta["digest"] = digest_of(meta, layout.entries)
             writer.add("meta", np.frombuffer(json.dumps(meta).encode(), np.uint8))
             layout.finish()

@@ -6,6 +6,7 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -45,6 +46,18 @@ def workers_of(run):
     return [child for child in children if "serve()" in str(child.cmdline())]
 
 
+def stoppable_run():
+    """A child inherits the signals that are ignored, as under nohup or in a shell's background."""
+
+    def heed_signals():
+        for number in signal.SIGHUP, signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, signal.SIG_DFL)
+
+    return subprocess.Popen(
+        RUN, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed_signals
+    )
+
+
 def group_is_gone(leader):
     for process in psutil.process_iter():
         try:
@@ -69,7 +82,7 @@ def test_a_run_stopped_at_any_moment(tt, earlier, name):
     rng, stopped = random.Random(sent), 0
     for attempt in range(5):
         before = scratch_folders()
-        with subprocess.Popen(RUN, stderr=subprocess.PIPE, start_new_session=True) as run:
+        with stoppable_run() as run:
             wait_for(lambda before=before: set(scratch_folders()) - set(before))
             time.sleep(attempt * rng.uniform(0, 0.25))
             # Ctrl-C reaches the whole group; a kill leaves the workers to notice for themselves.
@@ -88,7 +101,7 @@ def test_a_run_stopped_at_any_moment(tt, earlier, name):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_request_to_stop_leaves_no_worker_and_no_scratch(earlier, name):
     sent = getattr(signal, name)
-    with subprocess.Popen(RUN, stderr=subprocess.PIPE, start_new_session=True) as run:
+    with stoppable_run() as run:
         wait_for(lambda: len(workers_of(run)) == 2)
         first = min(workers_of(run), key=lambda worker: worker.pid)
         run.send_signal(sent)
@@ -136,6 +149,26 @@ def test_a_read_only_folder(tt, earlier):
     Path("termtool-out").chmod(0o755)
     assert refused.returncode == 1 and "permissions" in refused.stderr
     assert answered.returncode == 0 and contents() == earlier
+
+
+@needs_posix("signals")
+def test_the_scratch_of_a_killed_look_up_is_cleared_and_one_in_use_is_not(tt, earlier, monkeypatch):
+    temporary = Path("temporary").resolve()
+    temporary.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    script = (
+        "from termtool.store.scratch import *\nwith temporary_folder(): print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    settings = {**os.environ, "TMPDIR": str(temporary)}
+    with subprocess.Popen([sys.executable, "-c", script], env=settings, **pipes) as holder:
+        holder.stdout.readline()
+        tt("kwic", "king", "--text", "the king")
+        assert len(list(temporary.iterdir())) == 1
+        holder.kill()
+        holder.wait()
+    tt("kwic", "king", "--text", "the king")
+    assert not list(temporary.iterdir())
 
 
 @needs_posix("the replacing of an open file")

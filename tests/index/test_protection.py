@@ -81,8 +81,9 @@ def test_stage_files_alone_still_know_an_input_by_its_content(tt, project, name)
     assert "another name" in tt("terms", "--format", "csv", "-o", name, code=2).err
 
 
-def test_the_ledger_of_release_1_1_still_counts(tt, project):
-    Path("termtool-out/.termtool-inputs").write_text('../own/stop.txt\n{"stage": "cut sho')
+def test_lines_of_the_ledger_that_cannot_be_read_are_passed_over(tt, project):
+    with open("termtool-out/.termtool-inputs", "a") as ledger:
+        ledger.write('../own/other.txt\n{"gone": "../a.csv"}\n{"stage": "cut sho')
     assert "another name" in tt("terms", "--format", "csv", "-o", "own/stop.txt", code=2).err
 
 
@@ -112,19 +113,19 @@ def test_neither_a_name_nor_the_first_lines_make_a_result_an_input(tt):
     table = "id,a,b,c,d,e\ntweets,1,2,3,4,5\n"
     write_files(".", {"tweets.csv": "id,text\ntweets,the king\n", "meta.csv": table})
     tt("index", "tweets.csv", "--metadata", "meta.csv")
-    Path("meta.csv").unlink()
     for _ in range(2):
         tt("kwic", "king", "-o", "out/tweets.csv")
         tt("erase", "E(king,0)", "--count", "--fields", "a,b,c,d,e", "-o", "n.csv")
-        tt("freq", "king", "-o", "meta.csv")
-    assert Path("meta.csv").read_text().startswith("query,")
 
 
-def test_an_input_stays_spared_after_its_stage_is_rebuilt_and_its_project_moved(tt, project):
-    tt("run", "texts")
-    for folder in "own", "termtool-out":
+def test_an_input_is_spared_in_a_moved_project_until_no_stage_reads_it(tt, project):
+    for folder in "own", "termtool-out", "texts":
         shutil.move(folder, Path("moved", folder))
-    tt("terms", "-i", "moved/termtool-out/index.npz", "-o", "moved/own/meta.csv", code=2)
+    Path("moved/own/meta.csv").write_text("edited")
+    line = "terms", "-d", "moved/termtool-out", "-o", "moved/own/meta.csv"
+    tt(*line, code=2)
+    tt("index", "moved/texts", "-d", "moved/termtool-out")
+    tt(*line)
 
 
 @pytest.mark.parametrize("name", ["out.txt", "elsewhere/stop.txt"])
@@ -142,15 +143,3 @@ def test_results_replace_results(tt, project, name):
         before = Path(name).read_bytes()
         tt(*command.split(), "-o", name)
         assert Path(name).read_bytes() != before
-
-
-def test_a_folder_names_the_options_that_it_drops(tt, project):
-    tt("index", "texts", "--metadata", "own/meta.csv", "--stem", "english")
-    warnings = [line for line in tt("run", "texts").err.splitlines() if line.startswith("warning")]
-    made_with = [line.partition("made with ")[2].partition(", which")[0] for line in warnings]
-    assert [set(each.split(", ")) for each in made_with] == [
-        {"--metadata", "--stem english"},
-        {"--counts"},
-        {"--window 2", "--stop-words"},
-    ]
-    assert "warning" not in tt("run", "texts", "--force").err

@@ -1,6 +1,7 @@
-"""Format 2: a packed array does what a plain one does, and every command gives the same rows."""
+"""A lazy array does what a real one does, and every command gives the same rows in format 2."""
 
 import json
+import pickle
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -16,7 +17,7 @@ from termtool.cli.main import execute
 from termtool.indexing import dispatch
 from termtool.store import archive, packed_array, packing
 from termtool.store.archive import Archive
-from termtool.store.packed_array import PackedArray
+from termtool.store.lazy_array import LazyArray
 from termtool.store.spool import Stream
 from termtool.store.writer import Output
 
@@ -26,7 +27,7 @@ BLOCK = 97
 
 def make_tiny(patch):
     patch.setattr(packing, "BLOCK_ITEMS", BLOCK)
-    patch.setattr(archive, "_UNPACKED_WHOLE", -1)
+    patch.setattr(archive, "_READ_WHOLE", -1)
 
 
 @pytest.fixture(autouse=True)
@@ -42,11 +43,11 @@ def unpacked(monkeypatch):
     return calls
 
 
-def packed(values, cuts=7):
-    with Output("packed.npz", "index", {"compact": True}).writing() as writer:
-        writer.add("values", Stream(values.dtype, len(values), np.array_split(values, cuts)))
+def packed(values, compact=True):
+    with Output("packed.npz", "index", {"compact": compact}).writing() as writer:
+        writer.add("values", Stream(values.dtype, len(values), np.array_split(values, 7)))
     array = Archive("packed.npz")["values"]
-    assert isinstance(array, PackedArray)
+    assert isinstance(array, LazyArray)
     return array
 
 
@@ -56,11 +57,12 @@ def same(found, expected):
 
 @pytest.mark.parametrize("dtype", ["u1", "<u2", "<i4", "<u4", "<i8"])
 @pytest.mark.parametrize("length", [1, BLOCK, 10 * BLOCK + 5])
-def test_a_packed_array_answers_as_numpy_does(dtype, length):
+@pytest.mark.parametrize("compact", [False, True])
+def test_a_lazy_array_answers_as_numpy_does(dtype, length, compact):
     rng, limits = np.random.default_rng(length), np.iinfo(dtype)
     values = rng.integers(limits.min, limits.max, length, dtype, endpoint=True)
     values[: length // 2].sort()  # so both kinds of block occur, and differences overflow
-    array = packed(values)
+    array = packed(values, compact)
     assert (len(array), array.dtype, array.shape) == (length, values.dtype, values.shape)
     anywhere = rng.integers(-length, length, (3, 40))
     keys = [0, -1, np.int32(length // 2), [], [0, 0], np.array(0), values % 2 == 0, ...]
@@ -76,13 +78,16 @@ def test_a_packed_array_answers_as_numpy_does(dtype, length):
             array[key]
     for whole in np.asarray, np.diff, list, lambda a: a & 1 == 0, lambda a: a.astype(float):
         same(whole(array), whole(values))
+    same(pickle.loads(pickle.dumps(array)), values)
+    assert np.array(array).flags.writeable
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
 @pytest.mark.parametrize("length", [0, 1, 10 * BLOCK])
-def test_searching_with_repeats_that_span_blocks(side, length):
+@pytest.mark.parametrize("compact", [False, True])
+def test_searching_with_repeats_that_span_blocks(side, length, compact):
     values = np.sort(np.random.default_rng(0).zipf(1.5, length) % 50)
-    array = packed(values)
+    array = packed(values, compact)
     for wanted in 1, np.arange(-2, 52), np.arange(52, -2, -1).reshape(2, -1), np.zeros(0, int):
         same(np.searchsorted(array, wanted, side), np.searchsorted(values, wanted, side))
 
@@ -102,6 +107,15 @@ def test_only_the_blocks_touched_are_unpacked_and_few_are_kept(unpacked, monkeyp
         assert len(unpacked) == count
     array[np.arange(60, 70) * BLOCK]
     assert len(unpacked) >= 10 + 6
+
+
+def test_a_scattered_gather_unpacks_each_block_once_however_small_the_cache(unpacked, monkeypatch):
+    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 0)
+    monkeypatch.setattr(packed_array, "_PIECE", 1000)
+    values = np.random.default_rng(0).integers(0, 1000, 300 * BLOCK)
+    array, wanted = packed(values), np.random.default_rng(1).integers(0, len(values), 20_000)
+    same(array[wanted], values[wanted])
+    assert len(unpacked) == 300
 
 
 def test_a_stage_keeps_fewer_blocks_of_its_input(unpacked, monkeypatch):
@@ -153,6 +167,7 @@ def read_as_documented(path):
     """The reader of docs/formats.md, which shares no code with termtool's."""
     with np.load(path) as file:
         members = dict(file)
+    del members["meta.checksums"]
     for name, about in json.loads(members.pop("meta").tobytes()).get("packed", {}).items():
         data, table = members.pop(f"{name}.blocks"), members.pop(f"{name}.table")
         dtype, blocks = np.dtype(about["dtype"]), []
@@ -203,13 +218,11 @@ def test_workers_and_memory_change_no_byte(tt, monkeypatch):
     assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes()
 
 
-def test_a_look_up_that_checks_no_crc_still_refuses_a_damaged_block(tt, monkeypatch):
-    monkeypatch.setattr(archive, "_ALWAYS_CHECKED_FILE", 0)
-    monkeypatch.setattr(archive, "_ALWAYS_CHECKED_MEMBER", 0)
+def test_a_look_up_refuses_a_damaged_block(tt):
     tt.index(["the fool and the king"], "--compact")
     path = Path("termtool-out/index.npz")
     path.write_bytes(path.read_bytes().replace(b"fool and the", b"tool and the"))
-    assert "a block of member text fails" in tt("erase", "E(fool,1)", code=1).err
+    assert "fails its checksum" in tt("erase", "E(fool,1)", code=1).err
 
 
 def test_the_fixtures_of_format_2_hold_what_those_of_format_1_hold(tt):

@@ -6,11 +6,13 @@ import warnings
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, write_files, zipf_texts
 
 import termtool
 from termtool.store import archive
+from termtool.store.writer import Output
 
 FIXTURES = ROOT / "tests/fixtures"
 
@@ -44,6 +46,9 @@ READERS = [
     ("v1/rows", termtool.describe),
     ("v2/index", from_index),
     ("v2/ppmi", from_words),
+    ("new/index", from_index),
+    ("new/compact", from_index),
+    ("new/ppmi", from_words),
 ]
 
 
@@ -70,9 +75,14 @@ def regions(path):
 
 @pytest.mark.parametrize(("name", "read"), READERS)
 def test_truncations_and_bit_flips(name, read, monkeypatch):
-    monkeypatch.setattr(archive, "_UNPACKED_WHOLE", 0)
+    monkeypatch.setattr(archive, "_READ_WHOLE", 0)
     path = Path(f"{name}.npz")
-    shutil.copytree(FIXTURES / path.parent, path.parent)
+    if path.parent.name == "new":
+        write_files("texts", [*zipf_texts(2, 1000), *["the fool and the king"] * 5])
+        termtool.build_index("texts", "new/compact.npz", termtool.IndexOptions(compact=True))
+        termtool.build_ppmi(termtool.build_index("texts", "new/index.npz"), "new/ppmi.npz")
+    else:
+        shutil.copytree(FIXTURES / path.parent, path.parent)
     whole, right, rng = path.read_bytes(), read(path), random.Random(f"{name} {read.__name__}")
     spans = list(regions(path))
     warnings.simplefilter("ignore", termtool.TermtoolWarning)
@@ -95,3 +105,51 @@ def test_truncations_and_bit_flips(name, read, monkeypatch):
         flipped[rng.randrange(*span)] ^= 1 << rng.randrange(8)
         refusals += is_refused(flipped)
     assert refusals > len(spans) / 4
+
+
+WAYS_TO_ITEM = [
+    lambda a, n: a[n],
+    lambda a, n: a[n - len(a)],
+    lambda a, n: a[n : n + 1],
+    lambda a, n: a[[0, n]],
+    lambda a, n: a[n::7],
+    lambda a, n: a[np.arange(len(a)) == n],
+    lambda a, n: np.take(a, [n + len(a)], mode="wrap"),
+    lambda a, n: np.searchsorted(a, [2 * n - 1, 2 * n + 1]),
+    lambda a, n: np.asarray(a),
+    lambda a, n: np.concatenate([a, a]),
+    lambda a, n: np.arange(2 * len(a)).take(a, mode="clip"),
+    lambda a, n: a + 1,
+    lambda a, n: a.tobytes(),
+    lambda a, n: sum(a),
+]
+
+
+def test_however_an_item_of_a_large_member_is_reached_its_block_is_checked():
+    values, rng = 2 * np.arange(600_000), random.Random(0)
+    with Output("large.npz", "index", {}).writing() as writer:
+        writer.add("values", values)
+    whole = Path("large.npz").read_bytes()
+    start = whole.index(values[:100].tobytes())
+    for way in WAYS_TO_ITEM:
+        item, flipped = rng.randrange(50_000, len(values) - 1000), bytearray(whole)
+        flipped[start + 8 * item + rng.randrange(8)] ^= 1 << rng.randrange(8)
+        Path("large.npz").unlink()
+        Path("large.npz").write_bytes(flipped)
+        with archive.Archive("large.npz") as opened:
+            assert opened["values"][:3].tolist() == [0, 2, 4]  # the other blocks still serve
+            for _ in range(2):  # and a block that has failed does not pass the next time
+                with pytest.raises(termtool.DataError, match="fails its checksum"):
+                    way(opened["values"], item)
+
+
+def test_the_checksums_are_those_of_the_manual(tt):
+    tt.index(zipf_texts(3, 2000))
+    path = Path("termtool-out/index.npz")
+    with zipfile.ZipFile(path) as file, np.load(path) as members:
+        covered = path.read_bytes()[: file.getinfo("meta.checksums.npy").header_offset]
+        table = members["meta.checksums"].tolist()
+    powers = [pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(512)]
+    pages = (covered[n : n + 4096].ljust(4096, b"\0") for n in range(0, len(covered), 4096))
+    words = (np.frombuffer(page, "<u8").tolist() for page in pages)
+    assert table == [(1 + sum(map(int.__mul__, each, powers))) % 2**64 for each in words]

@@ -48,12 +48,27 @@ def test_passages_outlive_their_sources(tt, built):
 def test_a_stale_file_names_the_command_that_mends_it(tt, built):
     tt("ppmi", "--window", 2, "--stop-words", "and")
     tt.index([*TEXTS, "a third fool"])
-    warning = tt("similar", "fool").err
-    assert "ppmi.npz is stale" in warning
-    assert "stale" in tt("similar", "fool", "--why", code=1).err
-    tt(*words_of(warning.split("`")[1])[1:])
+    error = tt("similar", "fool", code=1).err
+    assert "ppmi.npz is stale" in error
+    assert "\tstale\ttermtool-out" in tt("info", "ppmi").out
+    Path("termtool.yaml").write_text("ppmi: {alpha: 0.5}")
+    tt(*words_of(error.split("`")[1])[1:])
+    assert "\talpha\t0.750000\n" in tt("info", "ppmi").out
     assert tt("similar", "fool").err == ""
     assert "\twindow\t2\n" in tt("info", "ppmi").out
+
+
+def test_vectors_from_a_stale_matrix_are_mended_in_two_steps(tt, built):
+    tt("svd", "--dims", 2)
+    tt.index([*TEXTS, "a third fool"])
+    for line in tt("similar", "fool", "--model", "svd", code=1).err.split("`")[1::2]:
+        tt(*words_of(line)[1:])
+    assert tt.rows("similar", "fool", "--model", "svd")
+
+
+def test_a_file_that_was_copied_without_its_input_is_not_stale(tt, built):
+    shutil.copy("termtool-out/ppmi.npz", "alone.npz")
+    assert tt.rows("similar", "fool", "-i", "alone.npz")
 
 
 def test_a_missing_file_names_the_stage_that_makes_it(tt):
@@ -67,20 +82,6 @@ def test_wrong_kind_newer_format_and_foreign_files(tt, built, monkeypatch):
     monkeypatch.setattr(writer, "PLAIN_FORMAT", 3)
     tt("tfidf", code=None)
     assert "upgrade termtool" in tt("similar", "--doc", "0", code=1).err
-
-
-def test_large_files_survive_damage_that_look_ups_do_not_check(tt, built, monkeypatch):
-    monkeypatch.setattr(archive, "_ALWAYS_CHECKED_FILE", 0)
-    monkeypatch.setattr(archive, "_ALWAYS_CHECKED_MEMBER", 0)
-    path = Path("termtool-out/ppmi.npz")
-    data = path.read_bytes()
-    with np.load(path) as members:
-        start = data.rindex(members["col_indices"].tobytes())
-    path.write_bytes(data[: start + 3] + b"\x7f" + data[start + 4 :])
-    results = [tt("similar", word, code=None) for word in ("fool", "king", "the", "and")]
-    assert any("col_indices fails its CRC" in result.err for result in results)
-    assert "fails its CRC" in tt("info", "--verify", code=1).err
-    assert "fails its CRC" in tt("similar", *["fool"] * 20, code=1).err
 
 
 @pytest.mark.parametrize("seed", range(5))

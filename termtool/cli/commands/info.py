@@ -11,7 +11,7 @@ from termtool.cli.session import Session
 
 @command("termtool info", "termtool info termtool-out/ppmi.npz --verify")
 @click.argument("file", required=False, type=PATH)
-@click.option("--verify", is_flag=True, help="Check every CRC.")
+@click.option("--verify", is_flag=True, help="Check every byte for damage.")
 @applies(only("input", lambda o: o.file is None, "does nothing beside a FILE; give only one"))
 @input_option
 @rows_options()
