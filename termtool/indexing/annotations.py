@@ -19,8 +19,6 @@ from termtool.sources.readers.document import (
 from termtool.tokens import breaks
 from termtool.tokens.regexes import in_bytes
 
-_IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
-
 
 class MarkedTokens(NamedTuple):
     """The marked tokens that take a position."""
@@ -55,13 +53,20 @@ class Annotations:
         return self._in_bytes(spans)
 
     def tokens(self, masked: bytes) -> MarkedTokens | None:
-        """Those that have a letter or digit, and that are not `masked` out."""
+        """Those that have a letter or digit, and of which nothing is `masked` out.
+
+        A word's labels would give away even a part of it that is left out.
+        """
         if not self._given:
             return None
         starts, ends = self._spans.T
         words = self._spellings()
-        ink = np.cumsum(_IS_INK[np.frombuffer(b" " + masked, np.uint8)], dtype=np.int32)
-        kept = np.flatnonzero((ink[starts] < ink[ends]) & words.each(has_letter_or_digit))
+        is_kept = words.each(has_letter_or_digit)
+        if masked != self._text:
+            old, new = (np.frombuffer(text, np.uint8) for text in (self._text, masked))
+            blanked = np.flatnonzero((old != new) & (new == ord(" ")))
+            is_kept &= blanked.searchsorted(starts) == blanked.searchsorted(ends)
+        kept = np.flatnonzero(is_kept)
         names = {name for each in self._given.values() for name in each.layers} - {WORD}
         layers = {name: self._layer(name) for name in sorted(names)}
         layers = {name: column.take(kept) for name, column in {WORD: words, **layers}.items()}

@@ -1,4 +1,7 @@
-"""What the scanner is shown of each text, and the account of what --exclude and --clean take."""
+"""What --exclude and --clean leave of each text, and the account of what they take."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -6,9 +9,10 @@ from termtool.indexing.options import IndexOptions
 from termtool.sources.readers.document import Document, has_letter_or_digit
 from termtool.sources.skips import Skips
 from termtool.tokens.cleaning import (
-    BLANKING_STEPS,
+    JOINING_STEPS,
     LICENCE_SIGNS,
-    STEPS,
+    REMOVING_STEPS,
+    Step,
     with_soft_hyphens_joined,
     without_matches,
 )
@@ -16,55 +20,89 @@ from termtool.tokens.counting import tokens_lost
 from termtool.tokens.regexes import in_bytes
 
 
+class Texts(NamedTuple):
+    """Three versions of some UTF-8, in which every offset is the same."""
+
+    source: bytes
+    stored: bytes  # what the index keeps: spaces stand for all that is left out
+    masked: bytes  # what the scanner sees: also with cut words joined, and entities read
+
+    @classmethod
+    def joined(cls, texts: Sequence["Texts"]) -> "Texts":
+        """Each with a newline after it."""
+        return cls(*(b"\n".join([*version, b""]) for version in zip(*texts, strict=True)))
+
+
 class Masker:
     """A token that several rules would take counts for the first: --exclude, and then --clean."""
 
     def __init__(self, options: IndexOptions, skips: Skips) -> None:
         self._patterns = list(dict.fromkeys(options.exclude))
-        self._steps = [name for name in STEPS if name in options.clean]
+        self._removing = {n: step for n, step in REMOVING_STEPS.items() if n in options.clean}
+        self._joining = {n: step for n, step in JOINING_STEPS.items() if n in options.clean}
+        self._has_defaults_only = (
+            not self._patterns and not self._joining and "urls" not in options.clean
+        )
         self._skips, self._tokenizer = skips, skips.tokenizer
 
-    def may_change(self, text: bytes) -> bool:
-        """A quick test of the UTF-8 of many documents at once."""
-        if self._patterns or set(self._steps) - {"gutenberg"}:
-            return True
-        return any(sign.encode() in text for sign in ("\xad", *LICENCE_SIGNS))
+    def joined(self, documents: list[Document], encoded: list[bytes]) -> Texts:
+        """The texts of these documents, end to end. Most need no work, and that is seen at once."""
+        source = b"\n".join([*encoded, b""])
+        signs = (sign.encode() in source for sign in ("\xad", *LICENCE_SIGNS))
+        if self._has_defaults_only and not any(signs):
+            return Texts(source, source, source)
+        return Texts.joined(list(map(self.texts, documents, encoded)))
 
-    def masked(self, document: Document, data: bytes) -> bytes:
-        """`data` is the document's UTF-8. Every offset stays as it was."""
-        text, original = document.text, data
+    def masked(self, document: Document, source: bytes) -> bytes:
+        return self.texts(document, source).masked
+
+    def texts(self, document: Document, source: bytes) -> Texts:
+        """`source` is the document's UTF-8."""
+        data = source
         for pattern in self._patterns:
             if after := without_matches(data, document.text, pattern, document.name):
                 data = self._counted(f"--exclude {pattern}", document, data, after)
-        if data is not original:
-            text = data.decode()
-        for name in self._steps:
-            # An annotated file has said where its words start and end, so none may be joined.
-            if not document.annotation or name in BLANKING_STEPS:
-                before, text = text, STEPS[name](text)
-                if text != before:
-                    after = text.encode(errors="replace")
-                    data = self._counted(f"--clean {name}", document, data, after)
-        if "\xad" in text and self._tokenizer.finds_words and not document.annotation:
-            return with_soft_hyphens_joined(text).encode(errors="replace")
-        return data
+        text = document.text if data is source else data.decode()
+        # An annotated file has said where its words start and end, and what they are.
+        if document.annotation:
+            steps = {name: step for name, step in self._removing.items() if name != "html"}
+            _, stored = self._cleaned(steps, document, text, data)
+            return Texts(source, stored, stored)
+        text, stored = self._cleaned(self._removing, document, text, data)
+        text, masked = self._cleaned(self._joining, document, text, stored)
+        if "\xad" in text and self._tokenizer.finds_words:
+            masked = with_soft_hyphens_joined(text).encode(errors="replace")
+        return Texts(source, stored, masked)
+
+    def _cleaned(
+        self, steps: dict[str, Step], document: Document, text: str, data: bytes
+    ) -> tuple[str, bytes]:
+        """The text and its UTF-8, after these steps."""
+        for name, step in steps.items():
+            before, text = text, step(text)
+            if text != before:
+                after = text.encode(errors="replace")
+                data = self._counted(f"--clean {name}", document, data, after)
+        return text, data
 
     def _counted(self, rule: str, document: Document, before: bytes, after: bytes) -> bytes:
         marked, rest = _marked_tokens_lost(document, before, after)
-        self._skips.taken[rule] += marked + tokens_lost(before, rest, self._tokenizer)
+        self._skips.taken[rule] += marked + tokens_lost(rest, after, self._tokenizer)
         return after
 
 
 def _marked_tokens_lost(document: Document, before: bytes, after: bytes) -> tuple[int, bytes]:
-    """How many of the words that a file marks are gone whole; and `after` with all put back."""
+    """How many of the words that a file marks are touched; and `before` without those.
+
+    The token rule then reads what is left of such a word.
+    """
     if not document.annotation:
-        return 0, after
+        return 0, before
     spans = in_bytes(np.array(document.annotation.spans, np.int64).reshape(-1, 2), document.text)
-    old, new = np.frombuffer(before, np.uint8), np.frombuffer(after, np.uint8).copy()
+    old, new = np.frombuffer(before, np.uint8).copy(), np.frombuffer(after, np.uint8)
     changes = np.flatnonzero(old != new).searchsorted(spans)
-    touched = spans[changes[:, 0] < changes[:, 1]].tolist()
     lost = 0
-    for start, end in touched:
-        new[start:end] = old[start:end]
-        lost += after[start:end].isspace() and has_letter_or_digit(before[start:end].decode())
-    return lost, new.tobytes()
+    for start, end in spans[changes[:, 0] < changes[:, 1]].tolist():
+        old[start:end] = ord(" ")
+        lost += has_letter_or_digit(before[start:end].decode())
+    return lost, old.tobytes()

@@ -1,5 +1,6 @@
 """A shard is a run of documents, scanned into scratch files, with a vocabulary of its own."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from termtool.base.limits import MAX_TOKEN_BYTES
 from termtool.index.schema import LEMMA, WORD
 from termtool.indexing.annotations import Annotations, MarkedTokens, renumbered
 from termtool.indexing.forms import FormTable, ShardLayers, fill
-from termtool.indexing.masking import Masker
+from termtool.indexing.masking import Masker, Texts
 from termtool.indexing.options import IndexOptions
 from termtool.sources.readers.document import NO_HEAD, Document
 from termtool.sources.skips import Skips
@@ -87,36 +88,51 @@ class ShardBuilder:
         """
         if not self._is_started:
             self._start()
-        if not self._analyses:
-            return self._add(documents)
+        if self._analyses:
+            return self._add_tagged(documents, self._analyses)
+        encoded = [document.text.encode("utf-8", "replace") for document in documents]
+        return self._add(documents, self._masker.joined(documents, encoded), map(len, encoded))
+
+    def _add_tagged(self, documents: list[Document], analyses: "Analyses") -> Array:
+        """A long document comes back in stretches, which are its texts cut at some line ends."""
+        waiting = bytearray(), bytearray()  # the source and the stored text, until they are added
+
+        def masked(document: Document, source: bytes) -> bytes:
+            texts = self._masker.texts(document, source)
+            for queue, text in zip(waiting, texts[:2], strict=True):
+                queue += text + b"\n"
+            return texts.masked
+
         made = np.zeros(len(documents), np.int64)
-        for group in self._analyses.groups(documents, self._masker.masked):
-            np.add.at(made, group.numbers, self._add(group.documents, group.masked))
+        for group in analyses.groups(documents, masked):
+            shown = b"\n".join([*group.masked, b""])
+            source, stored = (bytes(queue[: len(shown)]) for queue in waiting)
+            for queue in waiting:
+                del queue[: len(shown)]
+            added = self._add(group.documents, Texts(source, stored, shown), map(len, group.masked))
+            np.add.at(made, group.numbers, added)
         return made
 
-    def _add(self, documents: list[Document], shown: list[bytes] | None = None) -> Array:
-        """`shown` has their texts as the scanner is to see them, if they are masked already."""
-        encoded = [document.text.encode("utf-8", "replace") for document in documents]
-        sources = starts_of(np.array(list(map(len, encoded))) + 1).astype(np.int32)
-        text = b"\n".join([*encoded, b""])
-        if not shown and self._masker.may_change(text):
-            shown = list(map(self._masker.masked, documents, encoded))
-        masked = b"\n".join([*shown, b""]) if shown and shown != encoded else text
-        del encoded, shown
+    def _add(self, documents: list[Document], texts: Texts, sizes: Iterable[int]) -> Array:
+        """`texts` has their texts end to end, and `sizes` the bytes of each."""
+        text, stored, masked = texts
+        sources = starts_of(np.fromiter(sizes, np.int64) + 1).astype(np.int32)
         annotations = Annotations(documents, text, sources)
         marked = annotations.tokens(masked)
         tokens, places = self._tokens(masked, marked, documents, sources)
         flags, newlines = breaks.find_breaks(text, masked, tokens.starts)
         annotations.mark_sentences(tokens.starts, flags)
         if continues := documents[0].continues:
-            flags[:1] |= breaks.LINE | breaks.SENTENCE | breaks.PARAGRAPH * text.startswith(b"\n")
+            flags[:1] |= breaks.LINE | breaks.SENTENCE
+            if text.startswith(b"\n"):
+                flags[:1] |= breaks.PARAGRAPH
 
         text_starts = self._split(tokens, flags, newlines, sources, continues)
         doc_starts = np.searchsorted(tokens.starts, text_starts)
         doc_tokens = np.diff(doc_starts)
         opens = np.arange(len(doc_tokens)) >= continues
         flags[doc_starts[:-1][opens & (doc_tokens > 0)]] = sum(breaks.FLAGS.values())
-        self._open_tokens = self._open_tokens * (not opens[-1]) + int(doc_tokens[-1])
+        self._open_tokens = int(doc_tokens[-1]) + (0 if opens[-1] else self._open_tokens)
         made = np.diff(np.searchsorted(text_starts, sources))
         lines = np.searchsorted(newlines, text_starts[:-1])
         lines += np.repeat([document.first_line for document in documents], made)
@@ -129,7 +145,7 @@ class ShardBuilder:
             self._shard.filled("token_lines").append(token_lines)
         self._append(
             newlines=newlines.astype(np.int64) + self._shard["text"].length,
-            text=np.frombuffer(text, np.uint8),
+            text=np.frombuffer(stored, np.uint8),
             forms=tokens.forms,
             offsets=tokens.starts - np.repeat(text_starts[:-1], doc_tokens),
             lengths=tokens.lengths,
@@ -203,7 +219,8 @@ class ShardBuilder:
             return sources
         firsts = np.searchsorted(tokens.starts, sources)
         places = np.arange(len(flags)) - np.repeat(firsts[:-1], np.diff(firsts))
-        places[: firsts[1]] += continues * (self._open_tokens if isinstance(split, int) else 1)
+        if continues:
+            places[: firsts[1]] += self._open_tokens if isinstance(split, int) else 1
         if isinstance(split, int):
             cuts = np.flatnonzero(places % min(split, 2**62) == 0)
         else:

@@ -26,6 +26,7 @@ from termtool.indexing.messages.account import tell_what_was_taken, warn_of_idle
 from termtool.indexing.messages.advice import advise
 from termtool.indexing.messages.changes import Changes, changes_since
 from termtool.indexing.options import IndexOptions
+from termtool.indexing.withholding import as_recorded, as_recorded_in
 from termtool.parallel.runtime import Runtime
 from termtool.sources.cache import Cache, versions
 from termtool.sources.files import SourceFile, fingerprint
@@ -77,7 +78,7 @@ def build_index(
         may_skip = runtime.reuse and output.exists() and not force
         marks = _fingerprints(found, tables, every=may_skip or bool(pipeline))
         record = partial(_record, options, pipeline, found, skips.pairs())
-        target = Output(output, "index", record(marks))
+        target = Output(output, "index", record(marks, as_recorded_in(output, options)))
         if may_skip and target.is_current():
             record_sources(output, paths, found, tables)
             return Index(output)
@@ -100,9 +101,10 @@ def build_index(
         documents = _described(catalogue, batches, metadata, options, skips)
         warn_of_idle_options(options, found, skips)
         tell_what_was_taken(options, skips, tokens)
+        patterns = as_recorded(options, shards)
         changes = changes_since(output, found, marks, skips)
 
-        with Output(output, "index", record(marks)).writing() as writer:
+        with Output(output, "index", record(marks, patterns)).writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.piece_unit != "file")
             _write_skipped(writer, skips)
@@ -181,6 +183,7 @@ def _record(
     files: list[SourceFile],
     passed_over: list[tuple[str, str]],
     marks: dict[str, int],
+    patterns: list[str],
 ) -> Meta:
     """The options, with a digest of the sources in place of every path."""
     digest = hashlib.sha256(np.fromiter(marks.values(), "<u8").tobytes())
@@ -190,7 +193,7 @@ def _record(
         digest.update(f"{name}\0{reason}\0".encode(errors="replace"))
     if libraries := sorted({FORMATS[file.kind].library for file in files} - {""}):
         digest.update(str(versions(*libraries)).encode())  # installing one makes the index stale
-    record = {**options.record(), "sources": digest.hexdigest()[:32]}
+    record = {**options.record(), "exclude": patterns, "sources": digest.hexdigest()[:32]}
     record["metadata"] = bool(options.metadata)
     del record["root"]
     if options.lemma:

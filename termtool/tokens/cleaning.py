@@ -1,9 +1,9 @@
 """What the tokenizer is shown of a text: --clean and --exclude.
 
-An index stores the source's text and the byte offsets of its tokens. So every step here replaces
-a stretch of text by another of the same length in UTF-8. What is to go turns into spaces. What
-is to vanish from inside a word turns into padding: invisible marks, which a token runs through
-and a term leaves out. With ~ for a byte of padding:
+An index stores the text and the byte offsets of its tokens. So every step here replaces a stretch
+of text by another of the same length in UTF-8. What is to go turns into spaces, in the stored text
+too. What is to vanish from inside a word turns into padding, for the tokenizer alone: invisible
+marks, which a token runs through and a term leaves out. With ~ for a byte of padding:
 
     source    The coun-⏎cil's caf&eacute; <br>
     cleaned   The coun~~cil's café~~~~~~
@@ -17,7 +17,7 @@ from functools import lru_cache
 from termtool.tokens.regexes import matches
 
 PADDING = "\u034f\ufe00"  # combining marks of two bytes and of three
-BLANKING_STEPS = frozenset(["gutenberg", "urls"])  # they remove words, and join none
+Step = Callable[[str], str]
 
 _BLANKS = bytes(10 if byte == 10 else 32 for byte in range(256))
 _LETTER = r"[^\W\d_]"
@@ -44,7 +44,7 @@ _HIDDEN = {
     "<!--": "-->",
     **{f"<{tag}{_ATTRIBUTES}": rf"</{tag}\s*>" for tag in ("script", "style")},
 }
-_TAGS_IN_WORD = rf"(?i)(?<=\w)(?:</?(?:b|i|u|em|strong|span|font|mark|wbr){_ATTRIBUTES})+(?=\w)"
+_TAGS_IN_WORD = rf"(?<=\w)(?:</?(?:b|i|u|em|strong|span|font|mark|wbr){_ATTRIBUTES})+(?=\w)"
 
 # An address may hold a pair of brackets, and does not take in the punctuation that follows it.
 _IN_URL = r"[^\s<>\"“”«»()\[\]\u3000-\u303f\uff00-\uffef]"
@@ -73,7 +73,7 @@ def without_matches(data: bytes, original: str, pattern: str, name: str) -> byte
 
 def cleaned(text: str, steps: Collection[str]) -> str:
     """The text after these steps of --clean."""
-    for name, step in STEPS.items():
+    for name, step in [*REMOVING_STEPS.items(), *JOINING_STEPS.items()]:
         if name in steps:
             text = step(text)
     return text
@@ -127,14 +127,24 @@ def _without_licence(text: str) -> str:
     return "".join([*parts, _blank(text[done:]) if is_footer else text[done:]])
 
 
-def _without_html(text: str) -> str:
+def _without_tags(text: str) -> str:
+    """A tag inside a word loses only its attributes, since a space there would cut the word."""
+    if "<" not in text:
+        return text
+    for opening, closing in _HIDDEN.items():
+        # What is never closed stays. It is matched all the same, so that it is scanned once.
+        pattern = rf"(?is){opening}.*?({closing}|\Z)"
+        text = re.sub(pattern, lambda match: _blank(match[0]) if match[1] else match[0], text)
+    return re.sub(
+        f"(?i)({_TAGS_IN_WORD})|{_TAG}",
+        lambda match: _blanked(r"\s[^<>]*", match[0]) if match[1] else _blank(match[0]),
+        text,
+    )
+
+
+def _with_html_read(text: str) -> str:
     if "<" in text:
-        for opening, closing in _HIDDEN.items():
-            # What is never closed stays. It is matched all the same, so that it is scanned once.
-            pattern = rf"(?is){opening}.*?({closing}|\Z)"
-            text = re.sub(pattern, lambda match: _blank(match[0]) if match[1] else match[0], text)
-        text = re.sub(_TAGS_IN_WORD, lambda match: _padding(match[0]), text)
-        text = _blanked(_TAG, text)
+        text = re.sub(f"(?i){_TAGS_IN_WORD}", lambda match: _padding(match[0]), text)
     return re.sub(ENTITY, _decoded, text)
 
 
@@ -189,9 +199,9 @@ def _with_hyphens_joined(text: str) -> str:
 
 
 # In the order in which they run. Addresses go before entities, since &amp; would cut one in two.
-STEPS: dict[str, Callable[[str], str]] = {
+REMOVING_STEPS: dict[str, Step] = {
     "gutenberg": _without_licence,
     "urls": _without_urls,
-    "html": _without_html,
-    "hyphens": _with_hyphens_joined,
+    "html": _without_tags,
 }
+JOINING_STEPS: dict[str, Step] = {"html": _with_html_read, "hyphens": _with_hyphens_joined}

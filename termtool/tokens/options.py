@@ -11,8 +11,8 @@ from termtool.tokens.stemming import checked_language
 
 Kind = TypeVar("Kind", bound="TokenOptions")
 
-CLEANING_STEPS = ("gutenberg", "hyphens", "urls", "html")
-DEFAULT_STEPS = ("gutenberg",)
+CLEANING_STEPS = ("garbled", "gutenberg", "hyphens", "urls", "html")
+DEFAULT_STEPS = ("garbled", "gutenberg")
 # The version of the token rule. Raise it when a text would give other tokens, terms or sentences.
 TOKEN_RULE = 4
 
@@ -47,7 +47,7 @@ class TokenOptions(Options):
         super().check()
         if self.token_pattern and self.tokenizer == "whitespace":
             raise UsageError("--token-pattern replaces --tokenizer; give only one")
-        # However the steps were given, they have one spelling: urls is (gutenberg, urls).
+        # However the steps were given, they have one spelling: urls is (garbled, gutenberg, urls).
         given = self.clean if "none" in self.clean else (*DEFAULT_STEPS, *self.clean)
         steps = tuple(step for step in CLEANING_STEPS if step in given)
         has_defaults = set(DEFAULT_STEPS).issubset(steps)

@@ -11,7 +11,7 @@ from termtool import Index, index_text
 from termtool.tokens.cleaning import cleaned
 from termtool.tokens.options import CLEANING_STEPS
 from termtool.tokens.rule import Tokenizer
-from termtool.tokens.signs import signs_of
+from termtool.tokens.signs import frequent_signs
 
 START = "*** START OF THE PROJECT GUTENBERG EBOOK A LONG\nTITLE ***\n"
 END = "*** END OF THIS PROJECT GUTENBERG EBOOK TITLE ***\nDonations are welcome.\n"
@@ -127,7 +127,7 @@ def test_a_long_run_of_openings_is_no_trouble(piece):
 
 @pytest.mark.parametrize("sign", ["hyphens", "urls", "html"])
 def test_a_clear_need_earns_a_warning_that_names_the_remedy(tt, sign):
-    assert signs_of(NEEDS[sign]) == {sign}
+    assert list(frequent_signs(NEEDS[sign])) == [sign]
     remedy = ["--clean", sign]
     assert f"pass {' '.join(remedy)}" in tt.index([NEEDS[sign]]).err
     assert "warning" not in tt.index([NEEDS[sign]], *remedy).err
@@ -137,7 +137,7 @@ def test_a_stray_sign_earns_no_warning(tt):
     text = "Gutenberg printed; t'other said so--\nand AT&T; " * 300 + " ".join(
         [*NEEDS.values()][1:]
     )
-    assert signs_of(text) == set()
+    assert not frequent_signs(text)
     assert "warning" not in tt.index([text]).err
 
 
