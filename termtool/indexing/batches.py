@@ -9,7 +9,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.indexing.documents.listing import Listing
-from termtool.indexing.mending import is_garbled, mended_document
+from termtool.indexing.mending import mended_documents
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.shards import Shard, ShardBuilder
 from termtool.sources.cache import Cache
@@ -105,8 +105,7 @@ def _listed(task: Task, batch: Batch) -> Iterator[list[Document]]:
             raise Unusable(content)
         else:
             documents = content
-        if "garbled" in task.options.clean:
-            documents = [mended_document(each) if is_garbled(each) else each for each in documents]
+        documents = list(mended_documents(documents, task.options))
         batch.listing.add(number, file.folder, [each for each in documents if not each.continues])
         yield documents
 

@@ -1,5 +1,6 @@
 """Documents with their garbled text mended, and with everything that points into it moved along."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -7,14 +8,21 @@ import numpy as np
 from termtool.base.arrays import Array, starts_of
 from termtool.sources.readers.document import Document, LabelColumn
 from termtool.tokens.garbled import is_suspect, mended
+from termtool.tokens.options import TokenOptions
 
 
-def is_garbled(document: Document) -> bool:
+def mended_documents(documents: Iterable[Document], options: TokenOptions) -> Iterable[Document]:
+    if "garbled" not in options.clean:
+        return documents
+    return (_mended_document(each) if _is_garbled(each) else each for each in documents)
+
+
+def _is_garbled(document: Document) -> bool:
     fields = document.fields
     return is_suspect(document.text) or bool(fields and is_suspect("".join(fields.values())))
 
 
-def mended_document(document: Document) -> Document:
+def _mended_document(document: Document) -> Document:
     marks = np.array(document.line_marks, np.int64).reshape(-1, 2)
     annotation = document.annotation
     spans = np.array(annotation.spans if annotation else (), np.int64).reshape(-1, 2)

@@ -34,7 +34,9 @@ def as_recorded(options: IndexOptions, shards: list[Shard]) -> list[str]:
     for shard in shards:
         if absent:
             absent.difference_update(shard.layers[WORD].terms.read().tobytes().split(b"\n"))
-    return [_withheld(each) if absent & lists.get(each, set()) else each for each in options.exclude]
+    return [
+        _withheld(each) if absent & lists.get(each, set()) else each for each in options.exclude
+    ]
 
 
 def as_recorded_in(earlier: Path, options: IndexOptions) -> list[str]:

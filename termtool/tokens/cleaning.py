@@ -23,14 +23,14 @@ _BLANKS = bytes(10 if byte == 10 else 32 for byte in range(256))
 _LETTER = r"[^\W\d_]"
 
 # Patterns are compiled when they are first used, so that a look-up does not wait for them.
-GUTENBERG_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
-GUTENBERG_END = (
+_GUTENBERG_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+_GUTENBERG_END = (
     r"(?:\*\*\* ?|^[ \t]*(?-i:(?=E)))END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
 )
 LICENCE_SIGNS = ("ECT GUTENBERG", "utenberg", "THE SMALL PRINT")  # far quicker to seek
 _GUTENBERG_LINE = (
-    rf"(?im)(?P<start>{GUTENBERG_START}(?:[^*]{{0,300}}\*\*\*|.*))"  # a title may take two lines
-    rf"|(?P<small_print>^\*END\*? ?THE SMALL PRINT.*)|{GUTENBERG_END}"
+    rf"(?im)(?P<start>{_GUTENBERG_START}(?:[^*]{{0,300}}\*\*\*|.*))"  # a title may take two lines
+    rf"|(?P<small_print>^\*END\*? ?THE SMALL PRINT.*)|{_GUTENBERG_END}"
 )
 _LONGEST_HEADER = 30_000  # characters; the "small print" of the 1990s may also close a file
 _LONGEST_FOOTER = 50_000  # more text than this after an END line is another book

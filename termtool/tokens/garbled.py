@@ -11,8 +11,9 @@ _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™�
 # By a character that is rare in sound text: the pattern that it opens in garbled text. These are
 # UTF-8 read as Windows-1252, but for the last three: Windows-1251 twice, and Mac Roman.
 _SIGNS = {
-    "Ã": f"Ã(?:{_TAIL}| )",
-    **{first: first + _TAIL for first in "ÂÄÅÎÐÑ×ØÙ"},
+    "Ã": f"Ã(?:{_TAIL}|(?<![A-ZÇ]Ã) )",  # the no-break space of à often turns into a plain one
+    "×": f"×{_TAIL}×",
+    **{first: first + _TAIL for first in "ÂÄÅÎÐÑØÙ"},
     **{second: f"{second}(?<=[à-ð].){_TAIL}" for second in "€Ÿ¤¸"},
     "Ђ": "Ђ(?<=вЂ)",
     "ѕ": "ѕ(?<=Рѕ)",

@@ -2,9 +2,8 @@
 
 import re
 
-from termtool.tokens.cleaning import ENTITY, GUTENBERG_END, GUTENBERG_START, character_of
+from termtool.tokens.cleaning import ENTITY, character_of
 
-LICENCE_LINE = rf"(?im){GUTENBERG_START}|{GUTENBERG_END}"
 _COMMON_TAG = (
     r"<(?:/?(?:a|b|i|p|br|div|em|li|span|strong|td)|(?:a|div|img|p|span) [^<>]*=[^<>]*) ?/?>"
 )
@@ -19,14 +18,8 @@ _SIGNS = {
 }
 
 
-def signs_of(text: str) -> set[str]:
-    """The keys of _SIGNS that this text plainly shows, and gutenberg if it has the licence."""
-    licensed = "gutenberg" in text.lower() and re.search(LICENCE_LINE, text)
-    return {*frequent_signs(text), *["gutenberg"] * bool(licensed)}
-
-
 def frequent_signs(text: str) -> dict[str, int]:
-    """The signs that are told by how often they occur, each with the offset of one example."""
+    """The keys of _SIGNS that this text plainly shows, each with the offset of one example."""
     text, found = text.replace("’", "'"), {}
     for sign, (patterns, spacing) in _SIGNS.items():
         offsets = [

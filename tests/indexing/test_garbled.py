@@ -35,7 +35,7 @@ def test_a_garbled_record_reads_as_the_sound_one(tt, language, encoding):
 
 
 def test_sound_text_with_a_sign_stays_as_it_is(tt):
-    tt.index(["A MAÇÃ É BOA\n«Ä» och Å» ×² café\xa0»"])
+    tt.index(["A MAÇÃ É BOA\n«Ä» och Å» café\xa0»"])
     assert texts() == {"0.txt": "a maçã é boa ä och å café"}
 
 
