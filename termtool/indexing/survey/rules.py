@@ -10,7 +10,7 @@ from termtool.indexing.survey.labels import exclusions, stock_lines
 from termtool.indexing.survey.sampling import Sample
 from termtool.indexing.survey.settings import Offer, Omission, Setting, example, percent
 from termtool.sources.skips import ASIDES
-from termtool.tokens.signs import frequent_signs, signs_of
+from termtool.tokens.signs import frequent_signs
 
 _CLEANING = {
     "hyphens": "words cut at line ends",
@@ -68,15 +68,14 @@ def text_rules(sample: Sample) -> Iterator[Setting]:
 
 def _cleaning(sample: Sample) -> Iterator[tuple[str, str]]:
     """Each step of --clean that some text needs, and what it takes."""
-    signs = [(excerpt, signs_of(excerpt.text)) for excerpt in sample.excerpts]
+    signs = [(excerpt, frequent_signs(excerpt.text)) for excerpt in sample.excerpts]
     for step, what in _CLEANING.items():
-        if excerpt := next((excerpt for excerpt, found in signs if step in found), None):
-            if (at := frequent_signs(excerpt.text).get(step)) is None:
-                yield step, f"{what}, as in {excerpt.file.name}"
-            else:
+        for excerpt, found in signs:
+            if (at := found.get(step)) is not None:
                 start = max(map(excerpt.text[:at].rfind, " \n")) + 1
                 words = excerpt.text[max(start, at - 20) : at + 40].split()[: 1 + (step != "urls")]
                 yield step, f"{what}, as in {example(' '.join(words))}"
+                break
 
 
 def _shares(sample: Sample, patterns: list[str], steps: list[str]) -> dict[str, float]:

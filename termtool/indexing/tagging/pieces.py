@@ -15,6 +15,7 @@ import numpy as np
 
 from termtool.base.arrays import blocks, starts_of
 from termtool.indexing.masking import Masker
+from termtool.indexing.mending import mended_documents
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.tagging.stretches import stretches_of
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
@@ -63,7 +64,7 @@ def _of_file(file: SourceFile, options: IndexOptions, cache: Cache) -> Iterator[
         documents: Iterable[Document] = read_documents(file, options, skips, cache)
     else:
         documents = stream_documents(file, options, skips)
-    for document in documents:
+    for document in mended_documents(documents, options):
         retagged = file.name if document.annotation else retagged
         stretches = stretches_of(document, masker.masked, options.split == "line")
         for paragraph in chain.from_iterable(own for _, _, own in stretches):
