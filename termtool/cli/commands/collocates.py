@@ -9,9 +9,10 @@ from termtool.questions.collocates.collocates import Collocates
     "termtool collocates woman --span 3,0 --only '[pos=ADJ]' --measure mi",
     "termtool collocates '[lemma=be] @[xpos=VBN]' --layer lemma --measure ll",
     "termtool collocates --in 'E(king,5) & ~E(queen,5)'",
+    "termtool collocates --from sample.csv --where code=praise",
     "termtool collocates freedom liberty",
     "termtool collocates freedom --by relation",
-    needs=("pattern", "within"),
+    needs=("pattern", "within", "from_file"),
 )
 @options_of(Collocates, "question")
 @input_option

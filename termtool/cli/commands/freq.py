@@ -17,16 +17,17 @@ from termtool.questions.counts.freq import Freq, is_match
     "termtool freq war peace --by party,year:50 --interval --unit president",
     "termtool freq shall will --by year:50 --share --interval -o modals.svg",
     "termtool freq --lexicon topics.csv --by party",
+    "termtool freq --from sample.csv --by party,code --share --interval --unit speaker",
     "termtool similar king | termtool freq -",
-    needs=("patterns", "lexicon"),
+    needs=("patterns", "lexicon", "from_file"),
     both={"by": "--by {0},{1}"},
 )
 @options_of(Freq, "question")
 @applies(
     only(
         "text",
-        lambda o: o.text != "-" or "-" not in o.patterns,
-        "and the patterns cannot both come from stdin; type one of them",
+        lambda o: o.text != "-" or "-" not in (*o.patterns, str(o.from_file)),
+        "and the patterns or hits cannot both come from stdin; type one of them",
     ),
     only(
         "format no_header",
@@ -49,7 +50,12 @@ def freq(session: Session, question: Freq) -> None:
         question = question.for_chart()
         answer = session.ask(question)
         session.protect(session.output)
-        write_chart(question, answer, question.selection(session.corpus), session.output)
+        write_chart(
+            question,
+            answer,
+            session.corpus.index if question.from_file else question.selection(session.corpus),
+            session.output,
+        )
         session.say(f"wrote {session.output}")
         return
     answer = session.ask(question)
@@ -59,8 +65,9 @@ def freq(session: Session, question: Freq) -> None:
 def _with_bars(question: Freq) -> Layout:
     """Each pattern's groups under its name, and a bar for each share or rate."""
     shares = dict.fromkeys(["share", "low", "high"], 4) if question.share else {}
+    hidden = ["tokens"] if is_match(question.by or "") else []  # they are alike in every row
     return Layout(
-        hidden=["tokens"] if is_match(question.by or "") else [],  # they are alike in every row
+        hidden=["tokens", "per_million"] if question.from_file and question.share else hidden,
         decimals=dict.fromkeys(["per_million", "low", "high"], 2) | shares,
         shortened=["group", "subgroup"],
         bars="share" if question.share else "per_million",

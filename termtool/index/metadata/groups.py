@@ -4,20 +4,33 @@ import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError, listing, plural, quoted
 from termtool.base.messages import note, warn
-from termtool.index.index import Index
 from termtool.index.metadata.values import ISO_DATE, OTHER_DATE, date_remedy, numbers, value_key
 
 _DATE_BINS = {"year": len("YYYY"), "month": len("YYYY-MM"), "day": len("YYYY-MM-DD")}
 _PERIODS = {"decade": "10", "century": "100"} | {name: name for name in _DATE_BINS}
 _WIDTH = re.compile(r"[0-9]{1,18}(\.[0-9]{1,9})?")
 _OUTLINE = re.compile(r"\d+\.\d+\.\d")  # as in act 1, scene 2, line 10
+
+
+class Described(Protocol):
+    """What has fields: the documents of an index, or a set of hits, which count as documents."""
+
+    @property
+    def selected(self) -> Array: ...
+    @property
+    def document_count(self) -> int: ...
+    @property
+    def fields(self) -> list[str]: ...
+    def has_field(self, name: str) -> bool: ...
+    def is_id(self, name: str) -> bool: ...
+    def field(self, name: str) -> tuple[Array, list[str]]: ...
 
 
 class Axis(NamedTuple):
@@ -27,7 +40,7 @@ class Axis(NamedTuple):
     positions: list[float]  # one for each group but None, which is always last
 
 
-def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
+def grouped(index: Described, field: str) -> tuple[list[str | None], Array]:
     """The groups' names in natural order, None last, and each selected document's group.
 
     `field` may end in a bin: year:10, date:year, date:month or date:day. A bin is named by its
@@ -45,7 +58,7 @@ def grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     return names, groups
 
 
-def _grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
+def _grouped(index: Described, field: str) -> tuple[list[str | None], Array]:
     name, bin_size = field_and_bin(index, field)
     codes, values = index.field(name)
     used, places, sizes = np.unique(codes[index.selected], return_inverse=True, return_counts=True)
@@ -62,7 +75,7 @@ def _grouped(index: Index, field: str) -> tuple[list[str | None], Array]:
     return names, np.array([group_of[each] for each in spellings], np.int64)[places]
 
 
-def split_fields(index: Index, by: str | None) -> list[str]:
+def split_fields(index: Described, by: str | None) -> list[str]:
     """The one or two fields that --by names. A field's own name may hold a comma."""
     if by is None:
         return []
@@ -75,7 +88,7 @@ def split_fields(index: Index, by: str | None) -> list[str]:
     return fields
 
 
-def crossed(index: Index, fields: list[str]) -> tuple[list[tuple[str | None, ...]], Array]:
+def crossed(index: Described, fields: list[str]) -> tuple[list[tuple[str | None, ...]], Array]:
     """The combinations of these fields' groups that have a document, and each document's."""
     keys: list[tuple[str | None, ...]] = [()]
     groups = np.zeros(index.document_count, np.int64)
@@ -86,7 +99,7 @@ def crossed(index: Index, fields: list[str]) -> tuple[list[tuple[str | None, ...
     return keys, groups
 
 
-def unit_numbers(index: Index, field: str | None = None) -> Array:
+def unit_numbers(index: Described, field: str | None = None) -> Array:
     """Each selected document's unit, numbered from 0. Units are what counts as independent.
 
     A unit is a document or, with a field, all the documents of one value. A document that has no
@@ -158,7 +171,7 @@ def in_natural_order(names: list[str]) -> list[str]:
     return sorted(names, key=key)
 
 
-def field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
+def field_and_bin(index: Described, field: str) -> tuple[str, str | None]:
     """A field's own name may hold a colon, as dc:date does."""
     if (period := _PERIODS.get(field.strip().lower())) and not index.has_field(field):
         _suggest_bin(index, field, period)
@@ -176,7 +189,7 @@ def field_and_bin(index: Index, field: str) -> tuple[str, str | None]:
     return field, None
 
 
-def _suggest_bin(index: Index, field: str, size: str) -> None:
+def _suggest_bin(index: Described, field: str, size: str) -> None:
     """Refuse a period such as "decade" by naming the bin that gives it, if a field has one."""
     for name in index.fields:
         if {"year", "date"} & set(re.split(r"[\W_]", name)):

@@ -9,7 +9,7 @@ from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.options import argument, option
 from termtool.patterns.options import MatchOptions
-from termtool.questions.question import Answer, CountingQuestion
+from termtool.questions.question import Answer, CountingQuestion, HitsQuestion
 from termtool.vectors.options import TermOptions
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class CollocateOptions(TermOptions, MatchOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Collocates(CollocateOptions, CountingQuestion):
+class Collocates(CollocateOptions, HitsQuestion, CountingQuestion):
     """List the words that go with a word or pattern.
 
     It counts the tokens near the hits of PATTERN or, if that has a marked slot, those in the slot.
@@ -88,6 +88,11 @@ class Collocates(CollocateOptions, CountingQuestion):
     why: bool = option(False, "Show a source line for each collocate.")
 
     conditions = (
+        *only(
+            "pattern within hits",
+            lambda o: o.from_file is None,
+            "does not go with --from, whose file has the hits; keep one",
+        ),
         *only(
             "pattern span by",
             lambda o: o.within is None,
@@ -135,7 +140,7 @@ class Collocates(CollocateOptions, CountingQuestion):
     def answer(self, corpus: "Corpus") -> Answer:
         from termtool.questions.evidence import cited
 
-        if not self.patterns and self.within is None:
+        if not self.patterns and self.within is None and self.from_file is None:
             raise UsageError("give a word or a pattern, as in: termtool collocates king")
         answer = self._by_relation(corpus) if self.by else self._in_spans(corpus)
         return cited(answer) if self.why else answer
@@ -144,13 +149,15 @@ class Collocates(CollocateOptions, CountingQuestion):
         from termtool.questions.collocates.sketch.rows import difference, sketch
         from termtool.questions.collocates.sketch.table import SketchTable
 
-        table = SketchTable(self, self.selection(corpus))
+        table = SketchTable.of(self, corpus)
         return sketch(table) if self.other is None else difference(table)
 
     def _in_spans(self, corpus: "Corpus") -> Answer:
         from termtool.questions.collocates.measures import associations, preferences
         from termtool.questions.collocates.span import CollocateSpan
 
+        if self.from_file is not None:
+            return associations(self, CollocateSpan.of_set(self, self.hit_set(corpus)))
         index = self.selection(corpus)
         if self.within is not None:
             return associations(self, CollocateSpan.of_eraser(self, index, corpus.erasers))

@@ -6,6 +6,7 @@ counts once, even if it lies in the windows of two hits.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,11 +15,15 @@ from termtool.base.errors import UsageError
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.index.text.units import windows
 from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
 from termtool.questions.collocates.collocates import Collocates
 from termtool.questions.counts.ngram_counts import ngram_evidence
 from termtool.questions.evidence import Evidence
+
+if TYPE_CHECKING:
+    from termtool.questions.lines.hit_set import HitSet
 
 _FURTHEST_SHOWN = 50  # tokens by which a collocate's line reaches towards its hit
 
@@ -34,7 +39,7 @@ class CollocateSpan:
         query = bind_pattern(index, pattern, question)
         found = query.matches()
         if not query.is_marked:
-            return cls.of_windows(index, Hits.around(query, found, *question.widths))
+            return cls._of_windows(index, Hits.around(query, found, *question.widths))
         if question.span is not None:
             raise UsageError(
                 f"--span does not go with {pattern}, whose marked slot is the span; "
@@ -43,9 +48,15 @@ class CollocateSpan:
         return cls(index, _union(*found.marked), Hits(found.starts, found.ends, *found.marked))
 
     @classmethod
-    def of_windows(cls, index: Index, hits: Hits) -> "CollocateSpan":
-        windows = _union(hits.window_starts, hits.window_ends) & index.survivors()
-        return cls(index, windows - hits.spans, hits)
+    def of_set(cls, question: Collocates, hits: "HitSet") -> "CollocateSpan":
+        boundary = question.boundary or question.window_boundary
+        around = windows(hits.index, hits.starts, hits.ends, *question.widths, boundary)
+        return cls._of_windows(hits.index, Hits(hits.starts, hits.ends, *around))
+
+    @classmethod
+    def _of_windows(cls, index: Index, hits: Hits) -> "CollocateSpan":
+        near = _union(hits.window_starts, hits.window_ends) & index.survivors()
+        return cls(index, near - hits.spans, hits)
 
     @classmethod
     def of_eraser(

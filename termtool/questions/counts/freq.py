@@ -10,7 +10,7 @@ from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.options import argument, option
 from termtool.patterns.options import MatchOptions
-from termtool.questions.question import Answer, CountingQuestion
+from termtool.questions.question import Answer, CountingQuestion, HitsQuestion
 
 if TYPE_CHECKING:
     from termtool.questions.corpus import Corpus
@@ -38,7 +38,7 @@ class HitCounting(MatchOptions, CountingQuestion):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Freq(HitCounting):
+class Freq(HitsQuestion, HitCounting):
     """Count words or patterns, in all or over time.
 
     A pattern is a phrase whose words may be *ness, man|woman, * (any token), []{0,3} (a gap),
@@ -61,7 +61,11 @@ class Freq(HitCounting):
     top: int = top_field(
         0, "With --by, only the matches, or else the last field's groups, with the most hits"
     )
-    share: bool = option(False, "Add each pattern's part of all the patterns' hits.")
+    share: bool = option(
+        False,
+        "Add each pattern's part of all the patterns' hits. With --from, add the last field's part "
+        "of the first field's hits.",
+    )
     interval: bool = option(False, "Add the 95% interval of per_million, or of the share.")
     unit: str | None = unit_field()
 
@@ -72,14 +76,30 @@ class Freq(HitCounting):
             "keeps some groups; add --by FIELD or --by match, or drop it",
         ),
         *only("unit", lambda o: o.interval, "needs --interval; add that, or drop it"),
+        *only(
+            "patterns lexicon boundary hits",
+            lambda o: o.from_file is None,
+            "does not go with --from, whose file has the hits; keep one",
+        ),
+        *only(
+            "share",
+            lambda o: o.from_file is None or o.by is not None,
+            "of a set of hits needs a field to part them by, as in --by code",
+        ),
     )
 
     def for_chart(self) -> "Freq":
         """With match first, every group has the same phrases, and a 0 for one that it lacks."""
         first, comma, last = (self.by or "").rpartition(",")
-        return replace(self, by=f"{last},{first}") if comma and is_match(last) else self
+        if comma and is_match(last) and self.from_file is None:
+            return replace(self, by=f"{last},{first}")
+        return self
 
     def answer(self, corpus: "Corpus") -> Answer:
+        if self.from_file is not None:
+            from termtool.questions.counts.coded_hits import CodedHits
+
+            return CodedHits(self, self.hit_set(corpus)).answer()
         from termtool.questions.counts.frequencies import Frequencies
 
         if not (self.patterns or self.lexicon or self.categories):

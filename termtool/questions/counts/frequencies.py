@@ -21,7 +21,6 @@ from termtool.questions.counts.rows import (
     Denominators,
     Key,
     Line,
-    deviation_of_proportions,
     row_type,
     top_groups,
     warn_if_no_interval,
@@ -95,7 +94,7 @@ class Frequencies:
         return self._queries.evidence(hits, self._documents_of(row))
 
     def _by_fields(self) -> Iterator[Iterable[Line]]:
-        """Each query's lines. With no field there is one, which has `dp` after `docs`."""
+        """Each query's lines."""
         counts, keys, denominators = self._queries.by_document(), self._keys, self._denominators
         if self._question.share:
             all_hits = np.bincount(counts.indices, counts.data, counts.width)
@@ -112,8 +111,7 @@ class Frequencies:
         for number in range(counts.height):
             own = list(islice(figures, len(keys)))
             if not self._fields:
-                dp = deviation_of_proportions(counts.dense_row(number), denominators.tokens)
-                own = [(*own[0][:4], dp, *own[0][4:])]
+                own = [denominators.with_dp(own[0], counts.dense_row(number))]
             yield top_groups(list(zip(keys, own, strict=True)), self._question.top)
 
     def _by_match(self) -> Iterator[Iterable[Line]]:

@@ -63,7 +63,7 @@ def count_phrases(index: Index, hits: Iterable[Runs], groups: Array, top: int) -
     counts = stacked([each[2] for each in kept])
     rows = _contenders(counts, groups, top)
     starts, lengths = starts[rows], lengths[rows]
-    labels = Labels(pack(text or _NOTHING for text in _labels(index, starts, lengths)))
+    labels = Labels(pack(text or _NOTHING for text in phrase_labels(index, starts, lengths)))
     return Phrases(labels, counts.take(rows), all_hits, starts, lengths)
 
 
@@ -131,7 +131,7 @@ def _contenders(counts: Sparse, groups: Array, top: int) -> Array:
     return np.flatnonzero(np.bincount(rows[keys <= np.sort(keys)[lasts[own]]]))
 
 
-def _labels(index: Index, starts: Array, lengths: Array) -> Iterator[str]:
+def phrase_labels(index: Index, starts: Array, lengths: Array) -> Iterator[str]:
     """Each hit's terms, joined by spaces."""
     for first, end in blocks(starts_of(lengths), _PAGE):
         own = lengths[first:end]

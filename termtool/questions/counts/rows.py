@@ -80,12 +80,15 @@ class Denominators(NamedTuple):
         usual = rates.counts.tolist(), rates.sizes.tolist(), defined(rates.per(MILLION))
         return zip(*usual, rates.docs_counted.tolist(), *map(defined, added), strict=True)
 
+    def with_dp(self, figures: tuple[Any, ...], hits: Array) -> tuple[Any, ...]:
+        """The figures of a count by no field, which has `dp` after `docs`.
 
-def deviation_of_proportions(hits: Array, tokens: Array) -> float | None:
-    """Gries's DP: half the sum over documents of |share of the hits - share of the tokens|."""
-    if not hits.any():
-        return None
-    return float(abs(hits / hits.sum() - tokens / tokens.sum()).sum() / 2)
+        Gries's DP is half the sum over documents of |share of the hits - share of the tokens|.
+        """
+        dp = None
+        if hits.any():
+            dp = float(abs(hits / hits.sum() - self.tokens / self.tokens.sum()).sum() / 2)
+        return *figures[:4], dp, *figures[4:]
 
 
 def top_groups(lines: list[Line], top: int) -> list[Line]:

@@ -63,6 +63,8 @@ def draw_frequencies(axes: Axes, question: Freq, answer: Answer) -> list[str]:
     (axes.set_ylim if axis else axes.set_xlim)(0, min(1.05 * end, 1) if is_share else 1.05 * end)
     if is_share:
         up.set_major_formatter(PercentFormatter(1))
+    if question.from_file and not is_share:
+        remarks.append("The rate counts only the listed hits, and so is too low for a sample.")
     if question.interval:
         unit = question.unit or "document"
         remarks.append(f"Thin lines are 95% intervals, with the {unit} as the unit.")
@@ -74,7 +76,9 @@ def draw_frequencies(axes: Axes, question: Freq, answer: Answer) -> list[str]:
         legend = axes.legend(
             drawn, [" "] * len(drawn), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
         )
-        if len(columns) > 1 and len({row.query for row in rows}) == 1:
+        if question.from_file and others:
+            legend.set_title(label(*others.values()))
+        elif len(columns) > 1 and len({row.query for row in rows}) == 1:
             legend.set_title(label(rows[0].query))
         for text, name in zip(legend.get_texts(), grid.series, strict=True):
             text.set_text(label(name))  # legend() would drop a label that starts with _
@@ -102,9 +106,11 @@ def draw_ranking(axes: Axes, answer: Answer) -> list[str]:
 
 def _along(question: Freq, rows: list[Any], columns: dict[str, str]) -> tuple[str, Axis | None]:
     """The column whose groups are set side by side, and where they lie if they make a line."""
-    for column, field in columns.items():
+    is_whole = not question.top or any(map(is_match, columns.values()))
+    # The shares of a set of hits are parts of the first field's groups, even if codes are numbers.
+    choices = list(columns.items())[: 1 if question.from_file else 2]
+    for column, field in choices:
         named = {getattr(row, column) for row in rows} - {None}
-        is_whole = not question.top or any(map(is_match, columns.values()))
         if len(named) > 1 and is_whole and not is_match(field):
             axis = axis_of(in_natural_order([*named]))
             if axis:

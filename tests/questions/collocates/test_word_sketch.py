@@ -243,7 +243,7 @@ def test_an_empty_sketch_says_why(tt):
     index_of(tt, USES)
     assert "drop --by" in tt("collocates", "the", *SKETCH).err
     assert "--min-count (9)" in tt("collocates", "force", *SKETCH, "--min-count", 9).err
-    assert "peace has no hits" in tt("collocates", "peace", *SKETCH).err
+    assert "peace is not in" in tt("collocates", "peace", *SKETCH).err
     assert tt.rows("collocates", "peace", "use", *SKETCH) == []
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from termtool.base.arrays import Array, changes
 from termtool.base.errors import plural, quoted
 from termtool.base.messages import note, warn
-from termtool.index.index import Index
 from termtool.patterns.query import bind_pattern, bind_patterns
 from termtool.questions.collocates.collocates import Collocates
 from termtool.questions.collocates.sketch.grammar import CLASSES, CONJUNCT, Grammar
 from termtool.questions.collocates.sketch.triples import NAMED, Nodes, Triples, tally
+from termtool.questions.corpus import Corpus
 from termtool.questions.evidence import Evidence
 from termtool.stats.association import log_dice
 from termtool.vectors.screening import Screen
@@ -23,11 +23,24 @@ _MIXED = 0.1  # the share from which a second word class or lemma is more than a
 class SketchTable:
     """Figures of patterns × cells. A *cell* is a relation with a collocate."""
 
-    def __init__(self, question: Collocates, index: Index) -> None:
+    @classmethod
+    def of(cls, question: Collocates, corpus: Corpus) -> "SketchTable":
+        if question.from_file is not None:
+            hits = question.hit_set(corpus)
+            grammar = Grammar(hits.index)
+            return cls(
+                question, grammar, [hits.name], [Nodes.of(hits.index, hits.starts, hits.ends)]
+            )
+        index = question.selection(corpus)
         grammar = Grammar(index)
-        self._index, self._question, patterns = grammar.lemmas, question, question.patterns
-        queries = bind_patterns(self._index, patterns, question)
-        self._nodes = [Nodes.of(index, *query.matches().marked) for query in queries]
+        queries = bind_patterns(grammar.lemmas, question.patterns, question)
+        nodes = [Nodes.of(index, *query.matches().marked) for query in queries]
+        return cls(question, grammar, question.patterns, nodes)
+
+    def __init__(
+        self, question: Collocates, grammar: Grammar, patterns: list[str], hits: list[Nodes]
+    ) -> None:
+        self._index, self._question, self._nodes = grammar.lemmas, question, hits
         self._names, self._triples, totals = tally(grammar, self._nodes)
         for pattern, nodes, triples in zip(patterns, self._nodes, self._triples, strict=True):
             _account_for(grammar, pattern, nodes, triples)
@@ -135,8 +148,8 @@ def _account_for(grammar: Grammar, pattern: str, nodes: Nodes, triples: Triples)
     """Say why a pattern has no sketch, or that its sketch mixes two words, such as two "use"s."""
     index, pos = grammar.lemmas, grammar.pos
     if not len(nodes.positions):
-        warn(f"{pattern} has no hits in the {index.scope}, and so no relations")
-    elif not len(triples.relations):
+        return
+    if not len(triples.relations):
         warn(
             f"the head of {pattern} is in no relation, for those join nouns, verbs, adjectives and "
             "adverbs; for the words near it, drop --by"
