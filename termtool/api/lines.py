@@ -1,6 +1,5 @@
 """Concordances, and what an eraser keeps."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from termtool.questions.lines.excerpts import Passage
 from termtool.questions.lines.kept_counts import DocumentCount, GroupCount, TotalCount
 from termtool.questions.lines.kwic import Kwic
 from termtool.questions.lines.options import KwicOptions
+from termtool.questions.lines.show import is_expression
 
 
 def kwic(
@@ -22,7 +22,7 @@ def kwic(
 
     Text with no E(...) in it is a pattern, which gets 7 tokens on each side.
     """
-    if isinstance(eraser, str) and not re.search(r"(?<!\w)[Ee](?:\(|\s+\(.*,\s*\d)", eraser):
+    if isinstance(eraser, str) and not is_expression(eraser):
         return rows_of(Kwic.of(options, pattern=eraser), index)
     return rows_of(Erase.of(options, expression=str(eraser), kwic=True), index)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from termtool.base.errors import UsageError, did_you_mean
+from termtool.base.errors import UsageError, did_you_mean, quoted
 from termtool.base.version import __version__
 
 # In the order in which `run` executes them.
@@ -18,8 +18,8 @@ COMMANDS = [name[:-3].replace("_", "-") for name in _FILES if name[0] != "_" and
 _TITLES = {
     "Start": "init run",
     "Everyday questions": (
-        "kwic freq collocates keywords terms documents search similar contrast duplicates cluster "
-        "report"
+        "kwic show freq collocates keywords terms documents search similar contrast duplicates "
+        "cluster report"
     ),
     "Stages, which `run` runs for you": "index tfidf ppmi svd",
     "Erasers": "erase compare-erasers relations density",
@@ -70,6 +70,14 @@ def explained(error: click.UsageError) -> str:
         if takers:
             return f"{error.ctx.info_name} has no {option}; it belongs to {', '.join(takers)}"
     if message.startswith("Got unexpected extra argument"):
+        last = message.removesuffix(")").partition("(")[2].split(" ")[-1]
+        if os.path.isdir(last) and os.path.isfile(os.path.join(last, "index.npz")):
+            return f"{message}; to ask the index in that folder, write {quoted('--dir', last)}"
+        if os.path.isdir(last):
+            return (
+                f"{message}; a look-up reads an index, and no folder of texts, so first run "
+                f"`termtool run {quoted(last)}`, and then leave the folder out"
+            )
         return f"{message}; if it is part of a phrase, filter or expression, quote the whole"
     return message
 

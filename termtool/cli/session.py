@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -18,7 +18,7 @@ from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
 from termtool.cli.render import rows as output
-from termtool.questions.formats import text_lines
+from termtool.questions.formats import column_name, text_lines
 
 if TYPE_CHECKING:
     from termtool.cli.render.table import Layout
@@ -53,6 +53,8 @@ class Session:
     added_fields: tuple[str, ...] = ()
     _index: Index | None = None
     _model: Matrix | Vectors | None = None
+    _question: Question | None = None  # the last that was asked
+    _columns: Collection[str] = ()  # of rows that can be made again, unlike a person's codes
     _used: list[Path] = field(default_factory=list)
 
     def source(self, kind: str) -> Path:
@@ -105,6 +107,7 @@ class Session:
             from termtool.sources.decoding import read_whole
 
             question = replace(question, piped_hits=read_whole(sys.stdin.buffer, "stdin"))
+        self._question = question
         return ask(question, self.corpus, listener.get(), opens_files=True)
 
     def show(self, answer: Answer, layout: Layout | None = None) -> None:
@@ -181,6 +184,8 @@ class Session:
             index = self._index or (self._model.index if self._model else self.index())
             rows = with_fields(index, rows, self.added_fields)
             row_type = widened_type(row_type, field_names(self.added_fields))
+        if not getattr(self._question, "from_file", None):
+            self._columns = [column_name(column) for column in fields(row_type)]
         if self.output and format == "npz":
             output.write_npz(self.output, row_type, rows)
             return
@@ -200,13 +205,21 @@ class Session:
             output.write_lines(stream, lines)
 
     def protect(self, path: Path) -> None:
-        """Refuse to write over anything that this command reads, or that a stage has read."""
+        """Refuse to write over an input of this command or of a stage, or a person's codes."""
         from termtool.index.origins import protect
         from termtool.store.scratch import refuse_overwrite
 
         inputs = [*self.paths, self.input, *self.config.inputs(), "/dev/stdin"]
         refuse_overwrite(path, filter(None, inputs))
         protect(path, [*self._used, *self.corpus.opened, *self.dir.glob("*.npz")])
+        if path.is_file():
+            from termtool.questions.lines.coded import code_columns
+
+            if codes := code_columns(path, self.corpus, self._columns):
+                raise UsageError(
+                    f"{path} holds codes, in the column {listing(codes)}; give -o another name, "
+                    "or delete it first"
+                )
 
     def refuse_another_project(self) -> None:
         """A config with no `dir` shares termtool-out with whatever else is run from this folder."""

@@ -40,7 +40,7 @@ def trials(param, values):
     """The ways in which to type an option, each with a value that is not its default."""
     spelt = max(param.opts, key=len)
     if param.is_flag:
-        return [[spelt]]
+        return [[each] for each in param.secondary_opts if param.default is True] or [[spelt]]
     if (given := values.get(spelt[2:])) is not None:
         return [[spelt, value] for value in ([given] if isinstance(given, str) else given)]
     if choices := getattr(param.type, "choices", None):

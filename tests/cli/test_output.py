@@ -215,3 +215,9 @@ def test_an_empty_path_is_not_the_working_folder(tt):
 def test_the_end_of_an_html_paragraph_is_a_space(tt, flags):
     tt.index({"a.html": "<p>one<p>two"})
     assert "one two" in tt("erase", "E(one,1)", *flags.split()).out
+
+
+def test_a_folder_after_the_pattern_gets_its_remedy(tt):
+    tt.index(["a"])
+    assert "`termtool run texts`" in tt("kwic", "a", "texts", code=2).err
+    assert "--dir termtool-out" in tt("kwic", "a", "termtool-out", code=2).err

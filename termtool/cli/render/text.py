@@ -34,7 +34,7 @@ def shown(value: Any) -> str:
     if isinstance(value, str):
         # One character for one, so that the marks stay where they are.
         flat = value.replace("\n", "↵").replace("\t", " ")
-        return Marked(flat, getattr(value, "marks", ()))
+        return Marked(flat, value.marks, value.erased) if isinstance(value, Marked) else flat
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):

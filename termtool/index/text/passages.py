@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -73,6 +74,17 @@ class Passages:
         """The stored text between two byte offsets."""
         return self.raw(start, end).decode("utf-8", "replace")
 
+    def decoded(self, start: int, end: int) -> tuple[str, Callable[[Any], Array]]:
+        """The same, and a function that turns byte offsets into those of its characters."""
+        data = self.raw(start, end)
+        continuations = np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 == 0x80)
+
+        def in_characters(offsets: Array | tuple[Array, Array]) -> Array:
+            within = np.asarray(offsets) - start
+            return np.asarray(within - np.searchsorted(continuations, within))
+
+        return data.decode(errors="replace"), in_characters
+
     def file(self, document: int) -> str:
         return self._files[int(self._archive[schema.DOC_FILES][document])]
 
@@ -82,18 +94,19 @@ class Passages:
 
     def lines(self, positions: Array) -> Array:
         """The line of its file on which each token starts; in a record, the record's line."""
-        archive, documents = self._archive, self._index.document_of(positions)
-        starts = archive[schema.TEXT_STARTS][documents]
-        passed = np.searchsorted(
-            archive[schema.NEWLINES], starts + archive[schema.OFFSETS][positions]
-        )
-        passed -= np.searchsorted(archive[schema.NEWLINES], starts)
-        passed[archive[schema.FILE_HOLDS_RECORDS][archive[schema.DOC_FILES][documents]]] = 0
-        lines: Array = archive[schema.DOC_LINES][documents] + passed
-        if schema.TOKEN_LINES in archive:
-            marked = archive[schema.TOKEN_LINES][positions]
+        lines = self.lines_at(self._index.document_of(positions), self.byte_spans(positions)[0])
+        if schema.TOKEN_LINES in self._archive:
+            marked = self._archive[schema.TOKEN_LINES][positions]
             return np.where(marked > 0, marked, lines)
         return lines
+
+    def lines_at(self, documents: Array, offsets: Array) -> Array:
+        """The same for byte offsets in these documents, by counting the stored text's lines."""
+        archive, newlines = self._archive, self._archive[schema.NEWLINES]
+        passed = np.searchsorted(newlines, offsets)
+        passed -= np.searchsorted(newlines, archive[schema.TEXT_STARTS][documents])
+        passed[archive[schema.FILE_HOLDS_RECORDS][archive[schema.DOC_FILES][documents]]] = 0
+        return np.asarray(archive[schema.DOC_LINES][documents] + passed)
 
     def line(self, position: int) -> int:
         return int(self.lines(np.array([position]))[0])

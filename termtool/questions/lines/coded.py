@@ -6,17 +6,18 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.characters import inert
-from termtool.base.errors import DataError, listing, plural
+from termtool.base.errors import DataError, TermtoolError, listing, plural
 from termtool.base.messages import held_messages, note, warn
 from termtool.index.index import Index
 from termtool.index.metadata.values import value_key
+from termtool.questions.corpus import Corpus
 from termtool.questions.formats import unguarded
 from termtool.questions.lines.hit_set import Column, HitSet
 from termtool.questions.lines.refinding import Saved, found_again
@@ -27,6 +28,7 @@ from termtool.sources.tables import Content, Table, read_fields, table_file
 
 _PLACE = ("doc", "start", "end")
 _OURS = (*_PLACE, "file", "line", "left", "centre", "right")  # any other column is a field
+_OTHER_VIEWS = ("query", "text", "paragraph", "marked", "erased")  # of `erase` and `show`
 _POSITION = re.compile(r"(\d{1,12}|\d{1,3}(?:[,.'\s]\d{3}){1,3})(?:[.,]00?)?")  # 1234, 1,234.00
 _GLANCE = 5_000  # rows in which codes are sought under no heading
 
@@ -107,29 +109,37 @@ def read_hits(index: Index, path: Path, piped: bytes | None = None) -> HitSet:
     return HitSet(index, starts, ends, columns, Path(table.name).name)
 
 
-def code_columns(path: Path, known: Collection[str]) -> list[str]:
+def code_columns(path: Path, corpus: Corpus, known: Collection[str]) -> list[str]:
     """The columns that a person has added to a table of hits, beside ours and the `known` ones."""
-    with suppress(DataError), held_messages():
+    added: list[str] = []
+    with suppress(TermtoolError), held_messages():
         table = _table(table_file(path), str(path))
         names = list(map(field_name, table.header.cells))
-        if set(names).issuperset(_PLACE):
-            added = [name for name in names if name and name not in (*_OURS, "query", *known)]
-            cells = (pair for row in islice(table.rows, _GLANCE) for pair in enumerate(row.cells))
-            unnamed = (n for n, cell in cells if cell and not "".join(names[n : n + 1]))
-            return added or [f"number {n + 1}" for n in islice(unnamed, 1)]
-    return []
+        if not set(names).issuperset(_PLACE):
+            return []
+        for row in islice(table.rows, _GLANCE):
+            for place, cell in enumerate(row.cells):
+                if cell and not any(names[place : place + 1]):
+                    return [f"number {place + 1}"]
+        added = [name for name in names if name not in ("", *_OURS, *_OTHER_VIEWS, *known)]
+        if added:  # they may only repeat the documents' fields
+            own = read_hits(corpus.index, path).columns
+            added = [name for name in added if name in own]
+    return added
 
 
 def _table(content: Content, name: str) -> Table:
     """What the table reader makes of it, or else JSON Lines."""
     if isinstance(content, Iterable):
-        content = list(content)
-        if content and content[0].startswith('{"'):
+        lines = iter(content)
+        first = list(islice(lines, 1))
+        content = chain(first, lines)
+        if first and first[0].startswith('{"'):
             return _json_table(content, name)
     return read_fields(content, name, *_PLACE)
 
 
-def _json_table(lines: list[str], name: str) -> Table:
+def _json_table(lines: Iterable[str], name: str) -> Table:
     try:
         records = {n: dict(json.loads(line)) for n, line in enumerate(lines, 1) if line.strip()}
     except (ValueError, TypeError) as error:
@@ -199,7 +209,8 @@ def _one_each(table: HitTable, name: str, hits: Iterable[list[int]]) -> list[str
 
 def _is_field_of(index: Index, documents: Array, name: str, cells: list[str]) -> bool:
     """Whether a column only repeats a field of the documents, as one of --fields does."""
-    if name not in index.fields:
+    name = name.removeprefix("doc.")  # as a field is headed that is named like one of our columns
+    if not (name == "file" or index.has_field(name)):
         return False
     codes, values = index.field(name)
     pairs = set(zip(codes[documents].tolist(), cells, strict=True))

@@ -98,15 +98,9 @@ def _blanked(index: Index, first: int, end: int, erased: Spans, centres: Spans) 
     """The selected documents from `first` up to `end`, which are blanked as one text."""
     stored, documents = Passages(index), first + np.flatnonzero(index.selected[first:end])
     edges = np.array(list(map(stored.document_span, documents.tolist())))
-    origin, whole = int(edges[0, 0]), Spans.of(index.doc_starts[[first]], index.doc_starts[[end]])
-    data = stored.raw(origin, int(edges[-1, 1]))
-    continuations = np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 == 0x80)
-
-    def in_characters(offsets: Array | tuple[Array, Array]) -> Array:
-        within = np.asarray(offsets) - origin
-        return np.asarray(within - np.searchsorted(continuations, within))
-
-    codes = np.array([data.decode(errors="replace")]).view("<u4")
+    whole = Spans.of(index.doc_starts[[first]], index.doc_starts[[end]])
+    text, in_characters = stored.decoded(int(edges[0, 0]), int(edges[-1, 1]))
+    codes = np.array([text]).view("<u4")
     starts, ends = in_characters(stored.byte_spans((whole & erased).positions()))
     codes[ranges(starts, ends - starts)] = ord("_")
     text, edges = codes.tobytes().decode("utf-32-le"), in_characters(edges)

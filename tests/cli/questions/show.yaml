@@ -1,0 +1,12 @@
+questions:
+  - "court/notes"
+  - "court/notes --at 2"
+  - "court/notes --mark 'crown []*'"
+  - "--from out-of-kwic.csv"
+values:
+  line: 3
+  at: 20
+  end: 18
+  paragraphs: 2-3
+  mark: king
+  from: out-of-kwic.csv
