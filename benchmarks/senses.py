@@ -26,9 +26,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
-from termtool import Index, IndexOptions, build_index
+from termtool import Index, IndexOptions, build_index, cluster_senses
 from termtool.base.arrays import Array
-from termtool.questions.clusters.clusters import cluster_senses
 
 # Written down before any was measured; nothing is tuned on them.
 PAIRS = """river/album church/engine doctor/bridge army/disease horse/novel island/computer

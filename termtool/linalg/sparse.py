@@ -1,5 +1,6 @@
 """Sparse rows that need only numpy, in memory or mapped."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -22,6 +23,13 @@ class Sparse:
     @classmethod
     def from_scipy(cls, matrix: Any) -> "Sparse":
         return cls(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1])
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Sparse"]) -> "Sparse":
+        """The rows of each part in turn."""
+        arrays = zip(*((part.row_lengths, part.indices, part.data) for part in parts), strict=True)
+        lengths, indices, data = map(np.concatenate, arrays)
+        return cls(starts_of(lengths), indices, data, parts[0].width)
 
     def to_scipy(self) -> Any:
         from scipy.sparse import csr_matrix
@@ -52,7 +60,7 @@ class Sparse:
         stored = self.by_cell(np.arange(self.height, dtype=np.int64) * self.width) + self.indices
         wanted = rows.astype(np.int64) * self.width + columns
         found = np.searchsorted(stored, wanted)
-        return np.where(np.append(stored, -1)[found] == wanted, np.append(self.data, 0)[found], 0)
+        return np.where(np.append(stored, -1)[found] == wanted, np.pad(self.data, (0, 1))[found], 0)
 
     def take(self, rows: Array) -> "Sparse":
         lengths = self.indptr[rows + 1] - self.indptr[rows]

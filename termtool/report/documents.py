@@ -83,9 +83,7 @@ def listed_documents(
     lengths = index.doc_lengths[numbers]
     compared = _affordable(tfidf, columns, listed)
     nearest: dict[int, tuple[str | None, float | None]] = dict.fromkeys(compared, (None, None))
-    for query, _, row, cosine in ranked(
-        tfidf.documents, tfidf.columns, compared, 1, None, None, quiet=True
-    ):
+    for query, _, row, cosine in ranked(tfidf.documents, tfidf.columns, compared, 1):
         nearest[query] = tfidf.columns[row], cosine
     return [
         ListedDocument(

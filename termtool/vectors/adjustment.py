@@ -7,12 +7,13 @@ which is low if it belongs to one document, as a character's name does.
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, starts_of
 from termtool.base.progress import track
+from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime, affordable_jobs
 from termtool.store.archive import Archive
@@ -29,7 +30,8 @@ _LEAST_HUBNESS = 0.01
 _HALF_SPREAD = 5  # documents
 _FEW_DOCUMENTS = 5  # under this, df says too little, and the count stands in for it
 _DENSE_SHARE = 1 / 16  # of the anchors; a context that more of them have is multiplied densely
-_BLOCK_CELLS = 1 << 19
+_GROUP = 16  # anchors that are multiplied together
+_BLOCK_CELLS = 1 << 21
 
 
 class Adjustment(NamedTuple):
@@ -81,7 +83,7 @@ def _hubness(weights: "SpooledRows", norms: Array, anchors: Array, runtime: Runt
     if not len(anchors):
         return np.full(len(norms), _LEAST_HUBNESS)
     spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), _BLOCK_CELLS)
-    runtime = replace(runtime, jobs=affordable_jobs(runtime, 32 * _BLOCK_CELLS))
+    runtime = replace(runtime, jobs=affordable_jobs(runtime, 40 * _BLOCK_CELLS))
     parts = map_spans(_Nearness(weights, norms, anchors), spans, weights.scratch, runtime)
     means = np.concatenate(list(track(parts, "Adjusting", len(spans))))
     return np.asarray(np.maximum(means, _LEAST_HUBNESS))
@@ -91,21 +93,36 @@ class _Nearness:
     """Gives those means for a block of words."""
 
     def __init__(self, weights: "SpooledRows", norms: Array, anchors: Array) -> None:
-        from scipy.sparse import diags, vstack
-
         self._weights, self._norms, self._anchors = weights, np.where(norms > 0, norms, 1), anchors
-        by_context = vstack([weights.block(n, n + 1).to_scipy() for n in anchors]).T.tocsr()
+        rows = Sparse.stacked([weights.block(n, n + 1) for n in anchors])
         # A few common contexts cause most of the multiplications, and dense rows do those faster.
-        is_common = np.diff(by_context.indptr) > _DENSE_SHARE * len(anchors)
+        holders = np.bincount(rows.indices, minlength=rows.width)
+        is_common = holders > _DENSE_SHARE * len(anchors)
         self._common = np.flatnonzero(is_common)
-        self._dense = by_context[self._common].toarray()
-        self._sparse = diags(~is_common, dtype=np.float32) @ by_context
+        self._dense = rows.to_scipy()[:, self._common].T.toarray(order="C")
+        rest, numbers = rows.keeping(~is_common[rows.indices]), np.arange(len(anchors))
+        self._groups = [rest.take(numbers[n : n + _GROUP]) for n in numbers[::_GROUP]]
 
     def __call__(self, span: "Span") -> Array:
         block, anchors = self._weights.block(*span).to_scipy(), self._anchors
-        products = block[:, self._common] @ self._dense + (block @ self._sparse).toarray()
+        by_context = block.T.tocsr()
+        products = block[:, self._common] @ self._dense
+        products += np.vstack([_product(group, by_context) for group in self._groups]).T
         cosines = products / self._norms[anchors]  # words × anchors
         inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
         cosines[anchors[inside] - span[0], inside] = 0
-        nearest = np.sort(cosines, axis=1)[:, -_NEAREST:]
-        return np.asarray(nearest.sum(axis=1) / _NEAREST / self._norms[slice(*span)])
+        cosines.sort(axis=1)
+        return np.asarray(cosines[:, -_NEAREST:].sum(axis=1) / _NEAREST / self._norms[slice(*span)])
+
+
+def _product(left: Sparse, right: Any) -> Array:
+    """left @ right, dense, for a few rows on the left. scipy's own product takes thrice as long.
+
+    Each cell of `left` picks a row of `right`, which is moved to its own row's place in one long
+    vector. The product is the sum of those picked rows, each times its cell.
+    """
+    picked, width = Sparse.from_scipy(right[left.indices]), right.shape[1]
+    places = np.arange(left.height, dtype=picked.indices.dtype) * width
+    columns = picked.indices + np.repeat(places, np.diff(picked.indptr[left.indptr]))
+    moved = Sparse(picked.indptr, columns, picked.data, left.height * width)
+    return np.asarray(moved.to_scipy().T @ left.data).reshape(left.height, width)

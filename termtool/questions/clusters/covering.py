@@ -20,16 +20,14 @@ import numpy as np
 
 from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
 from termtool.base.errors import DataError, UsageError
-from termtool.base.messages import warn
+from termtool.base.messages import held_messages, tell
 from termtool.base.progress import track
+from termtool.erasers.algebra import E
+from termtool.erasers.evaluation import kept_and_hits
 from termtool.index.index import Index
 from termtool.index.lengths import are_long
-from termtool.index.lookup import suggestions
-from termtool.index.text.spellings import has_own_tokens
 from termtool.index.text.units import units_of
 from termtool.linalg.sparse import Sparse
-from termtool.patterns.syntax import is_wildcard
-from termtool.patterns.words import phrase_terms
 
 _PASSAGE_REACH = 50  # tokens on each side of a centre
 _LONG_DOCUMENT = 400  # tokens; a relation must hold throughout, so this is less than for search
@@ -38,11 +36,11 @@ _BLOCK_TOKENS = 1 << 18
 
 @dataclass(frozen=True)
 class Centres:
-    """Where a word or a prefix* occurs, with a row for each document or passage that holds it."""
+    """Where a word occurs, with a row for each document or passage that holds it."""
 
     word: str
     passages: bool
-    terms: range  # the numbers of the terms that it stands for
+    is_own: Array  # for each term, whether the word stands for it
     documents: Array  # each row's document, ascending
     starts: Array  # row r's centres are positions[starts[r] : starts[r + 1]]
     positions: Array
@@ -73,63 +71,43 @@ class Centres:
         )
 
 
-def find_centres(index: Index, word: str, passages: bool = False) -> Centres:
-    if not index.tokenizer.terms(word.strip().removesuffix("*")):
-        raise UsageError(f"{word!r} holds no word; give one, such as king, or a prefix, as king*")
-    if is_wildcard(word) and "*" not in "".join(index.tokenizer.terms(word)):
-        raise UsageError(f"{word} has a * out of place; give a word or a prefix*, not a pattern")
-    words, is_prefix = phrase_terms(word, index.tokenizer.terms)
-    if len(words) > 1:
-        raise UsageError(f"{word!r} is {len(words)} tokens; give one word, or a prefix*")
-    if is_prefix:
-        terms = index.terms.with_prefix(words[0])
-    else:
-        _check_whole(index, word.strip())
-        terms = range(number := index.find_term(word), number + 1)
-    positions = np.sort(index.postings(terms.start, terms.stop)).astype(np.int64)
-    if not len(positions):
-        hint = suggestions(words[0], index.terms, index.term_counts)
-        raise DataError(f"no word in these documents matches {word}{hint or '; shorten it'}")
+def find_centres(index: Index, word: str, passages: bool | None = None) -> Centres:
+    """What E(word,0) keeps. The rows are passages if the documents are long, unless one chooses."""
+    positions = _uses(index, word := word.strip())
     documents = index.document_of(positions)
-    firsts = np.arange(len(positions)) if passages else np.flatnonzero(changes(documents))
-    starts, documents = np.append(firsts, len(positions)), documents[firsts]
+    firsts = np.flatnonzero(changes(documents))
+    if passages is None:
+        passages = are_long(index.doc_lengths[documents[firsts]], _LONG_DOCUMENT)
     if passages:
+        firsts = np.arange(len(positions))
         reach = positions - _PASSAGE_REACH, positions + 1 + _PASSAGE_REACH
         extents = np.clip(reach, *units_of(index, positions, "paragraph"))
     else:
-        extents = index.doc_starts[np.array([documents, documents + 1])]
-        warn_if_long(
-            index,
-            documents,
-            f"add --passages to take each use of {word} by itself, or index with --split",
+        extents = index.doc_starts[np.array([documents[firsts], documents[firsts] + 1])]
+    is_own = np.zeros(len(index.terms), bool)
+    is_own[index.tokens[positions]] = True
+    starts = np.append(firsts, len(positions))
+    return Centres(word, passages, is_own, documents[firsts], starts, positions, extents)
+
+
+def _uses(index: Index, word: str) -> Array:
+    if not index.tokenizer.terms(word):
+        raise UsageError(f"{word!r} holds no word; give one, such as king or king*")
+    if len(word.split()) > 1:
+        raise UsageError(f"{word!r} is a phrase; give one word, which may have a wildcard")
+    with held_messages() as told:
+        _, hits = kept_and_hits(index, E(word, 0))
+    if not len(hits.starts):  # the warning says why
+        raise DataError("; ".join(told) or f"no word in these documents matches {word}")
+    if len(long := np.flatnonzero(hits.ends - hits.starts > 1)):
+        tokens = index.tokens[hits.starts[long[0]] : hits.ends[long[0]]]
+        raise UsageError(
+            f"this index has {word} as several tokens "
+            f"({' '.join(index.terms[n] for n in tokens)}); give one word of those"
         )
-    return Centres(word.strip(), passages, terms, documents, starts, positions, extents)
-
-
-def _check_whole(index: Index, word: str) -> None:
-    """A centre is one token, so say which of the word's marks, or of its uses, are left out."""
-    rule = replace(index.tokenizer, stem=None)
-    if (tokens := rule.terms(word)) != rule.terms_of([word]):
-        warn(f"{word} is read as {' '.join(tokens)}, since punctuation is no part of a token")
-    if has_own_tokens(index):
-        from termtool.patterns.written import SplitWords
-
-        if split := SplitWords(index).commonest(word):
-            cut = f"as several tokens ({' '.join(split.terms)})"
-            if not split.whole:
-                raise DataError(f"this index has {word} {cut}; give one of them")
-            warn(
-                f"this index has {split.uses:,} of the {split.uses + split.whole:,} uses of {word} "
-                f"{cut}, and they are left out; for those, give one of the tokens"
-            )
-
-
-def warn_if_long(index: Index, documents: Array, remedy: str) -> None:
-    if are_long(lengths := index.doc_lengths[documents], _LONG_DOCUMENT):
-        warn(
-            f"these documents are long (up to {lengths.max():,} tokens), and a relation must "
-            f"hold throughout one; {remedy}"
-        )
+    for message in told:
+        tell(message)
+    return hits.starts.astype(np.int64)
 
 
 def covering_widths(index: Index, centres: Centres, most: int | None = None) -> Iterator[Sparse]:
@@ -172,8 +150,7 @@ def _widths(index: Index, centres: Centres, reach: int) -> Sparse:
     terms, vocabulary = index.tokens[positions], len(index.terms)
 
     # Take the tokens that are neither centres nor gaps, sorted by row, term and position.
-    others = np.flatnonzero((terms >= centres.terms.stop) | (terms < centres.terms.start))
-    others = others[terms[others] >= 0]
+    others = np.flatnonzero((terms >= 0) & ~centres.is_own[terms])
     cells = rows[others] * vocabulary + terms[others]
     order = np.argsort(cells, kind="stable")
     others, opens_cell = others[order], changes(cells[order])

@@ -5,7 +5,6 @@ than to any other and so stays where it was put. The start therefore comes from 
 dimensions (latent semantic analysis), where only what documents share is left.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, plural
-from termtool.base.messages import warn
+from termtool.base.messages import note, warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.language import language_of
@@ -22,11 +21,13 @@ from termtool.linalg import kmeans
 from termtool.linalg.kmeans import UNLABELLED, unit_rows
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.top import top_k
-from termtool.questions.clusters.clusters import check_clusters, numbered
+from termtool.questions.clusters.cluster import Cluster
 from termtool.questions.counts.language import content_words
+from termtool.questions.question import Answer
 from termtool.stats.weights import tfidf
 from termtool.vectors.screening import Screen
 
+_THEMES = 5  # unless --k is given
 _SAMPLE = 1_000  # documents from which the start comes
 _STEPS = 10  # of k-means on every document
 _NAMING_TERMS = 10
@@ -48,31 +49,56 @@ class ThemeSummary:
     terms: str = field(metadata={"own_line": True})
 
 
-def cluster_themes(index: Index, k: int, *, seed: int = 0) -> Iterator[ThemeMember]:
-    """Every document, theme by theme, the most typical first."""
-    _, clusters, scores = _themes(index, k, seed)
-    ids = list(index.documents.take(np.flatnonzero(index.selected)))
-    return (
-        ThemeMember(ids[row], cluster, float(scores[row]))
-        for cluster, rows in clusters.items()
-        for row in rows.tolist()
-    )
-
-
-def summarize_themes(index: Index, k: int, *, seed: int = 0) -> list[ThemeSummary]:
-    """Each theme's size, its most typical document, and the terms that set it apart."""
-    units, clusters, _ = _themes(index, k, seed)
+def themes(index: Index, question: Cluster) -> Answer:
+    """Every document, theme by theme, the most typical first, or a summary of each theme."""
     documents = np.flatnonzero(index.selected)
-    screen = content_words(index, language_of(index.terms, index.term_counts))
-    return [
-        ThemeSummary(
-            cluster,
-            len(rows),
-            index.documents[documents[rows[0]]],
-            ", ".join(_naming_terms(index, units, rows, screen)) if cluster else "",
+    k = question.k or min(_THEMES, len(documents))
+    if k > len(documents):
+        raise DataError(
+            f"--k {k} is more than the {plural(len(documents), 'document')}; lower --k, or make "
+            "more and shorter documents with `termtool index --split`"
         )
-        for cluster, rows in clusters.items()
-    ]
+    units, names = _document_vectors(index), list(index.documents.take(documents))
+    if not units.nnz:
+        raise DataError(
+            "no word is in only some of these documents, so nothing tells them apart; "
+            "index more of them, or cut them up with `termtool index --split`"
+        )
+    labels = theme_labels(units, k, question.seed)
+    scores = typicality(units, labels)
+    clusters = numbered(index, documents, labels, scores, k)
+    if 0 in clusters:
+        note(f"cluster 0 holds {plural(len(clusters[0]), 'document')} with no word of any theme")
+    if not question.summary:
+        members = (
+            ThemeMember(names[row], cluster, float(scores[row]))
+            for cluster, rows in clusters.items()
+            for row in rows.tolist()
+        )
+        return Answer(ThemeMember, members, ("doc",))
+    screen, summaries = content_words(index, language_of(index.terms, index.term_counts)), []
+    for cluster, rows in clusters.items():
+        terms = _naming_terms(index, units, rows, screen) if cluster else []
+        summaries.append(ThemeSummary(cluster, len(rows), names[rows[0]], ", ".join(terms)))
+    return Answer(ThemeSummary, summaries, ("cluster",))
+
+
+def numbered(
+    index: Index, documents: Array, labels: Array, scores: Array, k: int
+) -> dict[int, Array]:
+    """Each cluster's rows, best score first. Cluster 1 is the largest, and 0 has the unlabelled.
+
+    A row is an index into `documents`, `labels` and `scores`.
+    """
+    ranked = np.array(top_k(index.documents, scores + 2, 0, documents))  # all above 0
+    groups = [rows for label in range(k) if len(rows := ranked[labels[ranked] == label])]
+    groups.sort(key=lambda rows: (-len(rows), index.documents[documents[rows[0]]]))
+    if len(groups) < k:
+        warn(f"the texts are so alike that they make only {plural(len(groups), 'cluster')}")
+    clusters = dict(enumerate(groups, 1))
+    if len(unlabelled := ranked[labels[ranked] == UNLABELLED]):
+        clusters[0] = unlabelled
+    return clusters
 
 
 def theme_labels(units: Any, k: int, seed: int = 0) -> Array:
@@ -102,25 +128,6 @@ def typicality(units: Any, labels: Array) -> Array:
         rows = np.flatnonzero(labels == label)
         scores[rows] = units[rows] @ means.dense_row(label)
     return scores.round(6).clip(max=1)  # float32 has no more digits
-
-
-def _themes(index: Index, k: int, seed: int) -> tuple[Any, dict[int, Array], Array]:
-    """The selected documents' unit vectors, each cluster's rows in order, and the rows' scores."""
-    documents = np.flatnonzero(index.selected)
-    remedy = "make more and shorter documents with `termtool index --split`"
-    check_clusters(k, seed, len(documents), plural(len(documents), "document"), remedy)
-    units = _document_vectors(index)
-    if not units.nnz:
-        raise DataError(
-            "no word is in only some of these documents, so nothing tells them apart; "
-            "index more of them, or cut them up with `termtool index --split`"
-        )
-    labels = theme_labels(units, k, seed)
-    scores = typicality(units, labels)
-    clusters = numbered(index, documents, labels, scores, k)
-    if 0 in clusters:
-        warn(f"cluster 0 holds {plural(len(clusters[0]), 'document')} with no word of any theme")
-    return units, clusters, scores
 
 
 def _document_vectors(index: Index) -> Any:

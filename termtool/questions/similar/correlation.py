@@ -1,6 +1,6 @@
 """How well a model's cosines agree with people's ratings of word pairs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,8 +13,6 @@ from termtool.base.messages import warn
 from termtool.questions.similar.word_pairs import read_pairs
 from termtool.vectors.model import Model
 from termtool.vectors.spaces import cosine
-
-Files = str | Path | Iterable[str | Path]
 
 
 @dataclass(frozen=True)
@@ -36,16 +34,6 @@ class ScoredPair:
     missing: str | None  # the words that have no vector
 
 
-def evaluate(model: Model, files: Files, *, rating_field: str | None = None) -> list[Evaluation]:
-    """Spearman's correlation of cosine with rating, for each file of word pairs."""
-    return [_summary(name, pairs) for name, pairs in _scored(model, files, rating_field)]
-
-
-def score_pairs(model: Model, files: Files, *, rating_field: str | None = None) -> list[ScoredPair]:
-    """The pairs behind `evaluate`, each with its rating and its cosine."""
-    return [pair for _, pairs in _scored(model, files, rating_field) for pair in pairs]
-
-
 def spearman(x: Array, y: Array) -> float | None:
     """Pearson's correlation of the ranks, or None if either side never varies."""
     u, v = _centred_ranks(x), _centred_ranks(y)
@@ -58,10 +46,10 @@ def _centred_ranks(values: Array) -> Array:
     return np.asarray((np.cumsum(sizes) - (sizes + len(values)) / 2)[groups])
 
 
-def _scored(
-    model: Model, files: Files, rating_field: str | None
+def scored(
+    model: Model, paths: list[Path], rating_field: str | None
 ) -> Iterator[tuple[str, list[ScoredPair]]]:
-    paths = [Path(files)] if isinstance(files, str | Path) else list(map(Path, files))
+    """The name of each file, and its pairs with their cosines."""
     stems, space = [path.stem for path in paths], model.words
 
     @cache
@@ -88,7 +76,7 @@ def _scored(
         yield name, pairs
 
 
-def _summary(name: str, pairs: list[ScoredPair]) -> Evaluation:
+def summary(name: str, pairs: list[ScoredPair]) -> Evaluation:
     covered = np.array([(p.rating, p.score) for p in pairs if p.score is not None]).reshape(-1, 2)
     # Equal cosines must tie even if their sums were taken in another order.
     correlation = spearman(covered[:, 0], covered[:, 1].round(12))

@@ -8,26 +8,26 @@ The terms, means and deviations are those of the whole index, whatever the candi
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, check_top, listing, plural, quoted
+from termtool.base.errors import DataError, listing, plural, quoted
 from termtool.base.limits import MAX_DELTA_CELLS
-from termtool.base.messages import warn
+from termtool.base.messages import note, warn
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.lookup import find_document
 from termtool.index.metadata.groups import grouped
 from termtool.index.metadata.values import value_key
 from termtool.linalg.top import highest, top_k
-from termtool.questions.similar.options import DeltaOptions
+from termtool.questions.question import Answer
+from termtool.questions.similar.documents import named_documents
 from termtool.questions.similar.outside import outside_documents
-from termtool.questions.similar.queries import Names, Paths, listed, named_documents
+from termtool.questions.similar.similar import Similar
 from termtool.stats.association import ROUNDING
 from termtool.store.labels import Labels, pack
-
-_TERMS_IN_A_RANKING = 3
 
 
 @dataclass(frozen=True)
@@ -61,72 +61,53 @@ class DeltaReason:
     z_rival: float | None
 
 
-def similar_styles(
-    index: Index,
-    documents: Names = (),
-    options: DeltaOptions | None = None,
-    *,
-    top: int = 10,
-    other: str | None = None,
-    files: Paths = (),
-    why: bool = False,
-) -> Iterator[DocumentDistance | GroupDistance | DeltaReason]:
-    """The selected documents, or the groups of `by`, that are nearest in style to each query.
-
-    Queries are named as for `similar_documents`, and may lie outside the selection. `why` gives
-    three terms for each candidate, or the `top` terms for `other`.
-    """
-    check_top(top)
-    options = options or DeltaOptions()
-    styles = _Styles(Index(index.archive).on_layer(index.layer), options.features)
-    candidates = _Candidates(index, styles, options.by)
-    for name in listed(documents) if options.by and not index.filters else ():
-        if name.lower().startswith(f"{options.by}=".lower()):
+def nearest_styles(index: Index, question: Similar) -> Answer:
+    """The candidates are the selected documents or their groups. A query may be any document."""
+    styles = _Styles(Index(index.archive).on_layer(index.layer), question.features)
+    candidates, by = _Candidates(index, styles, question.by), question.by
+    for name in question.doc:
+        if by and not index.filters and name.lower().startswith(f"{by}=".lower()):
             remedy = quoted("--where", name.replace("=", "!=", 1))
-            warn(f"the queries' own group is a candidate too; {remedy} leaves it out")
-    target = None if other is None else candidates.find(other)
-    row_type = GroupDistance if options.by else DocumentDistance
-    for name, number, z in styles.queries(listed(documents), files):
-        present, profiles = candidates.without(number)
-        distances = np.abs(profiles - z).mean(axis=1)
-        order = highest(-distances, 0)
-        places = np.arange(len(order))[: top or None]
-        if target is not None:
-            places = np.flatnonzero(present[order] == target)
-        if not len(places):
-            warn(f"nothing is left to compare {name} with; check --where, --by and --with")
-        for place in places.tolist():
-            found = order[place]
-            label, distance = candidates.names[present[found]], float(distances[found])
-            if not why:
-                yield row_type(name, place + 1, label, distance)
-                continue
-            rival = next((n for n in order[:2] if n != found), None)
-            rivals = None if rival is None else profiles[rival]
-            pair = (
-                name,
-                label,
-                distance,
-                None if rival is None else candidates.names[present[rival]],
-            )
-            reasons = _reasons(pair, styles.terms, z, profiles[found], rivals)
-            yield from reasons[: (top or None) if other else _TERMS_IN_A_RANKING]
+            note(f"the queries' own group is a candidate too; {remedy} leaves it out")
+    target = None if question.other is None else candidates.find(question.other)
+    row_type = GroupDistance if by else DocumentDistance
+
+    def rows() -> Iterator[DocumentDistance | GroupDistance | DeltaReason]:
+        for query, number, z in styles.queries(question):
+            present, profiles = candidates.without(number)
+            distances = np.abs(profiles - z).mean(axis=1)
+            order = highest(-distances, 0)
+            places = np.arange(len(order))[: question.top or None]
+            if target is not None:
+                places = np.flatnonzero(present[order] == target)
+            if not len(places):
+                warn(f"nothing is left to compare {query} with; check --where, --by and --with")
+            for place, found in zip(places.tolist(), order[places].tolist(), strict=True):
+                name, distance = candidates.names[present[found]], float(distances[found])
+                if not question.why:
+                    yield row_type(query, place + 1, name, distance)
+                    continue
+                rival = next((n for n in order[:2] if n != found), None)
+                rival_name = None if rival is None else candidates.names[present[rival]]
+                leads = _leads(z, profiles[found], None if rival is None else profiles[rival])
+                for term, figures in islice(leads, question.reasons_shown or None):
+                    pair = query, name, distance, rival_name
+                    yield DeltaReason(*pair, styles.terms[term], *figures)
+
+    return Answer(DeltaReason if question.why else row_type, rows())
 
 
-def _reasons(
-    pair: tuple[str, str, float, str | None],
-    terms: Labels,
-    z: Array,
-    own: Array,
-    rival: Array | None,
-) -> list[DeltaReason]:
-    """Every term, by its lead. With no rival, the lead is over the mean document, whose z is 0."""
+def _leads(
+    z: Array, own: Array, rival: Array | None
+) -> Iterator[tuple[int, tuple[float, float, float, float | None]]]:
+    """Every term by its lead, with that lead and its three z-scores.
+
+    With no rival, the lead is over the mean document, whose z is 0.
+    """
     leads = (np.abs(z - (0 if rival is None else rival)) - np.abs(z - own)) / len(z)
-    theirs = [None] * len(z) if rival is None else rival.tolist()
-    return [
-        DeltaReason(*pair, terms[n], float(leads[n]), float(z[n]), float(own[n]), theirs[n])
-        for n in highest(leads, 0).tolist()
-    ]
+    for n in highest(leads, 0).tolist():
+        theirs = None if rival is None else float(rival[n])
+        yield n, (float(leads[n]), float(z[n]), float(own[n]), theirs)
 
 
 class _Styles:
@@ -160,19 +141,15 @@ class _Styles:
     def _z_scores(self, rates: Array) -> Array:
         return np.asarray((rates - self._means) / self._deviations)
 
-    def queries(self, names: list[str], files: Paths) -> Iterator[tuple[str, int | None, Array]]:
+    def queries(self, question: Similar) -> Iterator[tuple[str, int | None, Array]]:
         """Each query's name, its number if it is in the index, and its z-scores."""
-        index, numbers = self._index, list[int]()
-        if not names and not files:
-            raise UsageError("name a document or a file to compare")
-        for name in names:
-            named = named_documents(index.documents, name)
-            numbers += named or np.flatnonzero(index.where(name).selected).tolist()
+        index = self._index
+        numbers = named_documents(index.documents, question.doc, lambda f: index.where(f).selected)
         empty = [index.documents[number] for number in numbers if not self.filled[number]]
         for number in track(numbers, "Comparing", len(numbers)):
             if self.filled[number]:
                 yield index.documents[number], number, self.z[number]
-        for text in outside_documents(index, files, self.terms):
+        for text in outside_documents(index, question.file, self.terms):
             if (counts := text.counts(len(self.terms))).any():
                 yield text.name, None, self._z_scores(counts / text.length)
             else:

@@ -1,6 +1,6 @@
 """Files from outside an index, read as that index read its own, to be compared with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from termtool.base.errors import DataError, UsageError
 from termtool.base.messages import Message, held_messages, warn
 from termtool.index.index import Index
 from termtool.indexing.options import IndexOptions
-from termtool.questions.similar.queries import Paths
 from termtool.store.labels import Labels
 from termtool.store.scratch import temporary_folder
 
@@ -49,10 +48,12 @@ class OutsideDocument:
         return np.asarray(postings[self.index.document_of(postings) == self.number])
 
 
-def outside_documents(like: Index, files: Paths, vocabulary: Labels) -> Iterator[OutsideDocument]:
+def outside_documents(
+    like: Index, files: Sequence[str | Path], vocabulary: Labels
+) -> Iterator[OutsideDocument]:
     """Read files ('-' is stdin) as that index read its own. Each record of a table is one."""
     numbers = {term: number for number, term in enumerate(vocabulary)}
-    for path in [files] if isinstance(files, str | Path) else files:
+    for path in files:
         own = _indexed(Path(path), like)
         terms = np.array([numbers.get(term, -1) for term in own.terms])
         yield from (OutsideDocument(own, number, terms) for number in range(len(own.documents)))
@@ -116,4 +117,4 @@ def _check_tagger(name: str, digest: str) -> None:
             f"folder of your own, copy it to the current folder as {name}"
         ) from None
     if pipeline.digest != digest:
-        warn(f"{name} has changed since it tagged the index, so a --file may differ; index again")
+        raise DataError(f"{name} has changed since it tagged the index; index again, for --file")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.messages import warn
 from termtool.base.progress import track
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels
@@ -20,9 +19,8 @@ def ranked(
     labels: Labels,
     queries: Sequence[int],
     top: int,
-    target: int | None,
-    factors: Factors | None,
-    quiet: bool = False,
+    target: int | None = None,
+    factors: Factors | None = None,
 ) -> Iterator[tuple[int, int, int, float]]:
     """(query, rank, row, score) for the nearest rows to each query, or for the `target` alone."""
     rankings = track(space.cosines(queries), "Comparing", len(queries))
@@ -34,10 +32,7 @@ def ranked(
         if target is not None:
             factor = float(factors(query, target)) if factors else 1
             pair = target, cosine(space, query, target) * factor
-        best = best_of(labels, rows, scores, top, pair)
-        if not best and len(queries) == 1 and not quiet:
-            warn(f"nothing scores above 0 with {labels[query]}: it shares no weighted context")
-        yield from ((query, *found) for found in best)
+        yield from ((query, *found) for found in best_of(labels, rows, scores, top, pair))
 
 
 def best_of(

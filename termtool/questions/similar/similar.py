@@ -1,73 +1,141 @@
-"""Nearest words."""
+"""The question `similar`: nearest words, documents or styles, and the reasons for their scores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from termtool.base.errors import DataError, UsageError
-from termtool.base.messages import warn
-from termtool.questions.similar.ranking import ranked
-from termtool.vectors.model import Model
+from termtool.base.common_options import fields_field, top_field
+from termtool.base.conditions import only
+from termtool.base.errors import UsageError
+from termtool.base.options import Options, argument, option
+from termtool.questions.question import Answer, CountedRows, SelectionQuestion
 
-
-@dataclass(frozen=True)
-class WordNeighbour:
-    query: str
-    rank: int
-    term: str
-    score: float
-    count: float
-    docs: int | None
+if TYPE_CHECKING:
+    from termtool.questions.corpus import Corpus
 
 
-@dataclass(frozen=True)
-class AdjustedNeighbour(WordNeighbour):
-    """From a file made with --adjust, where the score is not the plain cosine."""
+@dataclass(frozen=True, kw_only=True)
+class DeltaOptions(Options):
+    """The options of `termtool similar --method delta`, under the same names."""
 
-    cosine: float
+    by: str | None = option(None, "With delta, compare with the mean of each group.", "FIELD")
+    features: int = option(
+        100, "With delta, how many of the commonest terms count.", least=1, rare=True
+    )
 
 
-def similar_words(
-    model: Model, words: str | Iterable[str], *, top: int = 10, other: str | None = None
-) -> Iterator[WordNeighbour]:
-    """The `top` (0 is all) words nearest to each word by cosine, or its cosine with `other`.
+@dataclass(frozen=True, kw_only=True)
+class Similar(DeltaOptions, CountedRows, SelectionQuestion):
+    """List the nearest words or documents.
 
-    A file made with `adjust` ranks by its adjusted score, and its rows have a `cosine` too.
-    Among several words, one that has no vector gets a warning, and the rest their answers.
+    A - reads words from stdin.
     """
-    queries = usable_rows(model, [words] if isinstance(words, str) else list(words))
-    target = None if other is None else usable_rows(model, [other])[0]
-    factors = model.adjustment.factors if model.adjustment else None
-    for query, rank, row, score in ranked(model.words, model.terms, queries, top, target, factors):
-        cells = model.terms[query], rank, model.terms[row], score, *model.frequency(row)
-        if factors:
-            yield AdjustedNeighbour(*cells, score / float(factors(query, row)))
+
+    command = "similar"
+
+    words: Sequence[str] = argument("The words to find neighbours for.", default=())
+    doc: Sequence[str] = option(
+        (), "Compare documents; '*' is all, and FIELD=VALUE all such. Repeatable.", "ID"
+    )
+    file: Sequence[str | Path] = option(
+        (), "Compare a file that is not in the index; - is stdin. Repeatable."
+    )
+    other: str | None = option(None, "Score this one pair.", "WORD|ID", spelling="--with")
+    why: bool = option(False, "Show the contexts and source lines behind each score.")
+    model: str | None = option(
+        None,
+        "The vectors to use.  [default: ppmi; with --doc, tfidf]",
+        choices=("ppmi", "tfidf", "svd"),
+    )
+    method: str = option(
+        "cosine",
+        "A document is its tf-idf column, the mean of its words' vectors, or its style.",
+        choices=("cosine", "centroid", "delta"),
+    )
+    top: int = top_field(10, "Neighbours for each query")
+    fields: Sequence[str] = fields_field()
+
+    conditions = (
+        *only(
+            "fields",
+            lambda o: not (o.words or o.by or o.lines or (o.why and o.method == "delta")),
+            "adds columns to rows that name a doc; drop it here",
+        ),
+        *only(
+            "method",
+            lambda o: not o.words or o.method == "cosine",
+            lambda o: f"{o.method} compares documents; give --doc or --file, not words",
+        ),
+        *only(
+            "where",
+            lambda o: not o.words,
+            "narrows documents; for words, give it to `termtool ppmi`",
+        ),
+        *only(
+            "why",
+            lambda o: o.method != "centroid",
+            "does not go with --method centroid; leave one of them out",
+        ),
+        *only(
+            "lines",
+            lambda o: o.why and o.method == "cosine",
+            "opens one of the contexts that --why lists for a cosine; add --why, or drop it",
+        ),
+        *only("by features", lambda o: o.method == "delta", "goes with --method delta"),
+        *only(
+            "model",
+            lambda o: o.method != "delta",
+            "does not go with --method delta, which reads the index",
+        ),
+        *only(
+            "top",
+            lambda o: o.other is None or o.why,
+            "does nothing, since --with scores one pair; add --why for its contexts, or drop it",
+        ),
+    )
+
+    def check(self) -> None:
+        if bool(self.words) == bool(self.doc or self.file):
+            raise UsageError("give either words, or --doc or --file, as in: termtool similar fool")
+
+    @property
+    def reasons_shown(self) -> int:
+        """How many rows --why gives for one pair; 0 is all."""
+        return 3 if self.other is None else self.top
+
+    def uncut(self) -> "Similar":
+        """--lines chooses among the contexts of the same neighbours."""
+        return self
+
+    def answer(self, corpus: "Corpus") -> Answer:
+        if self.words:
+            return self._of_words(corpus)
+        from termtool.questions.columns import fielded
+
+        if self.method == "delta":
+            from termtool.questions.similar.delta import nearest_styles
+
+            index = self.selection(corpus)
+            return fielded(nearest_styles(index, self), index, self.fields)
+        model = corpus.model(self.model, "tfidf")
+        if self.why:
+            from termtool.questions.similar.reasons import document_reasons
+
+            answer = document_reasons(model, self)
         else:
-            yield WordNeighbour(*cells)
+            from termtool.questions.similar.documents import nearest_documents
 
+            answer = nearest_documents(model, self)
+        # A matrix that was made from a table of counts has no index to open.
+        return fielded(answer, model.index, self.fields) if self.fields else answer
 
-def usable_rows(model: Model, words: Sequence[str]) -> list[int]:
-    rows, norms = [], model.words.norms
-    for word in words:
-        try:
-            row = model.find(word)
-            if not norms[row]:
-                raise DataError(_zero_vector(model, word))
-            rows.append(row)
-        except (DataError, UsageError) as error:
-            if len(words) == 1:
-                raise
-            warn(str(error))
-    if not rows:
-        raise DataError("none of the words has a vector" if words else "no words were given")
-    return rows
+    def _of_words(self, corpus: "Corpus") -> Answer:
+        model = corpus.model(self.model, "ppmi")
+        if self.why:
+            from termtool.questions.similar.reasons import word_reasons
 
+            return word_reasons(model, self)
+        from termtool.questions.similar.words import nearest_words
 
-def _zero_vector(model: Model, word: str) -> str:
-    if model.kind == "tfidf":
-        return (
-            f"{word} is in every document, so its idf is 0 and so is its tf-idf vector; "
-            "use PPMI, with --model ppmi"
-        )
-    if model.kind == "svd":
-        return f"{word} has no weight in the dimensions kept; raise --dims, or use --model ppmi"
-    return f"{word} has no context with a weight above 0; widen --window, or lower --shift"
+        return nearest_words(model, self)

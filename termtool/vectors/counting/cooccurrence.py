@@ -14,9 +14,9 @@ from termtool.index.text.units import opens_unit
 from termtool.linalg.sparse import Sparse
 from termtool.linalg.spooled import SpooledRows
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
-from termtool.store.labels import Labels, pack
+from termtool.store.labels import Labels
 from termtool.store.spool import Spool
-from termtool.vectors.counting.row_counter import OPENS_UNIT, RowCounter
+from termtool.vectors.counting.row_counter import RowCounter
 from termtool.vectors.counting.window import Window
 
 # Blocks depend on the corpus alone, so sums round alike whatever --jobs and --memory are.
@@ -35,7 +35,9 @@ class Contexts(NamedTuple):
         terms = self.layer.terms.take(self.terms)
         if window.sides == 1:
             return terms
-        return Labels(pack(f"{side}:{term}" for side in ("left", "right") for term in terms))
+        lines = b"\n" + terms.packed.tobytes()
+        both = lines.replace(b"\n", b"\nleft:") + lines.replace(b"\n", b"\nright:")
+        return Labels(np.frombuffer(both[1:], np.uint8))
 
 
 def count_pairs(
@@ -79,16 +81,16 @@ def count_pairs(
 
 def count_sequence(tokens: Array, terms: int, window: Window) -> Sparse:
     """The same for one run of text in memory, whose tokens are numbers under `terms`, or GAP."""
-    from scipy.sparse import vstack
-
     known = np.flatnonzero(tokens != GAP)
     counts = np.bincount(tokens[known], minlength=terms)
     counter = RowCounter.fitting(counts, terms, window, _BLOCK_CELLS)
     before, after = counter.padding
     stream = np.concatenate([before, np.where(tokens == GAP, counter.width, tokens), after])
     postings = known[np.argsort(tokens[known], kind="stable")]
-    parts = counter.rows(stream.astype(np.int32), postings, counts, counter.cuts(counts))
-    return Sparse.from_scipy(vstack([part.to_scipy() for part in parts], "csr"))
+    parts = counter.rows(
+        stream.astype(counter.stream_dtype), postings, counts, counter.cuts(counts)
+    )
+    return Sparse.stacked(list(parts))
 
 
 def _context_stream(contexts: Contexts, counter: RowCounter, scratch: Path) -> Spool:
@@ -97,12 +99,16 @@ def _context_stream(contexts: Contexts, counter: RowCounter, scratch: Path) -> S
     columns = np.full(len(index.terms) + 1, counter.width, np.int32)
     columns[terms] = np.arange(len(terms))
     tokens, boundary = index.tokens, counter.window.boundary
-    stream, (before, after) = Spool(scratch, np.int32), counter.padding
+    stream, (before, after) = Spool(scratch, counter.stream_dtype), counter.padding
     stream.append(before)
-    for start in range(0, len(tokens), 1 << 18):
-        piece = columns.take(tokens[start : start + (1 << 18)])
-        piece[opens_unit(index, boundary, slice(start, start + (1 << 18)))] |= OPENS_UNIT
-        stream.append(piece)
+    unit = 0
+    for start in range(0, len(tokens), _BLOCK_CELLS):
+        piece = slice(start, start + _BLOCK_CELLS)
+        own = columns.take(tokens[piece])
+        firsts = np.flatnonzero(opens_unit(index, boundary, piece))
+        lengths = np.diff(firsts, prepend=0, append=len(own))
+        stream.append(counter.streamed(own, unit + np.arange(len(lengths)), lengths))
+        unit += len(firsts)
     stream.append(after)
     return stream
 

@@ -1,8 +1,9 @@
 """Counting pairs, a block of rows at a time.
 
 A row is the windows around one term's postings, so rows come out in order and memory stays small.
-The windows are read from a *stream*, which holds each position's column. One column past the
-last, the *spare* one, takes whatever must not count, and is cut off at the end.
+The windows are read from a *stream*, which holds each position's column, and in higher bits the
+number of its sentence or other unit. One column past the last, the *spare* one, takes whatever
+must not count, and is cut off at the end.
 """
 
 from collections.abc import Iterator
@@ -14,8 +15,6 @@ import numpy as np
 from termtool.base.arrays import Array, blocks, changes, index_dtype, starts_of
 from termtool.linalg.sparse import Sparse
 from termtool.vectors.counting.window import Window
-
-OPENS_UNIT = np.int32(-(2**31))  # the sign bit, set in the stream where a boundary comes before
 
 
 class RowCounter(NamedTuple):
@@ -34,9 +33,20 @@ class RowCounter(NamedTuple):
         return cls(window, width, dtype, max(block_size, width))
 
     @property
+    def stream_dtype(self) -> np.dtype[Any]:
+        """It has a bit to spare, for the sum in `_contexts`."""
+        return index_dtype(1 << (self.width.bit_length() + self.window.width.bit_length()))
+
+    def streamed(self, columns: Array, units: Array, lengths: Array) -> Array:
+        """These columns as a stream, in units with these numbers and lengths."""
+        # A unit need only differ from the others in one window, so its number may wrap round.
+        high = (units % (1 << self.window.width.bit_length())) << self.width.bit_length()
+        return np.asarray(np.repeat(high.astype(self.stream_dtype), lengths) | columns)
+
+    @property
     def padding(self) -> tuple[Array, Array]:
         """What a stream needs before and after the text, so that every window is whole."""
-        spare = np.full(self.window.width, self.width, np.int32)
+        spare = np.full(self.window.width, self.width, self.stream_dtype)
         return spare[: -self.window.offsets[0]], spare
 
     def cuts(self, counts: Array) -> list[int]:
@@ -50,7 +60,8 @@ class RowCounter(NamedTuple):
         """The blocks of rows for these postings, which list `counts` positions for each row."""
         span, starts = len(self.window.offsets), starts_of(counts)
         # Item p is the whole window around position p, so one gather copies it.
-        windows: Array = np.ndarray(len(stream) - span + 1, f"V{4 * span}", stream, strides=(4,))
+        size = stream.itemsize
+        windows: Array = np.ndarray(len(stream) - span + 1, f"V{size * span}", stream, 0, (size,))
         for first, end in pairwise(cuts):
             positions = postings[starts[first] : starts[end]]
             if end - first > 1:
@@ -65,18 +76,14 @@ class RowCounter(NamedTuple):
         The word itself and all that lies past a boundary get the spare column.
         """
         span, centre = len(self.window.offsets), -self.window.offsets[0]
-        cells: Array = windows[positions].view(np.int32)
-        grid = cells.reshape(-1, span)
-        crossed = np.flatnonzero(cells < 0) // span  # the windows that hold a boundary
-        crossed = crossed[changes(crossed)]
-        part = grid[crossed]
-        units = np.cumsum(part < 0, axis=1, dtype=np.int16)
-        grid[crossed] = np.where(units == units[:, [centre]], part & ~OPENS_UNIT, self.width)
-        grid[:, centre] = self.width
+        cells: Array = windows[positions].view(self.stream_dtype)
+        # This clears the high bits in the word's own unit, and leaves the others over the width.
+        cells ^= np.repeat(cells[centre::span] & (-1 << self.width.bit_length()), span)
         if self.window.sides == 2:  # contexts on the right take the second half of the columns
-            grid += (np.arange(span) > centre) * np.int32(self.width // 2)
-            np.minimum(cells, self.width, out=cells)
-        return cells
+            shifts = np.where(np.arange(span) > centre, self.width // 2, 0).astype(cells.dtype)
+            cells += np.tile(shifts, len(positions))
+        cells[centre::span] = self.width
+        return np.minimum(cells, self.width, out=cells)
 
     def _decays(self) -> Array:
         """The weight of a pair at each of the window's offsets, if the decay is not flat."""

@@ -1,7 +1,7 @@
 questions:
   - watch
   - watch --summary
-  - watch --passages
+  - watch --no-passages
   - --k 3
   - --k 3 --summary
   - --relation 'E(the,5) >= E(king,0)'

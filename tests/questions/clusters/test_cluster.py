@@ -11,11 +11,9 @@ import pytest
 from conftest import SAMPLES
 from naive_erasers import keeps, random_eraser
 
-from termtool.base.errors import UsageError
-from termtool.index.index import Index
+from termtool import Index, UsageError, cluster_by_relations, cluster_senses
 from termtool.linalg.kmeans import spherical_kmeans, unit_rows
-from termtool.questions.clusters import clusters, local_vectors
-from termtool.questions.clusters.classes import cluster_by_relations
+from termtool.questions.clusters import local_vectors, senses
 from termtool.questions.clusters.covering import find_centres
 
 pytestmark = pytest.mark.filterwarnings("ignore::termtool.TermtoolWarning")
@@ -137,8 +135,8 @@ def test_a_document_weighs_its_terms_by_idf_over_covering_width(seed):
     index, documents = naive.random_corpus(random.Random(seed), gaps=seed % 2, part=seed > 1)
     centres, size = find_centres(index, "a"), len(index.terms)
     terms = np.flatnonzero(index.term_docs)
-    rarity = clusters.rarities(index, centres)[terms]
-    blocks = clusters.document_vectors(index, centres, terms, np.eye(size)[terms], rarity)
+    rarity = senses.rarities(index, centres)[terms]
+    blocks = senses.document_vectors(index, centres, terms, np.eye(size)[terms], rarity)
     for name, row in zip(
         index.documents.take(centres.documents), np.vstack([*blocks]), strict=True
     ):
@@ -170,7 +168,7 @@ def test_planted_senses_come_back_largest_and_most_typical_first(tt, banks):
 
 
 def test_documents_past_the_samples_join_the_nearest_cluster(tt, banks, monkeypatch):
-    monkeypatch.setattr(clusters, "MAX_FITTED_DOCUMENTS", 30)
+    monkeypatch.setattr(senses, "MAX_FITTED_DOCUMENTS", 30)
     monkeypatch.setattr(local_vectors, "MAX_SAMPLE_TOKENS", 500)
     rows = tt.rows("cluster", "bank", "--k", 3)
     assert topics(rows) == {(1, "money"): 30, (2, "river"): 20, (3, "plane"): 10}
@@ -210,10 +208,9 @@ def test_no_context_at_all_is_refused(tt, texts):
     ("arguments", "code", "message"),
     [
         (["bush", "--k", 9], 1, "--k 9 is more than the 8 documents with bush; lower --k"),
-        (["bush", "--k", 10**30], 1, "lower --k"),
+        (["bush", "--k", 101], 2, "the limit of 100"),
         (["bush", "--k", 0], 2, "--k"),
         (["bush", "--seed", -1], 2, "--seed"),
-        ([], 2, "either a WORD or --relation"),
         (["bush", *KATE], 2, "either a WORD or --relation"),
         (KATE[1:], 2, "put --relation before it"),
         ([*KATE, "--k", 2], 2, "does not go with --relation"),
@@ -228,8 +225,11 @@ def test_bad_options_get_a_remedy(tt, arguments, code, message):
     assert message in result.err and not result.out
 
 
-def test_too_many_clusters_are_refused(tt):
-    tt.index(["bank loan\n" * 101], "--split", "line")
-    assert "limit of 100 clusters" in tt("cluster", "bank", "--k", 101, code=2).err
-    with pytest.raises(UsageError, match="--k must be 1 or more"):
-        clusters.cluster_senses(Index("termtool-out/index.npz"), "bank", k=0)
+def test_a_bare_cluster_finds_themes_even_under_a_config_that_asks_for_passages(tt, banks):
+    Path("termtool.yaml").write_text("cluster:\n  passages: true\n")
+    assert tt("cluster").out == tt("cluster", "--k", 5).out != ""
+
+
+def test_the_api_checks_its_arguments_too(banks):
+    with pytest.raises(UsageError, match="--k runs from 1"):
+        cluster_senses(Index("termtool-out/index.npz"), "bank", k=0)

@@ -9,7 +9,7 @@ import pytest
 from conftest import SAMPLES, write_files
 
 import termtool
-from termtool.questions.clusters import clusters, local_vectors
+from termtool.questions.clusters import local_vectors, senses
 from termtool.questions.clusters.covering import covering_widths, find_centres
 
 TOPICS = "loan cash credit teller deposit".split(), "reeds water mud heron willow".split()
@@ -47,7 +47,7 @@ def test_each_hit_is_covered_within_its_own_paragraph_and_fifty_tokens(seed):
     assert [{index.terms[t]: w for t, w in enumerate(row) if w} for row in rows] == expected
     holders = Counter(term for widths in expected for term in widths)
     idf = [math.log10(len(expected) / n) if (n := holders[t]) > 1 else 0 for t in index.terms]
-    assert clusters.rarities(index, centres) == pytest.approx(idf)
+    assert senses.rarities(index, centres) == pytest.approx(idf)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -76,14 +76,14 @@ def book(tt):
 @pytest.mark.parametrize("sampled", [False, True])
 def test_the_senses_of_one_book_come_back_hit_by_hit(tt, book, monkeypatch, sampled):
     if sampled:
-        monkeypatch.setattr(clusters, "MAX_FITTED_DOCUMENTS", 30)
+        monkeypatch.setattr(senses, "MAX_FITTED_DOCUMENTS", 30)
         monkeypatch.setattr(local_vectors, "MAX_SAMPLE_TOKENS", 500)
-    rows = tt.rows("cluster", "bank", "--passages")
+    rows = tt.rows("cluster", "bank")
     assert list(rows[0]) == "doc line cluster score left centre right".split()
     assert rows == sorted(rows, key=lambda row: (row["cluster"], -row["score"]))
     found = {r["line"]: (r["cluster"], f"{r['left']} {r['centre']} {r['right']}") for r in rows}
     assert found == {2 * n + 1: (1 + (n % 3 == 0), text) for n, text in enumerate(book)}
-    summary = tt.rows("cluster", "bank", "--passages", "--summary")
+    summary = tt.rows("cluster", "bank", "--summary")
     assert [row["size"] for row in summary] == [30, 15]
     assert summary[0]["passage"].startswith(f"0.txt:{rows[0]['line']}: ")
 
@@ -96,12 +96,13 @@ def test_a_table_of_hits_fits_the_terminal_with_its_fields(tt, tales, monkeypatc
     assert max(map(len, rows)) <= 90
 
 
-def test_a_long_document_names_the_option_and_the_option_helps(tt, book):
-    assert "add --passages" in tt("cluster", "bank", code=1).err
-    assert "add --passages" in tt("relations", "bank").err
-    result = tt("relations", "bank", "--passages")
+def test_long_documents_are_taken_by_passages_unless_one_declines(tt, book):
+    assert "add --passages" in tt("cluster", "bank", "--no-passages", code=1).err
+    assert tt.rows("relations", "bank", "--no-passages") == []
+    result = tt("relations", "bank")
     assert result.out.count("\n") > 1 and not result.err
-    assert "the 45 passages with bank" in tt("cluster", "bank", "--passages", "--k", 46, code=1).err
+    assert result.out == tt("relations", "bank", "--passages").out
+    assert "the 45 passages with bank" in tt("cluster", "bank", "--k", 46, code=1).err
 
 
 def test_passages_need_a_word(tt):

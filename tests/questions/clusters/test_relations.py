@@ -7,8 +7,8 @@ import naive_covering as naive
 import pytest
 from conftest import SAMPLES
 
+from termtool import find_relations
 from termtool.questions.clusters import covering
-from termtool.questions.clusters.relations import find_relations
 
 pytestmark = pytest.mark.filterwarnings("ignore::termtool.TermtoolWarning")
 
@@ -77,7 +77,7 @@ def test_every_relation_means_the_same_in_compare_erasers(tt, options):
     line = "O'er \"so\" (and) $x Agreed kings universities not, İyi a|b 'tis star* back\\slash"
     filler = " ".join(f"w{n}" for n in range(300))
     tt.index([line, line, line, f"kings {filler} {line}", filler], *options)
-    rows = tt.rows("relations", "kings", "--top", 0)
+    rows = tt.rows("relations", "kings", "--no-passages", "--top", 0)
     assert {"agreed", "universities"} <= {row["term"].lower() for row in rows}
     for row in rows:
         (pasted,) = tt.rows("compare-erasers", *shlex.split(row["relation"]))
@@ -91,18 +91,22 @@ def test_a_prefix_is_not_covered_by_its_own_words(tt):
     assert [r["relation"] for r in tt.rows("relations", "king*")] == ["'E(old,2) >= E(king*,0)'"]
 
 
+def test_the_marks_of_a_word_are_tested(tt):
+    tt.index(["in C++"] * 3 + ["vitamin C"] * 4 + ["x y z " * 9])
+    assert [(r["term"], r["support"]) for r in tt.rows("relations", "C++")] == [("in", 3)]
+
+
 def test_a_chance_too_small_for_a_float_keeps_a_finite_score(tt):
     tt.index(["my lord " * 2000] * 3 + ["x " * 50_000])
-    (row,) = tt.rows("relations", "lord")
+    (row,) = tt.rows("relations", "lord", "--no-passages")
     near = 1 - (1 - 6000 / 62_000) ** 2
     assert row["score"] == pytest.approx(-3 * 2000 * math.log(near) - 3)
 
 
-def test_long_documents_and_an_empty_answer_say_what_to_do(tt):
+def test_an_empty_answer_says_what_to_do(tt):
     tt.index(["king " + "x y " * 300])
     result = tt("relations", "king")
     assert result.out == "term\twidth\tsupport\texpected\tscore\trelation\n"
-    assert "documents are long" in result.err and "--split" in result.err
     assert "no relation holds" in result.err
 
 
@@ -114,11 +118,10 @@ def test_long_documents_and_an_empty_answer_say_what_to_do(tt):
         (["kinng*"], 1, "no word in these documents matches kinng*"),
         (["king", "--where", "doc=1.txt"], 1, "not in the documents with doc=1.txt"),
         (["old king"], 2, "give one word"),
-        (["E(king,1)"], 2, "give one word"),
         (["..."], 2, "holds no word"),
         ([""], 2, "holds no word"),
         (["*"], 2, "holds no word"),
-        (["k*ng"], 2, "* out of place"),
+        (["old-king"], 2, "several tokens (old king)"),
     ],
 )
 def test_a_bad_word_gets_a_remedy(tt, command, arguments, code, message):

@@ -63,7 +63,7 @@ def test_a_file_is_tagged_and_leaves_no_cache(tt, monkeypatch):
     assert best(tt, "q.txt") == ("0.txt", 1)
     assert set(Path().rglob("*")) == before
     Path("en_pipeline", "notes.txt").write_text("trained again")
-    assert "has changed" in tt("similar", "--file", "q.txt").err
+    assert "has changed" in tt("similar", "--file", "q.txt", code=1).err
 
 
 def test_the_remedy_for_delta_runs(tales):

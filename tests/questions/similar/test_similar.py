@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import naive_matrices as naive
@@ -85,6 +86,33 @@ def test_why_splits_the_score_and_counts_the_pairs(tt):
         assert {"w3", row["context"]} <= set(text.replace(",", "").replace(".", "").split())
         source = lines[int(name[:2])].split("\n")[int(line) - 1]
         assert "w3" in source or row["context"] in source
+
+
+@pytest.mark.parametrize("asked", ["w3 --top 2", "--doc 00 --top 2", "--file q.txt --top 2"])
+def test_each_count_of_why_opens_as_many_lines(tt, asked):
+    corpus = built(tt, 5)
+    write_files(".", {"q.txt": naive.texts_of(corpus)[0]})
+    tt("ppmi")
+    question = "similar", *asked.split(), "--why"
+    for row in tt.rows(*question):
+        other, context = row.get("term") or row["doc"], row["context"].rpartition(":")[2]
+        for column, own in ("count_a", row["query"]), ("count_b", other):
+            lines = tt.rows(*question, *(f"--lines={v}" for v in (row["context"], other, column)))
+            assert len(lines) == row[column] > 0
+            for line in lines:
+                words = re.findall(r"w\d+", line["centre"])
+                if "doc" in row:
+                    assert (line["doc"], words) == (own, [context])
+                else:
+                    pair = [context, own] if row["context"].startswith("left") else [own, context]
+                    assert [words[0], words[-1]] == pair
+
+
+def test_lines_may_name_any_context_of_a_pair(tt, tales):
+    question = "similar", "fool", "--with", "knave", "--why", "-d", tales
+    last = tt.rows(*question, "--top", 0)[-1]
+    assert len(tt.rows(*question, "--lines", last["context"])) == last["count_a"]
+    assert "add --why" in tt("similar", "fool", "--lines", "poor", "-d", tales, code=2).err
 
 
 def test_why_names_a_speaker_label(tt):

@@ -127,11 +127,11 @@ def test_a_file_is_read_by_the_token_rule_of_an_old_index(tt):
     assert tt.rows("similar", "--file", "-", "-d", old, stdin=f"{term}·{term}")
 
 
-@pytest.mark.parametrize(("text", "code"), [("red fox", 1), ("red fox runs", 0)])
-def test_two_documents_are_too_few_for_idf(tt, text, code):
+@pytest.mark.parametrize("text", ["red fox", "red fox runs"])
+def test_two_documents_are_too_few_for_idf(tt, text):
     tt.index({"a.txt": text, "b.txt": "red fox sleeps"})
     tt("tfidf")
-    message = tt("similar", "--doc", "a", code=code).err
+    message = tt("similar", "--doc", "a", code=1).err
     assert "too few for idf" in message and "--method centroid --model ppmi" in message
     tt("ppmi", "--min-count", 1)
     assert tt.rows("similar", "--doc", "a", "--method", "centroid", "--model", "ppmi")

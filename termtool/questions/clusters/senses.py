@@ -6,25 +6,27 @@ With `passages`, the text around each use of the word stands for a document.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, overload
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, plural
-from termtool.base.limits import MAX_CLUSTERS, MAX_FITTED_DOCUMENTS
-from termtool.base.messages import warn
+from termtool.base.errors import DataError, plural
+from termtool.base.limits import MAX_FITTED_DOCUMENTS
+from termtool.base.messages import note
 from termtool.erasers.algebra import E, Join
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.linalg.kmeans import UNLABELLED, spherical_kmeans, unit_rows
 from termtool.linalg.sparse import Sparse
-from termtool.linalg.top import top_k
+from termtool.questions.clusters.cluster import Cluster
 from termtool.questions.clusters.covering import Centres, covering_widths, find_centres
 from termtool.questions.clusters.local_vectors import local_vectors
-from termtool.questions.clusters.relations import Relation, as_argument, typical_relations
+from termtool.questions.clusters.support import Relation, as_argument, typical_relations
+from termtool.questions.clusters.themes import numbered
+from termtool.questions.question import Answer
 from termtool.stats.weights import idf
 
+_SENSES = 2  # unless --k is given
 _TYPICAL = 5  # relations in a summary
 
 
@@ -54,37 +56,36 @@ class SenseSummary:
     passage: str = field(metadata={"own_line": True})  # from the most typical document
 
 
-@overload
-def cluster_senses(
-    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: Literal[False] = False
-) -> list[SenseMember]: ...
-@overload
-def cluster_senses(
-    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: bool
-) -> list[SenseMember] | list[SenseHit]: ...
-def cluster_senses(
-    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: bool = False
-) -> list[SenseMember] | list[SenseHit]:
-    """The documents that hold a word or prefix*, cluster by cluster, the most typical first.
-
-    With `passages` there is a row for each use of the word, with its line and its text.
-    """
-    if passages:
-        return list(cluster_hits(index, word, k=k, seed=seed))
-    centres = find_centres(index, word)
-    clusters, scores = _senses(index, centres, k, seed)
-    labels = list(index.documents.take(centres.documents))
-    return [
-        SenseMember(labels[row], cluster, float(scores[row]))
+def senses(index: Index, word: str, question: Cluster) -> Answer:
+    """The word's documents or passages, cluster by cluster, the most typical first."""
+    centres, k = find_centres(index, word, question.passages), question.k or _SENSES
+    if k > len(centres):
+        raise DataError(
+            f"--k {k} is more than the {plural(len(centres), centres.noun)} with {centres.word}; "
+            f"lower --k, or {'choose a commoner word' if centres.passages else 'add --passages'}"
+        )
+    labels, scores = _fit(index, centres, k, question.seed)
+    clusters = numbered(index, centres.documents, labels, scores, k)
+    if 0 in clusters:
+        count = plural(len(clusters[0]), centres.noun)
+        note(f"cluster 0 holds {count} with no other word to go by")
+    if question.summary:
+        return Answer(SenseSummary, list(_summaries(index, centres, clusters)), ("cluster",))
+    if centres.passages:
+        return Answer(SenseHit, _hits(index, centres, clusters, scores))
+    names = list(index.documents.take(centres.documents))
+    members = [
+        SenseMember(names[row], cluster, float(scores[row]))
         for cluster, rows in clusters.items()
         for row in rows.tolist()
     ]
+    return Answer(SenseMember, members, ("doc",))
 
 
-def cluster_hits(index: Index, word: str, *, k: int = 2, seed: int = 0) -> Iterator[SenseHit]:
-    """Those rows one at a time, since the passages of a common word may be most of a corpus."""
-    centres = find_centres(index, word, passages=True)
-    clusters, scores = _senses(index, centres, k, seed)
+def _hits(
+    index: Index, centres: Centres, clusters: dict[int, Array], scores: Array
+) -> Iterator[SenseHit]:
+    """One at a time, since the passages of a common word may be most of a corpus."""
     for cluster, rows in clusters.items():
         hits = centres.positions[rows]
         lines = Passages(index).in_context(hits, hits + 1, *centres.extents[:, rows])
@@ -92,71 +93,21 @@ def cluster_hits(index: Index, word: str, *, k: int = 2, seed: int = 0) -> Itera
             yield SenseHit(doc, line, cluster, score, *text)
 
 
-def summarize_senses(
-    index: Index, word: str, *, k: int = 2, seed: int = 0, passages: bool = False
-) -> list[SenseSummary]:
+def _summaries(
+    index: Index, centres: Centres, clusters: dict[int, Array]
+) -> Iterator[SenseSummary]:
     """For each cluster, the erasers that cover the word more there than elsewhere."""
-    centres = find_centres(index, word, passages)
-    clusters, _ = _senses(index, centres, k, seed)
     groups = [np.sort(rows) for rows in clusters.values()]
     typical = typical_relations(index, centres, groups, _TYPICAL)
-    source = Passages(index)
-    return [
-        SenseSummary(
-            cluster,
-            len(rows),
-            _joined(relations, centres.word),
-            source.citation([int(centres.positions[centres.starts[rows[0]]])]),
-        )
-        for (cluster, rows), relations in zip(clusters.items(), typical, strict=True)
-    ]
+    for (cluster, rows), relations in zip(clusters.items(), typical, strict=True):
+        line = Passages(index).citation([int(centres.positions[centres.starts[rows[0]]])])
+        yield SenseSummary(cluster, len(rows), _joined(relations, centres.word), line)
 
 
 def _joined(relations: list[Relation], word: str) -> str:
     """One relation that holds wherever any of these does."""
     erasers = [E(relation.term, relation.width) for relation in relations]
     return as_argument(Join.of(erasers), E(word, 0)) if erasers else ""
-
-
-def check_clusters(k: int, seed: int, count: int, what: str, remedy: str) -> None:
-    """Refuse a `k` or a `seed` that this many documents or passages cannot be clustered with."""
-    if k < 1 or seed < 0:
-        raise UsageError("--k must be 1 or more, and --seed 0 or more")
-    if k > count:
-        raise DataError(f"--k {k} is more than the {what}; lower --k, or {remedy}")
-    if k > MAX_CLUSTERS:
-        raise UsageError(f"--k {k} is over the limit of {MAX_CLUSTERS} clusters; lower it")
-
-
-def numbered(
-    index: Index, documents: Array, labels: Array, scores: Array, k: int
-) -> dict[int, Array]:
-    """Each cluster's rows, best score first. Cluster 1 is the largest, and 0 has the unlabelled.
-
-    A row is an index into `documents`, `labels` and `scores`.
-    """
-    ranked = np.array(top_k(index.documents, scores + 2, 0, documents))  # all above 0
-    groups = [rows for label in range(k) if len(rows := ranked[labels[ranked] == label])]
-    groups.sort(key=lambda rows: (-len(rows), index.documents[documents[rows[0]]]))
-    if len(groups) < k:
-        warn(f"the texts are so alike that they make only {plural(len(groups), 'cluster')}")
-    clusters = dict(enumerate(groups, 1))
-    if len(unlabelled := ranked[labels[ranked] == UNLABELLED]):
-        clusters[0] = unlabelled
-    return clusters
-
-
-def _senses(index: Index, centres: Centres, k: int, seed: int) -> tuple[dict[int, Array], Array]:
-    """Each cluster's rows among the centres' in order, and the rows' scores."""
-    remedy = "choose a commoner word" if centres.passages else "add --passages"
-    rows = f"{plural(len(centres), centres.noun)} with {centres.word}"
-    check_clusters(k, seed, len(centres), rows, remedy)
-    labels, scores = _fit(index, centres, k, seed)
-    clusters = numbered(index, centres.documents, labels, scores, k)
-    if 0 in clusters:
-        count = plural(len(clusters[0]), centres.noun)
-        warn(f"cluster 0 holds {count} with no other word to go by")
-    return clusters, scores
 
 
 def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Array]:
