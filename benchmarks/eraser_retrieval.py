@@ -22,7 +22,7 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
 from termtool.questions.search.density_ranking import DensityRanking
-from termtool.questions.search.query import Query
+from termtool.questions.search.query import UNKNOWN, Query
 from termtool.questions.search.query_files import read_queries
 from termtool.questions.search.ranking import Bm25
 
@@ -32,7 +32,7 @@ RARE = 1.5  # the idf of a word that is worth centring an eraser on
 
 class Collection:
     def __init__(self, folder: Path, scratch: str) -> None:
-        self.folder, self.index = folder, Index(make_index(folder, scratch))
+        self.folder, self.index = folder, Index(make_index(folder, scratch, "--stem", "english"))
         self.bm25, self.labels = Bm25(self.index, 1.2, 0.75), list(self.index.documents)
         texts = read_queries(folder / "queries.tsv")
         self.queries = {name: Query.of(self.index, text) for name, text in texts.items()}
@@ -44,8 +44,8 @@ class Collection:
         spans = apply(self.index, eraser, self.everything)
         return spans.by_document(self.index.doc_starts).astype(np.float32)
 
-    def eraser(self, term: int, width: int) -> Window:
-        return Window((self.index.terms[term],), False, width)
+    def eraser(self, term: str, width: int) -> Window:
+        return Window((term,), False, width)
 
     def idf(self, df: Array) -> Array:
         return np.log1p((len(self.labels) - df + 0.5) / (df + 0.5))
@@ -64,6 +64,12 @@ class Collection:
         return average_precisions(self.folder, run)
 
 
+def rare_terms(query: Query) -> list[str]:
+    """In the order of the query."""
+    words = (query.words[slot] for slot in query.slots if slot != UNKNOWN)
+    return [word.term for word in words if word.itself.idf > RARE]
+
+
 def bm25(c: Collection, query: Query) -> Array:
     return c.bm25.scores(query)
 
@@ -75,15 +81,14 @@ def density(c: Collection, query: Query, width: int, gamma: float) -> Array:
 
 def coverage(c: Collection, query: Query, width: int) -> Array:
     """BM25 with |E(t,w) D| / (2w + 1) for tf, so that repeats count less when they are close."""
-    counts = (c.kept(c.eraser(term, width)) / (2 * width + 1) for term in query.terms)
+    counts = (c.kept(c.eraser(word.term, width)) / (2 * width + 1) for word in query.words)
     return query.counts @ np.array([c.saturated(tf) for tf in counts])
 
 
 def sequences(c: Collection, query: Query, width: int, weight: float) -> Array:
     """Adds |E(a,w) >> E(b,0)| as a term, for each two neighbours among the query's rare words."""
-    slots = query.slots[query.slots >= 0]
     scores = c.bm25.scores(query)
-    for a, b in pairwise(query.terms[slots[query.bm25_idf[slots] > RARE]]):
+    for a, b in pairwise(rare_terms(query)):
         if a != b:
             scores += weight * c.saturated(c.kept(c.eraser(a, width) >> c.eraser(b, 0)))
     return scores
@@ -92,7 +97,7 @@ def sequences(c: Collection, query: Query, width: int, weight: float) -> Array:
 def eraser_feedback(c: Collection, query: Query, width: int | None, weight: float) -> Array:
     """Expands the query from what the join of its rare words' erasers keeps of BM25's best."""
     scores, index = c.bm25.scores(query), c.index
-    centres = [c.eraser(term, width or 0) for term in query.terms[query.bm25_idf > RARE]]
+    centres = [c.eraser(term, width or 0) for term in sorted(set(rare_terms(query)))]
     best = np.sort(top_k(index.documents, scores, FEEDBACK_DOCUMENTS))
     spans = Spans.of(index.doc_starts[best], index.doc_starts[best + 1])
     if width and centres:
@@ -102,7 +107,8 @@ def eraser_feedback(c: Collection, query: Query, width: int | None, weight: floa
     model = np.bincount(index.tokens[spans.positions()], shares, len(index.terms))
     model *= c.idf(index.term_docs) * (c.idf(index.term_docs) > RARE)
     terms = top_k(index.terms, model, FEEDBACK_TERMS)
-    added = model[terms] @ np.array([c.saturated(c.kept(c.eraser(term, 0))) for term in terms])
+    counts = (c.kept(c.eraser(index.terms[term], 0)) for term in terms)
+    added = model[terms] @ np.array([c.saturated(tf) for tf in counts])
     return (1 - weight) * scores / scores.max() + weight * added / added.max()
 
 

@@ -17,9 +17,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from termtool import build_index
-from termtool.questions.compare.meaning_change import changed_words
-from termtool.questions.compare.options import ContrastOptions
+from termtool import ContrastOptions, build_index, changed_words
 
 SWAPPED = 20
 SEEDS = range(5)

@@ -1,4 +1,4 @@
-"""`search --passages` for quality and for time, beside tantivy's BM25 over pieces of 60 tokens.
+"""Passage search for quality and for time, beside tantivy's BM25 over pieces of 60 tokens.
 
     python benchmarks/passages.py SETS PLAYS [--large FOLDER]
 
@@ -7,11 +7,13 @@ file and its first and last line. The first two have their own texts/, and the s
 PLAYS. The questions are XQuAD's (Artetxe, Ruder and Yogatama), the meetings are QMSum's (Zhong et
 al.), and the sayings are model-labelled.
 
-A look-up is timed as a whole process, on the plays and on the .txt files of a large FOLDER.
+A look-up is timed as a whole process, on the plays and on the .txt files of a large FOLDER. From
+that FOLDER, 500 fragments are also drawn, to see whether an exact quotation is found first.
 """
 
 import argparse
 import csv
+import random
 import re
 import sys
 import tempfile
@@ -19,16 +21,20 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import tantivy
 from processes import medians, termtool_command
 
 import termtool
+from termtool.index.text.passages import Passages
 from termtool.questions.search.query_files import read_queries
 
-TARGETS = {"questions": 0.89, "meetings": 0.33, "sayings": 0.95}
+TARGETS = {"questions": 0.90, "meetings": 0.36, "sayings": 0.95}
 QUERIES = "the fall of the roman empire", "the first year of world war"
 PIECE = 60  # tokens
+FRAGMENTS, FRAGMENT_TOKENS = 500, range(5, 11)
 SLACK = 3  # lines by which a row may miss its answer
 WORD = re.compile(r"\w+(?:['’]\w+)*")
 TANTIVY_LOOK_UP = """import sys, tantivy
@@ -50,8 +56,8 @@ def reciprocal_rank(folder: Path, rows: Iterable[Row]) -> float:
     return sum(1 / rank for rank in best.values()) / len(answers)
 
 
-def termtool_rows(index: termtool.Index, queries: dict[str, str], passages: bool) -> Iterator[Row]:
-    for hit in termtool.search(index, queries, termtool.SearchOptions(passages=passages)):
+def termtool_rows(index: termtool.Index, queries: dict[str, str], **options: Any) -> Iterator[Row]:
+    for hit in termtool.search(index, queries, termtool.SearchOptions(**options)):
         yield hit.query, hit.rank, hit.doc.partition("#")[0], hit.line
 
 
@@ -90,23 +96,23 @@ def tantivy_rows(index: tantivy.Index, queries: dict[str, str], any_line: bool) 
 
 
 def quality(sets: Path, plays: Path, scratch: Path) -> None:
-    print("set\tqueries\tpassages\ttarget\tdocuments\tsplit_60\ttantivy_60\ttantivy_any_line")
+    columns = "set queries default target exact stemmed documents split_60 tantivy_60 any_line"
+    print(*columns.split(), sep="\t")
     for name, target in TARGETS.items():
-        folder, stem = sets / name, None if name == "sayings" else "english"
-        texts, queries = folder / "texts" if stem else plays, read_queries(folder / "queries.tsv")
-        whole, cut = (
-            termtool.build_index(
-                texts,
-                scratch / f"{name}-{split}.npz",
-                termtool.IndexOptions(stem=stem, split=split),
-            )
-            for split in ("file", str(PIECE))
+        folder = sets / name
+        texts = plays if name == "sayings" else folder / "texts"
+        queries = read_queries(folder / "queries.tsv")
+        whole, stemmed, cut = (
+            termtool.build_index(texts, scratch / f"{name}-{n}.npz", termtool.IndexOptions(**each))
+            for n, each in enumerate([{}, {"stem": "english"}, {"split": str(PIECE)}])
         )
-        peer = tantivy_index(texts, scratch / name, bool(stem))
+        peer = tantivy_index(texts, scratch / name, stemmed=name != "sayings")
         runs = (
-            termtool_rows(whole, queries, passages=True),
+            termtool_rows(whole, queries),
+            termtool_rows(whole, queries, exact=True),
+            termtool_rows(stemmed, queries),
             termtool_rows(whole, queries, passages=False),
-            termtool_rows(cut, queries, passages=False),
+            termtool_rows(cut, queries),
             tantivy_rows(peer, queries, any_line=False),
             tantivy_rows(peer, queries, any_line=True),
         )
@@ -114,14 +120,30 @@ def quality(sets: Path, plays: Path, scratch: Path) -> None:
         print(name, len(queries), ours, target, *others, sep="\t", flush=True)
 
 
-def speed(texts: Path, target: int, scratch: Path, runs: int) -> None:
-    path, peer = scratch / f"timed-{target}.npz", scratch / f"timed-{target}"
-    termtool.build_index(texts, path)
+def quotations(index: termtool.Index) -> None:
+    """A fragment is found first if the best passage's snippet holds it, wherever that is."""
+    rng, source, fragments = random.Random(0), Passages(index), {}
+    while len(fragments) < FRAGMENTS:
+        start, length = rng.randrange(index.token_count), rng.choice(FRAGMENT_TOKENS)
+        if start + length <= index.doc_starts[index.document_of(np.array([start]))[0] + 1]:
+            fragments[str(start)] = " ".join(source.text(start, start + length).split())
+    for exact in False, True:
+        hits = termtool.search(index, fragments, termtool.SearchOptions(exact=exact, top=1))
+        found = sum(_spaced(index, fragments[h.query]) in _spaced(index, h.snippet) for h in hits)
+        print(f"quotations found first, with exact={exact}: {found / FRAGMENTS:.3f}", flush=True)
+
+
+def _spaced(index: termtool.Index, text: str) -> str:
+    return f" {' '.join(index.tokenizer.terms(text))} "
+
+
+def speed(texts: Path, path: Path, target: float, runs: int) -> None:
+    peer = path.with_suffix("")
     tantivy_index(texts, peer)
     for query in QUERIES:
         commands = {
             "numpy": [sys.executable, "-c", "import numpy"],
-            "termtool": termtool_command("search", query, "--passages", "-i", path),
+            "termtool": termtool_command("search", query, "-i", path),
             "tantivy": [sys.executable, "-c", TANTIVY_LOOK_UP, peer, query],
         }
         times = medians(commands, runs)
@@ -130,11 +152,10 @@ def speed(texts: Path, target: int, scratch: Path, runs: int) -> None:
 
 
 def growth(texts: Path, scratch: Path, runs: int) -> None:
-    """The index of the whole folder is the one that `speed` has made."""
     termtool.build_index(sorted(texts.rglob("*.txt"))[::10], scratch / "tenth.npz")
     commands = {
-        name: termtool_command("search", QUERIES[-1], "--passages", "-i", scratch / f"{name}.npz")
-        for name in ("timed-3", "tenth")
+        name: termtool_command("search", QUERIES[-1], "-i", scratch / f"{name}.npz")
+        for name in ("large", "tenth")
     }
     whole, tenth = medians(commands, runs).values()
     print(f"ten times the text takes {whole / tenth:.2f} times as long; the target is 10")
@@ -155,11 +176,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         quality(arguments.sets, arguments.plays, scratch)
+        if arguments.large:
+            quotations(termtool.build_index(arguments.large, scratch / "large.npz"))
         if arguments.runs:
             print("\ncorpus\tquery\tseconds\ttantivy_seconds\ttimes_import_numpy\ttarget")
-            speed(arguments.plays, 2, scratch, arguments.runs)
+            termtool.build_index(arguments.plays, scratch / "plays.npz")
+            speed(arguments.plays, scratch / "plays.npz", 2, arguments.runs)
             if arguments.large:
-                speed(arguments.large, 3, scratch, arguments.runs)
+                speed(arguments.large, scratch / "large.npz", 2.5, arguments.runs)
                 growth(arguments.large, scratch, arguments.runs)
 
 

@@ -12,9 +12,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from termtool import build_index
-from termtool.questions.compare.duplicates import find_duplicates
-from termtool.questions.compare.options import DuplicateOptions
+from termtool import DuplicateOptions, build_index, find_duplicates
 
 
 def auc(positives: list[float], negatives: list[float]) -> float:

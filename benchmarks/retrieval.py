@@ -3,6 +3,7 @@
     python benchmarks/retrieval.py DATA
 
 DATA holds ir/cranfield, ir/med and ir/cisi, each with docs.jsonl, queries.tsv and qrels.txt.
+Each is indexed with no options, and then with --stem english.
 Cranfield is Cleverdon's; MED and CISI are the SMART project's.
 """
 
@@ -10,6 +11,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from termtool.base.arrays import Array
 
 COLLECTIONS = ("cranfield", "med", "cisi")
 DEPTH = 1000
+METHODS = "", "--exact", "--model tfidf", "--model density", "--feedback"
 
 
 def data_folder(description: str | None) -> Path:
@@ -39,9 +42,9 @@ def termtool(*arguments: object) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def make_index(collection: Path, scratch: str) -> Path:
+def make_index(collection: Path, scratch: str, *options: str) -> Path:
     path = Path(scratch, f"{collection.name}.npz")
-    termtool("index", collection / "docs.jsonl", "--stem", "english", "-o", path)
+    termtool("index", collection / "docs.jsonl", *options, "-o", path)
     return path
 
 
@@ -61,17 +64,17 @@ def compared(precisions: Array, baseline: Array) -> str:
 
 def main() -> None:
     folder = data_folder(__doc__)
-    print("collection\tqueries\tmodel\tmap\tover_bm25\tp\tqueries_worse")
+    print("collection\tqueries\tindex\tsearch\tmap\tover_default\tp\tqueries_worse")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in COLLECTIONS:
-            search = ["search", "-i", make_index(folder / name, scratch), "--top", DEPTH]
+        for name, options in product(COLLECTIONS, ("", "--stem english")):
+            search = ["search", "-i", make_index(folder / name, scratch, *options.split())]
             search += ["--queries", folder / name / "queries.tsv", "--format", "trec"]
             results = {}
-            for model in "bm25", "tfidf", "density", "density --gamma 0", "bm25 --feedback":
-                run = ir_measures.read_trec_run(termtool(*search, "--model", *model.split()))
-                found = results[model] = average_precisions(folder / name, run)
-                worse = np.count_nonzero(found < results["bm25"])
-                print(name, len(found), model, compared(found, results["bm25"]), worse, sep="\t")
+            for method in METHODS:
+                run = ir_measures.read_trec_run(termtool(*search, "--top", DEPTH, *method.split()))
+                found = results[method] = average_precisions(folder / name, run)
+                figures = compared(found, results[""]), np.count_nonzero(found < results[""])
+                print(name, len(found), options, method, *figures, sep="\t", flush=True)
 
 
 if __name__ == "__main__":

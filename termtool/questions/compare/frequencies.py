@@ -1,5 +1,6 @@
 """How often each term or n-gram occurs on two sides, which may have different vocabularies."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,14 +10,14 @@ from termtool.base.arrays import Array
 from termtool.base.errors import DataError
 from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime
-from termtool.questions.compare.options import ComparedOptions
+from termtool.questions.compare.keywords import KeywordOptions
 from termtool.questions.counts.ngram_counts import NgramCounts
 from termtool.questions.counts.ngrams import Ngrams
 from termtool.questions.counts.variances import Units
 from termtool.store.labels import Labels, pack, stored
 from termtool.vectors.screening import Screen
 
-Table = dict[tuple[str, ...], float]  # a reference's count of each n-gram
+Table = Counter[tuple[str, ...]]  # a reference's count of each n-gram
 
 
 @dataclass(frozen=True)
@@ -30,23 +31,23 @@ class SideCounts:
 def count_sides(
     ours: Index,
     theirs: Index | Table,
-    options: ComparedOptions,
+    options: KeywordOptions,
     runtime: Runtime,
-    units: Sequence[Array] = (),
+    units: Sequence[Array],
 ) -> SideCounts:
-    """Both sides' counts, with variances if `units` has each document's unit for each index."""
+    """Both sides' counts and variances. For each index, `units` has the unit of each document."""
     if isinstance(theirs, Index):
         found = _of_indexes([ours, theirs], options, options.min_count or 1, runtime, units)
     else:
         found = _with_table(_of_indexes([ours], options, 1, runtime, units), theirs, options.ngram)
     if not found.sizes.all():
-        raise DataError(f"one side has no sentence of {options.ngram} tokens; lower --ngram")
+        raise DataError(f"one side has no run of {options.ngram} tokens; lower --ngram")
     return found
 
 
 def _of_indexes(
     parts: Sequence[Index],
-    options: ComparedOptions,
+    options: KeywordOptions,
     least: int,
     runtime: Runtime,
     unit_numbers: Sequence[Array],
@@ -82,8 +83,7 @@ def _single_terms(
         for first, end in part.term_blocks():
             terms, block = own[first:end], part.term_documents(first, end)
             counts[side, terms], docs[side, terms] = block.row_sums(np.int64), block.row_lengths
-            if units:
-                variances[side, terms] = units[side].variances(block)
+            variances[side, terms] = units[side].variances(block)
     table = NgramCounts(np.arange(vocabulary)[None], counts, docs, variances)
     return table.take(np.flatnonzero(counts.any(axis=0)))
 
@@ -96,12 +96,12 @@ def _with_table(counted: SideCounts, table: Table, n: int) -> SideCounts:
     unmet = {tuple(map(number_of.__getitem__, ngram)): count for ngram, count in table.items()}
 
     def both(own: NgramCounts) -> NgramCounts:
-        listed = [unmet.pop(ngram, 0.0) for ngram in zip(*own.terms.tolist(), strict=True)]
+        listed = [unmet.pop(ngram, 0) for ngram in zip(*own.terms.tolist(), strict=True)]
         counts, docs = (
             np.stack([own.counts[0], listed]),
             np.stack([own.docs[0], [-1] * len(listed)]),
         )
-        return own._replace(counts=counts, docs=docs.astype(np.int64))
+        return own._replace(counts=counts.astype(np.float64), docs=docs.astype(np.int64))
 
     def batches() -> Iterator[NgramCounts]:
         for batch in counted.batches:
@@ -110,7 +110,7 @@ def _with_table(counted: SideCounts, table: Table, n: int) -> SideCounts:
         never = np.zeros((1, len(unmet)), np.int64)
         yield both(NgramCounts(only_theirs, never, never, never[: len(counted.units)]))
 
-    sizes = np.append(counted.sizes, sum(table.values()))
+    sizes = np.append(counted.sizes, float(table.total()))
     return SideCounts(_widened(counted.screen, terms, ours), sizes, counted.units, batches())
 
 

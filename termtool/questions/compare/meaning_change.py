@@ -5,18 +5,20 @@ to it over ln h, with h the harmonic mean of the word's two counts: score = fitt
 """
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, plural
-from termtool.base.messages import warn
+from termtool.base.messages import note
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.linalg.top import top_k
-from termtool.parallel.runtime import Runtime
-from termtool.questions.compare.options import ContrastOptions
-from termtool.questions.compare.subcorpora import Filters, Sides, Weights, spans_of
+from termtool.questions.compare.side_vectors import SideVectors, Weights, spans_of
+from termtool.questions.evidence import Evidence
+from termtool.questions.question import Answer
 from termtool.stats.association import ROUNDING
 
 _CONTEXT_COUNT = 20  # on both sides; a rarer context adds more noise than signal
@@ -37,44 +39,49 @@ class ChangedWord:
     contexts_b: str
 
 
-def changed_words(
-    index: Index,
-    a: Filters,
-    b: Filters = (),
-    options: ContrastOptions | None = None,
-    *,
-    runtime: Runtime | None = None,
-) -> list[ChangedWord]:
+def changed_words(sides: SideVectors) -> Answer:
     """The words, frequent on both sides, that are less like themselves than their counts imply."""
-    sides = Sides(index, a, b, options, min_count=_CONTEXT_COUNT)
     terms = np.flatnonzero(sides.counts.min(axis=0) >= min(sides.min_count, _CONTEXT_COUNT))
     counts = sides.counts[:, terms]
     compared = sides.supported(counts, sides.docs[:, terms]).all(axis=0)
     if (found := int(compared.sum())) < _FEWEST_TERMS:
         raise DataError(
             f"too few words to compare: both sides have {plural(found, 'term')} with --min-count "
-            f"{sides.min_count} and --min-docs {sides.options.min_docs}; lower them, "
+            f"{sides.min_count} and --min-docs {sides.question.min_docs}; lower them, "
             "or try `termtool keywords`"
         )
-    with sides.ppmi(terms, runtime) as matrices:
+    with sides.ppmi(terms) as matrices:
         cosines = _cosines(*matrices)
         compared &= ~np.isnan(cosines)
         scores = np.zeros(len(terms))
         scores[compared] = _shortfall(cosines[compared], counts[:, compared])
         listed = sides.allowed(terms) & (scores > ROUNDING)
-        best = top_k(sides.terms, scores * listed, sides.options.top, terms)
+        if (chosen := sides.question.chosen_terms(sides.parts[0])) is not None:
+            listed &= np.isin(terms, chosen)
+        best = top_k(sides.terms, scores * listed, sides.question.top, terms)
         if not best:
-            warn("no word's contexts differ more than its frequency implies")
-        return [
+            note("no word's contexts differ more than its frequency implies")
+        rows = [
             ChangedWord(
                 sides.terms[terms[n]],
                 float(scores[n]),
                 float(cosines[n]),
-                *sides.support(terms[n]),
+                *sides.counts[:, terms[n]].tolist(),
+                *sides.docs[:, terms[n]].tolist(),
                 *_own_contexts(sides, terms, matrices, n),
             )
             for n in best
         ]
+    a, b = (partial(uses_of, part) for part in sides.parts)
+    return Answer(ChangedWord, rows, ("term",), {"count_a": a, "count_b": b}, "score")
+
+
+def uses_of(part: Index, row: Any) -> Evidence:
+    """The tokens of a row's term on one side."""
+    number = part.terms.find(row.term)
+    assert number is not None
+    starts = part.postings(number).astype(np.int64)
+    return Evidence(part, starts, starts + 1)
 
 
 def _cosines(a: Weights, b: Weights) -> Array:
@@ -95,7 +102,7 @@ def _shortfall(cosines: Array, counts: Array) -> Array:
     return np.asarray(design @ np.linalg.lstsq(design, cosines, rcond=None)[0] - cosines)
 
 
-def _own_contexts(sides: Sides, terms: Array, matrices: list[Weights], row: int) -> list[str]:
+def _own_contexts(sides: SideVectors, terms: Array, matrices: list[Weights], row: int) -> list[str]:
     """Each side's contexts by their lead in PPMI times ln(pairs), which passes over flukes."""
     lead = matrices[0].row(row) - matrices[1].row(row)
     allowed, shown = sides.allowed(terms), []

@@ -27,7 +27,6 @@ class Shingles:
                 f"these documents hold {self._starts[-1]:,} tokens, over the limit of "
                 f"{MAX_SHINGLED_TOKENS:,} for duplicates; choose fewer with --where"
             )
-        index.expect_full_scan()
         tokens = index.tokens[np.repeat(index.selected, lengths)] if index.filters else index.tokens
         # The shingle that starts at each token, or -1.
         self._numbers, self._kinds = _numbered(tokens, len(index.terms), self._starts, width)

@@ -1,18 +1,20 @@
 """One word in two parts of a corpus: its collocates and its neighbours, shared and distinctive."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.messages import warn
+from termtool.base.messages import note
 from termtool.index.index import Index
-from termtool.index.text.passages import Passages
 from termtool.linalg.top import top_k
-from termtool.parallel.runtime import Runtime
-from termtool.questions.compare.options import ContrastOptions
-from termtool.questions.compare.subcorpora import Filters, Sides, Weights, spans_of
+from termtool.questions.columns import widened_type
+from termtool.questions.compare.meaning_change import uses_of
+from termtool.questions.compare.side_vectors import SideVectors, Weights, spans_of
+from termtool.questions.evidence import Evidence
+from termtool.questions.question import Answer
 from termtool.stats.association import ROUNDING
 from termtool.vectors.counting.window import pairs_with
 from termtool.vectors.spaces import normalized
@@ -35,34 +37,18 @@ class Associate:
     docs_b: int
 
 
-@dataclass(frozen=True)
-class CitedAssociate(Associate):
-    source_a: str | None = field(metadata={"own_line": True})
-    source_b: str | None = field(metadata={"own_line": True})
-
-
-def contrast_word(
-    index: Index,
-    word: str,
-    a: Filters,
-    b: Filters = (),
-    options: ContrastOptions | None = None,
-    *,
-    why: bool = False,
-    runtime: Runtime | None = None,
-) -> list[Associate]:
-    """The `top` collocates of a, of b and of both, then the neighbours; `why` cites a line each."""
-    sides = Sides(index, a, b, options, min_count=3)
+def associates(sides: SideVectors, word: str) -> Answer:
+    """The `top` collocates of a, of b and of both, and then the neighbours."""
     term, _ = (part.find_term(word) for part in sides.parts)
     chosen = sides.counts.sum(axis=0) >= min(sides.min_count, _CONTEXT_COUNT)
     chosen[term] = True
     terms = np.flatnonzero(chosen)
     row = int(np.searchsorted(terms, term))
-    with sides.ppmi(terms, runtime) as matrices:
+    with sides.ppmi(terms) as matrices:
         ppmi = np.stack([matrix.row(row) for matrix in matrices])
         cosines = np.stack([_cosines_with(matrix, row) for matrix in matrices])
     pairs = [pairs_with(part, sides.weighting, term, terms) for part in sides.parts]
-    counts, docs = np.stack([_pair_support(index, *found) for found in pairs], axis=1)
+    counts, docs = np.stack([_pair_support(sides.parts[0], *found) for found in pairs], axis=1)
     rows = []
     for kind, weights, support in (
         ("collocate", ppmi, np.concatenate([counts, docs])[:, terms]),
@@ -70,11 +56,22 @@ def contrast_word(
     ):
         for side, n, score in _groups(sides, terms, weights, support):
             figures = *weights[:, n].tolist(), *support[:, n].tolist()
-            found = Associate(kind, side, index.terms[terms[n]], score, *figures)
-            rows.append(_cited(found, sides, int(terms[n]), pairs) if why else found)
+            rows.append(Associate(kind, side, sides.terms[terms[n]], score, *figures))
     if not rows:
-        warn(f"nothing near {word} reaches --min-count and --min-docs; lower them")
-    return rows
+        note(f"nothing near {word} reaches --min-count and --min-docs; lower them")
+    a, b = (partial(_counted, part, *own) for part, own in zip(sides.parts, pairs, strict=True))
+    return Answer(Associate, rows, ("term", "kind"), {"count_a": a, "count_b": b})
+
+
+def cited_on_both_sides(answer: Answer) -> Answer:
+    """The answer with the columns source_a and source_b, which are empty where a count is 0."""
+    row_type = widened_type(answer.row_type, ("source_a", "source_b"), own_line=True)
+    sides = answer.evidence.values()
+    rows = [
+        row_type(*vars(row).values(), *(evidence(row).citation() or None for evidence in sides))
+        for row in answer.rows
+    ]
+    return replace(answer, row_type=row_type, rows=rows)
 
 
 def _cosines_with(matrix: Weights, row: int) -> Array:
@@ -96,7 +93,7 @@ def _pair_support(index: Index, centres: Array, others: Array) -> Array:
 
 
 def _groups(
-    sides: Sides, terms: Array, weights: Array, support: Array
+    sides: SideVectors, terms: Array, weights: Array, support: Array
 ) -> Iterator[tuple[str, int, float]]:
     """(side, column, score). A term is in one group at most, and needs support on its sides."""
     supported = sides.supported(support[:2], support[2:]) & sides.allowed(terms)
@@ -107,21 +104,20 @@ def _groups(
         ("b", -lead * (supported[1] & ~shared)),
         ("both", weaker * shared),
     ):
-        for n in top_k(sides.terms, scores * (scores > ROUNDING), sides.options.top, terms):
+        for n in top_k(sides.terms, scores * (scores > ROUNDING), sides.question.top, terms):
             yield side, n, float(scores[n])
 
 
-def _cited(
-    row: Associate, sides: Sides, term: int, pairs: list[tuple[Array, Array]]
-) -> CitedAssociate:
-    """A collocate's closest pair with the word on each side; a neighbour's first use."""
-    sources = []
-    for part, (centres, others) in zip(sides.parts, pairs, strict=True):
-        if row.kind == "collocate":
-            found = np.flatnonzero(part.tokens[others] == term)
-            closest = found[np.lexsort((centres[found], np.abs(centres - others)[found]))[:1]]
-            marks = [*centres[closest].tolist(), *others[closest].tolist()]
-        else:
-            marks = part.postings(term)[:1].tolist()
-        sources.append(Passages(part).citation(marks) if marks else None)
-    return CitedAssociate(**vars(row), source_a=sources[0], source_b=sources[1])
+def _counted(part: Index, centres: Array, others: Array, row: Associate) -> Evidence:
+    """A neighbour's own tokens, or a collocate's token in each of its pairs with the word."""
+    if row.kind == "neighbour":
+        return uses_of(part, row)
+    found = part.tokens[others] == part.terms.find(row.term)
+    centres, others = centres[found], others[found]
+
+    def closest_pair() -> list[int]:
+        closest = np.lexsort((centres, np.abs(centres - others)))[0]
+        return [int(centres[closest]), int(others[closest])]
+
+    starts = np.sort(others)
+    return Evidence(part, starts, starts + 1, closest_pair)

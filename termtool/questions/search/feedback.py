@@ -9,7 +9,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.linalg.top import top_k
-from termtool.questions.search.query import Query
+from termtool.questions.search.query import Query, Word
 from termtool.stats.weights import idf, tf
 
 _DOCUMENTS = 20
@@ -19,18 +19,18 @@ _QUERY_SHARE = 0.4
 
 def expanded(query: Query, scores: Array) -> tuple[Query, list[str]]:
     """The query after feedback from these scores, and the terms that it gained, heaviest first."""
-    index, asked = query.index, query.terms.tolist()
+    index = query.index
+    words = {word.term: word for word in query.words}
+    own = dict(zip(words, (query.counts / query.counts.sum()).tolist(), strict=True))
     lent = _heaviest_terms(index, top_k(index.documents, scores, _DOCUMENTS))
-    own = dict(zip(asked, (query.counts / query.counts.sum()).tolist(), strict=True))
-    weights = {
-        term: _QUERY_SHARE * own.get(term, 0) + (1 - _QUERY_SHARE) * lent.get(term, 0)
-        for term in own | lent
-    }
-    return Query.weighted(index, weights), [index.terms[term] for term in lent if term not in own]
+    added = [term for term in lent if term not in own]
+    words |= {term: Word.of(index, term, term, families=None) for term in added}
+    weights = [_QUERY_SHARE * own.get(t, 0) + (1 - _QUERY_SHARE) * lent.get(t, 0) for t in words]
+    return Query(index, list(words.values()), np.array(weights)), added
 
 
-def _heaviest_terms(index: Index, documents: list[int]) -> dict[int, float]:
-    """F by term number, heaviest first, from these documents in the order of their ranks."""
+def _heaviest_terms(index: Index, documents: list[int]) -> dict[str, float]:
+    """F by term, heaviest first, from these documents in the order of their ranks."""
     total, count = np.zeros(len(index.terms)), index.document_count
     for rank, document in enumerate(documents, 1):
         tokens = index.tokens[slice(*index.doc_starts[document : document + 2].tolist())]
@@ -38,4 +38,4 @@ def _heaviest_terms(index: Index, documents: list[int]) -> dict[int, float]:
         vector = tf(counts) * idf(index.term_docs[terms], count)
         total[terms] += vector / (np.linalg.norm(vector) or 1) / rank
     best = top_k(index.terms, total, _TERMS)
-    return dict(zip(best, (total[best] / total[best].sum()).tolist(), strict=True))
+    return {index.terms[term]: float(total[term] / total[best].sum()) for term in best}

@@ -1,8 +1,9 @@
 """Passage search: a position is good if improbable erasers keep it.
 
     score(x) = Σ over u, and w in 4, 16, 64, 256, of   a(u) × −ln F(E(u,w)) × 1.4 n / (n + 0.4)
+               + 2 × the BM25 of x's document
 
-A unit u is a term of the query, with a(u) = 1, or a pair of adjacent terms, with a(u) = 0.3.
+A unit u is a word of the query, its family or a pair of adjacent families; query.py has each a(u).
 F is the fraction of the selected tokens that an eraser keeps, and n counts the hits of u that are
 within w tokens of x, in x's document.
 """
@@ -15,12 +16,12 @@ import numpy as np
 from termtool.base.arrays import Array, changes
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
-from termtool.questions.search.query import Query
-from termtool.questions.search.query_units import Unit, query_units
+from termtool.questions.search.query import PAIR, Query
+from termtool.questions.search.search import DOCUMENT
+from termtool.questions.search.units import Unit
 
 WIDTHS = np.array([4, 16, 64, 256])
 REACH = 60  # tokens on each side of its position that a passage takes up
-_PAIR_WEIGHT = 0.3
 _SATURATION = 0.4
 _RARE = 300  # a unit is rare if it has less than one hit in so many tokens
 _ROUNDING = 1e-9  # more than a sum of scores can be out by
@@ -28,9 +29,10 @@ _ROUNDING = 1e-9  # more than a sum of scores can be out by
 
 class Share(NamedTuple):
     eraser: str
-    hits: int
-    fraction: float
+    hits: int | None
+    fraction: float | None
     share: float
+    forms: str | None
 
 
 def saturated(counts: Array) -> Array:
@@ -41,9 +43,11 @@ def saturated(counts: Array) -> Array:
 class PassageRanking:
     """The erasers of one query, and the positions that they score."""
 
-    def __init__(self, query: Query) -> None:
-        self.index, self.units = query.index, query_units(query)
-        a = np.array([[1 if len(unit.words) == 1 else _PAIR_WEIGHT] for unit in self.units])
+    def __init__(self, query: Query, document_scores: Array) -> None:
+        self.index, self.document_scores = query.index, document_scores
+        weighted = [each for word in query.words for each in word.units]
+        weighted += [(pair, PAIR) for pair in query.pairs()]
+        self.units, a = [unit for unit, _ in weighted], np.array([[a] for _, a in weighted])
         # Both are units × widths.
         self.fractions = np.array([u.kept(WIDTHS) for u in self.units]) / self.index.token_count
         self.weights = a * np.log(1 / self.fractions)
@@ -74,24 +78,23 @@ class PassageRanking:
         return positions[taken], scores[taken]
 
     def shares(self, positions: Array) -> Iterator[list[Share]]:
-        """For each position, the units whose erasers keep it, with the largest share first."""
-        from termtool.erasers.algebra import E  # a search without --why starts sooner without it
-
+        """For each position, what its document and each unit near it add, the largest first."""
         bounds = self._documents_around(positions)
-        counts = [[u.count_near(positions, w, *bounds) for w in WIDTHS] for u in self.units]
-        for n in np.moveaxis(np.array(counts), -1, 0):  # units × widths
-            added = (self.weights * saturated(n)).sum(axis=1)
-            narrowest = (n > 0).argmax(axis=1)
-            yield [
-                Share(
-                    str(E(" ".join(self.units[unit].words), int(WIDTHS[narrowest[unit]]))),
-                    int(n[unit, narrowest[unit]]),
-                    float(self.fractions[unit, narrowest[unit]]),
-                    float(added[unit] / (added.sum() or 1)),
-                )
-                for unit in np.argsort(-added, kind="stable").tolist()
-                if n[unit].any()
-            ]
+        spans = np.array([[u.near(positions, w, bounds) for w in WIDTHS] for u in self.units])
+        from_documents = self.document_scores[self.index.document_of(positions)].tolist()
+        for place, from_document in enumerate(from_documents):
+            firsts, ends = spans[:, :, 0, place], spans[:, :, 1, place]  # units × widths
+            added = (self.weights * saturated(ends - firsts)).sum(axis=1)
+            score, shares = float(added.sum()) + from_document or 1, []
+            for number in np.flatnonzero((ends > firsts).any(axis=1)).tolist():
+                unit, narrowest = self.units[number], np.argmax(ends[number] > firsts[number])
+                hits = unit.hits[firsts[number, narrowest] : ends[number, narrowest]]
+                eraser = _eraser(unit, int(WIDTHS[narrowest]))
+                figures = float(self.fractions[number, narrowest]), float(added[number] / score)
+                shares.append(Share(eraser, len(hits), *figures, _forms(unit, hits)))
+            if from_document:
+                shares.append(Share(DOCUMENT, None, None, from_document / score, None))
+            yield sorted(shares, key=lambda each: -each.share)
 
     def _tried(self, required: Sequence[Spans]) -> Array:
         """The hits of the rarest units, among those that have every required pattern in reach."""
@@ -108,11 +111,11 @@ class PassageRanking:
     def _contenders(self, positions: Array, top: int, by_document: bool) -> tuple[Array, Array]:
         """Those of the positions that may be among the `top` passages, and their scores.
 
-        The rarest units are added first. A position is dropped once all the other units could
-        not bring it up to the leaders, so "the" and "of" are counted around very few.
+        The document's score comes first, and then the rarest units. A position is dropped once the
+        other units could not bring it up to the leaders, so "the" is counted around very few.
         """
         most = self.weights.sum(axis=1) * (1 + _SATURATION)  # that each unit can add
-        to_come, scores = most.sum(), np.zeros(len(positions))
+        to_come, scores = most.sum(), self.document_scores[self.index.document_of(positions)]
         bounds = self._documents_around(positions)
         for number in np.argsort([len(u.hits) for u in self.units], kind="stable").tolist():
             for places, added in _terms(
@@ -143,9 +146,26 @@ def _terms(
     """
     places = unit.maybe_near(positions, WIDTHS[-1])
     for width, weight in zip(WIDTHS[::-1], weights[::-1], strict=True):
-        n = unit.count_near(positions[places], width, bounds[0][places], bounds[1][places])
-        places = places[n > 0]
-        yield places, weight * saturated(n[n > 0])
+        first, end = unit.near(positions[places], width, bounds[:, places])
+        places, n = places[end > first], (end - first)[end > first]
+        yield places, weight * saturated(n)
+
+
+def _eraser(unit: Unit, width: int) -> str:
+    """E(u,w) as `erase` reads it, with a choice for a family: E(watch|watches,4)."""
+    from termtool.erasers.algebra import E  # a search without --why starts sooner without these
+    from termtool.patterns.syntax import Choice, Pattern
+
+    if all(len(words) == 1 for words in unit.words):
+        return str(E(" ".join(word for (word,) in unit.words), width))
+    return str(E(Pattern(tuple(map(Choice, unit.words))), width))
+
+
+def _forms(unit: Unit, hits: Array) -> str:
+    """The different words, or pairs of words, that these hits are: "watches, witch"."""
+    index = unit.index
+    runs = index.tokens[(hits[:, None] + np.arange(len(unit.words))).ravel()].reshape(len(hits), -1)
+    return ", ".join(dict.fromkeys(" ".join(index.terms[n] for n in run) for run in runs.tolist()))
 
 
 def _nth_best(scores: Array, cells: Array, n: int) -> float:

@@ -1,113 +1,138 @@
 """A query in the terms of one index."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from termtool.base.arrays import Array, starts_of
+from termtool.base.arrays import Array
 from termtool.base.errors import DataError, listing
-from termtool.base.messages import warn
+from termtool.base.limits import MAX_QUERY_WORDS
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.text.spellings import has_own_tokens
-from termtool.linalg.sparse import Sparse
-from termtool.stats.weights import bm25_idf
+from termtool.questions.search.families import Families
+from termtool.questions.search.units import Unit
 
-OTHER, ERASED = -1, -2  # the slots of a token that is no query term, and of an erased one
+# a(u), the weight of each kind of unit.
+ITSELF, FAMILY, PAIR = 0.3, 0.7, 0.3
+UNKNOWN = -1  # the slot of a typed word that matches nothing
 
 
 class QueryError(DataError):
     """A fault of one query, which need not stop a batch."""
 
 
+class Word(NamedTuple):
+    """A word of a query. If it has no relatives, its two units are one object."""
+
+    term: str
+    itself: Unit  # it may have no hits
+    family: Unit
+
+    @classmethod
+    def of(cls, index: Index, typed: str, term: str, families: Families | None) -> "Word":
+        number = index.terms.find(term)
+        hits = np.zeros(0, np.int64) if number is None else index.postings(number)
+        itself = Unit(index, ((typed,),), hits)
+        relatives = [n for n in families.of(term) if n != number] if families else []
+        if not relatives:
+            return cls(term, itself, itself)
+        forms = [index.terms[n] for n in relatives]
+        pooled = list(map(index.postings, relatives))
+        if len(hits):
+            forms, pooled = [typed, *forms], [hits, *pooled]
+        # A stable sort merges the sorted runs.
+        family = Unit(index, (tuple(forms),), np.sort(np.concatenate(pooled), kind="stable"))
+        return cls(term, itself, family)
+
+    @property
+    def units(self) -> list[tuple[Unit, float]]:
+        """Those that have hits, each with its a(u)."""
+        if self.itself is self.family:
+            return [(self.itself, 1.0)]
+        both = (self.itself, ITSELF), (self.family, FAMILY)
+        return [(unit, weight) for unit, weight in both if len(unit.hits)]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Query:
-    """The query's terms that occur in the selected documents. A term's slot is its index here."""
+    """The distinct words that match in the selected documents. A word's slot is its place here."""
 
     index: Index
-    terms: Array  # their numbers in the index, ascending
+    words: list[Word]
     counts: Array  # qtf: how often the query says each; feedback makes these fractions
-    postings: list[Array]  # each one's positions in the selected documents
-    words: list[str]  # the tokens that were typed, unstemmed
-    slots: Array  # and the slot of each
+    slots: list[int] = field(default_factory=list)  # of the tokens as they were typed
+    unknown: list[str] = field(default_factory=list)  # the typed words that match nothing
 
     @classmethod
-    def of(cls, index: Index, text: str) -> "Query":
-        words = replace(index.tokenizer, stem=None).terms(text)
-        if not words:
-            raise QueryError("the query holds no word; punctuation is not a token")
-        numbers = [index.terms.find(term) for term in index.tokenizer.terms(text)]
-        if has_own_tokens(index):
-            words, numbers = _cut_as_the_texts(index, text, words, numbers)
-        query = cls.weighted(index, Counter(n for n in numbers if n is not None))
-        slot_of = {number: slot for slot, number in enumerate(query.terms.tolist())}
-        slots = np.array([slot_of.get(number, OTHER) for number in numbers])
-        query = replace(query, words=words, slots=slots)
-        if not slot_of:
-            raise QueryError(_absence(index, query.unknown, "; `termtool terms` lists its words"))
-        return query
-
-    @classmethod
-    def weighted(cls, index: Index, weights: Mapping[int, float]) -> "Query":
-        """A query that has no text, from the weights of some terms by their numbers."""
-        found = {n: positions for n in sorted(weights) if len(positions := index.postings(n))}
-        terms, qtf = np.array(list(found)), np.array([weights[number] for number in found])
-        return cls(index, terms, qtf, list(found.values()), [], np.zeros(0, np.int64))
-
-    @cached_property
-    def matches(self) -> Sparse:
-        """Slots × documents: counts."""
-        starts = starts_of(np.array(list(map(len, self.postings))))
-        return self.index.document_of.counts(np.concatenate(self.postings), starts)
+    def of(cls, index: Index, text: str, families: Families | None = None) -> "Query":
+        tokens = _tokens(index, text)
+        words: dict[str, Word] = {}
+        for typed, term in tokens:
+            if term not in words:
+                words[term] = Word.of(index, typed, term, families)
+        known = [word for word in words.values() if len(word.family.hits)]
+        slot_of = {word.term: slot for slot, word in enumerate(known)}
+        said = Counter(term for _, term in tokens)
+        return cls(
+            index,
+            known,
+            np.array([said[word.term] for word in known]),
+            [slot_of.get(term, UNKNOWN) for _, term in tokens],
+            list(dict.fromkeys(typed for typed, term in tokens if term not in slot_of)),
+        )
 
     @property
-    def unknown(self) -> list[str]:
-        """The typed words that the selected documents lack."""
-        typed = zip(self.words, self.slots, strict=True)
-        return list(dict.fromkeys(word for word, slot in typed if slot == OTHER))
+    def idf(self) -> Array:
+        """BM25's idf of each word's family."""
+        return np.array([word.family.idf for word in self.words])
 
-    def warn_of_unknown_words(self) -> None:
-        if self.unknown:
-            warn(_absence(self.index, self.unknown))
+    def pairs(self) -> list[Unit]:
+        """The distinct pairs of adjacent families that the selected documents have."""
+        adjacent = dict.fromkeys(pair for pair in pairwise(self.slots) if UNKNOWN not in pair)
+        pairs = (self.words[a].family.followed_by(self.words[b].family) for a, b in adjacent)
+        return [pair for pair in pairs if len(pair.hits)]
 
-    @property
-    def bm25_idf(self) -> Array:
-        return bm25_idf(self.matches.row_lengths, self.index.document_count)
+    def absence(self) -> str:
+        """What to tell the user about the unknown words."""
+        index = self.index
+        term = index.tokenizer.terms_of(self.unknown[:1])[0]
+        verb = "is" if len(self.unknown) == 1 else "are"
+        hint = suggestions(term, index.terms, index.term_counts)
+        return f"{listing(self.unknown)} {verb} not in the {index.scope}{hint}"
 
-    def slots_of(self, tokens: Array) -> Array:
-        """The slot of each of these tokens of the index."""
-        slots = np.where(tokens < 0, np.int32(ERASED), np.int32(OTHER))
-        hits = np.flatnonzero(np.isin(tokens, self.terms))
-        slots[hits] = np.searchsorted(self.terms, tokens[hits])
-        return slots
 
-    def sum_by_document(self, cells: Array) -> Array:
-        """Add up a value for each cell of `matches`."""
-        return np.bincount(self.matches.indices, cells, self.matches.width)
+def _tokens(index: Index, text: str) -> list[tuple[str, str]]:
+    """Each token of a query as it was typed, which is unstemmed, and as a term of the index."""
+    typed = replace(index.tokenizer, stem=None).terms(text)
+    if not typed:
+        raise QueryError("the query holds no word; punctuation is not a token")
+    if len(typed) > MAX_QUERY_WORDS:
+        raise QueryError(
+            f"the query has {len(typed):,} words, over the limit of {MAX_QUERY_WORDS:,}; shorten "
+            "it or, to find texts like a whole text, use `termtool similar`"
+        )
+    tokens = list(zip(typed, index.tokenizer.terms(text), strict=True))
+    return _cut_as_the_texts(index, text, tokens) if has_own_tokens(index) else tokens
 
 
 def _cut_as_the_texts(
-    index: Index, text: str, words: list[str], numbers: list[int | None]
-) -> tuple[list[str], list[int | None]]:
+    index: Index, text: str, tokens: list[tuple[str, str]]
+) -> list[tuple[str, str]]:
     """A word that files or a tagger have mostly cut, as in do n't, gives way to its pieces."""
     from termtool.index.layer_rule import LayerTokenizer
     from termtool.patterns.written import SplitWords
 
     rule, splits = index.tokenizer, SplitWords(index)
     assert isinstance(rule, LayerTokenizer)
-    found: list[tuple[str, int | None]] = []
-    for token, word, number in zip(rule.tokens(text), words, numbers, strict=True):
-        if (split := splits.commonest(token)) and split.uses > split.whole:
-            found += [(index.terms[n], n) for n in index.tokens[split.positions].tolist()]
+    found: list[tuple[str, str]] = []
+    for written, token in zip(rule.tokens(text), tokens, strict=True):
+        if (split := splits.commonest(written)) and split.uses > split.whole:
+            pieces = [index.terms[n] for n in index.tokens[split.positions].tolist()]
+            found += zip(pieces, pieces, strict=True)
         else:
-            found.append((word, number))
-    return [word for word, _ in found], [number for _, number in found]
-
-
-def _absence(index: Index, words: list[str], remedy: str = "") -> str:
-    hint = suggestions(index.tokenizer.terms_of(words[:1])[0], index.terms, index.term_counts)
-    verb = "is" if len(words) == 1 else "are"
-    return f"{listing(words)} {verb} not in the {index.scope}{hint or remedy}"
+            found.append(token)
+    return found

@@ -7,11 +7,11 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.index.index import Index
 from termtool.questions.search.query import Query, QueryError
-from termtool.stats.weights import bm25_saturation, idf, tf, tfidf
+from termtool.stats.weights import bm25_saturation, idf, tf
 
 
 class Bm25:
-    """Σ qtf · idf · (k1 + 1) · tf / (tf + K), where K = k1 (1 − b + b |D| / avgdl)."""
+    """Σ over units of a(u) · qtf · idf · (k1 + 1) · tf / (tf + K), with K as in stats/weights."""
 
     def __init__(self, index: Index, k1: float, b: float) -> None:
         self.index, self.k1, self.b = index, k1, b
@@ -23,28 +23,27 @@ class Bm25:
         return bm25_saturation(lengths / lengths[self.index.selected].mean(), self.k1, self.b)
 
     def scores(self, query: Query) -> Array:
-        matches = query.matches
-        weights = matches.by_cell((self.k1 + 1) * query.counts * query.bm25_idf)
-        counts, saturation = matches.data, self.saturation[matches.indices]
-        return query.sum_by_document(weights * counts / (counts + saturation))
-
-
-class Cosine:
-    """The cosine of tf-idf columns, with the query weighted like a document."""
-
-    def __init__(self, index: Index) -> None:
-        self.index = index
-
-    def scores(self, query: Query) -> Array:
-        matches, documents = query.matches, self.index.document_count
-        vector = tf(query.counts) * idf(matches.row_lengths, documents)
-        if not vector.any():
-            raise QueryError(
-                "each known word of the query is in every document, so its idf is 0; "
-                "add a rarer word, or use --model bm25"
-            )
-        vector /= np.linalg.norm(vector)
-        weights = tfidf(matches.data, matches.row_lengths, documents)
-        scores = query.sum_by_document(matches.by_cell(vector) * weights)
-        np.divide(scores, self.index.doc_norms, out=scores, where=scores > 0)
+        scores = np.zeros(len(self.index.selected))
+        for word, qtf in zip(query.words, query.counts.tolist(), strict=True):
+            for unit, a in word.units:
+                documents, counts = unit.by_document
+                saturated = (self.k1 + 1) * counts / (counts + self.saturation[documents])
+                scores[documents] += a * qtf * unit.idf * saturated
         return scores
+
+
+def cosines(query: Query) -> Array:
+    """The cosine of each document's tf-idf vector with the query's, which is weighted alike."""
+    index, found = query.index, [word.itself.by_document for word in query.words]
+    idfs = idf(np.array([len(documents) for documents, _ in found]), index.document_count)
+    vector = tf(query.counts) * idfs
+    if not vector.any():
+        raise QueryError(
+            "each known word of the query is in every document, so its idf is 0; "
+            "add a rarer word, or use --model bm25"
+        )
+    scores = np.zeros(len(index.selected))
+    weights = vector / np.linalg.norm(vector) * idfs
+    for (documents, counts), weight in zip(found, weights, strict=True):
+        scores[documents] += weight * tf(counts)
+    return np.asarray(np.divide(scores, index.doc_norms, out=scores, where=scores > 0))

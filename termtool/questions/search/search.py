@@ -1,33 +1,21 @@
-"""Ranked retrieval from the index alone."""
+"""The question `search`, and its rows. results.py ranks them."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, repeat
-from typing import TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
+from termtool.base.common_options import fields_field, top_field
+from termtool.base.conditions import only
+from termtool.base.errors import UsageError, quoted
+from termtool.base.options import Options, argument, option
+from termtool.patterns.options import match_boundary_field
+from termtool.questions.question import Answer, LayerQuestion
 
-from termtool.base.arrays import Array
-from termtool.base.errors import DataError, listing, quoted
-from termtool.base.messages import note, warn
-from termtool.base.progress import track
-from termtool.index.index import Index
-from termtool.index.lengths import are_long
-from termtool.index.schema import LEMMA, WORD
-from termtool.index.spans import Spans
-from termtool.linalg.top import top_k
-from termtool.questions.search.density_ranking import DensityRanking
-from termtool.questions.search.feedback import expanded
-from termtool.questions.search.options import SearchOptions
-from termtool.questions.search.passage_ranking import PassageRanking
-from termtool.questions.search.query import Query, QueryError
-from termtool.questions.search.ranking import Bm25, Cosine
-from termtool.questions.search.snippets import best_snippets, snippets_around
+if TYPE_CHECKING:
+    from termtool.questions.corpus import Corpus
 
-Row = TypeVar("Row")
-_NO_SNIPPETS: Iterator[tuple[int | None, str | None]] = repeat((None, None))
-_OPERATOR = re.compile(r'\b(?:AND|OR|NOT)\b|\b\w+\*|"\w+ [\w ]+"|(?<= )-[^\W\d]\w*')
+K1, B = 1.2, 0.75  # BM25's usual constants
 
 
 @dataclass(frozen=True)
@@ -42,166 +30,151 @@ class Hit:
 
 @dataclass(frozen=True)
 class PassageShare:
+    """What one unit of the query adds to a passage's score, or what its document adds."""
+
     query: str
     rank: int
     doc: str
     score: float
     line: int
-    eraser: str  # the narrowest of a unit's erasers that keeps the passage's position
-    hits: int  # n, at that width
-    fraction: float  # F, at that width
+    eraser: str  # the narrowest of a unit's erasers that keeps the passage's position, or DOCUMENT
+    hits: int | None  # n, at that width
+    fraction: float | None  # F, at that width
     share: float  # of the score, from this eraser and the unit's wider ones
     snippet: str
+    forms: str | None  # the different words that those hits are
 
 
-def search(
-    index: Index,
-    queries: str | Mapping[str, str],
-    options: SearchOptions | None = None,
-    *,
-    snippets: bool = True,
-    on_feedback: Callable[[str, list[str]], None] | None = None,
-    by_document: bool = False,
-) -> Iterator[Hit]:
-    """The best documents or passages for a query, or for each of several queries by their ids.
+DOCUMENT = "document"
 
-    Among several queries, one that cannot be ranked gets a warning, and the rest their answers.
-    `on_feedback` is called with each query's id and the terms that feedback has added to it.
-    With `by_document`, only the best passage of each document is given.
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions(Options):
+    """The options of `termtool search`, under the same names."""
+
+    passages: bool | None = option(
+        None,
+        "Rank passages, or whole documents.  [default: passages, if the documents are long]",
+        negatable=True,
+    )
+    exact: bool = option(False, "Match only the words as typed, with no other ending or spelling.")
+    require: Sequence[str] = option(
+        (), "Only documents or passages that hold this phrase or pattern. Repeatable.", "PATTERN"
+    )
+    feedback: bool = option(False, "Rank documents, add terms from the best, and search again.")
+    top: int = top_field(10, "Documents or passages for each query")
+    context: int = option(15, "The tokens shown on each side of a passage.", least=0)
+    document_weight: float = option(
+        2.0, "How many times its document's BM25 a passage gains.", least=0, most=1e3, rare=True
+    )
+    model: str | None = option(
+        None,
+        "Rank documents by BM25, the tf-idf cosine, or BM25 over density operators.  "
+        "[default: bm25]",
+        choices=("bm25", "tfidf", "density"),
+        rare=True,
+    )
+    k1: float | None = option(
+        None,
+        f"In BM25, how long a word's repeats go on counting.  [default: {K1}]",
+        above=0,
+        most=1e3,
+        rare=True,
+    )
+    b: float | None = option(
+        None, f"In BM25, how much length costs.  [default: {B}]", least=0, most=1, rare=True
+    )
+    gamma: float = option(
+        0.3, "With --model density, the weight of nearness; 0 is BM25.", least=0, most=1, rare=True
+    )
+    boundary: str | None = match_boundary_field()
+
+    conditions = (
+        *only(
+            "model k1 b gamma feedback",
+            lambda o: not o.passages,
+            "is for ranking whole documents; drop it, or drop --passages",
+        ),
+        *only(
+            "context document_weight why",
+            lambda o: o.passages is not False,
+            "goes with --passages; add that",
+        ),
+        *only(
+            "feedback",
+            lambda o: o.model in (None, "bm25"),
+            "reweighs BM25's query; drop it, or choose --model bm25",
+        ),
+        *only(
+            "k1 b",
+            lambda o: o.model != "tfidf",
+            "does nothing with --model tfidf; drop it, or choose --model bm25",
+        ),
+        *only(
+            "gamma",
+            lambda o: o.model == "density",
+            "does nothing with BM25 or tf-idf; drop it, or choose --model density",
+        ),
+        *only(
+            "boundary",
+            lambda o: o.require,
+            "does nothing without --require; drop it, or add a pattern",
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(SearchOptions, LayerQuestion):
+    """Find the passages or the documents that best match a few words.
+
+    A word also finds its other endings and spellings. A QUERY of - reads one query from each line
+    of stdin.
     """
-    options = options or SearchOptions()
-    ranking, required = _ranking(index, options), _required(index, options)
-    allowed = np.all([index.selected, *(s.by_document(index.doc_starts) for s in required)], axis=0)
-    # To decode every id is quicker than to look up very many.
-    is_single = isinstance(queries, str) or len(queries) == 1
-    ids = index.documents if is_single and options.top else list(index.documents)
-    if options.feedback and are_long(index.doc_lengths[index.selected]):
-        warn(
-            "these documents are long, so feedback may follow their other subjects; "
-            "cut them up with `termtool index --split paragraph`"
+
+    command = "search"
+
+    query: Sequence[str] = argument("The words to look for.", default=())
+    queries: Path | None = option(None, "Run each line: id, tab, text. - is stdin.", "TSV")
+    why: bool = option(False, "Show the erasers behind each passage's score, and their shares.")
+    fields: Sequence[str] = fields_field()
+
+    # These have no flag. They are for programs, and for the command's stdin and TREC runs.
+    batch: Mapping[str, str] | None = None  # texts by their ids, in place of `query` or `queries`
+    by_document: bool = False  # no document comes twice
+    snippets: bool = True
+    on_feedback: Callable[[str, list[str]], None] | None = None
+
+    def answer(self, corpus: "Corpus") -> Answer:
+        from termtool.index.lengths import are_long
+        from termtool.questions.columns import fielded
+        from termtool.questions.search.results import Results
+
+        batch, index, passages = self._batch(), self.selection(corpus), self.passages
+        if passages is None:
+            is_for_documents = self.by_document or self.feedback or self.model or self.k1
+            is_for_documents = is_for_documents or self.b is not None
+            passages = not is_for_documents and are_long(index.doc_lengths[index.selected])
+        results = Results(index, replace(self, passages=passages), batch)
+        answer = Answer(
+            PassageShare if self.why else Hit,
+            results.rows(),
+            keys=("query", "rank", "eraser") if self.why else ("query", "rank"),
+            evidence={"snippet": results.evidence} if self.snippets else {},
         )
+        return fielded(answer, index, self.fields)
 
-    def rows(
-        name: str, documents: Array, scores: Array, shown: Iterator[tuple[int, str]]
-    ) -> Iterator[Hit]:
-        if not len(documents):
-            _warn_of_none(name, "passage" if options.passages else "document")
-        found = zip(
-            documents.tolist(), scores.tolist(), shown if snippets else _NO_SNIPPETS, strict=False
-        )
-        for rank, (document, score, snippet) in enumerate(found, 1):
-            yield Hit(name, rank, ids[document], score, *snippet)
+    def _batch(self) -> Mapping[str, str]:
+        if self.batch is not None:
+            return self.batch
+        if bool(self.query) == bool(self.queries):
+            if self.require and not self.query:
+                example = quoted("termtool", "search", "watch", "--require", "gold watch")
+                raise UsageError(f"--require only filters, so give words to rank by too: {example}")
+            example = quoted("termtool", "search", "old king")
+            raise UsageError(f"give either a query or --queries, as in: {example}")
+        if self.queries:
+            from termtool.questions.search.query_files import read_queries
 
-    def passages(name: str, query: Query) -> Iterator[Hit]:
-        positions, scores = PassageRanking(query).best(options.top, required, by_document)
-        shown = snippets_around(query, positions, options.context, required)
-        return rows(name, index.document_of(positions), scores, shown)
-
-    def documents(name: str, query: Query) -> Iterator[Hit]:
-        scores, worth = ranking.scores(query) * allowed, query.bm25_idf
-        if options.feedback and scores.any():
-            query, added = expanded(query, scores)
-            scores, worth = ranking.scores(query) * allowed, query.bm25_idf * query.counts
-            if on_feedback:
-                on_feedback(name, added)
-        best = np.array(top_k(index.documents, scores, options.top), np.int64)
-        return rows(name, best, scores[best], best_snippets(query, best, worth, required))
-
-    yield from _answers(index, queries, passages if options.passages else documents)
-
-
-def explain_passages(
-    index: Index, queries: str | Mapping[str, str], options: SearchOptions | None = None
-) -> Iterator[PassageShare]:
-    """The best passages, with a row for each term or pair that adds to one, the largest first."""
-    options = replace(options or SearchOptions(), passages=True)
-    required = _required(index, options)
-
-    def shares(name: str, query: Query) -> Iterator[PassageShare]:
-        ranking = PassageRanking(query)
-        positions, scores = ranking.best(options.top, required, by_document=False)
-        if not len(positions):
-            _warn_of_none(name, "passage")
-        docs = (index.documents[number] for number in index.document_of(positions).tolist())
-        shown = snippets_around(query, positions, options.context, required)
-        found = zip(docs, scores.tolist(), shown, ranking.shares(positions), strict=True)
-        for rank, (doc, score, (line, snippet), parts) in enumerate(found, 1):
-            for part in parts:
-                yield PassageShare(name, rank, doc, score, line, *part, snippet)
-
-    yield from _answers(index, queries, shares)
-
-
-def _answers(
-    index: Index, queries: str | Mapping[str, str], answer: Callable[[str, Query], Iterator[Row]]
-) -> Iterator[Row]:
-    """Each query's rows, and a message about whatever in the queries could not be used."""
-    batch = {queries: queries} if isinstance(queries, str) else queries
-    unknown: dict[str, list[str]] = {}  # the words, for each query that was answered
-    for name, text in track(batch.items(), "Searching", len(batch)):
-        try:
-            rows = answer(name, query := Query.of(index, text))
-        except QueryError as error:
-            if len(batch) == 1:
-                raise
-            warn(f"query {name} is skipped: {error}")
-            continue
-        if len(batch) == 1:
-            query.warn_of_unknown_words()
-            _warn_of_operators(text)
-            _warn_of_stray_lemmas(index, text)
-        unknown[name] = query.unknown
-        yield from rows
-    if not unknown:
-        raise DataError("no query could be ranked; check that they are meant for this index")
-    if len(batch) > 1 and (words := list(dict.fromkeys(chain(*unknown.values())))):
-        note(
-            f"{sum(map(bool, unknown.values())):,} of the {len(batch):,} queries were ranked "
-            f"without words that are not in the {index.scope} ({listing(words, 5)}); "
-            "ask one alone for close spellings"
-        )
-
-
-def _warn_of_none(name: str, noun: str) -> None:
-    warn(f"no {noun} has both what --require asks for and a word of the query {name}")
-
-
-def _required(index: Index, options: SearchOptions) -> list[Spans]:
-    """The tokens that each pattern of --require matches."""
-    if not options.require:
-        return []
-    from termtool.patterns.query import bind_patterns  # a plain search starts sooner without it
-
-    unchosen = ["boundary"] * (options.boundary == "document")
-    patterns = bind_patterns(index, options.require, options.boundary, unchosen=unchosen)
-    if any(pattern.is_marked for pattern in patterns):
-        warn("--require asks for a whole match, so @ marks nothing here; drop it")
-    found = (pattern.matches() for pattern in patterns)
-    return [Spans.of(each.starts, np.maximum.accumulate(each.ends)) for each in found]
-
-
-def _warn_of_stray_lemmas(index: Index, text: str) -> None:
-    if index.layer == LEMMA:
-        from termtool.patterns.advice import Remarks
-
-        for word in dict.fromkeys(replace(index.on_layer(WORD).tokenizer, stem=None).terms(text)):
-            Remarks(index).check_lemma(word, index.tokenizer.terms_of([word])[0])
-
-
-def _warn_of_operators(text: str) -> None:
-    if not (found := _OPERATOR.search(text)):
-        return
-    operator = found[0]
-    if operator == "NOT" or operator.startswith("-"):
-        remedy = "--require asks for words, and `termtool erase` can leave some out"
-    else:
-        pattern = {"AND": "WORD", "OR": "WORD|WORD"}.get(operator, operator.strip('"'))
-        remedy = f"for only what matches, add {quoted('--require', pattern)}"
-    warn(f"a query is plain words, so {operator} is no operator here; {remedy}")
-
-
-def _ranking(index: Index, options: SearchOptions) -> Bm25 | Cosine | DensityRanking:
-    if options.model == "tfidf":
-        return Cosine(index)
-    bm25 = Bm25(index, options.k1, options.b)
-    return DensityRanking(bm25, options.gamma) if options.model == "density" else bm25
+            return read_queries(self.queries)
+        text = " ".join(self.query)
+        return {text: text}

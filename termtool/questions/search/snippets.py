@@ -9,13 +9,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from termtool.base.arrays import Array, blocks, changes, ranges, starts_of
+from termtool.base.arrays import Array, blocks, changes, starts_of
 from termtool.base.marked import Marked
 from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.passages import Passages, one_line
-from termtool.questions.search.query import Query
+from termtool.questions.search.query import FAMILY, Query
+from termtool.questions.search.units import hits_within
 
 _WINDOW = 12  # tokens within which query terms count together
 _SHOWN = 16  # tokens
@@ -23,43 +24,49 @@ _FARTHEST = 120  # tokens from a position, at which even a required match is cut
 _PAGE_TOKENS = 1 << 18
 
 
+class Snippet(Marked):
+    """A row's text, which knows where in the corpus it stands."""
+
+    position: int  # of the token whose line the row gives
+    matched: list[int]  # the positions of the marked tokens
+
+
 def best_snippets(
     query: Query, documents: Array, worth: Array, required: Sequence[Spans]
-) -> Iterator[tuple[int, Marked]]:
+) -> Iterator[tuple[int, Snippet]]:
     """For each document, the line on which its best window starts, and the text around that.
 
-    Every document must hold a term of the query, and `worth` is what each term adds to a window.
-    The matches of each `required` pattern count as one more term, worth more than all the query's.
+    Every document must match the query, and `worth` is what each word adds to a window; a relative
+    adds less. The matches of each `required` pattern count as one more word, worth more than all.
     """
-    worth = np.append(worth, np.full(len(required), worth.sum() + 1))
-    passages, lengths = Passages(query.index), np.diff(query.index.doc_starts)[documents]
+    lists, words = _hit_lists(query, required), np.arange(len(worth))
+    slots = np.concatenate([words, words, len(worth) + np.arange(len(required))])
+    worth = np.concatenate([FAMILY * worth, worth, np.full(len(required), worth.sum() + 1)])
+    lengths = np.diff(query.index.doc_starts)[documents]
     pages = blocks(starts_of(lengths), _PAGE_TOKENS)
     for first, end in track(pages, "Finding snippets", len(pages)):
         page = np.sort(documents[first:end])  # the file is then read from front to back
-        best = _page(passages, query, page, worth, required)
+        best = _page(query.index, page, lists, slots, worth)
         found = dict(zip(page.tolist(), best, strict=True))
         yield from map(found.__getitem__, documents[first:end].tolist())
 
 
 def snippets_around(
     query: Query, positions: Array, context: int, required: Sequence[Spans]
-) -> Iterator[tuple[int, Marked]]:
+) -> Iterator[tuple[int, Snippet]]:
     """The line of each position, and its text with `context` tokens on each side.
 
     The text goes further where it must, to show the nearest match of each `required` pattern.
     """
-    index, passages = query.index, Passages(query.index)
+    index, lists = query.index, _hit_lists(query, required)
     starts, ends = index.widened(positions, positions + 1, context)
     for matches in required:
         match_starts, match_ends = _nearest(index, matches, positions)
         starts, ends = np.minimum(starts, match_starts), np.maximum(ends, match_ends)
     for first, end in blocks(starts_of(ends - starts), _PAGE_TOKENS):
         page = slice(first, end)
-        lengths = ends[page] - starts[page]
-        shown, runs = ranges(starts[page], lengths), np.repeat(np.arange(end - first), lengths)
-        marked = _slots(query, shown, required) >= 0
-        texts = _texts(passages, starts[page], ends[page], shown[marked], runs[marked])
-        yield from zip(passages.lines(positions[page]).tolist(), texts, strict=True)
+        marks, runs, _ = _distinct_hits(lists, starts[page], ends[page])
+        yield from _snippets(index, positions[page], starts[page], ends[page], marks, runs)
 
 
 def _nearest(index: Index, spans: Spans, positions: Array) -> tuple[Array, Array]:
@@ -75,25 +82,28 @@ def _nearest(index: Index, spans: Spans, positions: Array) -> tuple[Array, Array
     )
 
 
-def _slots(query: Query, positions: Array, required: Sequence[Spans]) -> Array:
-    """The slot of the token at each position. The required patterns have those after the terms'."""
-    slots = query.slots_of(query.index.tokens[positions])
-    for slot, matches in enumerate(required, len(query.terms)):
-        slots[matches.holds(positions)] = slot
-    return slots
+def _hit_lists(query: Query, required: Sequence[Spans]) -> list[Array]:
+    """The hits of each family, then of each word itself, and then of each required pattern."""
+    units = [word.family for word in query.words] + [word.itself for word in query.words]
+    return [unit.hits for unit in units] + [matches.positions() for matches in required]
+
+
+def _distinct_hits(lists: list[Array], starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+    """As `hits_within`, but a token that is in several lists goes by the last of them."""
+    hits, runs, numbers = hits_within(lists, starts, ends)
+    is_last = np.roll(changes(hits) | changes(runs), -1)
+    return hits[is_last], runs[is_last], numbers[is_last]
 
 
 def _page(
-    passages: Passages, query: Query, documents: Array, worth: Array, required: Sequence[Spans]
-) -> Iterator[tuple[int, Marked]]:
-    doc_starts, doc_ends = query.index.doc_starts[documents], query.index.doc_starts[documents + 1]
-    positions = ranges(doc_starts, doc_ends - doc_starts)
-    slots = _slots(query, positions, required)
-    hits, slots = positions[slots >= 0], slots[slots >= 0]
-    rows = np.searchsorted(doc_ends, hits, "right")  # which of these documents each hit is in
+    index: Index, documents: Array, lists: list[Array], slots: Array, worth: Array
+) -> Iterator[tuple[int, Snippet]]:
+    """`slots` and `worth` have, for each list of hits, the word it stands for and its worth."""
+    doc_starts, doc_ends = index.doc_starts[documents], index.doc_starts[documents + 1]
+    hits, rows, numbers = _distinct_hits(lists, doc_starts, doc_ends)
     apart = hits + rows * _WINDOW  # so that no window reaches into the next document
 
-    scores = _window_scores(apart, slots, worth)
+    scores = _window_scores(apart, slots[numbers], worth[numbers])
     highest = np.maximum.reduceat(scores, np.flatnonzero(changes(rows)))
     best = np.flatnonzero(scores == highest[rows])
     best = best[changes(rows[best])]  # the earliest in each document
@@ -102,13 +112,12 @@ def _page(
     starts = np.minimum((first + last + 1 - _SHOWN) // 2, doc_ends - _SHOWN).clip(min=doc_starts)
     ends = np.minimum(starts + _SHOWN, doc_ends)
     shown = (hits >= starts[rows]) & (hits < ends[rows])
-    texts = _texts(passages, starts, ends, hits[shown], rows[shown])
-    return zip(passages.lines(first).tolist(), texts, strict=True)
+    return _snippets(index, first, starts, ends, hits[shown], rows[shown])
 
 
 def _window_scores(hits: Array, slots: Array, worth: Array) -> Array:
     """For the window that starts at each hit: its distinct terms' worth, then their closeness."""
-    weights = np.ceil(worth * 1e6).astype(np.int64)[slots]  # whole numbers, so equal sums tie
+    weights = np.ceil(worth * 1e6).astype(np.int64)  # whole numbers, so equal sums tie
     order = np.argsort(slots, kind="stable")
     again = slots[order[1:]] == slots[order[:-1]]
     previous = np.full(len(hits), -1)  # the last hit of the same term
@@ -122,9 +131,21 @@ def _window_scores(hits: Array, slots: Array, worth: Array) -> Array:
     return totals * _WINDOW - extents
 
 
+def _snippets(
+    index: Index, positions: Array, starts: Array, ends: Array, marks: Array, runs: Array
+) -> Iterator[tuple[int, Snippet]]:
+    """The line of each position, and the text of the run of tokens around it."""
+    passages = Passages(index)
+    texts = _texts(passages, starts, ends, marks, runs)
+    matched = np.split(marks, np.searchsorted(runs, np.arange(1, len(starts))))
+    for text, position, own in zip(texts, positions.tolist(), matched, strict=True):
+        text.position, text.matched = position, own.tolist()
+    return zip(passages.lines(positions).tolist(), texts, strict=True)
+
+
 def _texts(
     passages: Passages, starts: Array, ends: Array, marks: Array, runs: Array
-) -> Iterator[Marked]:
+) -> list[Snippet]:
     """Each run of tokens on one line, with the tokens at `marks` marked.
 
     `runs` says which run each mark is in. The marks go run by run, and ascend in each.
@@ -147,10 +168,8 @@ def _texts(
     run_edges, edges = (offsets[np.searchsorted(cuts, each)] for each in (run_edges, edges))
     marked = list(zip(*(edges - run_edges[runs, None]).T.tolist(), strict=True))
     firsts = np.searchsorted(runs, np.arange(len(opens) + 1)).tolist()
-    for (start, end), (low, high) in zip(
-        pairwise(run_edges.tolist()), pairwise(firsts), strict=True
-    ):
-        yield Marked(text[start:end], marked[low:high])
+    spans = zip(pairwise(run_edges.tolist()), pairwise(firsts), strict=True)
+    return [Snippet(text[start:end], marked[low:high]) for (start, end), (low, high) in spans]
 
 
 def _on_one_line(stored: bytes, cuts: list[int]) -> list[str]:

@@ -8,7 +8,13 @@ from urllib.parse import quote
 import numpy as np
 
 from termtool.base.errors import DataError
-from termtool.questions.search.search import Hit
+from termtool.questions.search.search import Hit, SearchOptions
+
+
+def run_tag(options: SearchOptions) -> str:
+    """The last column of a run, which names the method."""
+    method = "passages" if options.passages else options.model or "bm25"
+    return f"termtool-{method}-feedback" if options.feedback else f"termtool-{method}"
 
 
 def trec_run(hits: Iterable[Hit], tag: str = "termtool") -> Iterator[str]:

@@ -4,3 +4,4 @@ questions:
 values:
   max-docs: 2
   passages: 1
+  shingle: 5

@@ -8,3 +8,4 @@ values:
   reference: other/index.npz
   ngram: 2
   unit: year
+  lines: [king, the king]

@@ -8,4 +8,7 @@ questions:
 values:
   queries: queries.tsv
   require: crown
+  k1: 2
+  b: 0.1
+redundant: [exact, model]  # tf-idf has no families, and BM25 is the default
 unproven: [queries]  # it takes the place of the words

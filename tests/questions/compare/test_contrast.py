@@ -6,7 +6,7 @@ from statistics import harmonic_mean, linear_regression
 import pytest
 from pytest import approx
 
-from termtool.questions.compare import subcorpora
+from termtool.questions.compare import side_vectors
 
 SIDES = "--a", "folder=a", "--b", "folder=b"
 
@@ -52,7 +52,7 @@ def cosine(u, v):
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(subcorpora, "_BLOCK_CELLS", 100)
+    monkeypatch.setattr(side_vectors, "_BLOCK_CELLS", 100)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -128,35 +128,18 @@ def test_why_cites_each_side(tt):
     assert sources["loan"] == (None, "b/0.txt:3: bank loans")
 
 
-def test_keywords_follow_the_formulas(tt):
-    a = [["x"] * 30 + ["Ann"] * 10, ["even"] * 10 + ["y"] * 50]
-    index_sides(tt, a, [["x"] * 15 + ["even"] * 20, ["x"] * 5 + ["y"] * 160])
-    rows = {row["term"]: row for row in tt.rows("contrast", *SIDES, "--by", "frequency")}
-    assert list(rows) == ["ann", "x", "y"]
-    x = 2 * (30 * math.log(30 / (50 / 3)) + 20 * math.log(20 / (100 / 3)))
-    assert list(rows["x"].values()) == approx(["x", "a", x, math.log2(3), 30, 20, 1, 2])
-    assert list(rows["ann"].values())[2:4] == approx([20 * math.log(3), math.log2(40)])
-    assert rows["y"]["side"] == "b" and rows["y"]["log_ratio"] == approx(math.log2(0.5 / 0.8))
-    fewer = tt.rows("contrast", *SIDES, "--by", "frequency", "--no-names", "--min-count", 31)
-    assert fewer == [rows["y"]]
-    assert not tt.rows("contrast", *SIDES, "--by", "frequency", "--min-docs", 2)
-
-
-def test_gaps_are_not_tokens(tt):
-    index_sides(tt, [["x", "x", "x", "y", "gone", "gone"]], [["x", "y", "y", "y"]])
-    tt("erase", "~E(gone,0)", "-o", "gaps.npz")
-    rows = tt.rows("contrast", *SIDES, "--by", "frequency", "-i", "gaps.npz")
-    assert {r["term"]: r["log_ratio"] for r in rows} == approx(
-        {"x": math.log2(3), "y": -math.log2(3)}
-    )
-
-
 def test_equal_sides_differ_in_nothing(tt):
     documents = random_sides(0)[1]
     index_sides(tt, documents, documents)
-    for more in ("--min-count", 3), ("--by", "frequency"):
-        result = tt("contrast", *SIDES, *more, "--no-header")
-        assert not result.out and "warning: no " in result.err
+    for line in ["contrast", "--min-count", 3], ["keywords"]:
+        result = tt(*line, *SIDES, "--no-header")
+        assert not result.out and "note: no " in result.err
+
+
+@pytest.mark.parametrize("line", ["keywords", "contrast --min-count 8", "contrast watch"])
+def test_with_no_b_the_other_part_is_the_rest_of_the_selection(tt, tales, line):
+    line = *line.split(), "-d", tales, "--where", "folder!=war", "--a", "folder=court"
+    assert tt.rows(*line) == tt.rows(*line, "--b", "folder=voyage") != []
 
 
 @pytest.mark.parametrize(
@@ -164,7 +147,7 @@ def test_equal_sides_differ_in_nothing(tt):
     [
         (["--b", "folder=war"], 2, "--a needs a filter"),
         (["--a", "folder=war", "--b", "year>1600"], 1, "both select 7 documents"),
-        (["--a", "folder=wars", "--b", "folder=court"], 1, "--a is empty"),
+        (["--a", "year>3000", "--b", "folder=court"], 1, "--a is empty"),
         (["--a", "folder=war", "--b", "folder=court", "--where", "folder=war"], 1, "--b is empty"),
         (["--a", "folder=war", "--b", "folder=court", "--min-count", 900], 1, "too few words"),
         (["chancellor", "--a", "folder=court", "--b", "folder=war"], 1, "with folder=war"),

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from termtool.questions.compare import duplicates
+from termtool.questions.compare import shared_wording as duplicates
 from termtool.questions.compare import shingles as shingling
 
 
@@ -110,6 +110,13 @@ def test_why_gives_the_longest_passages_with_their_lines(tt):
 def test_the_tales_share_a_proclamation(tt, tales):
     (row,) = tt.rows("duplicates", "-d", tales, "--why", "--passages", 1)
     assert row["tokens"] == 55 and row["text_b"].startswith("Let it be known")
+
+
+def test_long_documents_take_longer_shingles(tt):
+    shared = [f"s{n}" for n in range(20)]
+    documents = {f"{d}.txt": shared + [f"w{d}x{n}" for n in range(2_000)] for d in range(2)}
+    tt.index({name: " ".join(tokens) for name, tokens in documents.items()})
+    assert by_pair(tt.rows("duplicates", "--threshold", 0)) == naive_pairs(documents, 8, 0)
 
 
 def test_too_many_pairs_are_refused(tt, monkeypatch):

@@ -9,7 +9,11 @@ from naive_lexicon import as_text, count_ngrams, random_documents
 from pytest import approx
 from scipy import stats
 
+import termtool
+from termtool.questions.compare.keywords import Keywords
+from termtool.questions.corpus import Corpus
 from termtool.questions.counts import ngrams
+from termtool.questions.question import ask
 
 COLUMNS = "term score p ll log_ratio count_a count_b docs_a docs_b per_million_a per_million_b"
 
@@ -31,6 +35,7 @@ def naive_keywords(a, b, n=1):
     units = [[count_ngrams(unit, n)[0] for unit in side] for side in (a, b)]
     m = min(sum(map(bool, side)) for side in units)
     size_a, size_b, rows = in_a.total(), in_b.total(), []
+    tokens_a, tokens_b = (count_ngrams(chain(*side), 1)[0].total() for side in (a, b))
     for term, x in in_a.items():
         y = in_b[term]
         if x * size_b > y * size_a:
@@ -40,7 +45,7 @@ def naive_keywords(a, b, n=1):
             score = ll / max(1, (v_a + v_b) / (b_a + b_b))
             p = stats.f.sf(score, 1, m - 1) if m >= 3 else None
             ratio = math.log2(x / size_a / ((y or 0.5) / size_b))
-            counts = x, y, docs_a[term], docs_b[term], 1e6 * x / size_a, 1e6 * y / size_b
+            counts = x, y, docs_a[term], docs_b[term], 1e6 * x / tokens_a, 1e6 * y / tokens_b
             rows.append([term, score, p, ll, ratio, *counts])
     return sorted(rows, key=lambda row: (-round(row[1], 9), row[0]))
 
@@ -82,6 +87,12 @@ def test_keywords_equal_their_naive_twin_by_document_and_by_author(tt, monkeypat
     assert_lists(tt, [*line, "--top", 0], expected)
     supported = [row for row in expected if row[5] >= 3 and row[7] >= 2]
     assert_lists(tt, [*line, "--min-count", 3, "--min-docs", 2, "--top", 2], supported[:2])
+    for measure in "ll", "log_ratio":
+        column = COLUMNS.split().index(measure)
+        ranked = sorted(expected, key=lambda row: (-round(row[column], 9), row[0]))
+        assert_lists(tt, [*line, "--measure", measure, "--top", 5], ranked[:5])
+    unstopped = [row for row in expected if "w1" not in (row[0].split()[0], row[0].split()[-1])]
+    assert_lists(tt, [*line, "--stop-words", "w1", "--top", 0], unstopped)
     by_author = naive_keywords([a[k::4] for k in range(4)], [b[k::3] for k in range(3)], n)
     assert_lists(tt, [*line, "--b", "folder=b", "--unit", "author", "--top", 0], by_author)
 
@@ -97,7 +108,8 @@ def test_a_reference_index_has_units_and_a_word_list_has_none(tt, n):
     assert "no field for --unit author" in tt("keywords", *line, "b.npz", "--unit", "author").err
 
     tt("terms", "-i", "b.npz", "--ngram", n, "--top", 0, "-o", "b.tsv")
-    expected = [[*row[:8], None, *row[9:]] for row in naive_keywords(alone(a), [b], n)]
+    rows = naive_keywords(alone(a), [b], n)
+    expected = [[*row[:8], None, row[9], row[10] if n == 1 else None] for row in rows]
     assert_lists(tt, [*line, "b.tsv"], expected)
     assert "p is empty, because the reference is a word list" in tt("keywords", *line, "b.tsv").err
 
@@ -123,16 +135,15 @@ def test_a_burst_in_one_document_yields_to_a_word_of_them_all_and_why_cites_it(t
     a[0] += "rosalind. " * 30
     tt.index({f"a/{n}.txt": t for n, t in enumerate(a)} | {f"b/{n}.txt": filler for n in range(8)})
     line = "--a", "folder=a"
-    assert tt.rows("contrast", *line, "--by", "frequency")[0]["term"] == "rosalind"
+    assert tt.rows("keywords", *line, "--measure", "ll")[0]["term"] == "rosalind"
     assert [row["term"] for row in tt.rows("keywords", *line)] == ["merry", "sport", "rosalind"]
     first = tt.rows("keywords", *line, "--ngram", 2, "--why")[0]
     assert (first["term"], first["source"]) == ("merry sport", "a/2.txt:2: merry sport.")
 
 
-@pytest.mark.parametrize("command", ["keywords", "contrast --by frequency"])
-def test_punctuation_stops_an_ngram_and_numbers_can_be_left_out(tt, command):
+def test_punctuation_stops_an_ngram_and_numbers_can_be_left_out(tt):
     tt.index({"a/0.txt": "yes, my lord, in 1599 my lord", "b/0.txt": "no more of that"})
-    line = *command.split(), "--a", "folder=a", "--ngram", 2, "--boundary", "punctuation"
+    line = "keywords", "--a", "folder=a", "--ngram", 2, "--boundary", "punctuation"
 
     def counts(*options):
         return {row["term"]: row["count_a"] for row in tt.rows(*line, *options) if row["count_a"]}
@@ -141,14 +152,102 @@ def test_punctuation_stops_an_ngram_and_numbers_can_be_left_out(tt, command):
     assert counts("--no-numbers") == {"my lord": 2}
 
 
+def test_the_formulas_by_hand(tt):
+    texts = {"a/0.txt": "x " * 30 + "Ann " * 10, "a/1.txt": "even " * 10 + "y " * 50}
+    tt.index(texts | {"b/0.txt": "x " * 15 + "even " * 20, "b/1.txt": "x " * 5 + "y " * 160})
+    ann, x = tt.rows("keywords", "--a", "folder=a")
+    ll = 2 * (30 * math.log(30 / (50 / 3)) + 20 * math.log(20 / (100 / 3)))
+    assert list(x.values()) == approx(["x", ll, None, ll, math.log2(3), 30, 20, 1, 2, 3e5, 1e5])
+    assert (ann["ll"], ann["log_ratio"]) == approx((20 * math.log(3), math.log2(40)))
+    assert tt.rows("keywords", "--a", "folder=a", "--no-names") == [x]
+
+
+def test_gaps_are_not_tokens(tt):
+    tt.index({"a/0.txt": "x x x y gone gone", "b/0.txt": "x y y y"})
+    tt("erase", "~E(gone,0)", "-o", "gaps.npz")
+    (row,) = tt.rows("keywords", "--a", "folder=a", "-i", "gaps.npz")
+    assert (row["term"], row["log_ratio"]) == ("x", approx(math.log2(3)))
+
+
+def test_an_ngram_has_the_rate_that_freq_gives_it(tt):
+    tt.index(
+        {
+            "a/0.txt": "Yes, my lord. My lord is out. Oh dear.",
+            "b/0.txt": "my lord no " * 9,
+        }
+    )
+    first = tt.rows("keywords", "--a", "folder=b", "--ngram", 2, "--measure", "ll", "--top", 0)
+    (row,) = (row for row in first if row["term"] == "my lord")
+    for side, folder in ("a", "b"), ("b", "a"):
+        (counted,) = tt.rows("freq", "my lord", "--where", f"folder={folder}")
+        assert row[f"per_million_{side}"] == approx(counted["per_million"])
+
+
+@pytest.mark.parametrize("n", [1, 2])
+@pytest.mark.parametrize("is_reference", [False, True])
+def test_each_count_has_its_evidence(tt, n, is_reference):
+    two_sides(tt, 8)
+    tt("index", "texts/b", "-o", "b.npz")
+    question = Keywords(a="folder=a", reference="b.npz" if is_reference else None, ngram=n, top=0)
+    answer = ask(question, Corpus.of(termtool.Index("termtool-out/index.npz")))
+    assert any(row.count_b for row in answer.rows) and not all(row.count_b for row in answer.rows)
+    for row in answer.rows:
+        for column in "count_a", "count_b":
+            found = answer.evidence[column](row)
+            runs = (found.index.tokens[a:b] for a, b in zip(found.starts, found.ends, strict=True))
+            spelt = [" ".join(found.index.terms[term] for term in run) for run in runs]
+            assert spelt == [row.term] * getattr(row, column)
+
+
+def test_a_row_opens_its_lines_on_either_side(tt):
+    tt.index({"a/0.txt": "Good my lord. My lord!", "b/0.txt": "Oh my lord, " + "no " * 20})
+    line = "keywords", "--a", "folder=a", "--ngram", 2, "--lines", "My lord"
+    assert [row["centre"] for row in tt.rows(*line)] == ["my lord", "My lord"]
+    assert [row["doc"] for row in tt.rows(*line, "--lines", "count_b")] == ["b/0.txt"]
+
+
+def test_the_words_of_a_table_pass_through_the_token_rule(tt):
+    tt.index(["kings well met"], "--stem", "english")
+    Path("list.csv").write_text("King,4\nkings,2\nwell-met,3\n?,50\nthe,100\n")
+    rows = tt.rows("keywords", "--reference", "list.csv")
+    assert {row["term"]: row["count_b"] for row in rows} == {"king": 6, "well": 3, "met": 3}
+
+
+def test_a_list_that_is_cut_short_is_refused_and_others_are_taken(tt, tales):
+    counts = {row["term"]: row["count"] for row in tt.rows("terms", "-d", tales, "--top", 0)}
+    tt.index(["the unheard zebra"])
+
+    def said(entries):
+        Path("list.tsv").write_text("".join(f"{term}\t{n}\n" for term, n in entries.items()))
+        result = tt("keywords", "--reference", "list.tsv", "-q", code=None)
+        assert result.code == bool(result.err)
+        return result.err
+
+    commonest = {term: n for term, n in counts.items() if n >= 8}
+    assert "cut short: its rarest entry has a count of 8" in said(commonest)
+    assert not said(counts)
+    assert not said({term: n for term, n in counts.items() if n > 1})
+    assert not said({term: 10 * n for term, n in counts.items()})
+    assert not said(commonest | {"the": 10**8})  # a large corpus's list has a floor too
+    assert not said(commonest | dict.fromkeys(["unheard", "zebra"], 9))  # it has our words
+
+
+def test_a_reference_with_another_tokenizer_is_refused_only_if_that_matters(tt):
+    write_files(".", {"en.txt": "The water is cold.", "fr.txt": "L'eau est froide."})
+    for language, code in ("en", 0), ("fr", 1):
+        tt("index", f"{language}.txt")
+        tt("index", f"{language}.txt", "--tokenizer", "words", "-o", "other.npz")
+        said = tt("keywords", "--reference", "other.npz", code=code).err
+        assert ("l'eau and the like" in said) == bool(code)
+
+
 TREEBANK = "".join(
     f"{n}\t{form}\t{form}\tX\t_\t_\t0\troot\t_\t_\n"
     for n, form in enumerate("I do n't see the king 's ship".split(), 1)
 )
 
 
-@pytest.mark.parametrize("command", ["keywords", "contrast --by frequency"])
-def test_a_reference_that_was_cut_into_tokens_differently_gets_a_warning(tt, command):
+def test_a_reference_that_was_cut_into_tokens_differently_is_refused(tt):
     files = {"a.conllu": TREEBANK, "b.conllu": TREEBANK + "9\tnow\tnow\tX\t_\t_\t1\tdep\t_\t_\n"}
     lists = {"tagged.csv": "the,9\nn't,3\n's,4\n", "plain.csv": "the,9\nit's,3\nwell-met,2\n"}
     write_files(".", files | lists | {"c.txt": "It's the ship, and isn't the king's."})
@@ -157,7 +256,9 @@ def test_a_reference_that_was_cut_into_tokens_differently_gets_a_warning(tt, com
         tt("index", name, "-o", f"{name[0]}.npz")
 
     def said(*options):
-        return tt(*command.split(), "-q", *options).err
+        result = tt("keywords", "-q", *options, code=None)
+        assert result.code == bool(result.err)
+        return result.err
 
     message = said("--reference", "a.npz")
     assert "don't, king's and the like are 33.3% of ours" in message
@@ -173,13 +274,24 @@ def test_a_reference_that_was_cut_into_tokens_differently_gets_a_warning(tt, com
     [
         ("", 2, "--a needs a filter"),
         ("--a doc=0.txt --boundary line", 2, "add --ngram 2"),
-        ("--a doc=0.txt --ngram 2 --boundary document", 2, "never crosses the end of a sentence"),
+        ("--reference list.csv --b doc=1.txt", 2, "keep one"),
+        ("--reference list.csv --ngram 2", 2, "do not have 2 words"),
+        ("--reference pairs.csv", 2, "do not have 1 word"),
+        ("--reference rates.csv", 1, "raw counts and not rates"),
+        ("--reference list.csv -o list.csv", 2, "one of the inputs"),
+        ("--reference stemmed.npz", 1, "indexed with --stem english"),
+        ("--reference texts", 1, "index it first"),
+        ("--a doc=0.txt --ngram 3", 1, "lower --ngram"),
+        ("--a doc!=x", 1, "no rest"),
         ("--a doc=0.txt --unit writer", 2, "there is no field writer"),
         ("--a doc=0.txt --min-count 9", 0, "is more frequent on side a"),
     ],
 )
 def test_what_cannot_be_answered_gets_a_remedy(tt, line, code, message):
     tt.index(["a b c", "a d"])
+    tt("index", "texts", "--stem", "english", "-o", "stemmed.npz")
+    lists = {"list": "a,3\nb,1\n", "pairs": "a b,3\nb c,1\n", "rates": "a,7.5\nb,2.5\n"}
+    write_files(".", {f"{name}.csv": text for name, text in lists.items()})
     assert message in tt("keywords", *shlex.split(line), code=code).err
 
 

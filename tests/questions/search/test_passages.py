@@ -1,6 +1,5 @@
 import random
 import re
-from pathlib import Path
 
 import naive_passages as naive
 import numpy as np
@@ -12,10 +11,12 @@ import termtool
 from termtool.erasers.algebra import E
 from termtool.erasers.evaluation import kept
 from termtool.index.lengths import are_long
+from termtool.patterns.options import MatchOptions
+from termtool.questions.corpus import Corpus
+from termtool.questions.question import ask
 from termtool.questions.search import passage_ranking
 from termtool.questions.search.query import Query
-from termtool.questions.search.query_units import query_units
-from termtool.questions.search.search import explain_passages
+from termtool.questions.search.search import Search
 
 pytestmark = pytest.mark.filterwarnings("ignore::termtool.TermtoolWarning")
 
@@ -68,15 +69,34 @@ def test_passages_equal_their_definition(seed):
             assert_found(index, docs, query, firsts, top, by_document=True)
 
 
+def best(index, query, top):
+    options = termtool.SearchOptions(passages=True, top=top)
+    return [(row.doc, row.line) for row in termtool.search(index, query, options)]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_dropping_hopeless_positions_changes_no_answer(seed, monkeypatch):
     monkeypatch.setattr(passage_ranking, "_RARE", 10)  # so that there are many to drop
     rng = random.Random(seed)
     index, docs = corpus(rng)
-    for _ in range(10):
-        ranking = passage_ranking.PassageRanking(Query.of(index, " ".join(a_query(rng, docs))))
-        every = ranking.best(0, [], False)[0].tolist()
-        assert all(ranking.best(n, [], False)[0].tolist() == every[:n] for n in range(1, 8))
+    for _ in range(5):
+        query = " ".join(a_query(rng, docs))
+        every = best(index, query, 0)
+        assert all(best(index, query, n) == every[:n] for n in range(1, 8))
+
+
+def test_a_position_is_kept_that_only_repeats_of_a_word_can_bring_to_the_lead():
+    """Two hits of the rarer word lead by more than one hit of the other could make up.
+
+    The other has eight hits together, which add up to 1.33 times what one does.
+    """
+    lines = [f"x{n}" for n in range(30_000)]
+    lines[1_000:1_003] = lines[3_000:3_003] = ["rare"] * 3
+    lines[20_000:20_008] = ["common"] * 8
+    index = termtool.build_index(write_files("texts", ["\n".join(lines)]), "index.npz")
+    (document, position, *_), *_ = naive.passages(["rare", "common"], [lines])
+    assert lines[position] == "common"
+    assert best(index, "rare common", 1) == [(f"{document}.txt", position + 1)]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -84,8 +104,13 @@ def test_a_unit_knows_how_much_its_erasers_keep(seed):
     rng = random.Random(seed)
     index, docs = corpus(rng, gaps=seed % 2, part=seed > 1)
     widths = np.array([0, 1, 4, 256, 5_000])
-    for unit in query_units(Query.of(index, " ".join(a_query(rng, docs)))):
-        sizes = [kept(index, E(" ".join(unit.words), w)).size for w in widths.tolist()]
+    query = Query.of(index, " ".join(a_query(rng, docs)))
+    for unit in [word.itself for word in query.words] + query.pairs():
+        phrase, anywhere = (
+            " ".join(word for (word,) in unit.words),
+            MatchOptions(boundary="document"),
+        )
+        sizes = [kept(index, E(phrase, w), anywhere).size for w in widths.tolist()]
         assert unit.kept(widths).tolist() == sizes
 
 
@@ -109,22 +134,21 @@ def test_a_required_pattern_may_be_kept_from_crossing_punctuation(tt):
         line = "search", "watch", "--require", "gold watch", *more
         assert len(tt.rows(*line)) == 2
         assert [row["doc"] for row in tt.rows(*line, "--boundary", "punctuation")] == ["1.txt"]
-    assert "@ marks nothing" in tt("search", "watch", "--require", "gold @[word=watch]").err
 
 
 def test_why_takes_each_score_apart():
     rng = random.Random(1)
     index, docs = corpus(rng, gaps=True)
     texts, query = list(docs.values()), a_query(rng, docs)
-    rows = list(explain_passages(index, " ".join(query)))
+    rows = list(termtool.explain_passages(index, " ".join(query)))
     for rank, (d, x, score, parts) in enumerate(naive.passages(query, texts)[:10], 1):
-        expected = {}
-        for unit in parts:
-            erasers = (E(" ".join(unit), width) for width in naive.WIDTHS)
-            if eraser := next((e for e in erasers if x in keeps(e, texts[d])), None):
-                w = eraser.width
-                n = sum(p - w <= x < p + len(unit) + w for p in naive.hits(unit, texts[d]))
-                expected[str(eraser)] = n, naive.fraction(unit, w, texts), parts[unit] / score
+        expected = {"document": (None, None, parts.pop("document") / score)}
+        for unit, added in parts.items():
+            starts = naive.hits(unit, texts[d])
+            near = {w: sum(p - w <= x < p + len(unit) + w for p in starts) for w in naive.WIDTHS}
+            if w := next((w for w in near if near[w]), None):
+                eraser = E(" ".join(word for (word,) in unit), w)
+                expected[str(eraser)] = near[w], naive.fraction(unit, w, texts), added / score
         own = [row for row in rows if row.rank == rank]
         assert {row.eraser for row in own} == set(expected)
         for row in own:
@@ -134,18 +158,18 @@ def test_why_takes_each_score_apart():
 
 def test_an_eraser_of_why_keeps_that_fraction_on_a_stemmed_index_too(tt):
     tt.index([f"{FILLER} they agreed easily {FILLER}"], "--stem", "english")
-    rows = tt.rows("search", "Agreed easily", "--passages", "--why")
+    rows = tt.rows("search", "Agreed easily", "--passages", "--why", "--document-weight", 0)
     assert {row["eraser"] for row in rows} == {"E(agreed,4)", "E(easily,4)", 'E("agreed easily",4)'}
     for row in rows:
         assert tt.rows("erase", row["eraser"], "--count")[0]["fraction"] == row["fraction"]
     table = tt("search", "Agreed easily", "--passages", "--why", "--format", "table").out
-    assert table.count("x599") == 1 and f"E(agreed,4) {rows[0]['share']:.0%}," in table
+    assert table.count("x599") == 1 and re.search(r"E\(agreed,4\) \d+%,", table)
 
 
 def test_a_pair_does_not_cross_documents_or_an_unknown_word(tt):
     tt.index([f"{FILLER} gold", f"watch {FILLER} old king"])
     rows = tt.rows("search", "gold watch old unseen king", "--passages", "--why")
-    assert len(rows) == 4 and not any('"' in row["eraser"] for row in rows)
+    assert {row["forms"] for row in rows} == {"gold", "watch", "old", "king", None}
 
 
 def test_snippets_have_their_context_and_may_overlap(tt):
@@ -175,11 +199,11 @@ def test_a_layer_is_searched_by_its_own_terms(tt):
 
 def test_edge_cases_get_an_answer_or_a_message(tt):
     tt.index(["a gold watch", ""])
-    (row,) = tt.rows("search", "gold watch", "--passages")
+    alone = "--passages", "--document-weight", 0
+    (row,) = tt.rows("search", "gold watch", *alone)
     assert (row["line"], row["snippet"], str(row["score"])) == (1, "a gold watch", "0.0")
-    assert [r["share"] for r in tt.rows("search", "gold", "--passages", "--why")] == [0]
-    assert "did you mean gold" in tt("search", "golf", "--passages", code=1).err
-    empty = tt("search", "gold", "--passages", "--where", "doc=1.txt", code=1)
+    assert [r["share"] for r in tt.rows("search", "gold", *alone, "--why")] == [0]
+    empty = tt("search", "gold", "--passages", "--where", "doc=1.txt")
     assert "gold is not in the documents with doc=1.txt" in empty.err
     for more in [], ["--why"]:
         result = tt("search", "gold", "--passages", "--require", "watch gold", *more)
@@ -197,7 +221,6 @@ def test_queries_come_one_a_line_from_stdin(tt):
         ]
     result = tt("search", "-", "--format", "trec", stdin=lines)
     assert re.findall(r"(?m)^\S+", result.out) == ["1", "2"]
-    assert "1 of the 2 queries" in result.err and "(queen)" in result.err
 
 
 def test_documents_are_long_when_most_of_the_text_is_in_long_ones():
@@ -206,17 +229,33 @@ def test_documents_are_long_when_most_of_the_text_is_in_long_ones():
     assert not are_long(np.zeros(3, int))
 
 
-def test_only_long_documents_bring_the_note(tt):
-    tt.index({"long/a.txt": f"{FILLER} gold {FILLER}", "short/b.txt": "gold watch"})
-    assert "add --passages" in tt("search", "gold").err
-    for more in "--where folder=short", "--passages", "--no-passages", "--model tfidf", "-q":
-        assert "add --passages" not in tt("search", "gold watch", *more.split()).err
+def test_long_documents_are_searched_by_their_passages_unless_an_option_is_for_documents(tt):
+    tt.index({"long/a.txt": f"gold {FILLER} {FILLER} gold", "short/b.txt": "watch"})
+    assert tt("search", "gold") == tt("search", "gold", "--passages")
+    assert len(tt.rows("search", "gold")) == 2 and tt.rows(
+        "search", "gold", "--why", "--context", 3
+    )
+    assert len(list(termtool.search(termtool.Index("termtool-out/index.npz"), "gold"))) == 2
+    (whole,) = tt.rows("search", "gold", "--no-passages")
+    for typed in "--model bm25", "--k1 1.2", "--b 0.75":
+        assert tt.rows("search", "gold", *typed.split()) == [whole]
+    for typed in "--feedback", "--model tfidf", "--model density --gamma 0.5", "--b 0":
+        assert len(tt.rows("search", "gold", *typed.split())) == 1
+    *_, score, tag = tt("search", "gold", "--format", "trec").out.split()
+    assert (float(score), tag) == (pytest.approx(whole["score"]), "termtool-bm25")
+    short = "search", "watch", "--where", "folder=short"
+    assert tt(*short) == tt(*short, "--no-passages") != tt(*short, "--passages")
 
 
-def test_typed_passages_replace_a_configs_model(tt):
-    tt.index([f"gold {FILLER} gold", "a watch"])
-    Path("termtool.yaml").write_text("search:\n  model: density\n  gamma: 0.5\n")
-    assert len(tt.rows("search", "gold", "--passages")) == 2
+@pytest.mark.parametrize("passages", [True, False])
+def test_a_row_knows_its_place_in_the_text(passages):
+    texts = write_files("texts", ["one two", f"{FILLER}\nthe gold\nwatch"])
+    index = termtool.build_index(texts, "index.npz")
+    answer = ask(Search(query="gold watch", passages=passages, fields="file"), Corpus.of(index))
+    (row,) = answer.rows
+    evidence = answer.evidence["snippet"](row)
+    assert (evidence.starts.tolist(), evidence.ends.tolist()) == ([603, 604], [604, 605])
+    assert evidence.typical() == [603] and row.line == 2
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,15 @@ from pathlib import Path
 import ir_measures
 import naive_search as naive
 import pytest
+from conftest import words_of
 from naive_erasers import keeps
 
+from termtool import SearchOptions, search
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E
 from termtool.index.index import Index
-from termtool.questions.search import density_ranking, snippets
-from termtool.questions.search.options import SearchOptions
-from termtool.questions.search.search import Hit, search
+from termtool.questions.search import snippets
+from termtool.questions.search.search import Hit
 from termtool.questions.search.trec import trec_run
 
 WORDS = "a b c d e f g h i j k l".split()
@@ -42,8 +43,7 @@ def assert_ranked(rows, scores, numbers):
 
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("seed", range(3))
-def test_scores_follow_the_formula_in_a_corpus_and_in_a_selection(tt, monkeypatch, model, seed):
-    monkeypatch.setattr(density_ranking, "_BLOCK", 7)
+def test_scores_follow_the_formula_in_a_corpus_and_in_a_selection(tt, model, seed):
     rng = random.Random(seed)
     docs = random_corpus(tt, rng)
     for _ in range(4):
@@ -144,7 +144,7 @@ def test_feedback_finds_a_document_with_none_of_the_words_and_may_add_nothing(tt
     tt.index(["fool jester", "a jester", "king"])
     assert [row["snippet"] for row in tt.rows("search", "fool", "--feedback")][1] == "a jester"
     batch = tt("search", "--queries", "-", "--feedback", stdin="7\tking\n8\tfool\n")
-    assert "added to query 7: nothing\nfeedback added to query 8: jester\n" in batch.err
+    assert re.findall(r"added to query (.*)", batch.err) == ["7: nothing", "8: jester"]
     tt.index({"0.txt": "fool", "1.txt": "fool", "2.txt": "fool"})  # every idf is 0
     assert len(tt.rows("search", "fool", "--feedback")) == 3
 
@@ -162,8 +162,8 @@ def test_require_drops_documents_and_changes_no_score(tt, model):
 def test_a_required_phrase_keeps_inside_its_boundary(tt):
     tt.index(["We saw nothing new. York was cold.", "New York was warm."])
     command = "search", "york", "--require", "new york"
-    assert len(tt.rows(*command)) == 2
-    assert [row["doc"] for row in tt.rows(*command, "--boundary", "sentence")] == ["1.txt"]
+    assert len(tt.rows(*command, "--boundary", "document")) == 2
+    assert [row["doc"] for row in tt.rows(*command)] == ["1.txt"]
     result = tt("search", "cold", "--require", "was warm", "--no-header")
     assert not result.out and "no document has both" in result.err
 
@@ -226,9 +226,6 @@ def test_ids_that_a_run_would_confuse_are_refused(tt):
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [
-        (["foole"], 1, "foole is not in the corpus; did you mean fool?"),
-        (["zzz qqq"], 1, "zzz, qqq are not in the corpus; `termtool terms`"),
-        (["king", "--where", "doc=0.txt"], 1, "not in the documents with doc=0.txt"),
         (["?!"], 1, "holds no word"),
         (["good", "--model", "tfidf"], 1, "idf is 0"),
         ([], 2, "either a query or --queries"),
@@ -242,10 +239,6 @@ def test_ids_that_a_run_would_confuse_are_refused(tt):
         (['"good fool"'], 0, "add --require "),
         (["--require", "fool"], 2, "give words to rank by too"),
         (["fool kng"], 0, "kng is not in the corpus; did you mean king?"),
-        (["fool AND king"], 0, "AND is no operator"),
-        (["fool*"], 0, "fool* is no operator"),
-        (['"good fool"'], 0, '"good fool" is no operator'),
-        (["good -fool"], 0, "-fool is no operator"),
     ],
 )
 def test_a_doubtful_query_gets_a_message(tt, arguments, code, message):
@@ -254,17 +247,58 @@ def test_a_doubtful_query_gets_a_message(tt, arguments, code, message):
     assert message in result.err and bool(result.out) == (code == 0)
 
 
-def test_a_batch_goes_on_past_a_query_with_no_known_word(tt):
+@pytest.mark.parametrize("way", [[], ["--passages"], ["--passages", "--why"], ["--feedback"]])
+def test_no_hits_is_an_answer(tt, way):
+    tt.index(["good fool", "good king"])
+    header = tt("search", "fool", *way).out.splitlines(keepends=True)[0]
+    for arguments, message in (
+        (["foole", "--exact"], "foole is not in the corpus; did you mean fool?"),
+        (["zzz qqq"], "zzz, qqq are not in the corpus"),
+        (["king", "--where", "doc=0.txt"], "not in the documents with doc=0.txt"),
+        (["king", "--where", "doc=@-"], ""),
+    ):
+        result = tt("search", *arguments, *way)
+        assert result.out == header and message in result.err
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("king NOT queen", ["1.txt"]),
+        ("king -queen", ["1.txt"]),
+        ("old AND king AND NOT queen", ["1.txt"]),
+        ("king AND queen", ["0.txt"]),
+        ("king que*", ["0.txt"]),
+    ],
+)
+def test_an_operator_is_refused_with_a_command_that_does_its_job(tt, query, found):
+    tt.index(["king and queen", "old king", "or not"])
+    message, piped = tt("search", query, code=2).err, ""
+    *first, last = message[message.index("termtool ") :].split(" | ")
+    if first:
+        piped = tt(*words_of(first[0])[1:]).out
+    rows = tt.rows(*words_of(last)[1:], stdin=piped)
+    assert [row["doc"] for row in rows] == found
+
+
+def test_or_is_what_ranking_does_and_capitals_alone_make_no_operator(tt):
+    tt.index(["king and queen", "old king", "or not"])
+    assert [row["doc"] for row in tt.rows("search", "old OR queen")] == ["1.txt", "0.txt"]
+    assert [row["doc"] for row in tt.rows("search", "TO BE OR NOT TO BE")] == ["2.txt"]
+    assert tt.rows("search", "king -dash- 3*4 - well-met")
+
+
+def test_a_batch_goes_on_past_a_query_that_cannot_be_answered(tt):
     tt.index(["fool", "king"])
-    result = tt("search", "--queries", "-", "--no-header", stdin="1\tzzz\n2\tking\n")
-    assert result.out.startswith("2\t1\t1.txt") and "query 1 is skipped" in result.err
-    assert "no query could be" in tt("search", "--queries", "-", stdin="1\ty\n2\tz", code=1).err
+    result = tt("search", "--queries", "-", "--no-header", stdin="1\tzzz\n2\t?\n3\tking\n")
+    assert result.out.startswith("3\t1\t1.txt")
+    assert "query 1: zzz is not in" in result.err and "query 2 is skipped" in result.err
 
 
-def test_density_refuses_a_query_past_its_limit(tt):
-    text = " ".join(f"w{n}" for n in range(1_001))
-    tt.index([text])
-    assert "limit of 1,000" in tt("search", text, "--model", "density", code=1).err
+def test_a_query_past_its_limit_is_refused(tt):
+    words = [f"w{n}" for n in range(1_001)]
+    tt.index([" ".join(words)])
+    assert "limit of 1,000" in tt("search", *words, code=1).err
 
 
 def test_a_typed_query_wins_over_the_configs_file(tt):

@@ -34,11 +34,6 @@ def test_search_reads_a_word_as_the_index_has_mostly_cut_it(tt, way):
         assert not tt("search", typed, *way).err
 
 
-def test_search_warns_of_a_stray_lemma(tt):
-    assert "tax in 12 of its 13 uses" in tt("search", "pay taxes", "--layer", "lemma").err
-    assert not tt("search", "pay tax", "--layer", "lemma").err
-
-
 @pytest.mark.parametrize("command", ["cluster", "relations"])
 def test_a_centre_is_one_token_and_the_rest_is_accounted_for(tt, command):
     def said(word):
