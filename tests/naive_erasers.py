@@ -6,8 +6,11 @@ from termtool.erasers.algebra import Complement, E, Join, Meet, Then
 from termtool.indexing.stage import build_index
 
 
-def keeps(eraser, tokens, surviving=None):
-    """The positions that an unbound eraser keeps. A token of None is any other word."""
+def keeps(eraser, tokens, surviving=None, stops=()):
+    """The positions that an unbound eraser keeps. A token of None is any other word.
+
+    `stops` are the positions that open a sentence.
+    """
     alive = set(range(len(tokens)) if surviving is None else surviving)
     if isinstance(eraser, E):
         words, left = eraser.term.lower().split(), eraser.width
@@ -16,16 +19,17 @@ def keeps(eraser, tokens, surviving=None):
             s
             for s in alive
             if all(s + i in alive and matches(word, tokens[s + i]) for i, word in enumerate(words))
+            and not any(s < stop < s + len(words) for stop in stops)
         ]
         return {p for p in alive if any(s - left <= p < s + len(words) + right for s in starts)}
     if isinstance(eraser, Complement):
-        return alive - keeps(eraser.operand, tokens, alive)
+        return alive - keeps(eraser.operand, tokens, alive, stops)
     if isinstance(eraser, Then):
         for step in eraser.operands:
-            alive = keeps(step, tokens, alive)
+            alive = keeps(step, tokens, alive, stops)
         return alive
     combine = set.intersection if isinstance(eraser, Meet) else set.union
-    return combine(*(keeps(operand, tokens, alive) for operand in eraser.operands))
+    return combine(*(keeps(operand, tokens, alive, stops) for operand in eraser.operands))
 
 
 def centres(eraser, tokens):

@@ -1,5 +1,19 @@
 """Everything that `import termtool` offers."""
 
+from termtool.api.clusters import (
+    cluster_by_relations,
+    cluster_senses,
+    cluster_themes,
+    find_relations,
+    summarize_themes,
+)
+from termtool.api.compare import (
+    changed_words,
+    contrast_word,
+    explain_duplicates,
+    find_duplicates,
+    find_keywords,
+)
 from termtool.api.counts import (
     collocates,
     compare_collocates,
@@ -13,11 +27,19 @@ from termtool.api.counts import (
     sketch_difference,
     word_sketch,
 )
+from termtool.api.erasers import compare_by_document, compare_erasers, explain_erasers
 from termtool.api.lines import count_by, count_kept, count_total, erase, kwic
+from termtool.api.retrieval import explain_passages, search
+from termtool.api.similar import (
+    evaluate,
+    explain_documents,
+    explain_words,
+    similar_documents,
+    similar_styles,
+    similar_words,
+)
 from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.erasers.algebra import E, Eraser
-from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
-from termtool.erasers.compare.violations import explain_erasers
 from termtool.erasers.density.operators import build_density
 from termtool.erasers.density.options import DensityOptions
 from termtool.erasers.erased_index import build_erased
@@ -30,26 +52,14 @@ from termtool.indexing.stage import build_index
 from termtool.indexing.survey.config_file import write_config
 from termtool.indexing.transient import index_text
 from termtool.parallel.runtime import Runtime
-from termtool.questions.clusters.classes import cluster_by_relations
-from termtool.questions.clusters.clusters import cluster_senses
-from termtool.questions.clusters.relations import find_relations
-from termtool.questions.clusters.themes import cluster_themes, summarize_themes
 from termtool.questions.collocates.collocates import CollocateOptions
-from termtool.questions.compare.duplicates import explain_duplicates, find_duplicates
-from termtool.questions.compare.keywords import find_keywords, keywords
-from termtool.questions.compare.meaning_change import changed_words
-from termtool.questions.compare.options import ContrastOptions, DuplicateOptions, KeywordOptions
-from termtool.questions.compare.word_contrast import contrast_word
+from termtool.questions.compare.contrast import ContrastOptions
+from termtool.questions.compare.duplicates import DuplicateOptions
+from termtool.questions.compare.keywords import KeywordOptions
 from termtool.questions.counts.terms import TermListOptions
 from termtool.questions.lines.options import KwicOptions
-from termtool.questions.search.options import SearchOptions
-from termtool.questions.search.search import explain_passages, search
-from termtool.questions.similar.correlation import evaluate
-from termtool.questions.similar.delta import similar_styles
-from termtool.questions.similar.documents import similar_documents
-from termtool.questions.similar.explain import explain_documents, explain_words
-from termtool.questions.similar.options import DeltaOptions
-from termtool.questions.similar.similar import similar_words
+from termtool.questions.search.search import SearchOptions
+from termtool.questions.similar.similar import DeltaOptions
 from termtool.report.options import ReportOptions
 from termtool.report.page import write_report
 from termtool.vectors.counting.count_table import read_counts
@@ -121,7 +131,6 @@ __all__ = [
     "find_relations",
     "frequent_terms",
     "index_text",
-    "keywords",
     "kwic",
     "list_documents",
     "open_model",

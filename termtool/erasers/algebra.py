@@ -116,7 +116,7 @@ class Window(Plain):
     prefix: bool
     width: int
     right: int | None = None
-    boundary: str = "document"  # which neither its hits nor its windows cross
+    boundary: str | None = None  # as in MatchOptions
 
     def __post_init__(self) -> None:
         if not self.terms:
@@ -135,7 +135,6 @@ class PatternWindow(Plain):
     query: BoundPattern = field(compare=False, repr=False)
     width: int
     right: int | None = None
-    boundary: str = "document"
 
     def __str__(self) -> str:
         return str(E(self.pattern, self.width, self.right))

@@ -26,15 +26,16 @@ def with_queries(
     return _bound(Binder(layer_of_words(index, patterns), options, hits), eraser)
 
 
-def bound_to(index: Index, eraser: Eraser, boundary: str = "document") -> Eraser:
+def bound_to(index: Index, eraser: Eraser, options: MatchOptions = DEFAULT_MATCHING) -> Eraser:
     """The same with a Window wherever one will do, because only those can be reasoned about."""
-    binder = Binder(index, boundary)
+    binder = Binder(index, options)
 
     def simplest(leaf: Plain) -> Eraser:
         assert isinstance(leaf, PatternWindow)
         found = binder.meanings.plain_terms(leaf.pattern)
-        marks_count = boundary == PUNCTUATION and leaf.query.automaton.between
-        return Window(*found, *leaf.widths, boundary) if found and not marks_count else leaf
+        # Under these two boundaries, a mark that is typed between two words may be crossed.
+        marks_count = options.boundary in (None, PUNCTUATION) and leaf.query.automaton.between
+        return Window(*found, *leaf.widths, options.boundary) if found and not marks_count else leaf
 
     return with_each_leaf(_bound(binder, eraser), simplest)
 
@@ -44,7 +45,7 @@ def _bound(binder: Binder, eraser: Eraser) -> Eraser:
         if not isinstance(leaf, E):
             return leaf
         query = binder.bind(leaf.term)
-        return PatternWindow(leaf.term, query, leaf.width, leaf.right, query.boundary)
+        return PatternWindow(leaf.term, query, leaf.width, leaf.right)
 
     bound = with_each_leaf(eraser, window)
     binder.give_advice()

@@ -89,5 +89,5 @@ def _evaluate(index: Index, bound: Eraser, alive: Spans, noting: bool) -> tuple[
 def _query_of(index: Index, plain: Window | PatternWindow) -> BoundPattern:
     if isinstance(plain, PatternWindow):
         return plain.query
-    binder = Binder(index, plain.boundary)
+    binder = Binder(index, MatchOptions(boundary=plain.boundary))
     return BoundPattern(binder, binder.meanings.slots(plain.terms, plain.prefix), str(plain))

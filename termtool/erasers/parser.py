@@ -160,6 +160,8 @@ class _Parser:
         if not self.token.isdecimal():
             hint = "; text with a comma goes in quotes" if self.token[:1].isalpha() else ""
             raise self.expected("a width: a whole number, 0 or more", hint)
+        if re.fullmatch(r"\d,0\d\d", self.text[self.start - 2 : self.end]):
+            raise self.error('a number with a comma goes in quotes, as in E("1,000",5)')
         if len(self.token) > MAX_WIDTH_DIGITS:
             raise self.error(TOO_WIDE)
         width = int(self.token)

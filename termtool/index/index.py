@@ -2,6 +2,7 @@
 
 import copy
 import json
+from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -221,6 +222,19 @@ class Index(Layer):
     def token_count(self) -> int:
         """How many tokens the selected documents have, not counting gaps."""
         return int(self.doc_lengths[self.selected].sum())
+
+    def postings_between(self, term: int, first: int, end: int) -> Array:
+        """A term's positions from `first` up to `end`, whatever the selection.
+
+        It reads only those of the postings, but for a bisection.
+        """
+        postings = self._own(schema.POSTINGS)
+        low, high = self.term_starts[term : term + 2].tolist()
+        if first > 0:
+            low = bisect_left(postings, first, low, high)
+        if end < self.doc_starts[-1]:
+            high = bisect_left(postings, end, low, high)
+        return np.asarray(postings[low:high])
 
     @property
     def breaks(self) -> Array:

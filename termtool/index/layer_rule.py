@@ -11,6 +11,8 @@ from termtool.tokens.rule import Tokenizer
 if TYPE_CHECKING:
     from termtool.index.layer import Layer
 
+_MOST_JOINED = 8  # tokens of the rule, in one of a tagger's
+
 
 @dataclass(frozen=True, kw_only=True)
 class LayerTokenizer(Tokenizer):
@@ -29,11 +31,28 @@ class LayerTokenizer(Tokenizer):
         rule = replace(self.words.tokenizer, stem=None)
         if self.token_pattern:
             return rule.terms(text)
-        parts = (
-            [part] if self._is_known(part) else rule.terms(part)
-            for part in rule.prepared(text).split()
-        )
-        return [token for tokens in parts for token in tokens]
+        if self.name == LEMMA and self._spelt(text):  # a lemma may be several words
+            return [text]
+        return [token for part in rule.prepared(text).split() for token in self._cut(part, rule)]
+
+    def _cut(self, part: str, rule: Tokenizer) -> list[str]:
+        """The rule's tokens of text with no space, joined into the longest that the index has.
+
+        The rule cuts 中国政府 into four characters, where a tagger has made two words.
+        """
+        for whole in part, part.rstrip(",;:!?"), part.rstrip(",;:!?."):
+            if whole and self._is_known(whole):
+                return [whole]
+        pieces, tokens = rule.terms(part), []
+        while pieces:
+            count = min(len(pieces), _MOST_JOINED)
+            while count > 1 and not (
+                (run := "".join(pieces[:count])) in part and self._is_known(run)
+            ):
+                count -= 1
+            tokens.append("".join(pieces[:count]))
+            pieces = pieces[count:]
+        return tokens
 
     def terms_of(self, tokens: list[str]) -> list[str]:
         return super().terms_of(tokens) if self.name == WORD else list(map(self._label, tokens))
@@ -53,20 +72,17 @@ class LayerTokenizer(Tokenizer):
         return token if token in same else next(iter(same), None)
 
     def _label(self, token: str) -> str:
-        """The label that most of a word's tokens have: `went` gives go, and `dog` NOUN.
+        """A term of the layer means itself. Any other word has the label of most of its tokens.
 
-        A tag stays as it is. So does a word that is the lemma of any of its own tokens, as `saw`
-        is of the tool.
+        So `went` gives go, and `dog` NOUN.
         """
-        spelt, word = self._spelt(token), self._word(token)
-        if word is not None and (self.name == LEMMA or not spelt):
-            counts = np.bincount(self.layer.tokens[self.words.postings(word)])
-            labels = [self.layer.terms[n] for n in np.flatnonzero(counts).tolist()]
-            if labels and spelt not in labels:
-                return self.layer.terms[int(counts.argmax())]
-        if spelt is None and self.lemma and self.name == LEMMA:
+        if spelt := self._spelt(token):
+            return spelt
+        if (word := self._word(token)) is not None and len(uses := self.words.postings(word)):
+            return self.layer.terms[int(np.bincount(self.layer.tokens[uses]).argmax())]
+        if self.lemma and self.name == LEMMA:
             from termtool.tokens.lemmas import lemmas_of, lemmatizer_version
 
             lemmatizer_version()  # it refuses if the extra is missing
             (token,) = lemmas_of([token], self.lemma)
-        return spelt or replace(self.words.tokenizer, stem=None).terms_of([token])[0]
+        return replace(self.words.tokenizer, stem=None).terms_of([token])[0]

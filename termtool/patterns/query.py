@@ -14,7 +14,7 @@ from termtool.base.errors import UsageError
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.units import PUNCTUATION
-from termtool.patterns.advice import note_readings
+from termtool.patterns.advice import check_quoted_capitals
 from termtool.patterns.cursor import error_at
 from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated
 from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
@@ -34,7 +34,7 @@ from termtool.patterns.syntax import (
     Target,
     UnitEdge,
 )
-from termtool.patterns.words import WordMeanings, layer_of_words
+from termtool.patterns.words import SPELT_LAYERS, WordMeanings, layer_of_words
 
 __all__ = ["Binder", "BoundPattern", "Matches", "bind_pattern", "bind_patterns"]
 
@@ -100,18 +100,26 @@ class Binder:
                 'as in * ","'
             )
             raise error_at(text or str(pattern), 0, "the pattern", f"{NO_TOKEN}: {remedy}")
-        note_readings(pattern)
-        self.meanings.advice.check_capitals(pattern, query.text)
-        self.meanings.advice.check_contractions(query.automaton.most > 1)
+        if self.meanings.ignores_case and self.index.layer in SPELT_LAYERS:
+            check_quoted_capitals(pattern)
+        if self.meanings.contractions and query.automaton.most > 1:
+            word = self.meanings.contractions[0].lower()
+            raise UsageError(
+                f"{word} is several tokens in this index, and its form is that of the first alone; "
+                f"to take them all, write the bare word {word}"
+            )
+        self.meanings.contractions.clear()
         return query
 
     def give_advice(self) -> None:
-        """Warn of what was missing from the index, or ignored, in the patterns so far."""
+        """Warn of the words that the patterns so far have missed in the index."""
+        everything = Spans.of([0], self.index.doc_starts[-1:])
 
-        def count(term: str | Pattern) -> int:
-            return sum(len(part.starts) for part in Binder(self.index).bind(term).blocks())
+        def occurs(text: str) -> bool:
+            parts = Binder(self.index).bind(Pattern((Quotation(text),))).blocks(everything)
+            return any(len(part.starts) for part in parts)
 
-        self.meanings.advice.give(count)
+        self.meanings.advice.give(occurs)
 
     def _nodes(self, items: tuple[Item, ...]) -> list[Node]:
         return [node for item in items for node in self._bound(item)]

@@ -15,6 +15,7 @@ by name, since to skip it, or to take it for a word, would give a wrong count.
 
 import re
 
+from termtool.base.errors import quoted
 from termtool.base.limits import MAX_GAP, MAX_SLOTS, MAX_WRITTEN_OUT
 from termtool.patterns.brackets import FLAG, IN_QUOTES, read_bracket, read_flag, unescaped
 from termtool.patterns.cursor import PatternError, TextCursor, error_at
@@ -46,6 +47,7 @@ _WORD = rf"[^][{{}}()\s,{DOUBLE_QUOTES}{OPERATORS}]+"
 _REPEAT = r"[?+*]|\s*[?+](?!\w)"  # after a space, a * is any token
 _UNIT = "|".join(UNITS)
 _LONG_UNITS = {"sentence": "s", "paragraph": "p", "doc": "text"}
+_KEYWORDS = ("within", "OR", "AND", "NOT")
 _IN_BRACKETS = 'a regular expression goes in brackets, as in [word="colou?r"]'
 
 # What is refused where an item could start, with the reason and the remedy.
@@ -73,7 +75,8 @@ _LACKING_AFTER_TOKEN = {
 def parse_pattern(text: str) -> str | Pattern:
     """Read a pattern that stands on its own. A word or a plain phrase is just its text."""
     words = text.split()
-    if 0 < len(words) <= MAX_SLOTS and all(map(str.isalnum, words)) and "within" not in words:
+    is_plain = all(word.isalnum() and word not in _KEYWORDS for word in words)
+    if 0 < len(words) <= MAX_SLOTS and is_plain:
         return " ".join(words)  # most are, and the reader has many expressions to compile
     try:
         start = len(text) - len(text.lstrip())
@@ -84,9 +87,9 @@ def parse_pattern(text: str) -> str | Pattern:
 
 def read_quoted(text: str, start: int, follower: str) -> tuple[str | Pattern, int] | None:
     """Text in quotes and its end, if that is what stands at `start`, with `follower` after it."""
-    for quoted in _DOUBLE_QUOTED, _SINGLE_QUOTED:
-        if match := re.compile(f"{quoted}(?={follower})", re.DOTALL).match(text, start):
-            words = unescaped(match[1]) if quoted is _DOUBLE_QUOTED else match[1]
+    for regex in _DOUBLE_QUOTED, _SINGLE_QUOTED:
+        if match := re.compile(f"{regex}(?={follower})", re.DOTALL).match(text, start):
+            words = unescaped(match[1]) if regex is _DOUBLE_QUOTED else match[1]
             return _simplest(Pattern((_quotation(words + match[2], start),))), match.end()
     return None
 
@@ -169,10 +172,25 @@ class _PatternReader(TextCursor):
             for regex, reason in () if self.sees(r'[\["*]') else lacking.items():
                 if self.sees(regex):
                     raise self.error(reason)
+            if items:
+                self.refuse_operator()
             items.append(self.item())
         if not items:
             raise self.error('expected a word, a pattern or a "quoted phrase"')
         return tuple(items)
+
+    def refuse_operator(self) -> None:
+        """A search engine's OR would be taken for a word. AND and NOT may be that, in a heading."""
+        found = self.sees(r"(OR|AND|NOT)\s+[^\s,)]")
+        if found and found[1] == "OR":
+            either = quoted(re.sub(r"\s+OR\s+", " | ", self.text))
+            raise self.error(f"for either of two, write {either}; for the word, write or")
+        if found and not self.text.isupper():
+            raise self.error(
+                f"{found[1]} is no operator here; for one word near another, or far from it, use "
+                "the eraser E(a,5) >> E(b,0), or ~E(a,5) >> E(b,0); for the word, write "
+                + found[1].lower()
+            )
 
     def ends_sequence(self, after_token: bool) -> bool:
         if self.depth:
@@ -216,7 +234,7 @@ class _PatternReader(TextCursor):
         self.depth -= 1
         return group
 
-    def slot(self) -> Choice | Quotation | Bracket:
+    def slot(self) -> Item:
         start, self.size = self.position, self.size + 1
         if self.take(r"\[\s*\]"):
             return ANY_TOKEN
@@ -230,7 +248,7 @@ class _PatternReader(TextCursor):
             return Bracket(((LayerTest("word", match[1], any_case=read_flag(self)),),))
         return quotation
 
-    def words(self) -> Choice | Quotation:
+    def words(self) -> Item:
         start, word = self.position, _WORD.replace(",", "") if self.alone else _WORD
         if not (match := self.take(rf"{word}(?:\|(?!@[\[(]){word})*")):
             if self.sees(f"[{DOUBLE_QUOTES}]"):
@@ -239,9 +257,11 @@ class _PatternReader(TextCursor):
                 f"expected a word or '[', found '{self.text[start]}'; put literal text in quotes"
             )
         text = match[0]
-        # "Why?" may end a pasted sentence. Anywhere else, ? and + are meant as operators.
+        # "Why?" or A+ may end a plain phrase, and C++ may stand anywhere. Otherwise ? and + are
+        # meant as operators.
         is_last = self.is_plain and self.sees(self.end)
-        if operator := re.search(r"[?+]", text.rstrip("?+") or text if is_last else text):
+        rest = text.rstrip("?+") or text if is_last else text
+        if operator := re.search(r"[?+]", re.sub(r"(?<=\w)\+\+", "  ", rest)):
             raise self.error(
                 f"{operator[0]} has no meaning in a bare word; to repeat a word, write (very)+; "
                 f"{_IN_BRACKETS}, and literal text in quotes",
@@ -251,9 +271,12 @@ class _PatternReader(TextCursor):
             raise self.error(f"a bare word cannot repeat; put it in a group, as in ({text})+")
         if "," not in text:
             return Choice(tuple(text.split("|")))
-        if not re.search(r"[*|]", text):
-            return Quotation(text)  # inside E( ), a bare comma would end the pattern
-        raise self.error('a comma is a mark, so write it apart, as ","', start + text.index(","))
+        if re.search(r"\*(?!\||$)|(?:^|\|)\*", text):
+            remedy = 'write a comma apart, as ",", or inside a number as [word=*,000]'
+            raise self.error(remedy, start + text.index(","))
+        # Inside E( ), a bare comma would end the pattern, so such words are kept in quotes.
+        words = tuple((_quotation(word, start),) for word in text.split("|"))
+        return Sequences(words) if len(words) > 1 else words[0][0]
 
     def repeat(self, start: int) -> tuple[int, int | None] | None:
         """The least and the most times that the item at `start` comes, unless that is once."""

@@ -54,7 +54,8 @@ class LayerTest(NamedTuple):
 
     def __str__(self) -> str:
         value = f'"{self.value}"' if isinstance(self.value, str) else self.value
-        return f"{self.layer}{'!=' if self.negated else '='}{value}{'%c' * self.any_case}"
+        relation, flag = "!=" if self.negated else "=", "%c" if self.any_case else ""
+        return f"{self.layer}{relation}{value}{flag}"
 
 
 class Bracket(NamedTuple):
@@ -72,7 +73,7 @@ class Bracket(NamedTuple):
     def _inside(self) -> str:
         def written(test: LayerTest | Bracket) -> str:
             if isinstance(test, Bracket):
-                return f"{'!' * test.negated}({test._inside()})"
+                return f"{'!' if test.negated else ''}({test._inside()})"
             return str(test)
 
         return " | ".join(" & ".join(map(written, tests)) for tests in self.branches)
@@ -85,7 +86,7 @@ class UnitEdge(NamedTuple):
     closes: bool
 
     def __str__(self) -> str:
-        return f"<{'/' * self.closes}{self.name}>"
+        return f"</{self.name}>" if self.closes else f"<{self.name}>"
 
 
 class Sequences(NamedTuple):
@@ -138,12 +139,12 @@ class Pattern(NamedTuple):
         return " ".join(map(str, self.items)) + (f" within {self.within}" if self.within else "")
 
 
-def sequences_in(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
-    """These items, and then each run of items inside one of them, however deep."""
-    yield items
+def items_in(items: tuple[Item, ...]) -> Iterator[Item]:
+    """These items, and those inside them, however deep."""
     for item in items:
+        yield item
         if isinstance(item, Sequences):
             for sequence in item.sequences:
-                yield from sequences_in(sequence)
+                yield from items_in(sequence)
         elif isinstance(item, Repeat | Target):
-            yield from sequences_in((item.item,))
+            yield from items_in((item.item,))

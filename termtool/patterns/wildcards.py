@@ -114,7 +114,7 @@ def _offsets_of(piece: bytes, data: Array) -> Array:
 def fitting_regex(terms: Labels, regex: str, any_case: bool) -> Array:
     """The numbers of the terms that the regular expression matches from end to end."""
     compiled(regex)  # so that an error shows the expression as it was typed
-    flags, text = "(?i)" * any_case, terms.packed.tobytes().decode()
+    flags, text = "(?i)" if any_case else "", terms.packed.tobytes().decode()
     seconds = REGEX_SECONDS * (1 + len(terms) / 100_000)
     try:
         if _MAY_LEAVE_LINE.search(regex) or "\\" in text:  # a backslash is stored escaped
@@ -147,5 +147,5 @@ def initials_of(regex: str, any_case: bool) -> str | None:
     # fits a letter outside ASCII must fit the plain letter too.
     if re.search(r"\(\?(?!:)|\$|\[\^|\\(?!p\{L[lu]?\}|[wd])\w|[^\x00-\x7f]", regex):
         return None
-    fits = compiled("(?i)" * any_case + regex).fullmatch
+    fits = compiled(f"(?i){regex}" if any_case else regex).fullmatch
     return "".join(c for c in map(chr, range(128)) if c.isalnum() and fits(c, partial=True))

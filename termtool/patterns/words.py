@@ -2,9 +2,10 @@
 
 King, "my lord"        The terms that the index's rule makes of the text, so they are
                        lower-cased, folded and stemmed as its texts were.
-went, on lemmas        The commonest label of that word's tokens; see index/layer_rule.py.
+went, on lemmas        That lemma or, if there is none, the commonest label of that word's tokens.
 woman, on tags         The word, unless every bare word of the query is a tag of that layer.
 well-met               Two terms. The hyphen may part them, even with --boundary punctuation.
+C++, #apple, however,  A term, and the marks that are typed with it.
 don't, au              Also the tokens that are written so, if files or a tagger have cut them.
 ","                    A mark, if the rule makes no term of it.
 king*, "my lo*"        The terms that start so. On other layers than the words, as it is spelt.
@@ -27,20 +28,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from termtool.base.errors import DataError, UsageError
-from termtool.base.messages import warn
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.index.text.spellings import has_own_tokens, unstemmed_rule
-from termtool.patterns.advice import Remarks
+from termtool.patterns.advice import Advice, check_mark, check_tag_test, check_word_test
 from termtool.patterns.matching.automaton import Either, Mark, Node, Repeated
 from termtool.patterns.matching.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
+from termtool.patterns.symbols import is_symbol
 from termtool.patterns.syntax import (
     Choice,
     LayerTest,
     Pattern,
     Quotation,
     is_wildcard,
-    sequences_in,
+    items_in,
 )
 from termtool.patterns.wildcards import REGEX_SIGNS, Fitting, TermList, fitting_regex
 from termtool.tokens.rule import Tokenizer, normalize
@@ -48,9 +49,10 @@ from termtool.tokens.rule import Tokenizer, normalize
 if TYPE_CHECKING:
     from termtool.patterns.written import SplitWords
 
-_SPELT_LAYERS = (WORD, LEMMA)  # any other layer holds tags
+SPELT_LAYERS = (WORD, LEMMA)  # any other layer holds tags
 # What CQP and Sketch Engine call a layer, with the layers that may stand for it here.
 _OTHER_NAMES = {"tag": ("xpos", "pos"), "upos": ("pos",), "lc": (WORD,)}
+_DASHES = re.compile("[-\u2010-\u2015]+")
 _PLAIN_REGEX = r"(?:[\w'|-]|\.\*)+"  # these can be matched as wildcards, far faster
 
 
@@ -77,30 +79,45 @@ def phrase_terms(text: str, terms: Callable[[str], list[str]]) -> tuple[tuple[st
 
 def layer_of_words(index: Index, patterns: Iterable[str | Pattern]) -> Index:
     """The layer of the bare words: E(ADJ,0,1) is about a tag, but E(woman,1,0) about a word."""
-    if index.layer in _SPELT_LAYERS:
+    if index.layer in SPELT_LAYERS:
         return index
     bare: list[str] = []
     for pattern in patterns:
         whole = (Quotation(pattern),) if isinstance(pattern, str) else pattern.items
-        for item in (item for items in sequences_in(whole) for item in items):
+        for item in items_in(whole):
             if isinstance(item, Choice):
                 bare += item.words
             elif isinstance(item, Quotation) and any(map(str.isalnum, item.text)):
                 bare += item.text.split()
-    words, tags = index.on_layer(WORD), list(index.terms)
-    if not all(any(fnmatchcase(tag.lower(), word.lower()) for tag in tags) for word in bare):
-        return words
-    for word in bare:
-        if word not in tags and words.terms.find(word) is not None:
-            warn(f"{word} is taken for a tag of {index.layer}; for the word, write [word={word}]")
-    return index
+    tags = [tag.lower() for tag in index.terms]
+    are_tags = all(any(fnmatchcase(tag, word.lower()) for tag in tags) for word in bare)
+    return index if are_tags else index.on_layer(WORD)
+
+
+def _marks(gap: str, is_first: bool, is_last: bool) -> list[Node]:
+    """What is typed before, between or after the tokens of literal text, as marks to test.
+
+    Only a dash inside a word may be absent. A mark that is typed against its word must stand so,
+    but for punctuation after it, which French sets off and which may follow a closing quote.
+    """
+    gap = normalize(re.sub("[\ufe0e\ufe0f]", "", gap))  # an emoji's selector is no mark
+    parts = gap.split()
+    if parts == [gap] and not (is_first or is_last):
+        return [Repeated(Mark(gap), 0, 1) if _DASHES.fullmatch(gap) else Mark(gap)]
+    marks = list(map(Mark, parts))
+    if parts and not is_last and not gap[-1].isspace():
+        marks[-1] = Mark(parts[-1], "right")
+    if parts and not is_first and not gap[0].isspace() and is_symbol(gap[0]):
+        marks[0] = Mark(parts[0], "left")
+    return list(marks)
 
 
 class WordMeanings:
     """Looks words up on one index, and tells `advice` of whatever may surprise their author."""
 
     def __init__(self, index: Index) -> None:
-        self.index, self.advice = index, Remarks(index)
+        self.index, self.advice = index, Advice(index)
+        self.contractions: list[str] = []  # that the pattern in hand asks for by their form
         self._layers = {index.layer: index}
         self._plain: dict[str, tuple[tuple[str, ...], bool]] = {}  # by literal text
         self._lists: dict[str, TermList] = {}
@@ -129,7 +146,8 @@ class WordMeanings:
         """Adjacent terms of the index, of which the last may be a prefix."""
         own = self._terms(self.index)
         pieces = [[term] for term in terms]
-        pieces[-1] += [""] * prefix
+        if prefix:
+            pieces[-1].append("")
         return [TermSet(self.index, own.fitting(each)) for each in pieces]
 
     def word(self, word: str) -> list[Node]:
@@ -138,6 +156,8 @@ class WordMeanings:
             return [Slot(self.index)]
         if "*" not in word[:-1] and not self._spells_prefix(word):
             return self._phrase(word)
+        if self._holds_stems(self.index):
+            return [self._form(LayerTest("form", Choice((word,))), as_term=True)]
         slot = TermSet(self.index, self._wildcard(self.index, word)(self._terms(self.index)))
         sample = word.replace("*", "x")
         if not len(slot.numbers) and self._rule.terms(sample) != [self._spelling(sample)]:
@@ -151,32 +171,36 @@ class WordMeanings:
     def quotation(self, text: str) -> list[Node]:
         if self.index.tokenizer.terms(text):
             return self._phrase(text)
-        self.advice.check_mark(text)
+        check_mark(text)
         return [Mark(normalize(re.sub(r"\\(\S)", r"\1", text.strip())))]  # CQP writes "\?"
 
     def _phrase(self, text: str) -> list[Node]:
         terms, prefix = phrase_terms(text, self.index.tokenizer.terms)
-        slots = self.slots(terms, prefix)
         tokens, around = self._cut(text.strip()[: -1 if prefix else None], terms)
-        marks = [" ".join(normalize(between).split()) for between in around]
-        allowed = [[Repeated(Mark(mark), 0, 1)] if mark else [] for mark in marks]
-        names = [*terms[:-1], terms[-1] + "*" * prefix]
+        any_token: list[Node] = []
+        if prefix and around[-1]:  # well-* is well, a hyphen and any token
+            prefix, any_token = False, [Slot(self.index)]
+        slots = self.slots(terms, prefix)
+        marks = [_marks(gap, n == 0, n == len(terms)) for n, gap in enumerate(around)]
+        if self._split_words:  # the spaces of such a text may have been lost
+            marks = [[Mark(m.text) if isinstance(m, Mark) else m for m in own] for own in marks]
+        names = [*terms[:-1], f"{terms[-1]}*" if prefix else terms[-1]]
         nodes: list[Node] = []
-        opens_word = [n for n in range(1, len(terms)) if any(map(str.isspace, around[n]))]
+        opens_word = [n for n in range(1, len(terms)) if _DASHES.sub("", around[n])]
         for first, end in pairwise([0, *opens_word, len(terms)]):
             word, usual = tokens[first], list[Node]([slots[first]])
             for n in range(first + 1, end):
-                word, usual = word + around[n] + tokens[n], [*usual, *allowed[n], slots[n]]
+                word, usual = word + around[n] + tokens[n], [*usual, *marks[n], slots[n]]
             split = [] if prefix and end == len(terms) else self._split(word, terms[first:end])
-            nodes += [*allowed[first], *([Either([usual, *split])] if split else usual)]
+            nodes += [*marks[first], *([Either([usual, *split])] if split else usual)]
             for n in () if split else range(first, end):
                 self.advice.check_found(names[n], terms[n], slots[n])
-        if self.index.layer == LEMMA and len(terms) == 1 and not prefix:
-            self.advice.check_lemma(text, terms[0])
-        if not any(isinstance(node, Either) for node in nodes):
+        nodes += [*marks[-1], *any_token]
+        if not any(isinstance(node, Either | Mark) for node in nodes):
             self._plain[text] = terms, prefix
-        self.advice.check_text(text, [*tokens[:-1], tokens[-1] + "*" * prefix], marks)
-        return [*nodes, *allowed[-1]]
+        if any(marks):
+            self.advice.check_literal(text)
+        return nodes
 
     def _cut(self, text: str, terms: tuple[str, ...]) -> tuple[list[str], list[str]]:
         """The tokens of literal text, and what stands before, between and after them."""
@@ -187,15 +211,16 @@ class WordMeanings:
         cut = getattr(rule, "tokens", self._rule.terms)  # a layer's rule knows e-mail and PRP$
         tokens, around, done = list(map(self._spelling, cut(text))), [], 0
         for token in tokens:
-            if (start := spelt.find(token, done)) < 0:  # --clean has changed it
+            written = token if token in spelt[done:] else token.rstrip(".")  # U.S is u.s.
+            if (start := spelt.find(written, done)) < 0:  # --clean has changed it
                 return tokens, ["", *" " * (len(tokens) - 1), ""]
             around.append(spelt[done:start])
-            done = start + len(token)
+            done = start + len(written)
         return tokens, [*around, spelt[done:]]
 
     def _split(self, word: str, terms: tuple[str, ...]) -> list[list[Node]]:
         """The ways in which the index has one written word as several tokens."""
-        if not self._split_words or self.index.layer not in _SPELT_LAYERS:
+        if not self._split_words or self.index.layer not in SPELT_LAYERS:
             return []
         usual = list(terms) if self.index.layer == WORD else []
         found = self._split_words.find(word, usual)
@@ -227,10 +252,15 @@ class WordMeanings:
             slot: Slot = WithHead(self.test(inner, f"{path}head."))
             return NoneOf(slot) if test.negated else slot
         if name == "form" and not is_known:
-            slot = self._form(test)
-            return NoneOf(slot) if test.negated else slot
+            check_word_test(test, path, ignores_case=False)
+            return self._form(test)
         layer = self._layer(name)
-        self.advice.check_test(test, layer, self._rule, path)
+        if layer.layer in SPELT_LAYERS:
+            check_word_test(test, path, self.ignores_case and layer.layer == WORD)
+        else:
+            check_tag_test(test, layer, path)
+        if self._holds_stems(layer) and re.search(r"[][(){}.*+?\\]", str(test.value)):
+            return self._form(test, as_term=True)
         terms, found = self._terms(layer), []
         for shown, word, fitting in self._values(layer, test):
             found.append(fitting(terms) if layer.layer == WORD else terms.holding(fitting))
@@ -246,7 +276,7 @@ class WordMeanings:
         value, any_case = test.value, test.any_case
         if isinstance(value, Choice):
             return [(word, word, self._wildcard(layer, word, any_case)) for word in value.words]
-        shown, is_spelt = f'"{value}"{"%c" * any_case}', layer.layer in _SPELT_LAYERS
+        shown, is_spelt = f'"{value}"', layer.layer in SPELT_LAYERS
         if not re.search(REGEX_SIGNS, value):
             fitting = self._wildcard(layer, value, any_case)
             # No tag has both ^ and $, and hardly a word has either: "^king$" still finds king.
@@ -259,7 +289,6 @@ class WordMeanings:
                 (f'"{each}"', word, self._wildcard(layer, word, any_case))
                 for each, word in words.items()
             ]
-        self.advice.check_stems(layer)
         # The terms are normalised and perhaps folded. Only ASCII can be regex syntax.
         spelt = re.sub(r"[^\x00-\x7f]+", lambda m: self._spelling(f"a{m[0]}a")[1:-1], value)
         regex, any_case = (
@@ -271,9 +300,7 @@ class WordMeanings:
 
     def _wildcard(self, layer: Index, word: str, any_case: bool = False) -> Fitting:
         """What fits one word of a layer, which may hold stars."""
-        is_spelt = layer.layer in _SPELT_LAYERS
-        if "*" in word:
-            self.advice.check_stems(layer)
+        is_spelt = layer.layer in SPELT_LAYERS
         if layer.layer == WORD and "*" not in word:
             pieces = layer.tokenizer.terms_of([word])
         else:
@@ -282,31 +309,35 @@ class WordMeanings:
             return lambda terms: terms.folded.fitting([piece.casefold() for piece in pieces])
         return lambda terms: terms.fitting(pieces)
 
-    def _form(self, test: LayerTest) -> Slot:
+    def _holds_stems(self, layer: Index) -> bool:
+        """If so, a wildcard has to fit the words themselves: *ness would fit no stem."""
+        return layer.layer == WORD and bool(layer.tokenizer.stem)
+
+    def _form(self, test: LayerTest, as_term: bool = False) -> Slot:
+        """A test of the written token or, `as_term`, of the term that it has without a stemmer."""
         from termtool.patterns.written import Form
 
-        words = self._layer(WORD)
-        form = Form(words, test.value, test.any_case)
-        self.advice.check_written(test)
-        self.advice.contractions += form.contractions * (not test.negated)
+        words, any_case = self._layer(WORD), test.any_case or (as_term and self.ignores_case)
+        form = Form(words, test.value, any_case, is_folded=as_term and self._rule.fold)
+        if not test.negated:
+            self.contractions += form.contractions
         slot: Slot = form
-        if form.literals and not test.any_case and not has_own_tokens(words):
+        if form.literals and not any_case and not has_own_tokens(words):
             terms = words.tokenizer.terms_of(form.literals)  # only these can be written so
             slot = all_of(
                 [TermSet(words, united([self._terms(words).fitting([t]) for t in terms])), form]
             )
         self.advice.check_found(f"[{test._replace(negated=False)}]", "|".join(form.literals), slot)
-        return slot
+        return NoneOf(slot) if test.negated else slot
 
     def _layer(self, name: str) -> Index:
         layers = self.index.layers
         if name not in layers and (same := [n for n in _OTHER_NAMES.get(name, ()) if n in layers]):
-            warn(f"this index has no layer {name}, so {same[0]} stands for it")
             name = same[0]
         if name == "feats" and name not in layers and "deprel" in layers:
             raise DataError(
-                f"{self.index.archive.path} has no features, which releases before 1.2 did not "
-                "keep; build it again with `termtool index`, from files that give them"
+                f"{self.index.archive.path} has no features; build it again with `termtool index`, "
+                "from files that give them"
             )
         if name not in self._layers:
             self._layers[name] = self.index.on_layer(name)
@@ -320,6 +351,10 @@ class WordMeanings:
     @cached_property
     def _rule(self) -> Tokenizer:
         return unstemmed_rule(self.index)
+
+    @property
+    def ignores_case(self) -> bool:
+        return not self.index.tokenizer.keep_case
 
     def _spelling(self, text: str) -> str:
         """The text in lower case and folded, as far as the index's terms are."""

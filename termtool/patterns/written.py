@@ -11,6 +11,7 @@ import numpy as np
 from termtool.base.arrays import Array, ranges
 from termtool.index.index import Index
 from termtool.index.schema import WORD
+from termtool.index.spans import Spans
 from termtool.index.text.passages import Passages
 from termtool.index.text.spellings import (
     contractions_of,
@@ -23,9 +24,12 @@ from termtool.patterns.matching.slots import Listed, Slot, TermSet, united
 from termtool.patterns.syntax import Choice
 from termtool.patterns.wildcards import REGEX_SIGNS, TermList, fitting_regex, initials_of
 from termtool.tokens.cleaning import without_padding
+from termtool.tokens.folding import folded
 
 _MOST_PIECES = 3  # of one written word, as in should n't 've
 _LONGEST = 40  # characters of a word that may be in pieces
+# Han and Hiragana, in which plain text has a token for each character.
+_UNSPACED = re.compile("[\u3040-\u309f\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 _IS_ALNUM = np.array([bytes([byte]).isalnum() for byte in range(256)])
 
 
@@ -36,13 +40,14 @@ class Form(Slot):
     the contraction's capitals: "Du" is De le. The first is also the whole, if that is asked for.
     """
 
-    def __init__(self, words: Index, value: Choice | str, any_case: bool) -> None:
+    def __init__(self, words: Index, value: Choice | str, any_case: bool, is_folded: bool) -> None:
         super().__init__(words)
         if isinstance(value, Choice):
             value = "|".join(".*".join(map(re.escape, word.split("*"))) for word in value.words)
         elif not re.search(REGEX_SIGNS, value):
             value = re.escape(value)
-        self._regex, self._any_case = unicodedata.normalize("NFC", value), any_case
+        self._any_case, self._is_folded = any_case, is_folded
+        self._regex = self._composed(value)
         self.literals = _literals(self._regex)
         initials = initials_of(self._regex, any_case)
         self._fits: dict[str, bool] = {}  # by text
@@ -63,9 +68,13 @@ class Form(Slot):
             passed[chosen] = passing.holds(positions[chosen])
         return passed
 
+    def _composed(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text).replace("’", "'")
+        return folded(text, True) if self._is_folded else text
+
     def _fit(self, texts: list[str]) -> Array:
         if new := [text for text in dict.fromkeys(texts) if text not in self._fits]:
-            composed = TermList.of(unicodedata.normalize("NFC", text) for text in new)
+            composed = TermList.of(map(self._composed, new))
             found = fitting_regex(composed.labels, self._regex, self._any_case)
             self._fits |= dict.fromkeys(new, False) | {new[n]: True for n in found.tolist()}
         return np.array([self._fits[text] for text in texts], bool)
@@ -123,6 +132,8 @@ class SplitWords:
 
     def find(self, word: str, usual: list[str]) -> dict[int, Array]:
         """Where it starts, by the number of its tokens. The `usual` terms are sought anyway."""
+        if _UNSPACED.search(word):
+            return self._across_tokens(word)
         readings = set(self._readings(word, _MOST_PIECES)) if len(word) <= _LONGEST else set()
         numbers = [tuple(map(self._number, each)) for each in (self._rule.terms(word), usual)]
         found: dict[int, list[Array]] = {}
@@ -130,6 +141,38 @@ class SplitWords:
             if len(terms) > 1 and min(terms) >= 0 and len(starts := self._written(word, terms)):
                 found.setdefault(len(terms), []).append(starts)
         return {length: united(starts) for length, starts in sorted(found.items())}
+
+    def _across_tokens(self, text: str) -> dict[int, Array]:
+        """The runs of tokens that spell text with no spaces, however a tagger has cut it.
+
+        Unless the text is a term, a run may also start and end inside a token, so that it is found
+        wherever an index of plain text would find it.
+        """
+        words, terms = self._words, TermList(self._words.terms)
+        is_term, total = self._number(text) >= 0, int(words.doc_starts[-1])
+        before, after = (
+            [""] if _UNSPACED.match(c) and not is_term else [] for c in (text, text[-1])
+        )
+
+        def slot(first: int, end: int) -> TermSet:
+            pieces = [*(before if not first else []), text[first:end]]
+            return TermSet(words, terms.fitting(pieces + after if end == len(text) else pieces))
+
+        # By the characters that they have spelt, and then by their tokens: where the runs start.
+        runs: dict[int, dict[int, list[Array]]] = {}
+        for end in range(1, len(text) + 1):
+            own = runs[end] = {}
+            opening = slot(0, end) if end <= _LONGEST else None
+            if opening and opening.count and not (is_term and end == len(text)):
+                own[1] = [opening.within(Spans.of([0], [total]))]
+            for first in range(max(end - _LONGEST, 1), end):
+                if runs[first] and (following := slot(first, end)).count:
+                    for length, parts in runs[first].items():
+                        starts = united(parts)
+                        starts = starts[starts + length < total]
+                        if len(starts := starts[following.holds(starts + length)]):
+                            own.setdefault(length + 1, []).append(starts)
+        return {length: united(parts) for length, parts in sorted(runs[len(text)].items())}
 
     def commonest(self, word: str) -> Split | None:
         """None if the word is never cut, or if one of its pieces has the stem of the whole."""

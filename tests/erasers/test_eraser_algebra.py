@@ -107,7 +107,7 @@ def test_trees_past_the_limits_cannot_be_built():
 def test_binding_tokenises_each_leaf_once(tt):
     tt.index(["well met, my lords"], "--stem", "english")
     index = Index("termtool-out/index.npz")
-    bound = bound_to(index, E("Well-met", 1) >> ~E("my Lords*", 0))
+    bound = bound_to(index, E("Well met", 1) >> ~E("my Lords*", 0))
     assert list(leaves(bound)) == [
         Window(("well", "met"), False, 1),
         Window(("my", "lord"), True, 0),

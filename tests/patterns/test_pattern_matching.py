@@ -10,10 +10,11 @@ from termtool.erasers.algebra import E
 from termtool.erasers.erased_index import build_erased
 from termtool.erasers.evaluation import kept, pattern_eraser
 from termtool.erasers.parser import parse
+from termtool.index.text import units
 from termtool.indexing.stage import build_index
 from termtool.indexing.transient import index_text
 from termtool.patterns import wildcards
-from termtool.patterns.matching import walk
+from termtool.patterns.matching import slots, walk
 from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
 from termtool.store.labels import Labels, pack
@@ -53,6 +54,10 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, 
     matched = 0
     for _ in range(ROUNDS):
         monkeypatch.setattr(walk, "BLOCK", rng.choice([13, 1000]))
+        # With these costs, even a tiny corpus takes the ways that a large one does.
+        monkeypatch.setattr(slots, "_SEARCH_COST", rng.choice([0, 32]))
+        monkeypatch.setattr(slots, "_JUMP_COST", rng.choice([8, 1000]))
+        monkeypatch.setattr(units, "_JUMP_COST", rng.choice([0, 16]))
         (index, is_gone), (text, step, is_open) = (
             rng.choice(parts),
             naive_matcher.random_pattern(rng),
@@ -78,9 +83,9 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, 
         left, right = rng.randint(0, 2), rng.randint(0, 2)
         eraser = parse(f"E({text},{left},{right})")
         assert parse(str(eraser)) == eraser == E(pattern_eraser(text, 0).term, left, right)
-        units = joined if boundary == "document" else apart
+        parted = joined if boundary == "document" else apart
         spans = kept(index, eraser, options)
-        assert set(spans.positions()) == naive_windows(units, expected, left, right, strict), text
+        assert set(spans.positions()) == naive_windows(parted, expected, left, right, strict), text
         matched += bool(expected)
     assert matched > ROUNDS // 3
 
@@ -124,10 +129,10 @@ def matches(tt, pattern):
     ("options", "text", "pattern", "expected"),
     [
         ([], "The End of it", "“the” [] “of”;", {"the end of": 1}),
-        ([], "Kindness", '[word="KIND.+"]', {"kindness": 1}),
+        ([], "Kindness", '[word="KIND.+"%c]', {"kindness": 1}),
         ([], "a well-met man", "* Well-Met man|woman", {"a well met man": 1}),
         ([], "the king’s men", "*’s *", {"king's men": 1}),
-        ([], "to be or not", "to be, or *", {"to be or not": 1}),
+        ([], "to be, or not", "to be, or *", {"to be or not": 1}),
         ([], "not a but b but", "not []{0,3} but", {"not a but": 1}),
         ([], "within ten", "within *", {"within ten": 1}),
         (["--keep-case"], "King king", "K*g", {"King": 1}),
@@ -135,8 +140,15 @@ def matches(tt, pattern):
         (["--keep-case"], "King king", '[word="k.ng"%c]', {"King": 1, "king": 1}),
         (["--keep-case"], "King king", '"king"%c', {"King": 1, "king": 1}),
         (["--stem", "english"], "kings running", "[word=Kings] runs|walks", {"king run": 1}),
+        (["--stem", "english"], "Kindness kind", "*ness", {"kind": 1}),
+        (["--stem", "english", "--fold"], "Cafés cafe", '[word=".*fes"]', {"cafe": 1}),
+        ([], "well-met, well met", "well-*", {"well met": 1}),
+        ([], "the U.S. and the U.S, us", "the U.S", {"the u.s.": 2}),
+        ([], "1,000 or 2,000, 1 000", "1,000|2,000", {"1,000": 1, "2,000": 1}),
+        ([], "I ❤️ it, I ❤ it 🍅", "i ❤️ it", {"i ❤ it": 2}),
+        ([], "I ❤️ it, I ❤ it 🍅", '"🍅"|❤', {"❤": 2, "🍅": 1}),
         (["--fold"], "café cafés", "*fé", {"cafe": 1}),
-        (["--fold"], "café cafés", '[word="CAFÉS?"]', {"cafe": 1, "cafes": 1}),
+        (["--fold"], "café cafés", '[word="cafés?"]', {"cafe": 1, "cafes": 1}),
         (["--tokenizer", "whitespace"], "d*mn damn", "d*mn", {"d*mn": 1}),
         (["--tokenizer", "whitespace"], "d*mn damn", "[word=d*mn]", {"d*mn": 1, "damn": 1}),
         (["--tokenizer", "whitespace"], "d*mn damn", "*amn", {"damn": 1}),
@@ -161,11 +173,9 @@ def test_a_treebanks_own_tokens_and_tags(tt):
 @pytest.mark.parametrize(
     ("pattern", "code", "message"),
     [
-        ('"man|woman"', 0, "drop the quotes"),
-        ('"colou?r"', 0, "goes in brackets"),
-        ('"m.n"', 0, "goes in brackets"),
-        ("well-*", 0, "write well *"),
-        ("'s", 0, "*'s"),
+        ('"man|woman"', 2, "drop the quotes"),
+        ('"colou?r"', 2, '[word="colou?r"]'),
+        ("'s", 2, "*'s"),
         ("man|womn", 0, "womn is not in the corpus; did you mean woman"),
         ("[word=well-met]", 0, "write it as well met"),
         ('"*an"', 2, "out of place"),
@@ -177,11 +187,6 @@ def test_a_treebanks_own_tokens_and_tags(tt):
 )
 def test_what_could_mislead_is_said(tt, pattern, code, message):
     assert message in tt("freq", pattern, "--text", "well-met, man's woman man", code=code).err
-
-
-def test_wildcards_on_stems_earn_a_warning(tt):
-    tt.index(["kindness"], "--stem", "english")
-    assert "holds stems" in tt("freq", "*ness").err
 
 
 @pytest.mark.parametrize(
@@ -204,7 +209,7 @@ SPEECHES = (
     ("pattern", "spans"),
     [
         ("lord hamlet", [(7, 9), (10, 12)]),
-        ("lord. Hamlet", [(2, 4), (7, 9), (10, 12)]),
+        ("lord. Hamlet", [(2, 4)]),
         ('lord "." hamlet', [(2, 4)]),
         ('lord ":" hamlet', [(14, 16)]),
         ("lord </s> hamlet", [(2, 4), (14, 16)]),

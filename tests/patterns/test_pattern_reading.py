@@ -56,6 +56,9 @@ def test_a_lone_word_in_an_eraser_is_literal(word):
     [
         ("", 1, "expected a word"),
         ("very? good", 5, "no meaning in a bare word"),
+        ("king OR queen", 6, "king | queen"),
+        ("king NOT queen", 6, "~E(a,5) >> E(b,0)"),
+        ("*,000", 2, "[word=*,000]"),
         ("a + b", 2, "as in (a)+"),
         ("a []{3,1} b", 3, "least count"),
         ("a []{x} b", 5, "how often"),
@@ -102,6 +105,11 @@ def test_refusals_name_the_construct_and_its_column(text, column, message):
 def test_columns_inside_an_eraser_count_from_its_start():
     with pytest.raises(UsageError, match="column 16 of the expression"):
         parse("E(a,1) | E(b []{+ c,1)")
+
+
+def test_a_number_with_a_comma_is_not_taken_for_a_width():
+    with pytest.raises(UsageError, match="goes in quotes"):
+        parse("E(1,000,5)")
 
 
 def test_slots_are_limited():

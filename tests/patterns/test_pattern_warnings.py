@@ -1,9 +1,6 @@
 """Patterns that are valid, but would count something else than was meant."""
 
-import re
-
 import pytest
-from conftest import words_of
 
 ROWS = [
     "1-2 Du _ _ _",
@@ -26,41 +23,25 @@ def treebank(tt):
 @pytest.mark.parametrize(
     ("pattern", "message"),
     [
-        ('[pos="NOUN|NUON"]', '"NUON"] is not in the corpus'),
         ('[word=",|pain"]', "cannot match its mark"),
         ("[pos=PUNCT]", "only mistagged words"),
         ('[feats="Gender=Masc|Number=Plur"]', '[feats="Gender=Masc" & feats="Number=Plur"]'),
-        ("pain OR taxes", "write a|b"),
-        ("[pos=DET] @pain", "@(pain)"),
-        ("pain+", "(pain)+"),
+        ("pain_NOUN", "[word=pain & pos=NOUN]"),
     ],
 )
-def test_it_earns_a_warning(tt, treebank, pattern, message):
-    assert message in tt("freq", pattern, "-q").err
+def test_it_is_refused(tt, treebank, pattern, message):
+    assert message in tt("freq", pattern, code=2).err
 
 
 @pytest.mark.parametrize("regex", ["Du", "[Dd]u", "(Du|au)"])
 def test_a_contraction_is_found_however_it_is_spelt_out(tt, treebank, regex):
     result = tt("freq", f'[form="{regex}"]', "--no-header")
     assert result.out.split("\t")[1] == "1" and not result.err
-    assert "the bare word du" in tt("freq", f'[form="{regex}"] pain').err
-
-
-def test_a_stray_lemma_does_not_pass_for_the_word(tt, treebank):
-    assert "tax in 12 of its 13 uses" in tt("freq", "taxes", "--layer", "lemma").err
-    assert not tt("freq", "tax", "--layer", "lemma").err
-
-
-@pytest.mark.parametrize("layer", ["word", "form"])
-def test_the_remedy_for_an_abbreviation_finds_it(tt, layer):
-    tt.index(["The U.S. and the U.S. met the USSR"])
-    (remedy,) = words_of(
-        re.search(r"full stops, write (.*)", tt("freq", f'[{layer}="U.S."]').err)[1]
-    )
-    assert tt.rows("freq", remedy)[0]["hits"] == 2
+    assert "the bare word du" in tt("freq", f'[form="{regex}"] pain', code=2).err
 
 
 def test_to_rule_out_punctuation_earns_no_warning_but_a_misspelt_tag_does(tt):
     tt.index({"a.conllu": "1\tdogs\tdog\tNOUN\t_\t_\t0\troot\t_\t_\n\n"})
     assert not tt("freq", '[pos!="PUNCT"]').err
+    assert '"NUON"] is not in' in tt("freq", '[pos="NOUN|NUON"]').err
     assert "NUON" in tt("freq", '[pos!="NUON"]').err

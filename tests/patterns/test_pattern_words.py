@@ -1,7 +1,6 @@
 """Which tokens a word, a mark or a test means, and what is said when that may surprise."""
 
 import pytest
-from conftest import words_of
 
 from termtool.base.errors import DataError, UsageError
 from termtool.index.index import Index
@@ -9,6 +8,7 @@ from termtool.indexing.transient import index_text
 from termtool.patterns.matching import walk
 from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
+from termtool.patterns.symbols import written_with_symbols
 
 # ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL, and MISC if no space follows.
 TREEBANK = """
@@ -106,6 +106,34 @@ def test_a_word_has_its_commonest_label_and_not_its_first(tt):
     assert spans(lemmas, "saw") == [(6, 7)]
 
 
+def test_a_lemma_that_exists_means_itself(tt):
+    rows = ["1 found find VERB", "2 found find VERB", "3 founded found VERB", "4 NY new+york X"]
+    tt.index({"a.conllu": conllu("\n".join(rows)).replace("+", " ")})
+    lemmas = Index("termtool-out/index.npz").on_layer("lemma")
+    assert spans(lemmas, "found") == [(2, 3)] and spans(lemmas, "new york") == [(3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [
+        ("国王给了骑士", [(0, 4), (6, 9)]),
+        ("王给", [(0, 2), (6, 8)]),
+        ("士", [(3, 4), (8, 9)]),
+        ("国王", [(0, 1), (6, 7)]),
+        ("骑士一匹马", [(3, 6)]),
+    ],
+)
+def test_chinese_is_found_however_a_tagger_has_cut_it(tt, pattern, found):
+    sentences = ["国王 给 了 骑士 一匹 马".split(), "国王 给了 骑士们".split()]
+    rows = [
+        [f"{n} {w} {w} X X _ 0 dep SpaceAfter=No" for n, w in enumerate(s, 1)] for s in sentences
+    ]
+    tt.index({"a.conllu": conllu("\n\n".join(map("\n".join, rows)))})
+    index = Index("termtool-out/index.npz")
+    assert spans(index, pattern) == found
+    assert index.tokenizer.terms("国王给了骑士") == ["国王", "给了", "骑士"]
+
+
 @pytest.mark.parametrize("options", [[], ["--stem", "english", "--fold"], ["--compact"]])
 @pytest.mark.parametrize(
     ("pattern", "starts"),
@@ -138,7 +166,7 @@ def test_the_form_is_the_token_as_written(tt, options, pattern, starts):
         ("<p> *", (2, 2, 1)),
         ("* </line>", (3, 3, 2)),
         ("well-met", (2, 2, 2)),
-        ("apple, *", (2, 2, 2)),  # the comma may be crossed
+        ("apple, *", (1, 1, 1)),
         ('"met, (and"', (1, 1, 1)),
         ("well met", (2, 2, 1)),
         ("so []* but", (0, 0, 0)),
@@ -168,57 +196,65 @@ def test_time_does_not_grow_with_the_ways_to_match(monkeypatch):
         spans(index, "(a a)+ b")
 
 
-TEXT = "Have to, must. However, however C# or #apple apple US us 1984 unknown word. Big big cat"
+SYMBOLS = "C, C++ or C#; (C+) #apple # apple. A+ a + b. However, we, however «so» AT&T at t $5 5"
 
 
 @pytest.mark.parametrize(
-    ("pattern", "message", "remedy_hits"),
+    ("pattern", "starts"),
     [
-        ("have to|must", "is read as have (to|must); for phrases, write (have to | must)", None),
-        ("#apple", '# of "#apple" was ignored, and only 1 of its 2 hits', 1),
-        ("however,", "was ignored", 1),
-        ("can_MD", "[word=can & pos=MD]", None),
-        ('[word="US"]', 'write [form="US"]', None),
-        ('"US" []', 'write [form="US"]', None),
-        ('"US"', 'only 1 of its 2 uses are so written; to mind them, write [form="US"]', None),
-        ('"apple" "US"', 'write [form="US"]', None),
-        ('[word="[A-Z]+"]', "ignores capitals", None),
-        ('[word="[[:upper:]]+"]', "ignores capitals", None),
-        ('us [word="\\."]', "punctuation is not a token", None),
-        (
-            '"19.."',
-            'read it as a regular expression, which goes in brackets, as in [word="19.."]',
-            None,
-        ),
-        ('"(un)known"', "CQP", None),
-        ('us "[.?]"', "CQP", None),
-        ("[lemma!=word]", "CQP would compare two layers", None),
+        ("C", [0, 1, 3, 4]),
+        ("C++", [1]),
+        ("C+", [4]),
+        ("C++|C#", [1, 3]),
+        ("C++ or", [1]),
+        ("C# or", []),
+        ("#apple", [5]),
+        ("a+", [7]),
+        ("however,", [10]),
+        ("we, however", [11]),
+        ("however, so", []),
+        ("«so»", [13]),
+        ('"AT&T"', [14]),
+        ("$5", [18]),
     ],
 )
-def test_what_would_give_a_wrong_number_is_said(tt, pattern, message, remedy_hits):
+def test_characters_typed_with_a_word_are_tested(pattern, starts):
+    assert [start for start, _ in spans(index_text(SYMBOLS), pattern)] == starts
+
+
+def test_a_search_tests_symbols_and_no_punctuation():
+    found = written_with_symbols(index_text(SYMBOLS), "However: (C++)/C#, or #apple? 🍅 5")
+    assert {n: starts.tolist() for n, starts in found.items()} == {1: [1], 2: [3], 4: [5]}
+
+
+TEXT = "Have to, must. However, however C# or #apple apple US us 1984 f(x) word. Big big cat"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ('[word="US"]', 'write [form="US"], and for any letter case, [word="US"%c]'),
+        ('"US" []', 'write [form="US"]'),
+        ('[word="[A-Z]+"]', "has capitals"),
+        ('[word="[[:upper:]]+"]', "has capitals"),
+        ('"19.."', '[word="19.."]'),
+        ('"(un)known"', "goes in brackets"),
+        ('us "[.?]"', '("." | "?")'),
+        ("[lemma!=word]", "cannot compare two layers"),
+    ],
+)
+def test_what_would_give_a_wrong_number_is_refused(tt, pattern, message):
     tt.index([TEXT], "--lemma", "english")
-    for command in "freq", "kwic":
-        assert message in (said := tt(command, pattern).err)
-    if remedy_hits:
-        assert len(tt.rows("kwic", *words_of(said.partition("write ")[2]))) == remedy_hits
+    assert message in tt("kwic", pattern, code=2).err
 
 
 @pytest.mark.parametrize(
-    "arguments",
-    [
-        ["C#"],  # every hit has the mark
-        ['[word="us"]'],
-        ["US"],
-        ['"Have"'],  # every hit has the capital
-        ['[word="US"%c]'],
-        ['[word="\\W*\\p{L}s"]'],
-        ['however "," however'],
-        ["to|must *"],
-        ["(big)+ cat"],
-    ],
+    "pattern",
+    ["C#", '[word="us"]', "US", '"Have"', '[word="US"%c]', '[word="\\W*\\p{L}s"]', '"f(x)"'],
 )
-def test_nothing_is_said_when_the_answer_is_as_asked(tt, arguments):
-    assert not tt("kwic", *arguments, "--text", TEXT).err
+def test_nothing_is_said_when_the_answer_is_as_asked(tt, pattern):
+    result = tt("kwic", pattern, "--text", TEXT, "--no-header", "--format", "tsv")
+    assert result.out and not result.err
 
 
 def test_a_test_for_a_contraction_is_told_its_tokens(tt, treebank):

@@ -1,19 +1,11 @@
 from dataclasses import fields
 
-import click
-
-from termtool.base.conditions import only, rivals
+from termtool.base.conditions import only
 from termtool.cli.command import command
-from termtool.cli.params import (
-    applies,
-    boundary_option,
-    index_options,
-    rows_options,
-    text_option,
-    top_option,
-)
-from termtool.cli.render.fitting import emit_narrow
+from termtool.cli.params import applies, input_option, options_of, rows_options, text_option
+from termtool.cli.render.table import Layout
 from termtool.cli.session import Session
+from termtool.questions.compare.erasers import CompareErasers, ErasersCompared
 
 
 @command(
@@ -22,64 +14,27 @@ from termtool.cli.session import Session
     "termtool compare-erasers 'E(my,1)' 'E(lord,0)' 'E(\"my lord\",0)' --format dot",
     needs=("expressions",),
 )
-@click.argument("expressions", metavar="A B [C]...", nargs=-1)
-@click.option("--per-doc", is_flag=True, help="A row for each document.")
-@click.option(
-    "--why", is_flag=True, help="The lines that break each order, or a made-up text that would."
-)
-@top_option(5, "With --why, passages for each claim")
-@boundary_option
-@text_option
+@options_of(CompareErasers, "question")
 @applies(
-    rivals("per_doc", "why"),
-    only(
-        "per_doc why",
-        lambda o: o.format != "dot",
-        "does not go with --format dot; give only one",
-    ),
-    only("top", lambda o: o.why, "does nothing without --why; add that, or drop it"),
+    only("per_doc why", lambda o: o.format != "dot", "does not go with --format dot; give only one")
 )
-@index_options
+@text_option
+@input_option
 @rows_options("dot")
-def compare_erasers(
-    session: Session,
-    expressions: tuple[str, ...],
-    per_doc: bool,
-    why: bool,
-    top: int,
-    boundary: str,
-) -> None:
-    """Tell whether erasers are ordered, and commute.
+def compare_erasers(session: Session, question: CompareErasers) -> None:
+    answer = session.ask(question)
+    assert isinstance(answer, ErasersCompared)
+    if session.format == "dot":
+        from termtool.erasers.compare.hasse import diagram_of
 
-    It answers for this corpus, and for every possible document.
-    """
-    from termtool.erasers.compare import comparison
-
-    format, names = session.format or session.row_format, session.config.erasers
-    count = len(comparison.parsed(expressions, names))  # their mistakes come before the corpus's
-    index = session.index()
-    if per_doc:
-        rows = comparison.compare_by_document(index, expressions, names=names, boundary=boundary)
-        wide = {f.name for f in fields(comparison.Comparison) if f.name.startswith(("p_", "eq1_"))}
-        hidden = wide | {"relation"} | ({"a", "b"} if count == 2 else set())
-        emit_narrow(session, comparison.DocumentComparison, rows, hidden)
-    elif format == "dot":
-        from termtool.erasers.compare.hasse import hasse_diagram
-
-        session.emit_lines(hasse_diagram(index, expressions, names=names, boundary=boundary).dot())
+        session.emit_lines(diagram_of(answer.pairs).dot())
+    elif question.per_doc:
+        wide = [each.name for each in fields(answer.row_type) if each.name[:2] in ("p_", "eq")]
+        labels = ["a", "b"] if len(answer.pairs) == 1 else []
+        session.show(answer, Layout(hidden=(*wide, *labels, "relation")))
     elif session.row_format == "table":
         from termtool.cli.render.eraser_comparison import in_words
 
-        erasers = comparison.measured(index, expressions, names, boundary)
-        session.emit_lines(in_words(index, erasers, top if why else None, not session.no_header))
-    elif why:
-        from termtool.erasers.compare.violations import Breach, explain_erasers
-
-        session.emit(
-            Breach, explain_erasers(index, expressions, top=top, names=names, boundary=boundary)
-        )
+        session.emit_lines(in_words(question, answer.pairs, header=not session.no_header))
     else:
-        session.emit(
-            comparison.Comparison,
-            comparison.compare_erasers(index, expressions, names=names, boundary=boundary),
-        )
+        session.show(answer)

@@ -29,7 +29,7 @@ def verdict(fits: Iterable[Fit]) -> str:
     paragraphs = []
     for kind in filter(rows.__contains__, _SENTENCES):
         where = f"In {rows[kind]:,} of {rows.total():,} rows," if rows.total() > 1 else "Here"
-        amount = f"{'up to ' * (rows[kind] > 1)}{float(f'{100 * worst[kind]:.2g}'):g}%"
+        amount = f"{'up to ' if rows[kind] > 1 else ''}{float(f'{100 * worst[kind]:.2g}'):g}%"
         sentences = f"{where} {_SENTENCES[kind].format(miss=amount)}"
         paragraphs.append(textwrap.fill(sentences, _WIDTH, subsequent_indent="  "))
     return "\n".join(paragraphs)

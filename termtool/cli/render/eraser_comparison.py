@@ -1,17 +1,17 @@
 """A comparison of erasers in words and strips, for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
 
 from termtool.base.errors import plural
 from termtool.base.marked import Marked
-from termtool.cli.render.fitting import cut, narrowed
-from termtool.cli.render.table import lines, shown, width_of
-from termtool.erasers.compare.comparison import OUTCOMES, Comparison, Measured, Pair, pairs
+from termtool.cli.render.table import Layout, cut, lines, shown, width_of
+from termtool.erasers.compare.comparison import OUTCOMES, Comparison, Pair, tracked
 from termtool.erasers.compare.hasse import Diagram, diagram_of
 from termtool.erasers.compare.pictures import picture
-from termtool.erasers.compare.violations import Breach, breaches, claims
+from termtool.erasers.compare.violations import Breach, claims_of
 from termtool.erasers.proof.prover import Verdict, includes
-from termtool.index.index import Index
+from termtool.questions.compare.erasers import CompareErasers
 
 _RELATIONS = {
     "equal": "A = B: they keep the same tokens.",
@@ -33,22 +33,23 @@ _BRIEF = ("a", "b", "relation", "logical", "commute", "kept_a", "kept_b", "meet"
 _LONGEST = 60  # cells of a passage that breaks a claim
 
 
-def in_words(index: Index, erasers: list[Measured], why: int | None, header: bool) -> Iterator[str]:
-    """Two erasers in full, or more in brief; with `why`, so many passages against each claim."""
-    found = pairs(index, erasers)
-    if why is not None:
-        for number, pair in enumerate(found):
-            yield from [""] * bool(number)
-            yield from _reasons(pair, why)
-    elif len(erasers) == 2:
-        yield from _explanation(next(found))
+def in_words(question: CompareErasers, pairs: Sequence[Pair], header: bool) -> Iterator[str]:
+    """Two erasers in full, or more in brief; with --why, the passages against each claim."""
+    if question.why:
+        for pair in tracked(pairs):
+            if pair is not pairs[0]:
+                yield ""
+            yield from _reasons(pair, question.top)
+    elif len(pairs) == 1:
+        yield from _explanation(pairs[0])
     else:
-        yield from lines(narrowed(Comparison, _BRIEF), map(Pair.summary, found), header)
-        yield from _outline(diagram_of(erasers))
+        layout = Layout(hidden=tuple(f.name for f in fields(Comparison) if f.name not in _BRIEF))
+        yield from lines(Comparison, (pair.summary for pair in tracked(pairs)), header, layout)
+        yield from _outline(diagram_of(pairs))
 
 
 def _explanation(pair: Pair) -> Iterator[str]:
-    row = pair.summary()
+    row = pair.summary
     yield from _heading(pair)
     yield from _order(pair, row)
     if row.commute:
@@ -108,15 +109,14 @@ def _strips(pair: Pair, total: int) -> Iterator[str]:
 
 def _reasons(pair: Pair, top: int) -> Iterator[str]:
     yield from _heading(pair)
-    for claim in claims(pair):
+    for claim in claims_of(pair, top):
         name, tokens = _CLAIMS[claim.name]
-        if size := claim.broken.size:
-            yield f"{name} fails for {plural(size, 'token')} {tokens}:"
+        if claim.verdict:
+            yield f"{name} {_standing(claim.verdict)}"
         else:
-            yield f"{name} {_standing(claim.decide())}"
-        rows = list(breaches(pair, claim, top))
-        yield from map(_cited, rows)
-        if size and (more := len(claim.broken.cut(pair.index.doc_starts)[0]) - len(rows)):
+            yield f"{name} fails for {plural(claim.tokens, 'token')} {tokens}:"
+        yield from map(_cited, claim.breaches)
+        if (more := claim.passages - len(claim.breaches)) > 0:
             yield f"  and {plural(more, 'more passage')}; --top 0 shows all"
 
 

@@ -1,29 +1,30 @@
 """How erasers stand to one another: order, commutation, meet, join and probabilities."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, blocks
 from termtool.base.errors import UsageError, quoted
 from termtool.base.limits import MAX_COMPARED_ERASERS
 from termtool.base.progress import track
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.binding import bound_to
-from termtool.erasers.evaluation import apply, as_eraser, share
-from termtool.erasers.parser import parse_relation
+from termtool.erasers.evaluation import apply, share
+from termtool.erasers.parser import parse, parse_relation
 from termtool.erasers.proof.prover import RELATIONS, commutes, logical_relation
 from termtool.index.index import Index
 from termtool.index.spans import Spans
+from termtool.patterns.options import MatchOptions
 
-Erasers = Iterable[Eraser | str]
-Names = Mapping[str, str] | None
 OUTCOMES = ("holds", "fails", "vacuous")
+# No eraser looks past its document, so the corpus is erased a block of documents at a time.
+BLOCK = 1 << 23  # tokens
 
 
 # These only lend their fields, so a look-up does not wait for their methods to be compiled.
@@ -89,108 +90,122 @@ class DocumentComparison(_Measures, _Directions, _Ordered, _InDocument):
     """The same measures within one document."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Measured:
-    """An eraser, and what it keeps of the corpus."""
+class Operand:
+    """One of the compared erasers. It remembers the last block, which its other pairs need too."""
 
-    label: str  # as it was typed, so that a name stays a name
-    bound: Eraser
-    spans: Spans
+    def __init__(self, index: Index, label: str, bound: Eraser) -> None:
+        self.index, self.label, self.bound = index, label, bound
+        self._last: tuple[Spans, Spans] | None = None
+
+    def keeps(self, alive: Spans) -> Spans:
+        if self._last is None or self._last[0] != alive:
+            self._last = alive, apply(self.index, self.bound, alive)
+        return self._last[1]
+
+
+class Kept(NamedTuple):
+    """What two erasers and their combinations keep of one block, by the columns that count it."""
+
+    kept_a: Spans
+    kept_b: Spans
+    meet: Spans
+    join: Spans
+    a_then_b: Spans
+    b_then_a: Spans
 
 
 class Pair:
-    """Two erasers, measured in one corpus."""
+    """Two erasers in one corpus."""
 
-    def __init__(self, index: Index, a: Measured, b: Measured) -> None:
+    def __init__(self, index: Index, a: Operand, b: Operand) -> None:
         self.index, self.a, self.b = index, a, b
-        self.a_then_b = apply(index, b.bound, a.spans)
-        self.b_then_a = apply(index, a.bound, b.spans)
-        self.meet = a.spans & b.spans
+
+    def blocks(self) -> Iterator[tuple[slice, Kept]]:
+        """Each block of documents that has a selected one, and what is kept of it."""
+        index, survivors = self.index, self.index.survivors()
+        for first, end in blocks(index.doc_starts, BLOCK):
+            if index.selected[first:end].any():
+                yield slice(first, end), self._kept(survivors, first, end)
+
+    def _kept(self, survivors: Spans, first: int, end: int) -> Kept:
+        index = self.index
+        alive = survivors & Spans.of(index.doc_starts[[first]], index.doc_starts[[end]])
+        a, b = self.a.keeps(alive), self.b.keeps(alive)
+        ab, ba = apply(index, self.b.bound, a), apply(index, self.a.bound, b)
+        return Kept(a, b, a & b, a | b, ab, ba)
+
+    def positions(self, column: str, doc: str | None) -> Array:
+        """The tokens that a column counts, in the selection or in one document."""
+        if doc is not None and (number := self.index.documents.find(doc)) is not None:
+            parts: Iterable[Kept] = [self._kept(self.index.survivors(), number, number + 1)]
+        else:
+            parts = (kept for _, kept in self.blocks())
+        return np.concatenate([getattr(kept, column).positions() for kept in parts])
+
+    def _counts(self) -> Iterator[tuple[Array, Array, Array]]:
+        """For each block: its selected documents, and two arrays with a row for each of them.
+
+        One has the arguments of `_measures`. The other has the places in OUTCOMES of A >= B and
+        of B >= A.
+        """
+        for block, (a, b, meet, _, ab, ba) in self.blocks():
+            starts = self.index.doc_starts[block.start : block.stop + 1]
+            sets = a, b, meet, ab, ba, ab & ba, ab & b, ba & a
+            chosen = np.flatnonzero(self.index.selected[block])
+            columns = [np.diff(starts), *(spans.by_document(starts) for spans in sets)]
+            counts = np.column_stack(columns)[chosen]
+            lesser, both = counts[:, [2, 1]], counts[:, [3]]
+            yield block.start + chosen, counts, np.where(lesser == 0, 2, lesser > both)
 
     @cached_property
-    def _counts(self) -> Array:
-        """The selected documents × the arguments of `_measures`."""
-        a, b, ab, ba = self.a.spans, self.b.spans, self.a_then_b, self.b_then_a
-        starts = self.index.doc_starts
-        sets = a, b, self.meet, ab, ba, ab & ba, ab & b, ba & a
-        counts = [np.diff(starts), *(spans.by_document(starts) for spans in sets)]
-        return np.column_stack(counts)[self.index.selected]
-
-    @cached_property
-    def _outcomes(self) -> Array:
-        """2 × documents: the place in OUTCOMES of A >= B, and of B >= A."""
-        a, b, meet = self._counts.T[1:4]
-        return np.array([np.where(lesser == 0, 2, lesser > meet) for lesser in (b, a)])
-
     def summary(self) -> Comparison:
-        a, b, outcomes = self.a.bound, self.b.bound, self._outcomes
-        documents: dict[str, Any] = {
-            f"{direction}_{outcome}": int(np.count_nonzero(found == number))
-            for direction, found in zip(("a_ge_b", "b_ge_a"), outcomes, strict=True)
-            for number, outcome in enumerate(OUTCOMES)
-        }
+        totals, tally = np.zeros(9, np.int64), np.zeros((2, len(OUTCOMES)), np.int64)
+        for _, counts, outcomes in self._counts():
+            totals += counts.sum(axis=0)
+            tally += [np.bincount(each, minlength=len(OUTCOMES)) for each in outcomes.T]
+        names = (f"{claim}_{outcome}" for claim in ("a_ge_b", "b_ge_a") for outcome in OUTCOMES)
         return Comparison(
             self.a.label,
             self.b.label,
-            logical=logical_relation(a, b),
-            logical_commute=commutes(a, b).holds,
-            **_measures(*self._counts.sum(axis=0).tolist()),
-            **documents,
+            logical=logical_relation(self.a.bound, self.b.bound),
+            logical_commute=commutes(self.a.bound, self.b.bound).holds,
+            **_measures(*totals.tolist()),
+            **dict(zip(names, tally.ravel().tolist(), strict=True)),
         )
 
     def by_document(self) -> Iterator[DocumentComparison]:
-        labels = self.index.documents.take(np.flatnonzero(self.index.selected))
-        for doc, counts, outcomes in zip(labels, self._counts, self._outcomes.T, strict=True):
-            yield DocumentComparison(
-                doc,
-                self.a.label,
-                self.b.label,
-                a_ge_b=OUTCOMES[outcomes[0]],
-                b_ge_a=OUTCOMES[outcomes[1]],
-                **_measures(*counts.tolist()),
-            )
+        for documents, counts, outcomes in self._counts():
+            labels = self.index.documents.take(documents)
+            for doc, own, (forward, backward) in zip(labels, counts, outcomes, strict=True):
+                yield DocumentComparison(
+                    doc,
+                    self.a.label,
+                    self.b.label,
+                    a_ge_b=OUTCOMES[forward],
+                    b_ge_a=OUTCOMES[backward],
+                    **_measures(*own.tolist()),
+                )
 
 
-def compare_erasers(
-    index: Index, erasers: Erasers, *, names: Names = None, boundary: str = "document"
-) -> list[Comparison]:
-    """A row for each pair. `names` are the named erasers that the texts may use."""
-    return [pair.summary() for pair in pairs(index, measured(index, erasers, names, boundary))]
-
-
-def compare_by_document(
-    index: Index, erasers: Erasers, *, names: Names = None, boundary: str = "document"
-) -> Iterator[DocumentComparison]:
-    """A row for each pair in each document."""
-    found = pairs(index, measured(index, erasers, names, boundary))
-    return (row for pair in found for row in pair.by_document())
-
-
-def parsed(erasers: Erasers, names: Names) -> list[tuple[str, Eraser]]:
+def parsed(texts: Sequence[str], names: Mapping[str, str]) -> list[tuple[str, Eraser]]:
     """Each eraser's label and tree. A lone relation, `A >= B`, stands for A and B."""
-    given: list[Eraser | str] = [erasers] if isinstance(erasers, str) else list(erasers)
-    if len(given) == 1 and isinstance(given[0], str) and re.search("[<>]=|[≥≤]", given[0]):
-        given = list(parse_relation(given[0], names))
-    if not 2 <= len(given) <= MAX_COMPARED_ERASERS:
+    if len(texts) == 1 and re.search("[<>]=|[≥≤]", texts[0]):
+        return [(str(eraser), eraser) for eraser in parse_relation(texts[0], names)]
+    if not 2 <= len(texts) <= MAX_COMPARED_ERASERS:
         raise UsageError(
             f"give from 2 erasers to the limit of {MAX_COMPARED_ERASERS}, each in its own quotes, "
             f"as in: termtool compare-erasers {quoted('E(king,5)', 'E(queen,2)')}"
         )
-    return [(" ".join(str(eraser).split()), as_eraser(eraser, names)) for eraser in given]
+    return [(" ".join(text.split()), parse(text, names)) for text in texts]
 
 
-def measured(index: Index, erasers: Erasers, names: Names, boundary: str) -> list[Measured]:
-    alive = index.survivors()
-    trees = [(label, bound_to(index, eraser, boundary)) for label, eraser in parsed(erasers, names)]
-    return [
-        Measured(label, bound, apply(index, bound, alive))
-        for label, bound in track(trees, "Erasing", len(trees))
-    ]
+def pairs_of(index: Index, erasers: list[tuple[str, Eraser]], options: MatchOptions) -> list[Pair]:
+    operands = [Operand(index, label, bound_to(index, tree, options)) for label, tree in erasers]
+    return [Pair(index, a, b) for a, b in combinations(operands, 2)]
 
 
-def pairs(index: Index, erasers: list[Measured]) -> Iterator[Pair]:
-    chosen = list(combinations(erasers, 2))
-    return (Pair(index, a, b) for a, b in track(chosen, "Comparing", len(chosen)))
+def tracked(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    return iter(track(pairs, "Comparing", len(pairs)))
 
 
 def _measures(

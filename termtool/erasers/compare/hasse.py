@@ -1,13 +1,12 @@
 """The Hasse diagram of erasers: their order in a corpus, without what transitivity implies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations, product
 
 from termtool.base.progress import track
-from termtool.erasers.compare.comparison import Erasers, Measured, Names, measured
+from termtool.erasers.compare.comparison import Operand, Pair, tracked
 from termtool.erasers.proof.prover import includes
-from termtool.index.index import Index
 
 _STYLES = {"logical": "solid", "contingent": "dashed", "undecided": "dotted"}
 
@@ -42,39 +41,37 @@ class Diagram:
         yield "}"
 
 
-def hasse_diagram(
-    index: Index, erasers: Erasers, *, names: Names = None, boundary: str = "document"
-) -> Diagram:
-    """How these erasers are ordered by inclusion in the corpus."""
-    return diagram_of(measured(index, erasers, names, boundary))
-
-
-def diagram_of(erasers: list[Measured]) -> Diagram:
+def diagram_of(pairs: Sequence[Pair]) -> Diagram:
     """An eraser that keeps nothing is below the rest only vacuously, so it stands apart."""
-    groups: list[list[Measured]] = []
-    for eraser in sorted(erasers, key=lambda eraser: (-eraser.spans.size, eraser.label)):
-        same = [group for group in groups if eraser.spans.size and group[0].spans == eraser.spans]
+    sizes: dict[Operand, int] = {}
+    meets: dict[tuple[Operand, Operand], int] = {}
+    for pair in tracked(pairs):
+        sizes[pair.a], sizes[pair.b] = pair.summary.kept_a, pair.summary.kept_b
+        meets[pair.a, pair.b] = meets[pair.b, pair.a] = pair.summary.meet
+    groups: list[list[Operand]] = []
+    for eraser in sorted(sizes, key=lambda eraser: (-sizes[eraser], eraser.label)):
+        same = [g for g in groups if sizes[g[0]] == meets[g[0], eraser] == sizes[eraser] > 0]
         if same:
             same[0].append(eraser)
         else:
             groups.append([eraser])
-    sets = [group[0].spans for group in groups]
+    firsts = [group[0] for group in groups]
     above = {
         (a, b)
-        for a, b in permutations(range(len(sets)), 2)
-        if sets[a].size > sets[b].size > 0 and sets[a] & sets[b] == sets[b]
+        for a, b in permutations(range(len(firsts)), 2)
+        if meets[firsts[a], firsts[b]] == sizes[firsts[b]] > 0
     }
     return Diagram(
-        [Node(" = ".join(each.label for each in group), group[0].spans.size) for group in groups],
+        [Node(" = ".join(each.label for each in group), sizes[group[0]]) for group in groups],
         [
             Edge(a, b, _basis(groups[a], groups[b]))
             for a, b in track(sorted(above), "Ordering", len(above))
-            if not any((a, c) in above and (c, b) in above for c in range(len(sets)))
+            if not any((a, c) in above and (c, b) in above for c in range(len(groups)))
         ],
     )
 
 
-def _basis(greater: list[Measured], lesser: list[Measured]) -> str:
+def _basis(greater: list[Operand], lesser: list[Operand]) -> str:
     """An edge is logical if it is so for every eraser at either end."""
     verdicts = {includes(a.bound, b.bound).holds for a, b in product(greater, lesser)}
     return "contingent" if False in verdicts else "undecided" if None in verdicts else "logical"

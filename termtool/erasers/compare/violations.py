@@ -1,17 +1,13 @@
 """Why erasers are not ordered, or do not commute: lines of the source, or a text made up for it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count
 
-from termtool.base.errors import check_top
 from termtool.erasers.algebra import Eraser
 from termtool.erasers.binding import windows
-from termtool.erasers.compare.comparison import Erasers, Names, Pair, measured, pairs
+from termtool.erasers.compare.comparison import Pair
 from termtool.erasers.proof.atoms import atoms, implies
 from termtool.erasers.proof.prover import Verdict, commutes, includes
-from termtool.index.index import Index
-from termtool.index.spans import Spans
 from termtool.index.text.passages import Passages
 
 _CONTEXT = 4  # tokens
@@ -35,44 +31,42 @@ class Breach:
     right: str | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Claim:
+    """How a claim about a pair fares in the corpus."""
+
     name: str
-    broken: Spans  # the tokens of the corpus for which it fails
-    decide: Callable[[], Verdict]  # for every possible document
+    tokens: int = 0  # for which it fails
+    passages: int = 0  # that those make
+    breaches: list[Breach] = field(default_factory=list)  # the first of them, or a made-up text
+    verdict: Verdict | None = None  # for every possible document, if it never fails in this one
 
 
-def explain_erasers(
-    index: Index, erasers: Erasers, *, top: int = 5, names: Names = None, boundary: str = "document"
-) -> Iterator[Breach]:
-    """The first `top` (0 is all) passages that break each claim about each pair.
-
-    A claim that holds here, but not in every document, gets a made-up counter-example.
-    """
-    found = pairs(index, measured(index, erasers, names, boundary))
-    return (row for pair in found for claim in claims(pair) for row in breaches(pair, claim, top))
-
-
-def claims(pair: Pair) -> list[Claim]:
-    a, b, ab, ba = pair.a, pair.b, pair.a_then_b, pair.b_then_a
-    return [
-        Claim("a>=b", b.spans - a.spans, lambda: includes(a.bound, b.bound)),
-        Claim("a<=b", a.spans - b.spans, lambda: includes(b.bound, a.bound)),
-        Claim("commute", (ab - ba) | (ba - ab), lambda: commutes(a.bound, b.bound)),
-    ]
-
-
-def breaches(pair: Pair, claim: Claim, top: int) -> Iterator[Breach]:
-    check_top(top)
-    index, a, b = pair.index, pair.a.label, pair.b.label
-    starts, ends = (side[: top or None] for side in claim.broken.cut(index.doc_starts))
-    lines = Passages(index).in_context(starts, ends, *index.widened(starts, ends, _CONTEXT))
-    for location, left, text, right in lines:
-        yield Breach(a, b, claim.name, False, *location, left, text, right)
-    if not len(starts) and (example := claim.decide().counter_example):
-        other = _other_word(pair.a.bound, pair.b.bound)
-        text = " ".join(token or other for token in example)
-        yield Breach(a, b, claim.name, True, None, None, None, None, None, None, text, None)
+def claims_of(pair: Pair, top: int) -> list[Claim]:
+    """Both orders and commutation, each with the first `top` passages that break it; 0 is all."""
+    index, passages, labels = pair.index, Passages(pair.index), (pair.a.label, pair.b.label)
+    claims = [Claim("a>=b"), Claim("a<=b"), Claim("commute")]
+    for _, (a, b, _, _, ab, ba) in pair.blocks():
+        for claim, broken in zip(claims, [b - a, a - b, (ab - ba) | (ba - ab)], strict=True):
+            starts, ends = broken.cut(index.doc_starts)
+            claim.tokens += broken.size
+            claim.passages += len(starts)
+            if top:
+                starts, ends = (side[: top - len(claim.breaches)] for side in (starts, ends))
+            lines = passages.in_context(starts, ends, *index.widened(starts, ends, _CONTEXT))
+            for location, left, text, right in lines:
+                row = Breach(*labels, claim.name, False, *location, left, text, right)
+                claim.breaches.append(row)
+    first, second = pair.a.bound, pair.b.bound
+    proofs = [(includes, first, second), (includes, second, first), (commutes, first, second)]
+    for claim, (prove, *erasers) in zip(claims, proofs, strict=True):
+        claim.verdict = None if claim.tokens else prove(*erasers)
+        if claim.verdict and (example := claim.verdict.counter_example):
+            other = _other_word(first, second)
+            text = " ".join(token or other for token in example)
+            nowhere = None, None, None, None, None
+            claim.breaches.append(Breach(*labels, claim.name, True, *nowhere, None, text, None))
+    return claims
 
 
 def _other_word(*erasers: Eraser) -> str:

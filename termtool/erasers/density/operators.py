@@ -76,7 +76,7 @@ def build_density(
     options, runtime = options or DensityOptions(), runtime or Runtime()
     listed = [expressions] if isinstance(expressions, Eraser | str) else expressions
     erasers = [as_eraser(expression, names) for expression in listed]
-    bound = _checked(index, erasers, options.boundary)
+    bound = _checked(index, erasers, options)
     texts = list(map(str, erasers))
     record = {"expressions": texts, **options.record(), "where": index.stored_filters}
     command = ["density", *texts, *options.flags(index.filters)]
@@ -93,7 +93,7 @@ def build_density(
     return Density(output)
 
 
-def _checked(index: Index, erasers: list[Eraser], boundary: str) -> list[Eraser]:
+def _checked(index: Index, erasers: list[Eraser], options: DensityOptions) -> list[Eraser]:
     """The erasers in the index's own terms, if each can be a projector."""
     if not erasers:
         example = quoted("termtool", "density", "E(king,10)", "E(lord,10)")
@@ -103,7 +103,7 @@ def _checked(index: Index, erasers: list[Eraser], boundary: str) -> list[Eraser]
             f"{len(erasers)} erasers are over the limit of {MAX_DENSITY_ERASERS}, as each one "
             "triples the dimensions; fit fewer at a time, or join some into one with |"
         )
-    bound = [bound_to(index, eraser, boundary) for eraser in erasers]
+    bound = [bound_to(index, eraser, options) for eraser in erasers]
     for eraser, idempotent in zip(erasers, map(is_idempotent, bound), strict=True):
         if not idempotent:
             raise UsageError(

@@ -28,9 +28,12 @@ from termtool.erasers.proof.budget import Budget, OutOfBudget
 
 Example = tuple[str | None, ...]  # None is any other word
 Steps = tuple[Eraser, ...]  # applied in turn; unlike a Then, free of the limits on size
-Draft = dict[int, Atom]  # by position; the rest are other words
-Move = tuple[Window, int]  # a window's terms, and the positions where they might start
+# Atoms by their positions; the rest are other words. A full stop before position p has the key ~p.
+Draft = dict[int, Atom]
+# A window's terms, or None for a full stop, and the positions where they might start.
+Move = tuple[Window | None, int]
 
+STOP: Atom = (".", False)
 HORIZON = 2_500  # positions tried on each side of the middle
 
 
@@ -73,6 +76,7 @@ class Search:
         nodes = sum(map(_weight, a + b))
         self.cost = (nodes + 2) * (1 + self.middle // 300)  # of a draft; long ints are slower
         self.matches: dict[Atom, int] = {}  # where each atom matches in the draft being judged
+        self.stops = 0  # and the positions that come after a full stop
 
     def run(self, budget: Budget, hasty: bool) -> Example | None:
         """A shortest counter-example, or None if there is none; OutOfBudget if it cannot tell.
@@ -103,9 +107,12 @@ class Search:
             budget.spend(self.cost + len(draft))
             moves = self.moves(draft, *self.goals[goal])
             if moves is None:
-                return tuple(self.spell(draft[p]) if p in draft else None for p in self.span(draft))
+                return tuple(self.text_of(draft))
             span = self.span(draft)
             for window, starts in moves:
+                if window is None:
+                    push(goal, iter([draft | {~p: STOP} for p in _bits(starts, True, hasty)]))
+                    continue
                 left, right = starts & (1 << span.start) - 1, starts >> span.stop << span.stop
                 # Each part runs outwards, so that its drafts come shortest first.
                 for part, rising in ((starts ^ left ^ right, True), (right, True), (left, False)):
@@ -118,7 +125,7 @@ class Search:
 
     def span(self, draft: Draft) -> range:
         """From the first to the last position that matters."""
-        positions = [self.middle, *draft]
+        positions = [self.middle, *(position for position in draft if position >= 0)]
         return range(min(positions), max(positions) + 1)
 
     def extended(
@@ -139,6 +146,12 @@ class Search:
             else:
                 yield longer
 
+    def text_of(self, draft: Draft) -> Iterator[str | None]:
+        for position in self.span(draft):
+            if ~position in draft:
+                yield STOP[0]
+            yield self.spell(draft[position]) if position in draft else None
+
     def spell(self, atom: Atom) -> str:
         """A token that matches the atom and nothing narrower."""
         text, prefix = atom
@@ -150,8 +163,11 @@ class Search:
 
     def moves(self, draft: Draft, a: Steps, b: Steps) -> list[Move] | None:
         """Additions of which a counter-example needs at least one; None if the draft is one."""
-        self.matches = {}
+        self.matches, self.stops = {}, 0
         for position, atom in draft.items():
+            if position < 0:
+                self.stops |= 1 << ~position
+                continue
             text = atom[0]
             heads = (text[:n] for n in range(1, len(text) + 1)) if self.prefixes else ()
             for matched in [atom, *((head, True) for head in heads if head in self.prefixes)]:
@@ -181,6 +197,8 @@ class Search:
             for offset, atom in enumerate(self.phrases[id(eraser)]):
                 written &= self.matches.get(atom, 0) >> offset
                 whole &= alive >> offset
+                if offset:
+                    written &= ~self.stops >> offset
             kept = self.widen(_spread(written & whole, eraser), *eraser.widths) & alive
             return _Trace(eraser, alive, kept, (), written)
         if isinstance(eraser, Complement):
@@ -216,9 +234,12 @@ class Search:
         if not gain | lose:
             return revive, erase
         if isinstance(eraser, Window):
-            # A window gains from a new hit nearby or a revived one, and loses if a hit is erased.
+            # A window gains from a new hit nearby or a revived one, and loses if a hit is erased,
+            # or is cut by a full stop.
             if starts := self.starts_near(gain, eraser) & ~written:
                 moves.append((eraser, starts))
+            if eraser.boundary is None and (hits := self.starts_near(lose, eraser) & written):
+                moves += [(None, hits << offset) for offset in range(1, len(eraser.terms))]
             if written:
                 revive |= _spread(self.starts_near(gain, eraser) & written, eraser) & ~alive
                 erase |= _spread(self.starts_near(lose, eraser) & written, eraser) & alive

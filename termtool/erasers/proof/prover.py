@@ -8,7 +8,8 @@ A claim goes to the first method that suits it:
 4. counter_examples.py searches for a text that refutes it.
 
 Within a boundary, each sentence or line is erased as if it were a document. So the same claims
-hold, and a counter-example is read as one such unit.
+hold, and a counter-example is read as one such unit. With no boundary, the end of a sentence stops
+a phrase but no window, so a counter-example may hold a full stop.
 """
 
 import itertools
@@ -126,8 +127,8 @@ def _by_distances(a: Eraser, b: Eraser) -> Verdict:
 def _can_be_searched(a: Eraser, b: Eraser) -> bool:
     """Whether they have only words, prefixes and phrases, all within the same boundary."""
     found = [*leaves(a), *leaves(b)]
-    boundaries = {leaf.boundary if isinstance(leaf, Window) else None for leaf in found}
-    return len(boundaries) == 1 and None not in boundaries
+    plain = [leaf for leaf in found if isinstance(leaf, Window)]
+    return len(plain) == len(found) and len({window.boundary for window in plain}) == 1
 
 
 def _same_hits(a: Window, b: Window) -> bool:

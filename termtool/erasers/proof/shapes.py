@@ -41,8 +41,7 @@ def evidently_includes(a: Eraser, b: Eraser, budget: Budget) -> bool:
             return _window_covers(a, b)
         budget.spend(1 + (a.size + b.size) // 16)
         if isinstance(a, PatternWindow) and isinstance(b, PatternWindow):
-            same_hits = (a.pattern, a.boundary) == (b.pattern, b.boundary)
-            return same_hits and all(map(operator.ge, a.widths, b.widths))
+            return a.pattern == b.pattern and all(map(operator.ge, a.widths, b.widths))
         if a == b:
             return True
         # Long lists tend to be written in the same order, which saves trying every pair.

@@ -15,9 +15,8 @@ from termtool.store.archive import Archive
 from termtool.tokens.breaks import FLAGS
 
 PUNCTUATION = "punctuation"
-_BLOCK = 1 << 18  # positions whose text is read together
+_BLOCK = 1 << 18  # positions that are tested together
 _JUMP_COST = 16  # to test a position far from the last takes as long as to test so many in a row
-_STEP_COST = 500  # and a step of all the windows as long again as so many such tests
 
 # To list the units reads something for every token, so it is done once for each open file.
 _UNIT_STARTS: WeakKeyDictionary[Archive, dict[str, Array]] = WeakKeyDictionary()
@@ -50,14 +49,18 @@ def unit_starts(index: Index, boundary: str) -> Array:
         return index.doc_starts
     known = _UNIT_STARTS.setdefault(index.archive, {})
     if boundary not in known:
-        opens = opens_unit(index, boundary)
-        known[boundary] = np.append(np.flatnonzero(opens), len(opens))
+        total = len(index.breaks)
+        parts = [
+            first + np.flatnonzero(opens_unit(index, boundary, slice(first, first + _BLOCK)))
+            for first in range(0, total, _BLOCK)
+        ]
+        known[boundary] = np.concatenate([*parts, [total]])
     return known[boundary]
 
 
 def are_few(index: Index, count: int, width: float) -> bool:
-    """Whether it is quicker to test so many runs a token at a time than to list every unit."""
-    return bool((count + _STEP_COST) * width * _JUMP_COST <= index.doc_starts[-1])
+    """Whether it is quicker to test the tokens of so many runs than to list every unit."""
+    return bool(count * width * _JUMP_COST <= index.doc_starts[-1])
 
 
 def windows(
@@ -65,7 +68,7 @@ def windows(
 ) -> tuple[Array, Array]:
     """These runs with so many more tokens on the left and on the right, as far as their units go.
 
-    A few narrow windows are widened a token at a time, which spares listing every unit.
+    For a few narrow windows only their own tokens are tested, which spares listing every unit.
     """
     total = int(index.doc_starts[-1])
     left, right = min(left, total), min(right, total)  # a width may be too large for an int64
@@ -76,14 +79,23 @@ def windows(
         if boundary != "document":  # a run may hold the marks that its pattern spells
             latest = units_of(index, ends - 1, boundary)[1]
         return np.maximum(starts - left, earliest), np.minimum(ends + right, latest)
-    starts, ends = starts.copy(), ends.copy()
-    for edges, width, step in (starts, left, -1), (ends, right, 1):
-        going = np.arange(len(edges))
-        for _ in range(width):
-            going = going[edges[going] < total]
-            going = going[~opens_unit(index, boundary, edges[going])]
-            edges[going] += step
-    return starts, ends
+    earliest, latest = np.empty((2, len(starts)), np.int64)
+    step = max(_BLOCK // (left + right), 1)
+    for rows in (slice(first, first + step) for first in range(0, len(starts), step)):
+        # Runs × tokens, outwards on each side. A window stops at the first that opens a unit.
+        places = np.hstack(
+            [starts[rows, None] - np.arange(left), ends[rows, None] + np.arange(right)]
+        )
+        opens = opens_unit(index, boundary, places.clip(0, total - 1).ravel())
+        stops = opens.reshape(places.shape) | (places >= total)
+        earliest[rows] = starts[rows] - _before_first(stops[:, :left])
+        latest[rows] = ends[rows] + _before_first(stops[:, left:])
+    return earliest, latest
+
+
+def _before_first(stops: Array) -> Array:
+    """How many cells of each row come before its first stop."""
+    return np.asarray(np.column_stack([stops, np.ones(len(stops), bool)]).argmax(axis=1))
 
 
 def units_of(index: Index, positions: Array, boundary: str) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ group leads back to an earlier state. A mark or an edge is a state that takes no
 from collections.abc import Sequence
 from functools import cached_property
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from termtool.patterns.matching.slots import Slot, any_of
 from termtool.patterns.syntax import UnitEdge
@@ -20,6 +20,7 @@ class Mark(NamedTuple):
     """Characters between two tokens. With no text, whatever stands there."""
 
     text: str
+    touches: Literal["", "left", "right"] = ""  # the token on that side, as ++ does in C++
 
 
 class Either(NamedTuple):
@@ -112,6 +113,22 @@ class Automaton:
                 found[target].append(source)
         return found
 
+    @cached_property
+    def fixed_tail(self) -> dict[int, int]:
+        """The single tokens that stand at one distance from the end of every match, with that.
+
+        For `not []{0,3} but a`, they are the states of a and but, at 1 and 2.
+        """
+        distances, number, distance = {}, END, 0
+        while len(sources := self.precedes[number]) == 1 and (number := sources[0]) != START:
+            state = self.states[number]
+            if state.least != state.most or number in self.loops:
+                break
+            distance += state.least
+            if state.most == 1 and not state.slot.is_any:
+                distances[number] = distance
+        return distances
+
     def past_marks(self, source: int) -> set[int]:
         """The slots, or END, that a state leads to by way of marks or edges."""
         seen: set[int] = set()
@@ -171,8 +188,8 @@ class Automaton:
         self._link(left.lasts, right.firsts)
         earlier = [Anchor(a.slot, a.least + right.least, a.most + right.most) for a in left.anchors]
         return _Part(
-            left.firsts + right.firsts * left.is_optional,
-            right.lasts + left.lasts * right.is_optional,
+            left.firsts + right.firsts if left.is_optional else left.firsts,
+            right.lasts + left.lasts if right.is_optional else right.lasts,
             left.is_optional and right.is_optional,
             left.least + right.least,
             left.most + right.most,

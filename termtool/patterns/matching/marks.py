@@ -110,6 +110,10 @@ class Crossing:
         if not mark.text:
             return [len(text)]
         regex = r"\s*".join(map(re.escape, mark.text.split()))
+        if mark.touches == "left":
+            regex = rf"\A{regex}(?!{_run_of(mark.text[-1])})"
+        elif mark.touches == "right":
+            regex = rf"(?<!{_run_of(mark.text[0])}){regex}\Z"
         if not self.is_strict:
             return [match.end()] if (match := re.compile(regex).search(text, offset)) else []
         before = _run_of(mark.text[0]) if mark.text[0] not in ":;" else "(?!)"

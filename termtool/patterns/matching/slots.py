@@ -9,7 +9,11 @@ from termtool.base.arrays import Array, changes
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 
-_SORT_COST = 8  # to sort a posting takes as long as to test so many tokens
+# Costs, as the number of tokens that can be read and tested in the same time.
+_SORT_COST = 8  # to sort a posting
+_SEARCH_COST = 32  # to seek a position among postings
+_JUMP_COST = 1 << 14  # to read anything far from the last, since files are read in blocks
+_FEW_TERMS = 8  # whose postings are read a stretch at a time
 
 
 class Slot:
@@ -45,10 +49,7 @@ class Listed(Slot):
         self.positions, self.count = positions, len(positions)
 
     def holds(self, positions: Array) -> Array:
-        if not self.count:
-            return np.zeros(len(positions), bool)
-        places = np.searchsorted(self.positions, positions)
-        return np.asarray(self.positions.take(places, mode="clip") == positions)
+        return _are_among(positions, self.positions)
 
     def within(self, spans: Spans) -> Array:
         return _among(self.positions, spans)
@@ -70,15 +71,32 @@ class TermSet(Slot):
 
     @cached_property
     def _positions(self) -> Array:
-        if len(self.numbers) == 1:
-            return self.index.postings(int(self.numbers[0]))
         return np.sort(self.index.postings_of(self.numbers))
+
+    def _postings(self, first: int, end: int) -> Array:
+        """Its positions, ascending. They take in those from `first` up to `end`."""
+        if not 0 < len(self.numbers) <= _FEW_TERMS:
+            return self._positions
+        return united([self.index.postings_between(n, first, end) for n in self.numbers.tolist()])
+
+    def _cost_of_postings(self, length: int) -> float:
+        """For a stretch of so many tokens."""
+        postings = self.count * length / int(self.index.doc_starts[-1])
+        return postings if len(self.numbers) == 1 else postings * _SORT_COST
 
     def _are_members(self, tokens: Array) -> Array:
         is_single = len(self.numbers) == 1
         return np.asarray(tokens == self.numbers[0] if is_single else self._is_member[tokens])
 
     def holds(self, positions: Array) -> Array:
+        """From the postings, if the positions are so scattered that their tokens cost more."""
+        if len(positions) and len(self.numbers) <= _FEW_TERMS:
+            first, end = int(positions.min()), int(positions.max()) + 1
+            cost = self._cost_of_postings(end - first) + len(positions) * _SEARCH_COST
+            if cost + len(self.numbers) * _JUMP_COST < min(
+                len(positions) * _JUMP_COST, end - first
+            ):
+                return _are_among(positions, self._postings(first, end))
         return self._are_members(self.index.tokens[positions])
 
     def within(self, spans: Spans) -> Array:
@@ -86,9 +104,8 @@ class TermSet(Slot):
         if not len(spans.starts):
             return spans.starts
         first, end = int(spans.starts[0]), int(spans.ends[-1])
-        cost = self.count * (1 if len(self.numbers) == 1 else _SORT_COST)
-        if cost * (end - first) <= spans.size * int(self.index.doc_starts[-1]):
-            return _among(self._positions, spans)
+        if self._cost_of_postings(end - first) <= spans.size:
+            return _among(self._postings(first, end), spans)
         if len(spans.starts) == 1:
             return first + np.flatnonzero(self._are_members(self.index.tokens[first:end]))
         return super().within(spans)
@@ -176,6 +193,14 @@ def united(parts: Sequence[Array]) -> Array:
         return parts[0]
     numbers = np.sort(np.concatenate(parts), kind="stable")  # this sort merges sorted runs
     return numbers[changes(numbers)]
+
+
+def _are_among(positions: Array, ascending: Array) -> Array:
+    if not len(ascending):
+        return np.zeros(len(positions), bool)
+    # With keys of a wider type, numpy would first convert the whole of the other array.
+    places = np.searchsorted(ascending, positions.astype(ascending.dtype))
+    return np.asarray(ascending.take(places, mode="clip") == positions)
 
 
 def _among(positions: Array, spans: Spans) -> Array:

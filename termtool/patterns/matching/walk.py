@@ -7,7 +7,6 @@ visited twice in one state, however many ways lead to it, and the time cannot gr
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -30,6 +29,7 @@ from termtool.patterns.matching.automaton import END, START, Automaton, State, t
 from termtool.patterns.matching.slots import Slot, any_of, united
 
 BLOCK = 1 << 19  # positions whose matches are sought together
+_MOST_BLOCKS = 64  # that are taken as one, where the rarest slot is rare enough
 _UNSET = -1  # the marked slot's start and end, until the walk has come to it
 _MERGED_TOGETHER = 16  # rounds of a loop whose matches may wait for a state outside it
 
@@ -86,15 +86,17 @@ class PatternMatcher:
         self.boundaries = self.boundaries - {"document"} or {"document"}
 
     def blocks(self) -> Iterator[Matches]:
-        """The matches in order, from BLOCK starts at a time unless they are few."""
-        automaton = self.automaton
-        if not automaton.loops and tokens_of(automaton.anchors) * self._spread <= BLOCK:
-            yield self.ending_at(self._possible_ends(self.alive))
+        """The matches in order, from a stretch of starts at a time unless they are few."""
+        automaton, alive = self.automaton, self.alive
+        in_play = self.total if automaton.loops else tokens_of(automaton.anchors) * self._spread
+        if in_play <= BLOCK or not alive.size:
+            yield self.ending_at(self._possible_ends(alive))
             return
-        for first in range(0, self.total, BLOCK):
-            end = min(first + BLOCK, self.total)
+        step = BLOCK * int(min(max(self.total / in_play, 1), _MOST_BLOCKS))
+        for first in range(alive.starts[0], alive.ends[-1], step):
+            end = min(first + step, self.total)
             furthest = self._furthest(np.array([end - 1]), automaton.most)
-            found = self.ending_at(self._possible_ends(self.alive & Spans.of([first], furthest)))
+            found = self.ending_at(self._possible_ends(alive & Spans.of([first], furthest)))
             yield found.take(slice(*np.searchsorted(found.starts, [first, end])))
 
     @property
@@ -121,7 +123,17 @@ class PatternMatcher:
             else:
                 lasts = Spans.of(found + least, self._furthest(found, most + 1))
                 parts.append(self._before(END).within(lasts) + 1)
-        return united(parts)
+        return self._with_fixed_tail(united(parts))
+
+    def _with_fixed_tail(self, ends: Array) -> Array:
+        """The ends before which the pattern's last tokens stand. The rarest are tested first."""
+        states, tail = self.automaton.states, self.automaton.fixed_tail
+        ends = ends[np.searchsorted(ends, max(tail.values(), default=0)) :]
+        for number in sorted(tail, key=lambda number: states[number].slot.count):
+            slot, distance = states[number].slot, tail[number]
+            if self.automaton.anchors != [(slot, distance - 1, distance - 1)]:  # it gave the ends
+                ends = ends[slot.holds(ends - distance)]
+        return ends
 
     def _before(self, target: int) -> Slot:
         """A test that the token before a state must pass. It may let too many through."""
@@ -163,7 +175,7 @@ class PatternMatcher:
             return self._linked(source, target, found)
         state = self.automaton.states[source]
         found = found.take(slice(int(found.starts[0] == 0), None))
-        if not state.slot.is_any and state.slot is not self._sure_slot:
+        if not state.slot.is_any and source not in self.automaton.fixed_tail:
             found = found.take(state.slot.holds(found.starts - 1))
         starts, ends, marks = self._linked(source, target, found)
         if state.is_marked and marks is not None:
@@ -176,14 +188,6 @@ class PatternMatcher:
 
     def _within_limits(self, found: Matches) -> Matches:
         return found.take(found.ends <= self._limits(found.starts))
-
-    @cached_property
-    def _sure_slot(self) -> Slot | None:
-        """The one anchor, if the walk can only come to it at the tokens that it has passed."""
-        (slot, least, most), *others = self.automaton.anchors
-        uses = sum(state.slot is slot for state in self.automaton.states.values())
-        is_sure = least == most and uses == 1 and not others and not self.automaton.loops
-        return slot if is_sure else None
 
     def _linked(self, source: int, target: int, found: Matches) -> Matches:
         """The matches before which there stands what the pattern allows between two states."""
@@ -308,7 +312,7 @@ def _by_range(firsts: Array, values: Array, positions: Array) -> Array:
         places = np.searchsorted(firsts, positions, "right")
         return np.where(places, values[places - 1], 0)
     counts = np.diff(np.searchsorted(positions, firsts[low:high]), prepend=0, append=len(positions))
-    return np.repeat(np.append(values[low - 1] if low else 0, values[low:high]), counts)
+    return np.repeat(np.insert(values[low:high], 0, values[low - 1] if low else 0), counts)
 
 
 def _started_at(starts: Array, found: Matches, state: State) -> Matches:

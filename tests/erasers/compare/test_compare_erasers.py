@@ -9,11 +9,14 @@ import pytest
 from conftest import ROOT, SAMPLES
 from naive_erasers import keeps, random_corpus, random_eraser
 
+from termtool import compare_by_document, compare_erasers, explain_erasers
 from termtool.base.progress import reporter
-from termtool.erasers.compare.comparison import compare_by_document, compare_erasers
-from termtool.erasers.compare.violations import explain_erasers
+from termtool.erasers.compare import comparison
 from termtool.indexing.stage import build_index
 from termtool.indexing.transient import index_text
+from termtool.questions.compare.erasers import CompareErasers
+from termtool.questions.corpus import Corpus
+from termtool.questions.question import ask
 
 HAMLET = "to be or not to be, that is the question"
 WORDS = ["a", "ab", "b", "c"]
@@ -29,6 +32,11 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def bush(tmp_path_factory):
     return build_index(SAMPLES / "bush", tmp_path_factory.mktemp("bush") / "index.npz")
+
+
+@pytest.fixture(params=[1000, 40], ids=["one block", "several blocks"])
+def blocks(request, monkeypatch):
+    monkeypatch.setattr(comparison, "BLOCK", request.param)
 
 
 def compared(text, a, b):
@@ -68,13 +76,13 @@ def random_pairs(seed, count):
         yield [random_eraser(rng, WORDS, rng.randint(0, 2), phrases=True) for _ in range(2)]
 
 
-def test_every_measure_agrees_with_sets(corpus):
+def test_every_measure_agrees_with_sets(corpus, blocks):
     index, documents = corpus
     index, documents = (
         index.where("doc!=05*"),
         {k: v for k, v in documents.items() if k[:2] != "05"},
     )
-    for pair in random_pairs(1, 35):
+    for pair in random_pairs(1, 18):
         summary = asdict(*compare_erasers(index, pair))
         assert naive_measures(*pair, documents).items() <= summary.items(), pair
         rows = list(map(asdict, compare_by_document(index, pair)))
@@ -98,7 +106,7 @@ def test_why_shows_exactly_the_tokens_that_break_a_claim_or_a_text_that_would(co
     made_up = 0
     for pair in random_pairs(2, 35):
         shown = {"a>=b": set(), "a<=b": set(), "commute": set()}
-        for row in explain_erasers(index, pair, top=0):
+        for row in explain_erasers(index, pair, top=0, boundary="document"):
             if row.made_up:
                 made_up += 1
                 assert broken(pair, {"": row.text.split()})[row.claim], (pair, row)
@@ -106,6 +114,33 @@ def test_why_shows_exactly_the_tokens_that_break_a_claim_or_a_text_that_would(co
                 shown[row.claim] |= {(row.doc, p) for p in range(row.start, row.end)}
         assert shown == broken(pair, documents)
     assert made_up > 10
+
+
+@pytest.mark.parametrize("per_doc", [False, True])
+def test_the_evidence_for_a_count_is_its_tokens(corpus, blocks, per_doc):
+    index, _ = corpus
+    question = CompareErasers(expressions=["E(a,1)", "E(b,2)"], per_doc=per_doc)
+    answer = ask(question, Corpus.of(index))
+    for row in answer.rows:
+        assert all(len(find(row)) == getattr(row, name) for name, find in answer.evidence.items())
+    assert len(answer.evidence) == 6
+
+
+def test_the_words_do_not_depend_on_the_size_of_a_block(tt, monkeypatch):
+    tt.index(["x x x", "a x x b", "", "x a b a x x x b", "a b"])
+    questions = [["E(a,1)", "E(b,0)"], ["E(a,1)", "E(b,0)", "--why", "--top", 2]]
+    whole = [in_words(tt, *each) for each in questions]
+    monkeypatch.setattr(comparison, "BLOCK", 4)
+    assert [in_words(tt, *each) for each in questions] == whole
+
+
+def test_by_default_a_full_stop_can_part_two_erasers():
+    erasers = ['E("cat nap",0) >> E(cat,0)', "E(nap,1,0) >> E(cat,0)"]
+    index = index_text("a cat nap")
+    assert compare_erasers(index, erasers, boundary="document")[0].logical == "equal"
+    assert compare_erasers(index, erasers)[0].logical == "a<=b"
+    (example,) = (row.text for row in explain_erasers(index, erasers) if row.claim == "a>=b")
+    assert compared(example, *erasers).a_ge_b_fails == 1
 
 
 def test_equation_1_order():

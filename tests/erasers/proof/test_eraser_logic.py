@@ -69,6 +69,32 @@ def test_verdicts_equal_brute_force(question, words, alphabet, longest, options)
     assert verdicts.count(None) <= 4 and True in verdicts and False in verdicts
 
 
+@pytest.mark.parametrize("question", [includes, commutes])
+def test_with_no_boundary_verdicts_hold_for_texts_with_full_stops(question):
+    def fails(a, b, text):
+        tokens = [token for token in text if token != "."]
+        stops = [n - text[:n].count(".") for n, token in enumerate(text) if token == "."]
+        first, second = (a, b) if question is includes else (a >> b, b >> a)
+        first, second = (keeps(each, tokens, None, stops) for each in (first, second))
+        return not first >= second if question is includes else first != second
+
+    rng, with_stops = random.Random(3), 0
+    # Only a full stop can tell these two apart.
+    phrase, by_words = E("a b", 0), E("a", 0, 1) >> E("b", 0) | E("b", 1, 0) >> E("a", 0)
+    for _ in range(40):
+        other = random_eraser(rng, "ab", 1, max_width=1, phrases=True)
+        chain = rng.choice([Meet, Join, Then])
+        a, b = rng.sample([chain((phrase, other)), chain((by_words, other)), ~phrase], 2)
+        verdict = question(*(bind(each, str.split, None) for each in (a, b)))
+        if verdict.holds:
+            texts = itertools.product(["a", "b", ".", None], repeat=4)
+            assert not any(fails(a, b, text) for text in texts), (str(a), str(b))
+        elif example := verdict.counter_example:
+            assert fails(a, b, example), (str(a), str(b))
+            with_stops += "." in example
+    assert with_stops
+
+
 def test_distances_and_search_agree_on_boolean_expressions():
     rng = random.Random(2)
     for _ in range(200):
