@@ -124,7 +124,7 @@ def _best(found: SideCounts, question: Keywords) -> NgramCounts:
         enough &= table.docs[0] >= question.min_docs
         table = table.take(enough & found.screen.passes(table.terms))
         ll, side = log_likelihoods(table.counts, found.sizes)
-        table = table.take((ll > 0) & (side == 0))
+        table = table.take(np.flatnonzero((ll > 0) & (side == 0)))
         return table.take(highest(_measures(found, table)[question.measure], question.top))
 
     leaders = NgramCounts.joined(map(best_of, found.batches))

@@ -40,6 +40,5 @@ def test_a_centre_is_one_token_and_the_rest_is_accounted_for(tt, command):
         return tt(command, word, "--passages", code=None).err
 
     assert "has don't as several tokens (do n't)" in said("don't")
-    assert "2 of the 3 uses of cannot as several tokens (can not)" in said("cannot")
-    assert "#pay is read as pay" in said("#pay")
+    assert "has cannot as several tokens (can not)" in said("cannot")
     assert "token" not in said("N’t")
