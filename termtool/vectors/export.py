@@ -142,4 +142,4 @@ def _write_matrix_market(grid: _Grid, output: Path, labels: list[Path]) -> None:
             stack.enter_context(text_file(path)).writelines(f"{n}\n" for n in _escaped(names))
         file = stack.enter_context(replacing(output, stack.enter_context(scratch_folder(output))))
         cells = grid.cells.to_scipy() if isinstance(grid.cells, Sparse) else grid.cells
-        mmwrite(file, cells, symmetry="general")
+        mmwrite(file, cells, symmetry="general")  # type: ignore[arg-type]  # it takes a stream too

@@ -63,7 +63,8 @@ def test_the_evidence_counts_the_lemmas(tt, direction):
         pair = [terms.index(row["query"]), terms.index(row["term"])]
         assert [row["count_a"], row["count_b"]] == list(counts[pair, columns.index(row["context"])])
     for row in near:
-        assert row["count"] == counts[terms.index("w2"), columns.index(row["term"])]
+        context = f"{row['side']}:{row['term']}" if direction == "split" else row["term"]
+        assert row["count"] == counts[terms.index("w2"), columns.index(context)]
 
 
 def test_the_other_commands_take_such_a_file(tt):

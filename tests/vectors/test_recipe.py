@@ -191,7 +191,7 @@ def test_a_matrix_of_a_layer_is_asked_through_it(tt):
     assert "DET" in open_model(PPMI).terms and "ADJ" not in open_model(PPMI).terms
     assert tt.rows("similar", "noun")[0]["query"] == "NOUN"
     tt.index(["other words"])
-    assert "--layer pos" in tt("similar", "NOUN").err  # the command that mends the stale file
+    assert "--layer pos" in tt("similar", "NOUN", code=1).err  # the command that mends it
 
 
 def test_a_model_shows_what_it_is(tt):

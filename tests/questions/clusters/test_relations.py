@@ -115,7 +115,7 @@ def test_an_empty_answer_says_what_to_do(tt):
     ("arguments", "code", "message"),
     [
         (["kinng"], 1, "did you mean king"),
-        (["kinng*"], 1, "no word in these documents matches kinng*"),
+        (["kinng*"], 1, "kinng* is not in the corpus"),
         (["king", "--where", "doc=1.txt"], 1, "not in the documents with doc=1.txt"),
         (["old king"], 2, "give one word"),
         (["..."], 2, "holds no word"),

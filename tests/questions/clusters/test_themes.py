@@ -131,7 +131,7 @@ def test_documents_with_no_word_of_any_theme_are_set_apart(tt):
     [
         (["--k", 3], 1, "--k 3 is more than the 2 documents; lower --k"),
         (["--k", 2], 1, "nothing tells them apart"),
-        (["--summary"], 2, "--k 5"),
+        (["--summary"], 1, "nothing tells them apart"),
     ],
 )
 def test_what_cannot_be_grouped_gets_a_remedy(tt, arguments, code, message):
