@@ -1,7 +1,5 @@
 """From the patterns that a user typed in an eraser to what they mean on an index."""
 
-from collections.abc import Collection
-
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E, Eraser, PatternWindow, Plain, Window, leaves, with_each_leaf
 from termtool.index.index import Index
@@ -11,19 +9,13 @@ from termtool.patterns.query import Binder
 from termtool.patterns.words import layer_of_words
 
 
-def with_queries(
-    index: Index,
-    eraser: Eraser,
-    options: MatchOptions | str = DEFAULT_MATCHING,
-    hits: str | None = None,
-    unchosen: Collection[str] = (),
-) -> Eraser:
+def with_queries(index: Index, eraser: Eraser, options: MatchOptions = DEFAULT_MATCHING) -> Eraser:
     """The eraser with each pattern bound to the index, and a warning for each missing word.
 
     An eraser that is bound already stays as it is, so a command can choose the rules once.
     """
     patterns = [leaf.term for leaf in leaves(eraser) if isinstance(leaf, E)]
-    return _bound(Binder(layer_of_words(index, patterns), options, hits), eraser)
+    return _bound(Binder(layer_of_words(index, patterns), options), eraser)
 
 
 def bound_to(index: Index, eraser: Eraser, options: MatchOptions = DEFAULT_MATCHING) -> Eraser:

@@ -1,12 +1,12 @@
 """What an eraser keeps of an index, worked out from the postings of its terms."""
 
 import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import reduce
 
 import numpy as np
 
-from termtool.erasers.algebra import Chain, Complement, E, Eraser, Join, PatternWindow, Then, Window
+from termtool.erasers.algebra import Chain, Complement, Eraser, Join, PatternWindow, Then, Window
 from termtool.erasers.binding import with_queries
 from termtool.erasers.hits import Hits
 from termtool.erasers.parser import parse
@@ -14,7 +14,6 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions
 from termtool.patterns.query import Binder, BoundPattern
-from termtool.patterns.reading import parse_pattern
 
 
 def as_eraser(eraser: Eraser | str, names: Mapping[str, str] | None = None) -> Eraser:
@@ -27,32 +26,17 @@ def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def pattern_eraser(text: str, width: int) -> Eraser:
-    """E(PATTERN,width), for a pattern that was typed on its own."""
-    return E(parse_pattern(text), width)
-
-
-def kept(
-    index: Index,
-    eraser: Eraser | str,
-    options: MatchOptions | str = DEFAULT_MATCHING,
-    hits: str | None = None,
-    unchosen: Collection[str] = (),
-) -> Spans:
+def kept(index: Index, eraser: Eraser | str, options: MatchOptions = DEFAULT_MATCHING) -> Spans:
     """The positions that an eraser keeps of the selected documents."""
-    bound = with_queries(index, as_eraser(eraser), options, hits)
+    bound = with_queries(index, as_eraser(eraser), options)
     return apply(index, bound, index.survivors())
 
 
 def kept_and_hits(
-    index: Index,
-    eraser: Eraser | str,
-    options: MatchOptions | str = DEFAULT_MATCHING,
-    hits: str | None = None,
-    unchosen: Collection[str] = (),
+    index: Index, eraser: Eraser | str, options: MatchOptions = DEFAULT_MATCHING
 ) -> tuple[Spans, Hits]:
     """What `kept` gives, and the centres that survive in it. A complement has none."""
-    bound = with_queries(index, as_eraser(eraser), options, hits)
+    bound = with_queries(index, as_eraser(eraser), options)
     spans, found = _evaluate(index, bound, index.survivors(), True)
     return spans, Hits.merged(found)
 

@@ -37,8 +37,3 @@ class MatchOptions(Options):
 
 
 DEFAULT_MATCHING = MatchOptions()
-
-
-def as_options(options: MatchOptions | str, hits: str | None) -> MatchOptions:
-    """For the callers that still pass a boundary and a rule for hits one by one."""
-    return MatchOptions(boundary=options, hits=hits) if isinstance(options, str) else options

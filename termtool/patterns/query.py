@@ -3,7 +3,7 @@
 reading.py parses, words.py says what each word means, and matching/ finds the hits.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import inf
 
@@ -19,7 +19,7 @@ from termtool.patterns.cursor import error_at
 from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated
 from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.matching.walk import Matches, PatternMatcher
-from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions, as_options
+from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions
 from termtool.patterns.reading import NO_TOKEN, parse_pattern
 from termtool.patterns.syntax import (
     UNITS,
@@ -42,11 +42,7 @@ _BY_SIZE = ("document", "paragraph", "line", "sentence", PUNCTUATION)
 
 
 def bind_patterns(
-    index: Index,
-    patterns: Iterable[str],
-    options: MatchOptions | str = DEFAULT_MATCHING,
-    hits: str | None = None,
-    unchosen: Collection[str] = (),
+    index: Index, patterns: Iterable[str], options: MatchOptions = DEFAULT_MATCHING
 ) -> list["BoundPattern"]:
     """The patterns on this index. All are read first, so that a mistake wastes no work."""
     parsed = [(text, parse_pattern(text)) for text in patterns]
@@ -55,7 +51,7 @@ def bind_patterns(
     for text, pattern in parsed:
         layer = layer_of_words(index, [pattern])
         if layer.layer not in binders:
-            binders[layer.layer] = Binder(layer, options, hits)
+            binders[layer.layer] = Binder(layer, options)
         queries.append(binders[layer.layer].bind(pattern, text))
     for binder in binders.values():
         binder.give_advice()
@@ -63,26 +59,16 @@ def bind_patterns(
 
 
 def bind_pattern(
-    index: Index,
-    pattern: str,
-    options: MatchOptions | str = DEFAULT_MATCHING,
-    hits: str | None = None,
-    unchosen: Collection[str] = (),
+    index: Index, pattern: str, options: MatchOptions = DEFAULT_MATCHING
 ) -> "BoundPattern":
-    return bind_patterns(index, [pattern], options, hits)[0]
+    return bind_patterns(index, [pattern], options)[0]
 
 
 class Binder:
     """Binds parsed patterns to one layer of an index, all under the same rules."""
 
-    def __init__(
-        self,
-        index: Index,
-        options: MatchOptions | str = DEFAULT_MATCHING,
-        hits: str | None = None,
-        unchosen: Collection[str] = (),
-    ) -> None:
-        self.index, self.options = index, as_options(options, hits)
+    def __init__(self, index: Index, options: MatchOptions = DEFAULT_MATCHING) -> None:
+        self.index, self.options = index, options
         self.meanings = WordMeanings(index)
 
     @cached_property

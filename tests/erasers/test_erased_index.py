@@ -57,13 +57,13 @@ def test_an_eraser_that_keeps_all_of_a_selection_gives_that_selections_index(tt)
     texts = {"x/1.txt": "Été came.\nA b", "y/2.txt": "b c\n\nÉté", "z/3.txt": "c\nb A. été"}
     tt.index(texts)
     tt("erase", "E(b,99)", "--where", "folder!=y", "-o", "part.npz")
-    names = set(np.load("termtool-out/index.npz")) - {"meta"}
+    names = set(np.load("termtool-out/index.npz"))
     Path("texts/y/2.txt").unlink()
     tt("index", "texts", "-o", "fresh.npz")
     part, fresh = np.load("part.npz"), np.load("fresh.npz")
     assert names <= set(part)
     for name in names:
-        if not name.startswith(("file_", "field_", "doc_files", "source_")):
+        if not name.startswith(("meta", "file_", "field_", "doc_files", "source_")):
             assert np.array_equal(part[name], fresh[name]), name
     assert [row["file"] for row in tt.rows("erase", "E(b,0)", "-i", "part.npz")] == [
         "x/1.txt",
@@ -108,7 +108,7 @@ def test_a_stale_erased_index_names_the_command_that_mends_it(tt):
     tt.index(["a b"])
     tt("erase", "E(a,0)", "--where", "doc=0.txt", "-o", "e.npz")
     tt.index(["a c"])
-    remedy = words_of(tt("terms", "-i", "e.npz").err.split("`")[1])
+    remedy = words_of(tt("terms", "-i", "e.npz", code=1).err.split("`")[1])
     assert remedy[:5] == ["termtool", "erase", "E(a,0)", "--where", "doc=0.txt"]
 
 

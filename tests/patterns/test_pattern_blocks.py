@@ -16,7 +16,7 @@ BLOCK, TOKENS = 200, 40_000
 def words(tt, monkeypatch):
     """The tokens of an index with 200 blocks of them. Nearly every block has the phrase."""
     monkeypatch.setattr(packing, "BLOCK_ITEMS", BLOCK)
-    monkeypatch.setattr(archive, "_UNPACKED_WHOLE", -1)
+    monkeypatch.setattr(archive, "_READ_WHOLE", -1)
     monkeypatch.setattr(slots, "_JUMP_COST", BLOCK)
     rng = np.random.default_rng(1)
     words = rng.choice(["the", "united", "states", "x"], TOKENS, p=[0.06, 0.002, 0.002, 0.936])

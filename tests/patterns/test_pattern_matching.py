@@ -8,7 +8,7 @@ import pytest
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E
 from termtool.erasers.erased_index import build_erased
-from termtool.erasers.evaluation import kept, pattern_eraser
+from termtool.erasers.evaluation import kept
 from termtool.erasers.parser import parse
 from termtool.index.text import units
 from termtool.indexing.stage import build_index
@@ -17,6 +17,7 @@ from termtool.patterns import wildcards
 from termtool.patterns.matching import slots, walk
 from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
+from termtool.patterns.reading import parse_pattern
 from termtool.store.labels import Labels, pack
 
 ROUNDS = 30
@@ -82,7 +83,7 @@ def test_hits_and_windows_equal_the_naive_twin(tmp_path, monkeypatch, boundary, 
 
         left, right = rng.randint(0, 2), rng.randint(0, 2)
         eraser = parse(f"E({text},{left},{right})")
-        assert parse(str(eraser)) == eraser == E(pattern_eraser(text, 0).term, left, right)
+        assert parse(str(eraser)) == eraser == E(parse_pattern(text), left, right)
         parted = joined if boundary == "document" else apart
         spans = kept(index, eraser, options)
         assert set(spans.positions()) == naive_windows(parted, expected, left, right, strict), text
@@ -269,7 +270,7 @@ def test_comparisons_claim_only_what_is_proved(tt, a, b, logical):
 def test_an_erased_index_is_made_again_for_other_hits_or_another_layer(tt):
     tt.index(["go go went on"], "--lemma", "english")
     sizes = []
-    for options in "", "hits: longest,", "hits: longest, layer: lemma,":
+    for options in "hits: outer,", "", "layer: lemma,":
         with open("c.yaml", "w") as config:
             config.write(f"erase: {{expression: 'E(<s> (go)+,0)', {options} output: e.npz}}")
         tt("run", "c.yaml")

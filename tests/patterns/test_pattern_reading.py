@@ -7,7 +7,7 @@ from naive_matcher import random_pattern
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_GAP, MAX_SLOTS
 from termtool.erasers.algebra import E
-from termtool.erasers.evaluation import kept, pattern_eraser
+from termtool.erasers.evaluation import kept
 from termtool.erasers.parser import parse
 from termtool.indexing.transient import index_text
 from termtool.patterns.reading import parse_pattern
@@ -127,7 +127,7 @@ def test_damaged_patterns_are_refused_or_survive_a_round_trip():
         text = list(random_pattern(rng)[0].replace("lemma", "word").replace("pos", "word"))
         for _ in range(rng.randint(1, 2)):
             text[rng.randrange(len(text))] = rng.choice(pieces)
-        for read in (lambda t: pattern_eraser(t, 1)), (lambda t: parse(f"E({t},1)")):
+        for read in (lambda t: E(parse_pattern(t), 1)), (lambda t: parse(f"E({t},1)")):
             with suppress(UsageError):
                 eraser = read("".join(text))
                 survivors += 1

@@ -164,13 +164,14 @@ class Pair:
             totals += counts.sum(axis=0)
             tally += [np.bincount(each, minlength=len(OUTCOMES)) for each in outcomes.T]
         names = (f"{claim}_{outcome}" for claim in ("a_ge_b", "b_ge_a") for outcome in OUTCOMES)
+        documents: dict[str, Any] = dict(zip(names, tally.ravel().tolist(), strict=True))
         return Comparison(
             self.a.label,
             self.b.label,
             logical=logical_relation(self.a.bound, self.b.bound),
             logical_commute=commutes(self.a.bound, self.b.bound).holds,
             **_measures(*totals.tolist()),
-            **dict(zip(names, tally.ravel().tolist(), strict=True)),
+            **documents,
         )
 
     def by_document(self) -> Iterator[DocumentComparison]:

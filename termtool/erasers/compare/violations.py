@@ -54,8 +54,10 @@ def claims_of(pair: Pair, top: int) -> list[Claim]:
             if top:
                 starts, ends = (side[: top - len(claim.breaches)] for side in (starts, ends))
             lines = passages.in_context(starts, ends, *index.widened(starts, ends, _CONTEXT))
-            for location, left, text, right in lines:
-                row = Breach(*labels, claim.name, False, *location, left, text, right)
+            for (doc, file, line, start, end), left, text, right in lines:
+                row = Breach(
+                    *labels, claim.name, False, doc, file, line, start, end, left, text, right
+                )
                 claim.breaches.append(row)
     first, second = pair.a.bound, pair.b.bound
     proofs = [(includes, first, second), (includes, second, first), (commutes, first, second)]

@@ -9,6 +9,7 @@ from conftest import words_of
 from naive_erasers import keeps
 from scipy.optimize import minimize
 
+from termtool.base.errors import DataError
 from termtool.cli.render.density_verdict import verdict
 from termtool.cli.session import Session
 from termtool.erasers.algebra import E
@@ -204,7 +205,9 @@ def test_a_stale_file_names_the_command_that_mends_it(tt):
     tt.index(["a b"])
     tt("density", *PAIR, "--total")
     tt.index(["b a"])
-    remedy = words_of(tt("info", FILE).err.split("`")[1])
+    with pytest.raises(DataError, match="is stale") as refusal:
+        operators.Density(FILE)
+    remedy = words_of(str(refusal.value).split("`")[1])
     assert remedy[:6] == ["termtool", "density", "E(a,1)", "E(b,0)", "--total", "-i"]
 
 
