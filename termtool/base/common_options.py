@@ -8,19 +8,6 @@ BOUNDARIES = ("document", "paragraph", "line", "sentence", "punctuation")
 HIT_RULES = ("all", "outer", "longest")
 
 
-def boundary_field(default: str = "document") -> Any:
-    return option(default, "What no match, window or n-gram crosses.", choices=BOUNDARIES)
-
-
-def hits_field(default: str = "all") -> Any:
-    return option(
-        default,
-        "Which matches count: the shortest from each start (all), those of them that lie inside "
-        "no other (outer, as in CQP), or the longest that do.",
-        choices=HIT_RULES,
-    )
-
-
 def where_field() -> Any:
     return option(
         (),

@@ -47,11 +47,6 @@ def note(text: str) -> None:
     tell(Note(text))
 
 
-def notes_are_heard() -> bool:
-    """Whether anyone listens, for a note that costs time to work out."""
-    return listener.get() is not _as_python_warning
-
-
 @contextmanager
 def messages_to(function: Callable[[Any], object]) -> Iterator[None]:
     """Pass the messages of the block to this function, and to no outer listener."""

@@ -12,8 +12,6 @@ from typing import Any, Protocol, TypeVar
 import click
 
 from termtool.base.common_options import (
-    boundary_field,
-    hits_field,
     layer_field,
     no_names_field,
     where_field,
@@ -256,6 +254,4 @@ text_option = stacked(
     ),
     _replaces_index("text"),
 )
-boundary_option = flag_for("boundary", boundary_field())
-hits_option = flag_for("hits", hits_field())
 no_names_option = flag_for("no_names", no_names_field())

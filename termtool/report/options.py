@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from termtool.base.common_options import boundary_field, hits_field, no_names_field
+from termtool.base.common_options import no_names_field
 from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.limits import MAX_TOPICS
-from termtool.base.options import Options, option
+from termtool.base.options import option
+from termtool.patterns.options import MatchOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReportOptions(Options):
+class ReportOptions(MatchOptions):
     """The options of `termtool report`, under the same names."""
 
     word: Sequence[str] = option(
@@ -30,8 +31,6 @@ class ReportOptions(Options):
     top: int = option(10, "Distinctive words a document.", least=1)
     no_names: bool = no_names_field()
     names: Mapping[str, str] = field(default_factory=dict)  # of erasers, as in a config
-    boundary: str = boundary_field()
-    hits: str = hits_field()
 
     conditions = only(
         "boundary hits",

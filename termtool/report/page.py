@@ -1,6 +1,5 @@
 """From an index to the page."""
 
-from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -36,7 +35,7 @@ def write_report(
     }
     arguments = ", ".join(f"{name}={value!r}" for name, value in chosen.items())
     call = f"write_report(index, {output.name!r}, ReportOptions({arguments}))"
-    write_page(index, output, options, runtime, call, {"boundary", "hits"} - chosen.keys())
+    write_page(index, output, options, runtime, call)
 
 
 def write_page(
@@ -45,16 +44,15 @@ def write_page(
     options: ReportOptions,
     runtime: Runtime | None,
     command: str,
-    unchosen: Collection[str],
 ) -> None:
-    """The page quotes the `command` that made it. `unchosen` is as for `bind_patterns`."""
+    """The page quotes the `command` that made it."""
     if not (find_spec("jinja2") and find_spec("matplotlib")):
         raise missing_extra("report", "a report")
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
     protect(output, [index.archive.path])
     index.expect_full_scan()
-    topics = topics_of(index, options, unchosen)
+    topics = topics_of(index, options)
     field = options.by or time_field(index)
     by = Division.of(index, field) if field else None
 
@@ -66,7 +64,7 @@ def write_page(
         )
         has_maps = any(topic.word or not topic.query for topic in topics)
         ppmi = _ppmi(index, scratch, runtime) if has_maps else None
-        page = rendered(index, tfidf, ppmi, topics, by, options, command, unchosen)
+        page = rendered(index, tfidf, ppmi, topics, by, options, command)
     with text_file(output) as stream:
         stream.write(page)
 

@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Collection
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -40,13 +39,12 @@ def rendered(
     by: fields.Division | None,
     options: ReportOptions,
     command: str,
-    unchosen: Collection[str],
 ) -> str:
     groups, shown = group_documents(tfidf), fields.shown_fields(index, by)
     language = language_of(index.terms, index.term_counts)
     distinctive = documents.Distinctive(index, tfidf, language, options.no_names)
     script = (files(__package__) / "templates" / "table.js").read_text("utf-8")
-    sections = Sections(index, ppmi, by, language, options, unchosen)
+    sections = Sections(index, ppmi, by, language, options)
     with held_messages():  # the page says why a part is missing
         described = list(map(sections.of, track(topics, "Describing", len(topics))))
     return _template().render(

@@ -1,6 +1,5 @@
 """All that the page says of one topic. Each part comes from the code of a command."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
@@ -45,15 +44,10 @@ class Sections:
         by: Division | None,
         language: str | None,
         options: ReportOptions,
-        unchosen: Collection[str],
     ) -> None:
         self._index, self._ppmi, self._by = index, ppmi, by
         self._rules: dict[str, Any] = {"boundary": options.boundary, "hits": options.hits}
-        # `collocates` has other defaults than `freq`, and keeps them unless the user has chosen.
-        chosen = {name: rule for name, rule in self._rules.items() if name not in unchosen}
-        self._sketching = Collocates.of(
-            None, no_names=options.no_names, **{"boundary": "sentence"} | chosen
-        )
+        self._sketching = Collocates.of(None, no_names=options.no_names, **self._rules)
         self.near = replace(
             self._sketching,
             min_count=_LEAST_TOGETHER,

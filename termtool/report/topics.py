@@ -1,6 +1,5 @@
 """The words, patterns and erasers that have a section each: their hits, spread and lines."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,18 +51,15 @@ class DocumentStrip:
     quote: Quote
 
 
-def topics_of(index: Index, options: ReportOptions, unchosen: Collection[str] = ()) -> list[Topic]:
-    """Each once, however it was spelt. A mistake is refused before any matrix is built.
-
-    `unchosen` is as for `bind_patterns`.
-    """
+def topics_of(index: Index, options: ReportOptions) -> list[Topic]:
+    """Each once, however it was spelt. A mistake is refused before any matrix is built."""
     topics: dict[object, Topic] = {}
     for text in dict.fromkeys(options.word):
-        topic = _of_pattern(index, text, options, unchosen)
+        topic = _of_pattern(index, text, options)
         topics.setdefault(index.find_term(topic.word) if topic.word else text, topic)
     for text in options.eraser:
         if (eraser := as_eraser(text, options.names)) not in topics:
-            spans, hits = kept_and_hits(index, eraser, options.boundary, options.hits, unchosen)
+            spans, hits = kept_and_hits(index, eraser, options)
             name = f"{text}, or {eraser}" if text.strip() in options.names else text
             topics[eraser] = Topic(
                 name, None, None, hits, spans, spans.by_document(index.doc_starts)
@@ -71,9 +67,7 @@ def topics_of(index: Index, options: ReportOptions, unchosen: Collection[str] = 
     return list(topics.values())
 
 
-def _of_pattern(
-    index: Index, text: str, options: ReportOptions, unchosen: Collection[str]
-) -> Topic:
+def _of_pattern(index: Index, text: str, options: ReportOptions) -> Topic:
     try:
         pattern = parse_pattern(text)
     except UsageError:
@@ -81,7 +75,7 @@ def _of_pattern(
             raise
         pattern = Pattern((Quotation(text),))  # under the index's rule, such as :), it is a word
         text = str(pattern)
-    binder = Binder(layer_of_words(index, [pattern]), options.boundary, options.hits, unchosen)
+    binder = Binder(layer_of_words(index, [pattern]), options)
     query = binder.bind(pattern, text)
     hits = Hits.around(query, query.matches(), 0, 0)
     word = _lone_word(binder, pattern) if query.index.layer == index.layer else None

@@ -25,6 +25,5 @@ def report(session: Session, options: ReportOptions) -> None:
     index, page = session.index(), session.output or session.dir / "report.html"
     session.protect(page)
     chosen = replace(options, names=session.config.erasers)
-    unchosen = {"boundary", "hits"} - session.given
-    write_page(index, page, chosen, session.runtime, session.command_line, unchosen)
+    write_page(index, page, chosen, session.runtime, session.command_line)
     session.say(f"{page}: open it in a browser")
