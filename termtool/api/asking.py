@@ -8,12 +8,12 @@ from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime
 from termtool.questions.corpus import Corpus
 from termtool.questions.question import Question, ask
-from termtool.vectors.model import Matrix, Vectors
+from termtool.vectors.model import Model
 
 
 def rows_of(
     question: Question,
-    source: Index | Matrix | Vectors,
+    source: Index | Model,
     erasers: Mapping[str, str] | None = None,
     runtime: Runtime | None = None,
 ) -> Iterator[Any]:

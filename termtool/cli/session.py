@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from termtool.questions.corpus import Corpus
     from termtool.questions.question import Answer, Question
     from termtool.vectors.counting.count_table import CountTable
-    from termtool.vectors.model import Matrix, Vectors
+    from termtool.vectors.model import Model
 
 
 @dataclass(eq=False, repr=False)
@@ -52,7 +52,7 @@ class Session:
     text: str | None = None
     added_fields: tuple[str, ...] = ()
     _index: Index | None = None
-    _model: Matrix | Vectors | None = None
+    _model: Model | None = None
     _question: Question | None = None  # the last that was asked
     _columns: Collection[str] = ()  # of rows that can be made again, unlike a person's codes
     _used: list[Path] = field(default_factory=list)
@@ -120,7 +120,7 @@ class Session:
         self._index = index.where(*self.where).on_layer(self.layer or index.layer)
         return self._index
 
-    def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
+    def model(self, kind: str | None, default: str = "ppmi") -> Model:
         self._model = self.corpus.model(kind, default)
         return self._model
 

@@ -11,7 +11,7 @@ from termtool.index.index import Index
 
 if TYPE_CHECKING:
     from termtool.parallel.runtime import Runtime
-    from termtool.vectors.model import Matrix, Vectors
+    from termtool.vectors.model import Model
 
 
 class Corpus:
@@ -28,13 +28,13 @@ class Corpus:
         self.erasers = erasers or {}  # the names that a config gives to expressions
         self.runtime = runtime  # for the questions that can use several workers
         self.opened: list[Path] = []
-        self._models: dict[str | None, Matrix | Vectors] = {}
-        self._given: Matrix | Vectors | None = None
+        self._models: dict[str | None, Model] = {}
+        self._given: Model | None = None
 
     @classmethod
     def of(
         cls,
-        source: Index | Matrix | Vectors,
+        source: Index | Model,
         erasers: Mapping[str, str] | None = None,
         runtime: Runtime | None = None,
     ) -> Corpus:
@@ -55,7 +55,7 @@ class Corpus:
         self.opened.append(index.archive.path)
         return index
 
-    def model(self, kind: str | None, default: str = "ppmi") -> Matrix | Vectors:
+    def model(self, kind: str | None, default: str = "ppmi") -> Model:
         """The model of this kind or, if none is chosen, whatever the file is, or the default."""
         if self._given:
             return self._given
