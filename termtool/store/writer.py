@@ -169,7 +169,8 @@ class Output:
         return None
 
     def _record_inputs(self) -> None:
-        Ledger(self.path.resolve().parent).record(self.path, files=self._reads)
+        if self._record["kind"] != "rows":  # these are a result, which nothing is made from
+            Ledger(self.path.resolve().parent).record(self.path, files=self._reads)
         keep_newer(self.path, self._inputs)
 
     @contextmanager

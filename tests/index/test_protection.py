@@ -136,7 +136,7 @@ def test_results_replace_results(tt, project, name):
         "terms --format tsv --no-header",
         "erase E(fool,0) --kwic --context 1 --format tsv",
         "erase E(fool,1) --blanks --format table",
-        "similar --doc hamlet --with lear --format csv",
+        "terms --doc hamlet --format csv",
         "export tfidf --to tsv",
         "export index --to mtx",
     ]:

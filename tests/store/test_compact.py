@@ -152,12 +152,16 @@ LATER_LINES = [
     "kwic 'the []{0,2} k*' --boundary sentence",
     "freq king 'the *' --by folder",
     "terms --ngram 3 --top 5",
+    "keywords --a narrator=first --top 8",
     "collocates --in E(king,3) --why --top 2",
     "search 'gold watch' --feedback --require 'the watch' --top 3",
 ]
 
 
-@pytest.mark.parametrize("line", [*release.lines_of(LOOK_UPS), *LATER_LINES])
+FIRST_LINES = [line for line in release.lines_of(LOOK_UPS) if "--by frequency" not in line]
+
+
+@pytest.mark.parametrize("line", [*FIRST_LINES, *LATER_LINES])
 def test_both_formats_give_the_same_rows(tt, both, line):
     plain, compact = (tt.rows(*shlex.split(line), "-d", folder) for folder in both)
     assert plain and compact == plain

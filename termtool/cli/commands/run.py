@@ -1,24 +1,26 @@
-from collections import Counter
-from dataclasses import replace
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 
-from termtool.base.conditions import flag
-from termtool.base.errors import DataError, UsageError, quoted
+from termtool.base.errors import DataError, UsageError, listing, quoted
 from termtool.base.messages import warn
-from termtool.cli.command import Command, command
-from termtool.cli.config import Config, Section, read_config
-from termtool.cli.group import KINDS, STAGES, load_command
+from termtool.cli.command import command
+from termtool.cli.config import Config, read_config
+from termtool.cli.main import Incomplete, diagnose
 from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
 from termtool.cli.session import Session
-
-_PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler", "force")
-_BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
+from termtool.cli.steps import USUAL_DIR, Outcome, Runner, Step, has_question, steps_of, typed_flags
 
 
-@command("termtool run texts/", "termtool run configs/word-vectors.yaml --source texts/")
+@command(
+    "termtool run texts/",
+    "termtool run configs/word-vectors.yaml --source texts/",
+    "termtool run --dry-run",
+)
 @click.argument("target", metavar="[CONFIG_OR_FOLDER]", required=False, type=PATH)
 @click.option(
     "--source",
@@ -27,89 +29,82 @@ _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
     help="Index this, not the config's sources. Repeatable.",
 )
 @click.option("--force", is_flag=True, help="Rebuild stages that are up to date too.")
+@click.option("--dry-run", is_flag=True, help="Say what would be built and why, and build nothing.")
 @click.option(
-    "--format", type=choice("table", "tsv", "csv", "jsonl"), help="The format of the look-ups."
+    "--format",
+    type=choice("table", "tsv", "csv", "jsonl"),
+    help="The format of the look-ups; jsonl ends with an object that says what was done.",
 )
 @click.option("--no-header", is_flag=True, help="Leave out the column names.")
 @runtime_options
 @scheduler_option
-def run(session: Session, target: Path | None, source: tuple[Path, ...], force: bool) -> None:
+def run(
+    session: Session, target: Path | None, source: tuple[Path, ...], force: bool, dry_run: bool
+) -> None:
     """Build what the config asks for, or index a folder.
 
     The config is termtool.yaml unless you name one. Stages that are up to date are skipped.
-    A folder gets the default index, tfidf and ppmi.
+    A folder that has no config gets the default index, tfidf and ppmi.
     """
+    from termtool.questions.question import Answer
+
+    outcomes: list[Outcome] = []
+    with _reporting(session, outcomes, dry_run):
+        config = _config(session, target)
+        if source:
+            sections = config.sections.get("index", [{}])
+            config.sections["index"] = [
+                s | {"sources": source, "files_from": None} for s in sections
+            ]
+        steps = steps_of(config)
+        _warn_of_dropped(_made_by_hand(session, steps, target))
+        Runner(replace(session, config=config, reuse=not force), outcomes, dry_run).run(steps)
+        if dry_run and session.format != "jsonl":
+            session.show(Answer(Outcome, outcomes))
+
+
+def build_stages(session: Session, target: Path | None) -> tuple[Path, Config]:
+    """Run only the stages for a folder or a config, and return the --dir and the config.
+
+    Files that were made by hand, with more than a folder's default options, are left as they are.
+    """
+    from termtool.store.ledger import Ledger
+
+    is_built = (session.dir / "index.npz").exists()
+    if is_built and target is None and "index" not in session.config.sections:
+        return session.dir, session.config
     config = _config(session, target)
-    if source:
-        sections = config.sections.get("index", [{}])
-        config.sections["index"] = [{**s, "sources": source, "files_from": None} for s in sections]
-    context = click.get_current_context()
-    flags = {
-        name: context.params[name]
-        for name in _PASSED_ON
-        if context.get_parameter_source(name) in _BY_HAND
-    }
-    shared = replace(session, config=config, reuse=not force)
-    order = [*STAGES, *(name for name in config.steps or config.sections if name not in STAGES)]
-    steps = [
-        (step, {"dir": config.dir or session.dir, **section, **flags})
-        for name in order
-        if config.steps is None or name in config.steps
-        for section in config.sections.get(name, [{}] if config.steps else [])
-        if _is_complete(step := load_command(name), section) or config.steps
-    ]
-    if not steps:
-        raise UsageError(f"{config.path} has nothing to run; add a section such as `index:`")
-    _warn_of_unused_sections(config)
-    _warn_of_shared_outputs(config, steps)
-    failures = []
-    for step, values in steps:
-        # --dir goes as a flag, so that it wins over TERMTOOL_DIR here as it did above.
-        arguments = ["--dir", str(values["dir"])]
-        built = Path(values["dir"], f"{step.name}.npz")
-        earlier = {} if config.path else _recorded_options(built)
-        try:
-            with step.make_context(
-                step.name, arguments, context.parent, default_map=values, obj=shared
-            ) as inner:
-                step.invoke(inner)
-        except DataError as error:
-            if step.name in STAGES:
-                raise
-            failures.append(error)  # no later step depends on a look-up
-        if earlier:
-            _warn_of_dropped_options(step, built, earlier)
-    if failures:
-        raise DataError("\nerror: ".join(dict.fromkeys(map(str, failures))))
+    steps = [step for step in steps_of(config) if step.built]
+    folder = steps[0].values["dir"] if steps else typed_flags().get("dir", config.dir or USUAL_DIR)
+    if target and (made_by_hand := _made_by_hand(session, steps, target)):
+        if Ledger(folder).paths(folder / "index.npz", "sources") == [target.resolve()]:
+            steps = [step for step in steps if step.built and not step.built.exists()]
+        else:
+            _warn_of_dropped(made_by_hand)
+    try:
+        Runner(replace(session, config=config, reuse=True), []).run(steps)
+    except Incomplete as error:
+        warn(str(error))
+    return folder, config
 
 
-def _warn_of_unused_sections(config: Config) -> None:
-    """A section may just hold defaults, but one with a question or an output was meant to run."""
-    for name, sections in config.sections.items():
-        step = load_command(name)
-        assert isinstance(step, Command)
-        is_left_out = config.steps is not None and name not in config.steps
-        if is_left_out and any(s.get(key) for s in sections for key in ("output", *step.needs)):
-            steps = ", ".join([*(config.steps or ()), name])
-            warn(f"{config.path}: `run` passes over {name}; to run it too, write `run: [{steps}]`")
-        elif not config.steps and any(
-            "output" in s and not _is_complete(step, s) for s in sections
-        ):
-            key = step.needs[0].replace("_", "-")
-            warn(f"{config.path}: `run` passes over {name}, which asks nothing; give it `{key}:`")
+@contextmanager
+def _reporting(session: Session, outcomes: list[Outcome], dry_run: bool) -> Iterator[None]:
+    """With --format jsonl, the last line says what was done, however the run has ended."""
+    message, code = None, 0
+    try:
+        yield
+    except Exception as error:
+        message, code = diagnose(error, "run")
+        raise
+    finally:
+        if session.format == "jsonl":
+            steps = list(map(asdict, outcomes))
+            print(json.dumps({"run": steps, "dry_run": dry_run, "exit": code, "error": message}))
 
 
-def _warn_of_shared_outputs(config: Config, steps: list[tuple[click.Command, Section]]) -> None:
-    outputs = Counter(
-        values.get("output") or (step.name in KINDS and Path(values["dir"], f"{step.name}.npz"))
-        for step, values in steps
-    )
-    for path, count in outputs.items():
-        if path and count > 1:
-            warn(
-                f"{config.path}: {count} steps write {path}, which keeps only the last; "
-                "give each an `output` of its own"
-            )
+def _is_config(target: Path) -> bool:
+    return target.suffix.lower() in (".yaml", ".yml")
 
 
 def _config(session: Session, target: Path | None) -> Config:
@@ -117,44 +112,58 @@ def _config(session: Session, target: Path | None) -> Config:
         if session.config.path is None:
             raise UsageError("give a config or a folder of texts, as in: termtool run texts/")
         return session.config
-    if target.suffix.lower() in (".yaml", ".yml"):
+    if _is_config(target):
         return read_config(target)
     if not target.exists():
         raise DataError(f"{target} does not exist; give a folder of texts or a .yaml config")
-    if session.config.sections:
-        warn(
-            f"a folder gets the default options, not those of {session.config.path}; "
-            f"for those, use `termtool run {quoted(session.config.path, '--source', target)}`"
+    return _for_folder(session, target)
+
+
+def _is_elsewhere(session: Session) -> bool:
+    """Whether -d names another place than the config's."""
+    own = session.config.dir or USUAL_DIR
+    return "dir" in session.typed and session.dir.resolve() != own.resolve()
+
+
+def _uses_config(session: Session) -> bool:
+    return "config" in session.typed or not _is_elsewhere(session)
+
+
+def _for_folder(session: Session, folder: Path) -> Config:
+    """The config in hand if it builds this folder, or else the three usual stages.
+
+    These start from their sections, unless -d takes the build away from the config's.
+    """
+    config = session.config if _uses_config(session) else Config()
+    named = [each for each in config.sections.get("index", ()) if has_question("index", each)]
+    sources = [path for each in named for path in each.get("sources", ())]
+    if {path.resolve() for path in sources} == {folder.resolve()}:
+        return config
+    if named and not _is_elsewhere(session):
+        names = listing(list(map(str, sources))) or "a list of files"
+        raise UsageError(
+            f"{config.path} builds {session.dir} from {names}; "
+            f"give {folder} a place of its own, with `termtool run {quoted(folder)} -d OTHER`, or "
+            f"replace that build, with `termtool run {quoted(config.path, '--source', folder)}`"
         )
-    return Config(sections={"index": [{"sources": [target]}], "tfidf": [{}], "ppmi": [{}]})
+    sections = {name: config.sections.get(name, [{}]) for name in ("index", "tfidf", "ppmi")}
+    sections["index"] = [s | {"sources": (folder,), "files_from": None} for s in sections["index"]]
+    return replace(config, sections=sections, steps=None)
 
 
-def _is_complete(step: click.Command, section: Section) -> bool:
-    """A section without its arguments only holds defaults for the command line."""
-    assert isinstance(step, Command)
-    return not step.needs or any(section.get(name) for name in step.needs)
+def _made_by_hand(session: Session, steps: list[Step], target: Path | None) -> list[str]:
+    """The files that a folder's default options would replace, each with its own options."""
+    from termtool.index.info import chosen_flags
+    from termtool.indexing.options import IndexOptions
+
+    if target is None or _is_config(target):
+        return []
+    configured = session.config.sections if _uses_config(session) else {}
+    earlier = filter(None, (step.earlier() for step in steps if step.name not in configured))
+    made = {each.path: chosen_flags(each, IndexOptions().record()) for each in earlier}
+    return [f"{path} was made with {', '.join(flags)}" for path, flags in made.items() if flags]
 
 
-def _recorded_options(path: Path) -> Section:
-    from termtool.store.archive import Archive
-
-    try:
-        return dict(Archive(path).meta["options"])
-    except DataError:
-        return {}
-
-
-def _warn_of_dropped_options(step: click.Command, path: Path, earlier: Section) -> None:
-    """A folder gets the default options, whatever the files that it replaces were made with."""
-    current = _recorded_options(path)
-    dropped = []
-    for name in (str(param.name) for param in step.params if isinstance(param, click.Option)):
-        if (value := earlier.get(name)) not in (current.get(name), None, []):
-            # A file records that there was a table, or its fingerprint, but never its path.
-            as_typed = type(value) in (str, int, float) and name != "counts"
-            dropped.append(quoted(flag(name), value) if as_typed else flag(name))
-    if dropped:
-        warn(
-            f"{path} was made with {', '.join(dropped)}, which `run FOLDER` has dropped; give "
-            f"`termtool {step.name}` the options again, or keep them in a config (`termtool init`)"
-        )
+def _warn_of_dropped(made_by_hand: list[str]) -> None:
+    for made in made_by_hand:
+        warn(f"{made}; a folder gets the default options, so put others in a config")
