@@ -54,7 +54,8 @@ class Shell:
 
     def rows(self, *arguments, **options):
         out = self(*arguments, "--format", "jsonl", **options).out
-        return [json.loads(line) for line in out.split("\n") if line]
+        rows = [json.loads(line) for line in out.split("\n") if line]
+        return rows[:-1] if arguments[0] == "run" else rows  # its last line says what it did
 
     def spawn(self, *arguments, code=0, **options):
         done = subprocess.run([*PROGRAM, *map(str, arguments)], capture_output=True, **options)

@@ -187,7 +187,7 @@ class Session:
         if not getattr(self._question, "from_file", None):
             self._columns = [column_name(column) for column in fields(row_type)]
         if self.output and format == "npz":
-            output.write_npz(self.output, row_type, rows)
+            output.write_npz(self.output, row_type, rows, self.corpus.opened)
             return
         rows, header, in_file = iter(rows), not self.no_header, bool(self.output)
         rows = chain(list(islice(rows, 1)), rows)  # a refusal comes before any header
@@ -251,5 +251,5 @@ class Session:
         from termtool.store.scratch import text_file
 
         self.protect(self.output)
-        with text_file(self.output) as stream:
+        with text_file(self.output, [*self._used, *self.corpus.opened]) as stream:
             yield stream

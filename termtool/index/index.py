@@ -152,15 +152,6 @@ class Index(Layer):
             number, LayerTokenizer(**vars(rule), name=name, words=words, layer=layer, lemma=lemma)
         )
 
-    def expect_full_scan(self) -> None:
-        """From now on, check the CRC of even the large members, which a look-up cannot afford.
-
-        Work that reads most of the index says so, above all if it hands arrays to scipy, which
-        checks no bounds.
-        """
-        self.archive.thorough = True
-        self.doc_starts = self.archive[schema.DOC_STARTS]
-
     @property
     def fields(self) -> list[str]:
         """The names of the metadata fields."""

@@ -15,7 +15,7 @@ from termtool.base.messages import note
 from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.index import Index
-from termtool.index.origins import record_sources
+from termtool.index.origins import Origins
 from termtool.indexing.batches import Batch
 from termtool.indexing.dispatch import scan
 from termtool.indexing.documents.catalogue import Catalogue
@@ -70,17 +70,18 @@ def build_index(
     metadata = Metadata(tables, options.id_field, options.encoding) if tables else None
     pipeline = _pipeline(options)
     skips = Skips(options)
-    with scratch_folder(output) as scratch:
+    may_skip = runtime.reuse and output.exists() and not force
+    with scratch_folder(output, may_be_current=may_skip) as scratch:
         finder = Finder(skips, scratch, options, frozenset(map(os.path.realpath, tables)))
         found = finder.find(paths, _paths(files))
         if records is not None:
             found.insert(0, written(records, scratch))
-        may_skip = runtime.reuse and output.exists() and not force
+        origins = Origins(output, paths, found, tables)
         marks = _fingerprints(found, tables, every=may_skip or bool(pipeline))
         record = partial(_record, options, pipeline, found, skips.pairs())
         target = Output(output, "index", record(marks, as_recorded_in(output, options)))
         if may_skip and target.is_current():
-            record_sources(output, paths, found, tables)
+            origins.record()
             return Index(output)
 
         kept = Cache.of(output, output.parent if cache is None else Path(cache), scratch, force)
@@ -104,7 +105,9 @@ def build_index(
         patterns = as_recorded(options, shards)
         changes = changes_since(output, found, marks, skips)
 
-        with Output(output, "index", record(marks, patterns)).writing() as writer:
+        with Output(
+            output, "index", record(marks, patterns), mode=origins.mode
+        ).writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.piece_unit != "file")
             _write_skipped(writer, skips)
@@ -114,7 +117,7 @@ def build_index(
         if changes and any(changes) and (runtime.reuse or force):
             note(str(changes))
         _sweep(kept, options, changes)
-    record_sources(output, paths, found, tables)
+    origins.record()
     index = Index(output)
     advise(index, options, any(shard.is_annotated for shard in shards))
     return index

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from termtool.index.freshness import warn_of_changed_sources
 from termtool.index.index import Index
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Corpus:
         if self._given:
             return self._given.index
         index = Index(self._file or self._folder / "index.npz")
-        index.archive.warn_if_stale()
+        warn_of_changed_sources(index.archive)
         self.opened.append(index.archive.path)
         return index
 
@@ -65,5 +66,6 @@ class Corpus:
 
             kinds = [kind] if kind else []
             self._models[kind] = open_model(self._file or self._folder / f"{kind}.npz", *kinds)
+            warn_of_changed_sources(self._models[kind].archive)
             self.opened.append(self._models[kind].archive.path)
         return self._models[kind]

@@ -51,7 +51,6 @@ def write_page(
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
     protect(output, [index.archive.path])
-    index.expect_full_scan()
     topics = topics_of(index, options)
     field = options.by or time_field(index)
     by = Division.of(index, field) if field else None
@@ -65,7 +64,7 @@ def write_page(
         has_maps = any(topic.word or not topic.query for topic in topics)
         ppmi = _ppmi(index, scratch, runtime) if has_maps else None
         page = rendered(index, tfidf, ppmi, topics, by, options, command)
-    with text_file(output) as stream:
+    with text_file(output, [index.archive.path]) as stream:
         stream.write(page)
 
 

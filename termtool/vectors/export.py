@@ -38,7 +38,6 @@ class _Grid:
 def open_exportable(path: str | Path, *where: str) -> Index | Model:
     """An index, narrowed by these filters, or a tfidf, ppmi or svd file."""
     archive = Archive(path, "svd", "ppmi", "tfidf", "index")
-    archive.warn_if_stale()
     if archive.kind == "index":
         return Index(archive).where(*where)
     if where:
@@ -60,10 +59,10 @@ def export(source: Index | Model, output: str | Path, to: str | None = None) -> 
     for path in output, *labels:
         protect(path, [source.archive.path])
     if to == "mtx":
-        _write_matrix_market(_grid(source), output, labels)
+        _write_matrix_market(_grid(source), output, labels, [source.archive.path])
     else:
         text = export_text(source, to)
-        with text_file(output) as stream:
+        with text_file(output, [source.archive.path]) as stream:
             stream.writelines(text)
     return [output, *labels]
 
@@ -134,12 +133,14 @@ def _dense_lines(grid: _Grid, labels: list[str], separator: str) -> Iterator[str
         yield label + line % tuple(values.tolist())
 
 
-def _write_matrix_market(grid: _Grid, output: Path, labels: list[Path]) -> None:
+def _write_matrix_market(grid: _Grid, output: Path, labels: list[Path], read: list[Path]) -> None:
     from scipy.io import mmwrite
 
     with ExitStack() as stack:  # no file is replaced until all three are written
         for path, names in zip(labels, (grid.rows, grid.columns), strict=True):
-            stack.enter_context(text_file(path)).writelines(f"{n}\n" for n in _escaped(names))
-        file = stack.enter_context(replacing(output, stack.enter_context(scratch_folder(output))))
+            stack.enter_context(text_file(path, read)).writelines(f"{n}\n" for n in _escaped(names))
+        file = stack.enter_context(
+            replacing(output, stack.enter_context(scratch_folder(output)), read)
+        )
         cells = grid.cells.to_scipy() if isinstance(grid.cells, Sparse) else grid.cells
         mmwrite(file, cells, symmetry="general")  # type: ignore[arg-type]  # it takes a stream too

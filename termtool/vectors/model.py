@@ -156,9 +156,8 @@ class Vectors(Model):
 
 
 def open_model(path: str | Path, *kinds: str) -> Matrix | Vectors:
-    """Open a ppmi, tfidf or svd file (or only one of `kinds`), and warn if it is stale."""
+    """Open a ppmi, tfidf or svd file (or only one of `kinds`). A stale one is refused."""
     archive = Archive(path, *(kinds or ("ppmi", "tfidf", "svd")))
-    archive.warn_if_stale()
     return Vectors(archive) if archive.kind == "svd" else Matrix(archive)
 
 

@@ -92,7 +92,6 @@ def matrix_output(
     if isinstance(source, CountTable):
         record["counts"] = f"{source.fingerprint:x}"
         return Output(path, kind, record, reads=[source.path, stop_file]), options
-    source.archive.warn_if_stale()
     record.update(where=source.stored_filters, index=source.tokenizer.record())
     command = [kind, *given.flags(source.filters)]
     if source.layer != schema.WORD:

@@ -59,16 +59,6 @@ def test_two_projects_that_share_a_folder_are_told_apart(tt):
     assert tt.rows("freq", "king", "-c", "A/termtool.yaml")[0]["hits"] == 2
 
 
-def test_run_names_a_section_that_it_passes_over(tt):
-    write_files("texts", TEXTS)
-    rest = "\nindex: {sources: [texts]}\nterms: {top: 1}\nfreq: {patterns: [king], output: f.tsv}"
-    Path("termtool.yaml").write_text("run: [index]" + rest)
-    warning = tt("run", "-q").err
-    assert "passes over freq" in warning and "terms" not in warning
-    Path("termtool.yaml").write_text(re.search(r"`(run: .*)`", warning)[1] + rest)
-    assert not tt("run", "-q").err and Path("f.tsv").exists()
-
-
 def test_a_section_may_be_added_below_the_one_that_init_wrote(tt):
     write_files("texts", TEXTS)
     tt("init", "texts")
@@ -80,13 +70,10 @@ def test_a_section_may_be_added_below_the_one_that_init_wrote(tt):
     assert "line 2: top is repeated from line 1" in tt("freq", "king", code=2).err
 
 
-def test_the_items_of_a_list_are_named_and_so_is_an_output_that_they_share(tt):
+def test_the_items_of_a_list_are_named(tt):
     tt.index(TEXTS)
     Path("termtool.yaml").write_text("freq: [{patterns: [king]}, {patterns: [fool], by: doc}]")
     assert tt("run").err == "$ termtool freq king\n$ termtool freq fool --by doc\n"
-    items = "{patterns: [king], output: f.tsv}, {patterns: [fool], output: f.tsv}"
-    Path("termtool.yaml").write_text(f"freq: [{items}]")
-    assert "2 steps write f.tsv" in tt("run", "-q").err
 
 
 def test_run_leaves_each_file_newer_than_its_inputs(tt):

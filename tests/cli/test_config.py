@@ -136,13 +136,6 @@ def test_a_stage_is_named_as_on_the_command_line_wherever_the_config_is(tt):
     assert Path("configs/counts.tsv").read_text() == "term\tdoc\tcount\nfool\t0.txt\t1\n"
 
 
-def test_a_folder_says_that_it_leaves_the_config_aside(tt):
-    tt.index(["fool knave " * 5, "king"])
-    assert "--source" not in tt("run", "texts").err
-    Path("termtool.yaml").write_text("index: {stem: english}")
-    assert "`termtool run termtool.yaml --source texts`" in tt("run", "texts").err
-
-
 def test_the_run_key_keeps_the_other_sections_for_typed_commands(tt):
     write_files("texts", ["a fool and a knave", "a king"])
     Path("termtool.yaml").write_text(

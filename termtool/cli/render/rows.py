@@ -16,14 +16,14 @@ def write_lines(stream: TextIO, lines: Iterable[str]) -> None:
         stream.write(show(line) + "\n")
 
 
-def write_npz(path: Path, row_type: type, rows: Iterable[Any]) -> None:
+def write_npz(path: Path, row_type: type, rows: Iterable[Any], read: list[Path]) -> None:
     """One array a column: text as labels are stored, and a missing number as NaN."""
     import numpy as np
 
     from termtool.store.labels import pack
     from termtool.store.writer import Output
 
-    target, listed = Output(path, "rows", {}), list(rows)
+    listed, target = list(rows), Output(path, "rows", {}, reads=read)
     with target.writing() as writer:
         for field in fields(row_type):
             values = [getattr(row, field.name) for row in listed]

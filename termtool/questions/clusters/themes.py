@@ -134,7 +134,6 @@ def _document_vectors(index: Index) -> Any:
     """Selected documents × terms: tf-idf, with each row at length 1."""
     from scipy.sparse import vstack
 
-    index.expect_full_scan()
     spans, count, parts = index.term_blocks(), index.document_count, []
     for span in track(spans, "Weighting", len(spans)):
         counts = index.term_documents(*span)

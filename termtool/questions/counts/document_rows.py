@@ -113,7 +113,6 @@ def _evidence(
 
 def term_matrix(index: Index, terms: Iterable[str] | None) -> tuple[Any, list[str]]:
     """scipy's matrix of the selected documents × these terms, or all their own, and the terms."""
-    index.expect_full_scan()
     counts = stacked([index.term_documents(*span) for span in index.term_blocks()]).to_scipy()
     if terms is None:
         rows = np.flatnonzero(np.diff(counts.indptr))

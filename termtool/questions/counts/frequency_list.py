@@ -96,7 +96,6 @@ def _ranked_ngrams(
     from termtool.questions.counts.ngrams import Ngrams
 
     if spans is None:
-        index.expect_full_scan()
         spans = index.survivors()
     floors, top = (question.min_count or 1, question.min_docs), question.top
     ngrams = Ngrams([(index, spans)], question.ngram, question.boundary)

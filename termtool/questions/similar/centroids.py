@@ -46,7 +46,6 @@ def _document_counts(model: Model) -> tuple[Labels, Any]:
     if "index" not in model.options:
         raise DataError(f"{model.archive.path} comes from a count table, so it knows no documents")
     index = model.index
-    index.expect_full_scan()
     rows = {term: number for number, term in enumerate(index.terms)}
     counts = index.term_documents(0, len(rows)).take(np.array([rows[t] for t in model.terms]))
     documents = np.flatnonzero(index.selected)

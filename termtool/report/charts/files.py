@@ -103,7 +103,8 @@ def write_chart(question: Question, answer: Answer, index: Index | None, output:
         _caption(figure, " ".join([_selection(index), *remarks] if index else remarks))
         with warnings.catch_warnings(record=True) as met:
             warnings.simplefilter("always")
-            with scratch_folder(output) as scratch, replacing(output, scratch) as file:
+            read = [index.archive.path] if index else []
+            with scratch_folder(output) as scratch, replacing(output, scratch, read) as file:
                 figure.savefig(
                     file, format=format, dpi=200, bbox_inches="tight", metadata=metadata[format]
                 )
