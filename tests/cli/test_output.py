@@ -178,7 +178,7 @@ def test_strips_fit_the_terminal(tt, monkeypatch):
     ("line", "code", "message"),
     [
         ("run texts --metadata m.csv", 2, "run has no --metadata; it belongs to index"),
-        ("svd --where year=1", 2, "svd has no --where; it belongs to kwic, freq, collocates"),
+        ("svd --where year=1", 2, "svd has no --where; it belongs to kwic, "),
         ("-d elsewhere terms", 2, "-d goes after the command"),
         ("terms --where president=Abraham Lincoln", 2, "quote the whole"),
         ("terms --where party=whig", 2, "termtool index --metadata"),

@@ -1,6 +1,5 @@
 """What goes to stderr: summaries, warnings, errors and progress."""
 
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -8,18 +7,11 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
-from termtool.base.characters import CONTROLS, PARAGRAPH_SEPARATOR
+from termtool.base.characters import inert
 from termtool.base.messages import Message, messages_to
 from termtool.base.progress import reporter
 
-_CONTROLS = re.compile(f"[{CONTROLS}](?<![\t\n])")  # text must not drive the terminal
 _PATIENCE = 0.5  # seconds before a task earns a progress bar
-
-
-def inert(text: str) -> str:
-    """The text with its control characters written out, but for tabs and newlines."""
-    text = text.replace(PARAGRAPH_SEPARATOR, " ")
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def tell(message: str) -> None:

@@ -177,7 +177,8 @@ class _Text:
     def tokens_on(self, line: int) -> tuple[int, int]:
         """The tokens of a line or, if it has none, the one that is next or last."""
         tokens, line_of = range(self.origin, self.end), self.passages.line
-        edges = np.array(self.passages.document_span(self.number)) - [0, 1]
+        start, end = self.passages.document_span(self.number)
+        edges = np.array([start, start + len(self.passages.raw(start, end).rstrip())])
         first, last = self.passages.lines_at(np.full(2, self.number), edges).tolist()
         if tokens:
             first, last = min(first, line_of(tokens[0])), max(last, line_of(tokens[-1]))

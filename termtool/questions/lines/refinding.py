@@ -33,7 +33,9 @@ _WRITTEN_OUT = re.compile(r"\\(?:x[0189][0-9a-f]|x7f|u20[26][0-9a-f]|r)")
 _KEY = 16  # bytes on each side of a centre, by which its places are filed
 _LEAST_CONTEXT = 8  # bytes; with fewer, one use of a word cannot be told from another
 _NEAREST = 50  # places whose contexts are compared with an edited one
-_LEAST_LIKENESS, _LEAST_LEAD = 0.6, 0.25
+# The share of its context that an edited line must keep: if the centre's two neighbours are as they
+# were, and if not. No other place may come within the lead.
+_BETWEEN_NEIGHBOURS, _ELSEWHERE, _LEAST_LEAD = 0.4, 0.75, 0.25
 
 
 class Saved(NamedTuple):
@@ -53,13 +55,14 @@ class _Hit(NamedTuple):
     left: bytes
     centre: bytes
     right: bytes
+    saved: Saved
 
 
 def found_again(index: Index, rows: Sequence[Saved]) -> list[Place | None]:
     """Each row's place, or None. A row with no centre can only be taken at its word."""
     hits = [
-        _Hit(start, end, *(_letters(_WRITTEN_OUT.sub("", text).encode()) for text in texts))
-        for _, start, end, *texts in rows
+        _Hit(row.start, row.end, _typed(row.left), _typed(row.centre), _typed(row.right), row)
+        for row in rows
     ]
     places = _unmoved(index, [row.document for row in rows], hits)
     numbers_of = defaultdict(list)
@@ -73,6 +76,10 @@ def found_again(index: Index, rows: Sequence[Saved]) -> list[Place | None]:
             for number in numbers:
                 places[number] = found.get(hits[number])
     return places
+
+
+def _typed(cell: str) -> bytes:
+    return _letters(_WRITTEN_OUT.sub("", cell).encode())
 
 
 def _letters(data: bytes) -> bytes:
@@ -182,7 +189,11 @@ class _Document:
 
         ranked = sorted(((likeness(offset), offset) for offset in offsets.tolist()), reverse=True)
         (best, offset), (second, _), *_ = [*ranked, (0.0, 0), (0.0, 0)]
-        is_clear = best >= _LEAST_LIKENESS and best - second >= _LEAST_LEAD
+        before = _typed("".join(re.findall(r"\w+", hit.saved.left)[-1:]))
+        after = _typed("".join(re.findall(r"\w+", hit.saved.right)[:1]))
+        is_between = letters.endswith(before + hit.centre + after, 0, offset + length + len(after))
+        least = _BETWEEN_NEIGHBOURS if is_between else _ELSEWHERE
+        is_clear = best >= least and best - second >= _LEAST_LEAD
         return set(self._places([offset], length)) if is_clear else set()
 
     def _offsets_of(self, letters: bytes) -> Array:

@@ -231,12 +231,12 @@ def test_a_word_of_two_classes_gets_a_pattern_for_one(tt):
     assert "fair" in result.out and "force" not in result.out and not result.err
 
 
-def test_a_word_that_is_seldom_its_own_lemma_gets_a_warning(tt):
+def test_a_word_that_is_a_lemma_means_that_lemma(tt):
     text = conllu([[parsed("raise/VERB/0/root taxes/NOUN/1/obj")] * 20])
     tt.index({"a.conllu": text.replace("taxes\ttaxes", "taxes\ttax", 19)})
-    assert "lemma tax in 19 of its 20 uses" in tt("collocates", "taxes", *SKETCH).err
-    result = tt("collocates", "tax", *SKETCH)
-    assert "raise" in result.out and not result.err
+    for lemma, count in ("taxes", 1), ("tax", 19):
+        (row,) = tt.rows("collocates", lemma, *SKETCH, "--min-count", 1)
+        assert (row["term"], row["count"]) == ("raise", count)
 
 
 def test_an_empty_sketch_says_why(tt):

@@ -70,7 +70,7 @@ def test_a_bare_word_is_a_lemma_or_a_tag_if_it_can_be_and_otherwise_a_word(tt, t
     assert counts(tt, "--in", "E(woman,1,0)", "--layer", "pos") == {"ADJ": 2, "NOUN": 2}
     assert counts(tt, "--in", "E([pos=ADJ] wom*,0)", "--layer", "pos") == {"ADJ": 3, "NOUN": 3}
     assert counts(tt, "--in", "E(noun|adv,0)", "--layer", "pos") == {"NOUN": 4, "ADV": 2}
-    assert "write [word=part]" in tt("terms", "--in", "E(part,0)", "--layer", "pos").err
+    assert counts(tt, "--in", "E(part,0)", "--layer", "pos") == {"PART": 1}
     assert counts(tt, "--in", "E([word=part],0)", "--layer", "pos") == {"NOUN": 1}
 
 
