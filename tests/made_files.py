@@ -5,8 +5,9 @@ import re
 import zipfile
 
 from termtool.sources.files import SourceFile
+from termtool.sources.formats import kind_of
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.formats import kind_of, read_documents
+from termtool.sources.readers.streams import read_documents
 from termtool.sources.skips import Skips
 
 
@@ -15,7 +16,7 @@ def read(name, data, **settings):
     with open(name, "wb") as file:
         file.write(data.encode() if isinstance(data, str) else data)
     options = SourceOptions(**settings)
-    source = SourceFile(name, "", kind_of(name, options, False), name, None, len(data), False)
+    source = SourceFile(name, "", kind_of(name), name, None, len(data), False)
     skips = Skips(options)
     return read_documents(source, options, skips), skips
 

@@ -1,9 +1,11 @@
 """The names and values of metadata fields, and the fields nested inside those of JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
+
+from termtool.base.errors import UsageError
 
 Record = dict[str, Any]
 
@@ -46,7 +48,7 @@ def members(value: Any, path: str = "") -> Iterator[tuple[str, Record, str]]:
             waiting += [(path, item) for item in reversed(value) if isinstance(item, dict | list)]
         elif isinstance(value, dict):
             for key, inner in value.items():
-                name = f"{path}{'.' * bool(path)}{field_name(key)}"
+                name = f"{path}.{field_name(key)}" if path else field_name(key)
                 yield name, value, key
                 waiting.append((name, inner))
 
@@ -64,3 +66,25 @@ def leaf_paths(value: Any, path: str = "") -> list[str]:
         if not any(isinstance(item, dict) for item in flat([holder[key]]))
     )
     return list(dict.fromkeys(leaves))
+
+
+def plain_value(value: Any) -> Any:
+    """A value as JSON can hold it. NaN and its kin are missing values, and 1900.0 is 1900."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, float):
+        return None if value != value else int(value) if value.is_integer() else value
+    if isinstance(value, bytes):
+        raise UsageError("a record holds bytes; decode them first, as in value.decode()")
+    if isinstance(value, Mapping):
+        return {str(key): plain_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain_value, value))
+    if isinstance(value, set | frozenset):
+        return sorted(map(plain_value, value), key=str)
+    if str(value) in ("<NA>", "NaT"):  # pandas has these, besides NaN
+        return None
+    if hasattr(value, "isoformat"):
+        return value.isoformat().removesuffix("T00:00:00")
+    is_time = getattr(getattr(value, "dtype", None), "kind", "") == "M"  # tolist gives a number
+    return plain_value(value.tolist()) if hasattr(value, "tolist") and not is_time else str(value)

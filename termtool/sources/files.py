@@ -1,6 +1,5 @@
-"""One source file, wherever it lies: on disk, in a .gz file or in a .zip archive."""
+"""One source file, wherever it lies: on disk or in an archive, compressed or not."""
 
-import gzip
 import io
 import os
 import struct
@@ -9,10 +8,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from importlib import import_module
 from typing import IO, Any, NamedTuple
 
 from termtool.base.errors import DataError
 from termtool.base.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
+from termtool.sources.formats import compression_of
 
 # What opening and unpacking can raise. zipfile uses RuntimeError for a password.
 READ_ERRORS: tuple[type[Exception], ...]
@@ -22,19 +23,34 @@ with suppress(ImportError):  # Python can be built without it
 
     READ_ERRORS += (LZMAError,)
 ARCHIVE_ERRORS = (*READ_ERRORS, ValueError, OverflowError, struct.error)  # a damaged directory
-RECORD_KINDS = ("jsonl", "json", "table", "workbook")
+RECORD_KINDS = ("jsonl", "json", "table", "workbook", "parquet")
 ANNOTATED_KINDS = ("conllu", "vertical")
-STREAMED_KINDS = (*RECORD_KINDS, *ANNOTATED_KINDS)  # these have no limit of size
+_CUT_KINDS = (*ANNOTATED_KINDS, "mail")
+STREAMED_KINDS = (*RECORD_KINDS, *_CUT_KINDS)  # these have no limit of size
+_USUAL_EXPANSION = 4
+_ZSTD_STEP = 1 << 10  # packed bytes, which can unpack to 32 MiB at most
 
 
 class SourceFile(NamedTuple):
     name: str  # the document's id
     folder: str
-    kind: str  # its key in readers.formats.FORMATS
+    kind: str  # its key in formats.FORMATS
     path: str
-    member: str | None  # its name inside the .zip archive at `path`
+    member: str | None  # its name inside the archive at `path`
     size: int
     named: bool  # the user named this very file, so it is never just passed over
+    copy: str = ""  # where its bytes are, if they have been taken out of a .tar archive
+    twin: "SourceFile | None" = None  # a file of the same name, which may be its conversion
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether its reader can cut it into pieces, for several workers."""
+        return self.kind in _CUT_KINDS
+
+    @property
+    def unpacked_size(self) -> int:
+        """A guess, if it is compressed."""
+        return self.size * (_USUAL_EXPANSION if compression_of(self.member or self.path) else 1)
 
     @property
     def holds_records(self) -> bool:
@@ -44,6 +60,12 @@ class SourceFile(NamedTuple):
     def stands_alone(self) -> bool:
         """Whether it is one text in a file of its own."""
         return self.member is None and not self.holds_records
+
+
+def is_hidden_or_ours(name: str) -> bool:
+    ours = name in ("termtool-out", "termtool.yaml") or name.endswith(".npz")
+    # Word keeps ~$name.docx beside a file that is open.
+    return ours or name.startswith((".", "~$")) or name == "__MACOSX"
 
 
 def most_unpacked(packed: int) -> int:
@@ -59,21 +81,51 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
         )
 
 
-class _LimitedGzip(io.RawIOBase):
-    """A .gz file does not declare its true size, so the limit is checked as it is read."""
+class _Unpacked(io.RawIOBase):
+    """A compressed file does not declare its true size, so the limit is checked as it is read."""
 
-    def __init__(self, packed: IO[bytes], name: str) -> None:
+    def __init__(self, packed: IO[bytes], compression: str, name: str) -> None:
         self._packed, self._name = packed, name
-        self._unpacked = gzip.GzipFile(fileobj=packed)
+        self._pieces, self._rest, self._size = _pieces(packed, compression), memoryview(b""), 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._unpacked.read(min(len(buffer), 1 << 20))
-        check_expansion(self._name, self._packed.tell(), self._unpacked.tell())
-        buffer[: len(data)] = data
-        return len(data)
+        if not self._rest:
+            self._rest = memoryview(next(self._pieces, b""))
+            self._size += len(self._rest)
+            check_expansion(self._name, self._packed.tell(), self._size)
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
+
+
+def _pieces(packed: IO[bytes], compression: str) -> Iterator[bytes]:
+    if compression == ".zst":
+        yield from filter(None, _zstd_pieces(packed))
+        return
+    module = import_module({".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}[compression])
+    with module.open(packed) as file:
+        while piece := file.read1(1 << 20):
+            yield piece
+
+
+def _zstd_pieces(packed: IO[bytes]) -> Iterator[bytes]:
+    """The library's own reader takes a file that has been cut short for a whole one."""
+    import zstandard
+
+    # Public dumps are packed with the widest window.
+    unpacker, frame, data = zstandard.ZstdDecompressor(max_window_size=1 << 31), None, b""
+    try:
+        while data := data or packed.read(_ZSTD_STEP):
+            frame = frame or unpacker.decompressobj()
+            yield frame.decompress(data)
+            data, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
+    except zstandard.ZstdError as error:
+        raise OSError(str(error)) from None
+    if frame:
+        raise EOFError("the compressed file is cut short")
 
 
 @lru_cache(maxsize=1)
@@ -86,14 +138,14 @@ def _open_zip(path: str, identity: tuple[int, ...]) -> zipfile.ZipFile:
 def opened(source: SourceFile) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         file: IO[bytes]
-        if source.member is None:
-            file = stack.enter_context(open(source.path, "rb"))
+        if source.copy or source.member is None:
+            file = stack.enter_context(open(source.copy or source.path, "rb"))
         else:
             status = os.stat(source.path)
             identity = status.st_ino, status.st_size, status.st_mtime_ns
             file = stack.enter_context(_open_zip(source.path, identity).open(source.member))
-        if (source.member or source.path).lower().endswith(".gz"):
-            file = stack.enter_context(io.BufferedReader(_LimitedGzip(file, source.name)))
+        if compression := compression_of(source.member or source.path):
+            file = stack.enter_context(io.BufferedReader(_Unpacked(file, compression, source.name)))
         yield file
 
 

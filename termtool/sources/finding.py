@@ -6,12 +6,9 @@ import os
 import posixpath
 import re
 import stat
-import struct
 import sys
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
@@ -19,24 +16,39 @@ from pathlib import Path
 from termtool.base.errors import DataError, UsageError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources import skips as reasons
+from termtool.sources.archives import members_of
 from termtool.sources.cache import CACHE_FOLDER
-from termtool.sources.decoding import decode, marked_encoding, too_large
-from termtool.sources.files import ARCHIVE_ERRORS, STREAMED_KINDS, SourceFile, check_expansion
+from termtool.sources.decoding import decode, too_large
+from termtool.sources.files import (
+    ARCHIVE_ERRORS,
+    STREAMED_KINDS,
+    SourceFile,
+    is_hidden_or_ours,
+    opened,
+)
+from termtool.sources.formats import (
+    ARCHIVES,
+    FORMATS,
+    KINDS,
+    OTHER_OFFICE,
+    extension_of,
+    is_known,
+    kind_of,
+    stem_and_extension,
+)
 from termtool.sources.options import SourceOptions
-from termtool.sources.readers.formats import FORMATS, NEVER_TEXT, extension_of, is_known, kind_of
-from termtool.sources.readers.plain import apparent_extension
+from termtool.sources.readers.plain import apparent_extension, kind_of_text
+from termtool.sources.readers.streams import is_copy, stream_documents
 from termtool.sources.skips import Skips
+
+CODES_MARKER = ".termtool-codes"  # in a folder whose .csv files are coded hits, and no sources
+_HEAD = 1 << 16  # bytes, by which a file's format is told
+_LONG_TEXT = 2 << 20  # so long a text may be a mailbox that has to be read in pieces
 
 
 def _readable(name: str) -> str:
     """A file name as text, whatever the locale made of it."""
     return name if name.isascii() else os.fsencode(name).decode("utf-8", "backslashreplace")
-
-
-def _is_hidden_or_ours(name: str) -> bool:
-    ours = name in ("termtool-out", "termtool.yaml") or name.endswith(".npz")
-    # Word keeps ~$name.docx beside a file that is open.
-    return ours or name.startswith((".", "~$")) or name == "__MACOSX"
 
 
 def expanded(paths: Iterable[Path]) -> list[Path]:
@@ -56,15 +68,11 @@ def _location(file: SourceFile) -> str:
     return os.path.join(file.path, file.member) if file.member else file.path
 
 
-def _stem(path: str) -> str:
-    return os.path.splitext(path[:-3] if path.lower().endswith(".gz") else path)[0]
-
-
 def listed_paths(data: bytes) -> list[Path]:
     """The paths in the output of `find`, with or without -print0."""
     # File names are bytes, in no encoding, unless an editor has saved the list with a mark.
-    marked = marked_encoding(data)
-    text = data.decode(marked, "replace") if marked else os.fsdecode(data)
+    is_marked = data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
+    text = decode(data) if is_marked else os.fsdecode(data)
     names = text.split("\0") if "\0" in text else map(str.strip, re.split("[\r\n]", text))
     return [Path(name) for name in names if name]
 
@@ -77,6 +85,7 @@ class Finder:
     scratch: Path
     options: SourceOptions
     ignored: frozenset[str] = frozenset()  # real paths: the metadata tables
+    _found: dict[Path, list[SourceFile]] = field(default_factory=dict)  # by source
 
     def find(self, sources: Iterable[Path], listed: Iterable[Path] = ()) -> list[SourceFile]:
         sources = expanded(sources)
@@ -84,7 +93,8 @@ class Finder:
             sources = [source for source in sources if os.path.realpath(source) not in self.ignored]
         by_name: dict[str, SourceFile] = {}
         seen = set()
-        for file in chain(*map(self._source, sources), *map(self._listed, sorted(set(listed)))):
+        self._found = {source: list(self._source(source)) for source in sources}
+        for file in chain(*self._found.values(), *map(self._listed, sorted(set(listed)))):
             if (file.path, file.member) in seen:  # sources that overlap
                 continue
             seen.add((file.path, file.member))
@@ -94,26 +104,51 @@ class Finder:
                     f"{first.path} and {file.path} would both have the id {file.name}; "
                     "pass --root DIR to take ids from a folder above both"
                 )
-        return self._unconverted(list(by_name.values()))
+        return list(self._with_twins(list(by_name.values())))
 
-    def _unconverted(self, files: list[SourceFile]) -> list[SourceFile]:
-        """Leave out a.pdf if a.txt or a.pdf.txt beside it is read, or its words count twice.
+    def refuse_empty_sources(self, read: Iterable[SourceFile]) -> None:
+        """Each source must have given a document, lest a share that is not mounted go unseen.
 
-        An empty copy, as a failed conversion leaves, does not count.
+        `read` are the files that gave any. A lone file that was skipped for a fault or for its
+        type has its own warning, since the shell's * names such files too.
         """
-        if not any(FORMATS[file.kind].copies for file in files):
-            return files
-        present = {(_stem(_location(file)), extension_of(file.name)) for file in files if file.size}
-        kept = []
-        for file in files:
-            location = _location(file)
-            for extension in FORMATS[file.kind].copies.split():
-                if present & {(location, extension), (_stem(location), extension)}:
-                    self.skips.skip(file.name, reasons.CONVERTED.format(extension))
-                    break
+        paths = {file.path for file in read}
+        skipped = {name for name, reason in self.skips.pairs() if reason != reasons.NO_ROWS}
+        for source, files in self._found.items():
+            if source.is_dir() or extension_of(source.name) in ARCHIVES:
+                is_excused = is_hidden_or_ours(source.name) or (source / CODES_MARKER).exists()
             else:
-                kept.append(file)
-        return kept
+                is_excused = all(file.name in skipped for file in files)
+            if not is_excused and paths.isdisjoint(file.path for file in files):
+                raise DataError(
+                    f"no documents in {source}; check the path, and --glob if you gave one, "
+                    "or take it out of the sources"
+                )
+
+    def _with_twins(self, files: list[SourceFile]) -> Iterator[SourceFile]:
+        """Pair a.pdf with a.txt or a.pdf.txt beside it, lest the same words count twice.
+
+        A worker compares the two when it has read the first. Streams are compared here.
+        """
+        wanted = {each for file in files for each in FORMATS[file.kind].copies.split()}
+        present = {stem_and_extension(_location(file)): file for file in files} if wanted else {}
+        for file in files:
+            places = (
+                (stem, extension)
+                for extension in FORMATS[file.kind].copies.split()
+                for stem in (_location(file), stem_and_extension(_location(file))[0])
+            )
+            twin = next(filter(None, map(present.get, places)), None)
+            if twin is None or twin is file:
+                yield file
+            elif file.kind not in STREAMED_KINDS:
+                yield file._replace(twin=twin)
+            elif is_copy(
+                stream_documents(file, self.options, Skips(self.options)), twin, self.options
+            ):
+                self.skips.skip(file.name, reasons.CONVERTED)
+            else:
+                yield file
 
     def _listed(self, listed: Path) -> Iterator[SourceFile]:
         path, here = Path(os.path.abspath(listed)), Path.cwd()
@@ -122,7 +157,7 @@ class Finder:
         if CACHE_FOLDER in path.parts:  # outside the working folder, its id would not show that
             return
         name = self._name(path, here if here in path.parents else path.parent)
-        if not any(map(_is_hidden_or_ours, name.split("/"))) and self._selected(name):
+        if not any(map(is_hidden_or_ours, name.split("/"))) and self._selected(name):
             yield from self._file(str(path), name, any_type=True)
 
     def _name(self, path: Path, base: Path) -> str:
@@ -142,8 +177,8 @@ class Finder:
             raise DataError(f"{source} does not exist; give a folder or a file of texts")
         elif path.is_dir():
             yield from self._folder(str(path), self._name(path, path), ())
-        elif path.suffix.lower() == ".zip":
-            yield from self._zip(str(path), self._name(path, path))
+        elif extension_of(path.name) in ARCHIVES:
+            yield from self._archive(str(path), self._name(path, path))
         else:
             for file in self._file(str(path), self._name(path, path.parent), any_type=True):
                 yield file._replace(named=True)
@@ -152,11 +187,10 @@ class Finder:
         """A pipe can be read only once, so it is copied. It has no extension to tell its kind."""
         name = "stdin" if str(source) == "-" else source.name
         copy = self.scratch / f"piped-{name}"
-        self.skips.met.add("--read-as")
+        self.skips.meet("--read-as")
         with sys.stdin.buffer if str(source) == "-" else open(source, "rb") as pipe:
             piece = pipe.read(1 << 20)
-            extension = self.options.read_as or apparent_extension(piece, self.options.text_field)
-            kind = kind_of(f"{name}.{extension}", self.options, any_type=True) or "text"
+            kind = self._apparent_kind(piece)
             with open(copy, "ab") as out:
                 while piece:
                     out.write(piece)
@@ -175,13 +209,15 @@ class Finder:
         except OSError as error:
             self.skips.skip(prefix or path, reasons.unreadable(error))
             return
+        if CODES_MARKER in entries:
+            entries = [entry for entry in entries if not entry.endswith(".csv")]
         for entry in entries:
-            if _is_hidden_or_ours(entry) or os.path.join(real, entry) in self.ignored:
+            if is_hidden_or_ours(entry) or os.path.join(real, entry) in self.ignored:
                 continue
             child, name = os.path.join(path, entry), posixpath.join(prefix, _readable(entry))
             if os.path.isdir(child):
                 yield from self._folder(child, name, (*above, real))
-            elif self._selected(name) or entry.lower().endswith(".zip"):
+            elif self._selected(name) or extension_of(entry) in ARCHIVES:
                 yield from self._file(child, name, any_type=bool(self.options.glob))
 
     def _selected(self, name: str) -> bool:
@@ -193,7 +229,8 @@ class Finder:
             for spelt in {pattern.lower(), pattern.lower().replace("\\", "/")}
             if any(fnmatchcase(each, spelt.replace("**/", "*")) for each in names)
         ]
-        self.skips.met.update(fitting)
+        for rule in fitting:
+            self.skips.meet(rule)
         return bool(fitting) or not self.options.glob
 
     def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
@@ -206,60 +243,65 @@ class Finder:
             return
         if not stat.S_ISREG(status.st_mode):
             self.skips.skip(name, reasons.SPECIAL)
-        elif name.lower().endswith(".zip"):
-            yield from self._zip(path, name)
-        elif kind := self._kind(name, status.st_size, any_type):
+        elif extension_of(name) in ARCHIVES:
+            yield from self._archive(path, name)
+        else:
             folder = sys.intern(_readable(os.path.basename(os.path.dirname(path))))
-            yield SourceFile(name, folder, kind, path, None, status.st_size, named=False)
+            file = SourceFile(name, folder, "", path, None, status.st_size, named=False)
+            yield from self._with_kind(file, any_type)
 
-    def _zip(self, path: str, prefix: str) -> Iterator[SourceFile]:
+    def _archive(self, path: str, prefix: str) -> Iterator[SourceFile]:
+        def is_wanted(parts: tuple[str, ...]) -> bool:
+            is_hidden = any(map(is_hidden_or_ours, parts))
+            return not is_hidden and self._selected(posixpath.join(prefix, *parts))
+
+        own_name = _readable(os.path.basename(path))
         try:
-            with zipfile.ZipFile(path) as archive:
-                members = [member for member in archive.infolist() if not member.is_dir()]
+            members = members_of(path, is_wanted, self.scratch)
         except ARCHIVE_ERRORS as error:
-            self.skips.skip(prefix or _readable(os.path.basename(path)), reasons.unreadable(error))
+            self.skips.skip(prefix or own_name, reasons.unreadable(error))
             return
-        check_expansion(path, os.path.getsize(path), sum(member.file_size for member in members))
-        by_parts = {tuple(_member_parts(member)): member for member in members}
-        if len(by_parts) < len(members):
-            raise DataError(f"{path} holds two files of one name; unpack it and rename one")
-        for parts, member in sorted(by_parts.items(), key=lambda item: item[0]):
+        for parts, member, size, copy in members:
             name = posixpath.join(prefix, *parts)
-            if any(map(_is_hidden_or_ours, parts)) or not self._selected(name):
-                continue
-            if kind := self._kind(name, member.file_size, bool(self.options.glob)):
-                folder = parts[-2] if len(parts) > 1 else _readable(Path(path).stem)
-                yield SourceFile(name, folder, kind, path, member.filename, member.file_size, False)
+            folder = parts[-2] if len(parts) > 1 else stem_and_extension(own_name)[0]
+            if copy is None:
+                self.skips.skip(name, reasons.SPECIAL)
+            else:
+                file = SourceFile(name, folder, "", path, member, size, False, copy)
+                yield from self._with_kind(file, bool(self.options.glob))
 
-    def _kind(self, name: str, size: int, any_type: bool) -> str | None:
-        kind = kind_of(name, self.options, any_type)
-        if self.options.read_as and not is_known(name):
-            self.skips.met.add("--read-as")
-        if kind is None:
-            self.skips.skip(name, NEVER_TEXT.get(extension_of(name), reasons.UNSUPPORTED))
-        elif kind not in STREAMED_KINDS and size > MAX_DOCUMENT_BYTES:
+    def _with_kind(self, file: SourceFile, any_type: bool) -> Iterator[SourceFile]:
+        """Without `any_type`, a file of an unknown type is read only if it is mail or tagged."""
+        kind, reason = kind_of(file.name), reasons.UNSUPPORTED
+        if kind == "text" and (self.options.tagged or file.unpacked_size > _LONG_TEXT):
+            kind = kind_of_text(_head(file), self.options, self.skips)
+        elif not is_known(file.name):
+            kind = self._apparent_kind(_head(file))
+            if not (any_type or self.options.read_as or kind in ("mail", "tagged")):
+                kind = None
+        elif not kind:
+            is_office = extension_of(file.name) in OTHER_OFFICE
+            reason = reasons.OFFICE if is_office else reasons.ARCHIVE
+        if kind and kind not in STREAMED_KINDS and file.size > MAX_DOCUMENT_BYTES:
             if not FORMATS[kind].reader.startswith("publications."):
-                raise too_large(name)
-            self.skips.skip(name, reasons.OVERSIZED)
-            return None
-        return kind
+                raise too_large(file.name)
+            kind, reason = None, reasons.OVERSIZED
+        if kind:
+            yield file._replace(kind=kind)
+        else:
+            self.skips.skip(file.name, reason)
+
+    def _apparent_kind(self, head: bytes) -> str:
+        """The kind of a file that has no extension to go by."""
+        if self.options.read_as:
+            self.skips.meet("--read-as")
+        kind = KINDS[f".{self.options.read_as or apparent_extension(head, self.options)}"]
+        return kind_of_text(head, self.options, self.skips) if kind == "text" else kind
 
 
-def _member_parts(member: zipfile.ZipInfo) -> list[str]:
-    name = member.orig_filename
-    if not (name.isascii() or member.flag_bits & 0x800):  # macOS writes UTF-8 without saying so
-        name = decode(name.encode("cp437"), "cp437").text
-    name = _unicode_path(member) or name
-    return [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-
-
-def _unicode_path(member: zipfile.ZipInfo) -> str | None:
-    """The name in Info-ZIP's extra field, which holds while its CRC is that of the plain name."""
-    plain = member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437")
-    extra = member.extra
-    while len(extra) >= 4:
-        kind, size = struct.unpack_from("<HH", extra)
-        value, extra = extra[4 : 4 + size], extra[4 + size :]
-        if kind == 0x7075 and value.startswith(struct.pack("<BL", 1, zlib.crc32(plain))):
-            return value[5:].decode(errors="replace")
-    return None
+def _head(file: SourceFile) -> bytes:
+    try:
+        with opened(file) as stream:
+            return stream.read(_HEAD)
+    except ARCHIVE_ERRORS:  # its reader will say so
+        return b""

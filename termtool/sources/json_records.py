@@ -3,20 +3,22 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress, count, islice
+from contextlib import suppress
 from typing import IO, Any
 
 from termtool.base.errors import DataError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import too_large
-from termtool.sources.fields import JSON_DECODER, Record, field_name, members
+from termtool.sources.fields import JSON_DECODER, Record, as_text, field_name
+from termtool.sources.json_layout import EACH, Layout
 from termtool.sources.readers.pieces import FilePiece
+from termtool.sources.skips import Skips
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 _FIRST_RECORD = re.compile(r"\s*.*\n")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*(?=\n)")
 _PIECE = 1 << 20
-_MEMBERS_AHEAD = 200  # of a file's first object, by which it is told whether they are records
+_BRACKET = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|([][{}])')  # or a string, which may hold some
 _LONGEST_WORD = 20  # of JSON's own, such as -Infinity or \ud83d\ude00, which a piece may cut
 
 
@@ -35,84 +37,105 @@ def cut_lines(blocks: Iterable[str]) -> Iterator[FilePiece]:
             line, before = line + lines, before + records
 
 
-def records_by_line(piece: FilePiece, name: str) -> tuple[list[int], list[Record]]:
-    """JSON Lines: the numbers of the lines that are not blank, and the object on each."""
-    texts = list(map(str.strip, piece.text.split("\n")))
-    lines = list(compress(count(piece.first_line), texts))
-    records: list[Record] = []
-    cause, decode = "", JSON_DECODER.raw_decode
-    try:
-        for text in filter(None, texts):
-            record, end = decode(text, text[0] == "\ufeff")  # files may have been concatenated
-            if end < len(text):
-                raise json.JSONDecodeError("Extra data", text, end)
-            if type(record) is not dict:
-                break
-            records.append(record)
-    except (ValueError, RecursionError) as error:
-        cause = _cause(error)
-    if len(records) < len(lines):
-        raise DataError(
-            f"{name}, line {lines[len(records)]}: not a JSON object{cause}; JSON Lines holds one "
-            "whole object on each line, so name the file .json if it holds an array or longer "
-            "objects"
-        )
-    return lines, records
-
-
-def records_in_stream(text: IO[str], name: str, text_field: str) -> Iterator[tuple[int, Record]]:
-    """The objects of a file, in arrays, under their ids or one after another, with their lines.
-
-    Only one is held at a time, so an array may be of any size.
-    """
-    cursor = _JsonCursor(text, name)
-    if cursor.peek() == "{":
-        yield from _first_object(cursor, text_field)
-    while cursor.peek():
-        if not cursor.take("["):
-            yield cursor.record()
+def records_by_line(piece: FilePiece, name: str, skips: Skips) -> Iterator[tuple[int, Record]]:
+    """JSON Lines: the object on each line that is not blank."""
+    decode = JSON_DECODER.raw_decode
+    for line, text in enumerate(map(str.strip, piece.text.split("\n")), piece.first_line):
+        if not text:
             continue
-        while not cursor.take("]"):
-            yield cursor.record()
-            if not cursor.take(",") and cursor.peek() != "]":
-                raise cursor.error(cursor.line, " (the array lacks a comma or its ])")
+        try:
+            record, end = decode(text, text[0] == "\ufeff")  # files may have been concatenated
+            cause = "" if end == len(text) else " (Extra data)"
+        except (ValueError, RecursionError) as error:
+            record, cause = None, _cause(error)
+        if type(record) is dict and not cause:
+            yield line, record
+        else:
+            fault = DataError(
+                f"{name}, line {line}: not a JSON object{cause}; JSON Lines holds one whole object "
+                "on each line, so name the file .json if it holds an array or longer objects"
+            )
+            skips.skip_record(name, line, fault)
 
 
-def _first_object(cursor: "_JsonCursor", text_field: str) -> Iterator[tuple[int, Record]]:
-    """It is one record, unless it holds records by id: {"a": {"text": ...}, "b": ...}."""
-    start, found = cursor.line, cursor.members()
-    ahead = list(islice(found, _MEMBERS_AHEAD))
-    if not _holds_records({key: value for _, key, value in ahead}, text_field):
-        yield start, {key: value for _, key, value in chain(ahead, found)}
-        return
-    for line, key, record in chain(ahead, found):
-        if not isinstance(record, dict):
-            raise cursor.error(line, f" (the value of {key})")
-        own = [value for name, value in record.items() if field_name(name) == "id"]
-        yield line, record if own == [key] else {"key" if own else "id": key, **record}
+class JsonCursor:
+    """A place in a stream of JSON. The json module reads each record from a buffer of it.
 
-
-def _holds_records(outer: Record, text_field: str) -> bool:
-    """Whether it lacks the text, and its values are objects that are alike or mostly have it."""
-
-    def has_text(record: Record) -> bool:
-        return any(path == text_field for path, _, _ in members(record))
-
-    inner = list(outer.values())
-    if not inner or not all(isinstance(value, dict) for value in inner) or has_text(outer):
-        return False
-    are_alike = len(inner) > 1 and inner[0].keys() == inner[1].keys() != set()
-    return are_alike or 2 * sum(map(has_text, inner)) > len(inner)
-
-
-class _JsonCursor:
-    """A place in a stream of JSON. The json module reads each object from a buffer of it."""
+    Only one record is held at a time, so a list of them may be of any size.
+    """
 
     def __init__(self, text: IO[str], name: str) -> None:
         self._text, self._name = text, name
-        self._buffer, self._at, self.line = "", 0, 1
+        self._buffer, self._at, self._line = "", 0, 1
 
-    def peek(self) -> str:
+    def sample(self) -> Any:
+        """As much of the next value as the buffer holds."""
+        self._peek()
+        with suppress(ValueError, RecursionError):
+            return JSON_DECODER.raw_decode(self._buffer, self._at)[0]
+        start = self._buffer[self._at :]
+        for _ in range(2):  # the second time, up to its first fault
+            try:
+                return JSON_DECODER.decode(_closed(start))
+            except (ValueError, RecursionError) as error:
+                start = start[: getattr(error, "pos", 0)]
+        return None
+
+    def records(self, layout: Layout) -> Iterator[tuple[int, Record]]:
+        """The file's records, with their lines. It may hold one value after another."""
+        while self._peek():
+            for _ in self._items() if self._peek() == "[" else [None]:
+                yield from self._along(layout.route, layout, {})
+
+    def _along(
+        self, route: tuple[str, ...], layout: Layout, outer: Record
+    ) -> Iterator[tuple[int, Record]]:
+        """`outer` has the fields that stand before the records, in the objects around them."""
+        first = self._peek()
+        if not route and first == "{":
+            line, record = self._value()
+            yield line, outer | record if outer else record
+        elif route[:1] == (EACH,) and first == "[":
+            for _ in self._items():
+                yield from self._along(route[1:], layout, outer)
+        elif route[:1] == (EACH,) and first == "{":
+            for key in self._keys():
+                for line, record in self._along(route[1:], layout, outer):
+                    own = [value for name, value in record.items() if field_name(name) == "id"]
+                    yield line, record if own == [key] else {"key" if own else "id": key, **record}
+        elif first == "{":
+            outer = dict(outer)
+            for name in map(field_name, self._keys()):
+                if name == route[0]:
+                    yield from self._along(route[1:], layout, outer)
+                elif not isinstance(value := self._value()[1], list) and name not in layout.texts:
+                    outer["parent_id" if name == "id" else name] = as_text(value)
+        elif first != "n" or not layout.route or self._value()[1] is not None:
+            raise self._error(self._line, "")
+
+    def _items(self) -> Iterator[None]:
+        """Stop before each item of the next array, which the caller then reads."""
+        self._take("[")
+        while not self._take("]"):
+            yield None
+            if not self._take(",") and self._peek() != "]":
+                raise self._error(self._line, " (the array lacks a comma or its ])")
+
+    def _keys(self) -> Iterator[str]:
+        """Each key of the next object. The caller then reads its value."""
+        self._take("{")
+        is_over = self._take("}")
+        while not is_over:
+            if self._peek() != '"':
+                raise self._error(self._line, " (a name in double quotes is missing)")
+            key = self._value()[1]
+            if not (self._take(":") and self._peek()):
+                raise self._error(self._line, " (a colon or a value is missing)")
+            yield key
+            if not ((is_over := self._take("}")) or self._take(",")):
+                raise self._error(self._line, " (it lacks a comma or its })")
+
+    def _peek(self) -> str:
         """The next character that is not a space; '' at the end."""
         while True:
             space = _SPACE.match(self._buffer, self._at)
@@ -120,67 +143,61 @@ class _JsonCursor:
             if self._at < len(self._buffer) or not self._read_more():
                 return self._buffer[self._at : self._at + 1]
 
-    def take(self, character: str) -> bool:
-        found = self.peek() == character
+    def _take(self, character: str) -> bool:
+        found = self._peek() == character
         self._at += found
         return found
-
-    def record(self) -> tuple[int, Record]:
-        if self.peek() != "{":
-            raise self.error(self.line, "")
-        return self._value()
-
-    def members(self) -> Iterator[tuple[int, str, Any]]:
-        """The line, key and value of each member of the next object."""
-        self.take("{")
-        is_over = self.take("}")
-        while not is_over:
-            if self.peek() != '"':
-                raise self.error(self.line, " (a name in double quotes is missing)")
-            line, key = self._value()
-            if not (self.take(":") and self.peek()):
-                raise self.error(self.line, " (a colon or a value is missing)")
-            yield line, key, self._value()[1]
-            if not ((is_over := self.take("}")) or self.take(",")):
-                raise self.error(self.line, " (it lacks a comma or its })")
 
     def _value(self) -> tuple[int, Any]:
         while True:
             try:
                 value, end = JSON_DECODER.raw_decode(self._buffer, self._at)
             except RecursionError as error:
-                raise self.error(self.line, _cause(error)) from None
+                raise self._error(self._line, _cause(error)) from None
             except json.JSONDecodeError as error:
                 near_end = error.pos > len(self._buffer) - _LONGEST_WORD
                 if (near_end or error.msg.startswith("Unterminated")) and self._read_more():
                     continue  # the object goes on past the buffer
-                line = self.line + self._buffer.count("\n", self._at, error.pos)
-                raise self.error(line, _cause(error)) from None
+                line = self._line + self._buffer.count("\n", self._at, error.pos)
+                raise self._error(line, _cause(error)) from None
             if end > len(self._buffer) - _LONGEST_WORD and self._read_more():
                 continue  # a number may go on, too
-            line = self.line
+            line = self._line
             self._move_to(end)
             return line, value
 
-    def error(self, line: int, cause: str) -> DataError:
+    def _error(self, line: int, cause: str) -> DataError:
         return DataError(
             f"{self._name}, line {line}: not a JSON object{cause}; "
             'the file needs objects such as {"text": "..."}, alone or in an array'
         )
 
     def _move_to(self, end: int) -> None:
-        self.line += self._buffer.count("\n", self._at, end)
+        self._line += self._buffer.count("\n", self._at, end)
         self._at = end
 
     def _read_more(self) -> bool:
         """Doubles what is unread in the buffer, so that a long object is parsed few times."""
         held = len(self._buffer) - self._at
         if held > MAX_DOCUMENT_BYTES:
-            raise too_large(f"the record on line {self.line} of {self._name}")
+            raise too_large(f"the record on line {self._line} of {self._name}")
         piece = self._text.read(min(max(held, _PIECE), MAX_DOCUMENT_BYTES + 1 - held))
         if piece:
             self._buffer, self._at = self._buffer[self._at :] + piece, 0
         return bool(piece)
+
+
+def _closed(start: str) -> str:
+    """A value's start, up to its last bracket, and closed: '[{"a": 1}, 2' gives '[{"a": 1}]'."""
+    closing, end = [], 0
+    for found in _BRACKET.finditer(start):
+        if found[1]:
+            end = found.end()
+            if found[1] in "[{":
+                closing.append("]" if found[1] == "[" else "}")
+            else:
+                del closing[-1:]
+    return start[:end] + "".join(reversed(closing))
 
 
 def _cause(error: Exception) -> str:

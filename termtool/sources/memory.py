@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from termtool.base.errors import DataError, UsageError
-from termtool.sources.fields import field_name
+from termtool.sources.fields import field_name, plain_value
 from termtool.sources.files import SourceFile
 from termtool.sources.options import SourceOptions
 
@@ -45,7 +45,7 @@ def written(records: Records, scratch: Path) -> SourceFile:
         for number, record in enumerate(records, 1):
             if not isinstance(record, Mapping):
                 raise UsageError(f"record {number} is {_kind(record)}; {HOW_TO_PASS_TEXTS}")
-            print(json.dumps(_plain(record)), file=file)
+            print(json.dumps(plain_value(record)), file=file)
     if not number:
         raise DataError(f"there are no texts; {HOW_TO_PASS_TEXTS}")
     return SourceFile("texts", "", "jsonl", str(path), None, path.stat().st_size, named=True)
@@ -74,12 +74,12 @@ def _path(source: Any) -> Path:
 
 def _of_mapping(texts: Mapping[Any, Any], options: SourceOptions) -> Iterator[Mapping[str, Any]]:
     """From ids to texts, or to records."""
-    if options.text_field in texts and len(texts) > 1:
+    if options.text_field[0] in texts and len(texts) > 1:
         raise UsageError(f"this looks like one record, or like columns; {HOW_TO_PASS_TEXTS}")
     for name, text in texts.items():
         if not isinstance(text, str | Mapping):
             raise UsageError(f"the text of {name!r} is {_kind(text)}; {HOW_TO_PASS_TEXTS}")
-        record = {options.text_field: text} if isinstance(text, str) else text
+        record = {options.text_field[0]: text} if isinstance(text, str) else text
         yield {**record, options.id_field or "id": str(name)}
 
 
@@ -94,25 +94,3 @@ def _of_frame(frame: Any, options: SourceOptions) -> Records:
     if has_column or not is_ids or len(set(labels)) < len(labels):
         return rows
     return ({**row, wanted: str(label)} for row, label in zip(rows, labels, strict=True))
-
-
-def _plain(value: Any) -> Any:
-    """A value as JSON can hold it. NaN and its kin are missing values, and 1900.0 is 1900."""
-    if isinstance(value, str | int | None):
-        return value
-    if isinstance(value, float):
-        return None if value != value else int(value) if value.is_integer() else value
-    if isinstance(value, bytes):
-        raise UsageError("a record holds bytes; decode them first, as in value.decode()")
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, set | frozenset):
-        return sorted(map(_plain, value), key=str)
-    if str(value) in ("<NA>", "NaT"):  # pandas has these, besides NaN
-        return None
-    if hasattr(value, "isoformat"):
-        return value.isoformat().removesuffix("T00:00:00")
-    is_time = getattr(getattr(value, "dtype", None), "kind", "") == "M"  # tolist gives a number
-    return _plain(value.tolist()) if hasattr(value, "tolist") and not is_time else str(value)

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from termtool.base.errors import DataError, listing
-from termtool.base.messages import warn
-from termtool.sources.decoding import file_opener, read_whole, stream_lines
-from termtool.sources.delimited import BadQuotes, Row, Splitter
+from termtool.base.messages import note, warn
+from termtool.sources.decoding import Opener, file_opener, read_whole, stream_lines
+from termtool.sources.delimited import BadQuotes, OnBroken, Row, Splitter, refuse
 from termtool.sources.fields import field_name
 from termtool.sources.numbers import decimal_mark, readings
 from termtool.sources.skips import NO_ROWS, Unusable
@@ -47,21 +47,18 @@ class Table:
                 raise self.error(self.header, f"the column {name} is repeated; rename one")
         return names
 
-    def records(self) -> Iterator[Row]:
+    def records(self, on_broken: OnBroken = refuse) -> Iterator[Row]:
         """The rows below the header, each as wide as it is."""
         header, width = self.header.cells, len(self.header.cells)
         for row in self.rows:
-            if row.cells == header:  # where two exports were joined
-                if any(header[:-1]):
-                    continue
-                warn(f"{self.name}, line {row.line} repeats the header, and is read as a row")
             if len(row.cells) > width:
-                raise self.error(
-                    row,
+                fault = (
                     f"{len(row.cells)} cells under a header of {width} on line {self.header.line}; "
-                    "name every column, and quote cells that hold the separator",
+                    "name every column, and quote cells that hold the separator"
                 )
-            yield Row(row.line, row.cells + [""] * (width - len(row.cells)))
+                on_broken(row.line, self.error(row, fault))
+            elif row.cells != header or not any(header[:-1]):  # or two exports were joined here
+                yield Row(row.line, row.cells + [""] * (width - len(row.cells)))
 
     def all_rows(self) -> list[Row]:
         """For a table that may have no header: its titles, its first row and the rest."""
@@ -85,11 +82,14 @@ class Table:
 
 def table_file(path: str | Path, encoding: str | None = None) -> Content:
     """What a file that the user has named holds, whatever its extension."""
-    opener = file_opener(path)
+    return table_content(file_opener(path), str(path), encoding)
+
+
+def table_content(opener: Opener, name: str, encoding: str | None) -> Content:
     with opener() as file:
         if (head := file.read(4)) in (ZIP_MARK, OLE_MARK):
-            return Workbook(head + read_whole(file, str(path)), str(path))
-    return stream_lines(opener, str(path), encoding)
+            return Workbook(head + read_whole(file, name), name)
+    return stream_lines(opener, name, encoding)
 
 
 def read_table(
@@ -112,7 +112,7 @@ def read_table(
     return _read(content, name, find, separators, comments)
 
 
-def read_fields(content: Content, name: str, *fields: str) -> Table:
+def read_fields(content: Content, name: str, *fields: str, on_broken: OnBroken = refuse) -> Table:
     """A table of records, whose header is likely to name one of these fields."""
 
     def find(sample: list[list[str]]) -> int | None:
@@ -123,14 +123,31 @@ def read_fields(content: Content, name: str, *fields: str) -> Table:
                 return number if wide < 2 else None
         return None
 
-    table = _read(content, name, find, "\t;,", comments=False)
+    table = _read(content, name, find, "\t;,", False, on_broken)
     if set(fields).isdisjoint(map(field_name, table.header.cells)):
         table = _with_narrow_header(table)
     for row in table.above:
         if len(row.cells) >= len(table.header.cells):
             place = f"{name}, line {row.line}"
-            warn(f"{place}: read as a title, above the header on line {table.header.line}")
-    return table
+            note(f"{place}: read as a title, above the header on line {table.header.line}")
+    return replace(table, rows=_below_headers(table))
+
+
+def _below_headers(table: Table) -> Iterator[Row]:
+    """A survey's export has more rows of header: its questions, and its program's own codes."""
+
+    def letters(cell: str) -> str:
+        return "".join(filter(str.isalnum, cell.lower()))
+
+    def is_header(row: Row) -> bool:
+        pairs = zip(table.header.cells, row.cells, strict=False)
+        restated = sum(len(name) > 2 and letters(name) == letters(cell) for name, cell in pairs)
+        are_codes = all(cell.startswith('{"ImportId"') for cell in row.cells)
+        return restated > 1 or are_codes or "Open-Ended Response" in row.cells
+
+    top = list(islice(table.rows, 2))
+    last = max((number for number, row in enumerate(top, 1) if is_header(row)), default=0)
+    yield from chain(top[last:], table.rows)
 
 
 def _with_narrow_header(table: Table) -> Table:
@@ -157,7 +174,12 @@ class _TableLayout(NamedTuple):
 
 
 def _read(
-    content: Content, name: str, find: _HeaderSearch, separators: str, comments: bool
+    content: Content,
+    name: str,
+    find: _HeaderSearch,
+    separators: str,
+    comments: bool,
+    on_broken: OnBroken = refuse,
 ) -> Table:
     if isinstance(content, Workbook):
         separator, (layout, raw) = "", _best_sheet(content, name, find, comments)
@@ -165,7 +187,7 @@ def _read(
         lines = (
             ("\n" if _COMMENT.match(each) else each for each in content) if comments else content
         )
-        separator, layout, raw = _best_separator(lines, name, find, separators)
+        separator, layout, raw = _best_separator(lines, name, find, separators, on_broken)
     rows, above = (row for row, _ in _tidy(raw)), list[Row]()
     for row in rows:
         if row.line >= layout.header_line:
@@ -175,7 +197,7 @@ def _read(
 
 
 def _best_separator(
-    lines: Iterable[str], name: str, find: _HeaderSearch, separators: str
+    lines: Iterable[str], name: str, find: _HeaderSearch, separators: str, on_broken: OnBroken
 ) -> tuple[str, _TableLayout, _RawRows]:
     source, *copies = tee(lines, 1 + len(separators))
     layouts = {
@@ -186,7 +208,7 @@ def _best_separator(
         layouts.items(),
         key=lambda each: (each[1].header_found, each[1].width > 1, each[1].regularity),
     )
-    return separator, layout, Splitter(name, separator, layout.width).rows(source)
+    return separator, layout, Splitter(name, separator, layout.width, on_broken).rows(source)
 
 
 def _best_sheet(

@@ -2,17 +2,21 @@
 
 import datetime
 import io
+import posixpath
+import re
 import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
+from xml.etree import ElementTree
+from xml.parsers import expat
 
 from termtool.base.errors import DataError, TermtoolError, missing_extra
 from termtool.base.limits import MAX_DOCUMENT_BYTES, MAX_EMPTY_CELLS
 from termtool.base.messages import warn
 from termtool.sources.files import check_expansion
-from termtool.sources.sheet_extents import Extent, ods_extents, xlsx_extent
 from termtool.sources.skips import Unusable
 
 ZIP_MARK, OLE_MARK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods start, and how .xls does
@@ -21,6 +25,9 @@ _SPARSEST = 100  # beyond MAX_EMPTY_CELLS, a sheet may span so many cells for ea
 _NO_MERGED_RANGES = {"load_merged_cells": False} if sys.version_info >= (3, 11) else {}
 _MIDNIGHT = datetime.time()  # what the library makes of the day numbers below 1
 _DAMAGED = "a workbook that is damaged or has a password; open it and export it as CSV"
+# A cell of an .xlsx sheet that holds something, and is not merely formatted.
+_FILLED_CELL = re.compile(rb"""c [^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
+_PIECE = 1 << 20
 
 
 class Workbook:
@@ -38,7 +45,7 @@ class Workbook:
                 archive = zipfile.ZipFile(io.BytesIO(data))
                 check_expansion(name, len(data), sum(each.file_size for each in archive.infolist()))
                 if "content.xml" in archive.NameToInfo:  # all sheets of an .ods are loaded at once
-                    for sheet_name, extent in ods_extents(archive):
+                    for sheet_name, extent in _ods_extents(archive):
                         self._check_extent(sheet_name, extent)
                 else:
                     self._xlsx = archive
@@ -54,7 +61,7 @@ class Workbook:
         """Each row's number as the spreadsheet shows it, and its cells."""
         with self._reading():
             if self._xlsx:
-                self._check_extent(sheet_name, xlsx_extent(self._xlsx, sheet_name))
+                self._check_extent(sheet_name, _xlsx_extent(self._xlsx, sheet_name))
             sheet = self._book.get_sheet_by_name(sheet_name, **_NO_MERGED_RANGES)
         size = 0
         for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
@@ -73,7 +80,7 @@ class Workbook:
                 )
             yield number, [cell.replace("\r\n", "\n") for cell in cells]
 
-    def _check_extent(self, sheet_name: str, extent: Extent) -> None:
+    def _check_extent(self, sheet_name: str, extent: "_Extent") -> None:
         """The library holds every cell between the first and the last that is filled."""
         if extent.area > max(MAX_EMPTY_CELLS, _SPARSEST * extent.filled):
             reason = (
@@ -102,3 +109,92 @@ def _as_text(value: Any) -> str:
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
     return str(value)
+
+
+@dataclass
+class _Extent:
+    """Cells are (row, column), from 1."""
+
+    filled: int = 0
+    top: int = 0
+    lowest: tuple[int, int] = (0, 0)
+    rightmost: tuple[int, int] = (0, 0)
+
+    def add(self, row: int, column: int, count: int = 1) -> None:
+        """A block of so many cells, by its last. Rows come in order."""
+        self.filled += count
+        self.top = self.top or row
+        self.lowest = max(self.lowest, (row, column))
+        if column >= self.rightmost[1]:
+            self.rightmost = row, column
+
+    @property
+    def area(self) -> int:
+        return (self.lowest[0] - self.top + 1) * self.rightmost[1]
+
+    @property
+    def farthest(self) -> list[str]:
+        """The names of the lowest cell and of the rightmost, such as CL70."""
+        cells = dict.fromkeys((self.lowest, self.rightmost))
+        return [f"{_letters(column)}{row}" for row, column in cells]
+
+
+def _letters(column: int) -> str:
+    """28 gives AB."""
+    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
+
+
+def _xlsx_extent(archive: zipfile.ZipFile, sheet: str) -> _Extent:
+    extent, rest = _Extent(), b""
+    columns: dict[bytes, int] = {}
+    if part := _part_of(archive, sheet):
+        with archive.open(part) as file:
+            while piece := file.read(_PIECE):
+                whole, _, rest = (rest + piece).rpartition(b"row>")
+                for letters, row in _FILLED_CELL.findall(whole):
+                    if letters not in columns:
+                        columns[letters] = sum(
+                            (letter - ord("@")) * 26**n for n, letter in enumerate(letters[::-1])
+                        )
+                    extent.add(int(row), columns[letters])
+    return extent
+
+
+def _part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
+    """The member of the archive that holds this sheet."""
+
+    def elements(part: str) -> list[dict[str, str]]:
+        tree = ElementTree.fromstring(archive.read(part) if part in archive.NameToInfo else "<a/>")
+        return [{key.rpartition("}")[2]: value for key, value in e.items()} for e in tree.iter()]
+
+    links = {each.get("id") for each in elements("xl/workbook.xml") if each.get("name") == sheet}
+    for link in elements("xl/_rels/workbook.xml.rels"):
+        part = posixpath.normpath(posixpath.join("/xl", link.get("Target", ""))).lstrip("/")
+        if link.get("Id") in links and part in archive.NameToInfo:
+            return part
+    return None
+
+
+def _ods_extents(archive: zipfile.ZipFile) -> list[tuple[str, _Extent]]:
+    """Each sheet's name and extent. One element may stand for many equal rows or cells."""
+    sheets: list[tuple[str, _Extent]] = []
+    row = column = rows = 0
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, rows
+        if name == "table:table":
+            sheets.append((attributes.get("table:name", ""), _Extent()))
+            row = 0
+        elif name == "table:table-row":
+            rows = int(attributes.get("table:number-rows-repeated", 1))
+            row, column = row + rows, 0
+        elif name.endswith("table-cell"):
+            column += (columns := int(attributes.get("table:number-columns-repeated", 1)))
+            if "office:value-type" in attributes:
+                sheets[-1][1].add(row, column, rows * columns)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with archive.open("content.xml") as file:
+        parser.ParseFile(file)
+    return sheets

@@ -15,7 +15,7 @@ from made_files import docx, epub, odt, paragraph, pdf
 
 from termtool.indexing import stage
 from termtool.sources.cache import CACHE_FOLDER, Cache, key_of
-from termtool.sources.readers import cached, formats
+from termtool.sources.readers import streams
 from termtool.sources.readers.document import Document
 
 INDEX = Path("termtool-out/index.npz")
@@ -34,13 +34,13 @@ FILES = {
 @pytest.fixture
 def reads(monkeypatch):
     """The names of the files that a reader has been given since the list was last cleared."""
-    names, read = [], formats._read
+    names, read = [], streams._read
 
-    def counted(row, data, name, *rest):
-        names.append(name)
-        return read(row, data, name, *rest)
+    def counted(data, source, *rest):
+        names.append(source.name)
+        return read(data, source, *rest)
 
-    monkeypatch.setattr(formats, "_read", counted)
+    monkeypatch.setattr(streams, "_read", counted)
     write_files("texts", FILES)
     return names
 
@@ -112,7 +112,7 @@ def test_only_the_options_that_a_reader_may_see_are_in_the_key(tt, reads, option
 
 def test_another_version_of_a_library_reads_again(tt, reads, monkeypatch):
     tt("index", "texts")
-    monkeypatch.setattr(cached, "versions", lambda *names: ["99"] * len(names))
+    monkeypatch.setattr(streams, "versions", lambda *names: ["99"] * len(names))
     tt("index", "texts")
     assert len(reads) == 2 * len(FILES) and len(entries()) == len(FILES)
 
@@ -189,9 +189,9 @@ def test_a_killed_run_resumes_and_leaves_the_old_index(tt, reads):
     old = INDEX.read_bytes()
     dying = """
 import os, termtool
-from termtool.sources.readers import formats
-read = formats._read
-formats._read = lambda *given: os._exit(9) if given[2] == "e.xml" else read(*given)
+from termtool.sources.readers import streams
+read = streams._read
+streams._read = lambda *given: os._exit(9) if given[1].name == "e.xml" else read(*given)
 termtool.build_index("texts", "termtool-out/index.npz")
 """
     assert subprocess.run([sys.executable, "-c", dying]).returncode == 9

@@ -20,7 +20,7 @@ _SHORT_RULE = 40  # characters; a longer one has its reason on the next line
 @click.argument("sources", nargs=-1, required=True, type=PATH)
 @click.option("--encoding", metavar="NAME", help="The encoding of files that are not Unicode.")
 @click.option("--read-as", metavar="FORMAT", help="The format of files of an unknown extension.")
-@click.option("--text-field", metavar="NAME", help="The field of a record's text.")
+@click.option("--text-field", multiple=True, metavar="NAME", help="The field of a record's text.")
 @click.option("--columns", metavar="NAMES", help="The columns of a vertical file, as for index.")
 @click.option("--metadata", multiple=True, type=PATH, help="A table of fields. Repeatable.")
 @click.option("--accept", is_flag=True, help="Switch on every rule that would leave text out.")

@@ -11,13 +11,16 @@ from termtool.base.limits import REGEX_SECONDS
 from termtool.base.messages import note, warn
 from termtool.index import schema
 from termtool.indexing.documents.listing import NO_VALUE, Listing
-from termtool.indexing.documents.metadata import Metadata, Subject, check_field_count
+from termtool.indexing.documents.metadata import Metadata, Subject, check_field_count, lone_table
 from termtool.indexing.vocabulary import check_label_count
 from termtool.sources.fields import field_name
 from termtool.sources.files import SourceFile
+from termtool.sources.skips import NO_TEXT_FIELD, Skips
 from termtool.store.labels import Labels, pack
 from termtool.store.writer import Writer
 from termtool.tokens.regexes import compiled
+
+_MOST_TABLES = 10  # with no text field, among which the metadata is sought
 
 
 class Catalogue:
@@ -42,8 +45,8 @@ class Catalogue:
             if not self._file(entry).holds_records and self._names[entry] == self._file(entry).name
         }
         if openings:  # what comes before the first part of a file is FILE#0
-            numbered = enumerate(self._names)
-            self._names = Labels(pack(name + "#0" * (n in openings) for n, name in numbered))
+            names = (f"{name}#0" if n in openings else name for n, name in enumerate(self._names))
+            self._names = Labels(pack(names))
         if openings or not changes(np.sort(self._hashes)).all():
             self._refuse_repeated_id()
 
@@ -92,26 +95,44 @@ class Catalogue:
                 f"so they lack its fields: {listing(unmatched)}"
             )
 
-    def join(self, table: Metadata, documents: Array) -> None:
-        """Give each entry the fields of its row, or of its file's row."""
-        names, present = list(self._names), np.flatnonzero(documents).tolist()
-        parts: dict[str, list[int]] = {}  # the entries that have taken a file's place
-        subjects = []
-        for entry in present:
+    def files_read(self) -> list[SourceFile]:
+        """Those that have given an entry."""
+        return [self._files[number] for number in np.unique(self._listing.files).tolist()]
+
+    def _subjects(self, documents: Array) -> tuple[dict[Subject, list[int]], dict[Subject, int]]:
+        """Each file that is read in parts, with its entries; and each entry as a subject."""
+        names, wholes, own = list(self._names), dict[Subject, list[int]](), {}
+        for entry in np.flatnonzero(documents).tolist():
             name, file = names[entry], self._file(entry)
             if file.holds_records or name == file.name:
-                subjects.append(Subject(name, is_file=not file.holds_records))
+                own[Subject(name, is_file=not file.holds_records)] = entry
             else:
-                parts.setdefault(file.name, []).append(entry)
-                subjects.append(Subject(name, short_id=name.removeprefix(f"{file.name}#")))
-        subjects[:0] = [Subject(name, is_file=True) for name in parts]
-        wholes, joined = list(parts.values()), np.zeros(len(names), bool)
+                wholes.setdefault(Subject(file.name, is_file=True), []).append(entry)
+                own[Subject(name, short_id=name.removeprefix(f"{file.name}#"))] = entry
+        return wholes, own
+
+    def own_metadata(self, skips: Skips, documents: Array) -> Metadata | None:
+        """A lone table among the sources, which has no text but describes most of the others."""
+        textless = {name for name, reason in skips.pairs() if reason == NO_TEXT_FIELD}
+        files = [f for f in self._files if f.name in textless and f.kind in ("table", "workbook")]
+        if not 0 < len(files) <= _MOST_TABLES:
+            return None
+        wholes, own = self._subjects(documents)
+        if not (table := lone_table(files, skips.options, [list(wholes), list(own)])):
+            return None
+        skips.withdraw(table.name)
+        return Metadata([table])
+
+    def join(self, table: Metadata, documents: Array) -> None:
+        """Give each entry the fields of its row, or of its file's row."""
+        wholes, own = self._subjects(documents)
+        subjects, joined = [*wholes, *own], np.zeros(len(documents), bool)
         for number, fields in table.rows_of(subjects).items():
-            own = number - len(wholes)
-            for entry in wholes[number] if own < 0 else [present[own]]:
+            subject = subjects[number]
+            for entry in wholes.get(subject) or [own[subject]]:
                 self._set(entry, fields)
                 joined[entry] = True
-        if missing := [names[entry] for entry in present if not joined[entry]]:
+        if missing := [subject.id for subject, entry in own.items() if not joined[entry]]:
             count = plural(len(missing), "document")
             warn(f"{table.name} has no row for {count}: {listing(missing)}")
 

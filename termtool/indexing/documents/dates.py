@@ -19,7 +19,7 @@ def as_iso_dates(form: str, skips: Skips, field: str, values: list[str]) -> list
     fitting = sum(map(bool, dates))
     if not fitting or field == "folder":
         return values
-    skips.met.add("--date-format")
+    skips.meet("--date-format")
     others = [v for v, date in zip(values, dates, strict=True) if not (date or _ISO.fullmatch(v))]
     # 13/1/1900 beside 1/2/1900, under %m/%d/%Y, shows that the others have been misread too.
     exchanged = re.sub("%[dm]", lambda code: "%m" if code[0] == "%d" else "%d", form)

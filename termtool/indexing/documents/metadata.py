@@ -3,25 +3,36 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from termtool.base.errors import DataError, listing, plural, quoted
 from termtool.base.limits import MAX_FIELDS
-from termtool.base.messages import note, warn
+from termtool.base.messages import held_messages, note, warn
 from termtool.index.lookup import without_extension
 from termtool.index.metadata.values import value_key
 from termtool.sources.delimited import Row
 from termtool.sources.fields import field_name
-from termtool.sources.readers.formats import KINDS, extension_of
-from termtool.sources.tables import read_fields, table_file
+from termtool.sources.files import READ_ERRORS, SourceFile, opened
+from termtool.sources.finding import expanded
+from termtool.sources.formats import extension_of, kind_of
+from termtool.sources.options import SourceOptions
+from termtool.sources.tables import Content, read_fields, table_content, table_file
 from termtool.tokens.rule import normalize
 
 _AMBIGUOUS = -1
 _FILE_HEADERS = ("file", "filename", "file name", "file_name")
 _NUMBER_HEADERS = ("no", "no.", "nr", "num", "number")
 _ID_HEADER = re.compile(r"(?<![a-z])(id|doc|file|path|name|stem)|id$")
+# A table of termtool's results has a column from each of these sets.
+_RESULT_COLUMNS = (
+    {"doc", "doc_a", "group", "subgroup"},
+    {"hits", "kept", "line", "mattr", "score", "shared", "weight"},
+)
+_LARGEST_TABLE, _ROW_BYTES = 16 << 20, 2_000  # of one that is tried unasked; and for each document
 
 
 class Subject(NamedTuple):
@@ -59,9 +70,14 @@ class _NamesNoDocument(DataError):
 class Metadata:
     """All the tables. They are read before the texts, so that a fault costs no waiting."""
 
-    def __init__(self, paths: Sequence[Path], id_field: str, encoding: str | None) -> None:
-        self._tables = [MetadataTable(path, id_field, encoding) for path in paths]
-        self.name = str(paths[0]) if len(paths) == 1 else "--metadata"
+    def __init__(self, tables: Sequence["MetadataTable"]) -> None:
+        self._tables = tables
+        self.name = tables[0].name if len(tables) == 1 else "--metadata"
+
+    @classmethod
+    def named_by(cls, options: SourceOptions) -> "Metadata | None":
+        tables = [MetadataTable.at(path, options) for path in expanded(options.tables)]
+        return cls(tables) if tables else None
 
     def rows_of(self, subjects: Sequence[Subject]) -> dict[int, dict[str, str]]:
         """The fields of each subject that has a row, by its number. The later table wins."""
@@ -74,8 +90,7 @@ class Metadata:
             except _NamesNoDocument as error:
                 idle.append((table.name, error))
                 continue
-            if not table.is_doubtful:
-                tables_by_key.setdefault(str(key), []).append(table.name)
+            tables_by_key.setdefault(str(key), []).append(table.name)
             if conflicts := _merge(rows, merged, key.name, subjects):
                 warn(
                     f"{table.name} replaces {plural(len(conflicts), 'value')} of an earlier table: "
@@ -116,22 +131,27 @@ def _merge(
 class MetadataTable:
     """One table."""
 
-    def __init__(self, path: str | Path, id_field: str, encoding: str | None = None) -> None:
-        self.name, self._id_field = str(path), field_name(id_field) or "id"
-        if KINDS.get(extension_of(self.name)) in ("json", "jsonl"):
-            raise DataError(
-                f"{path} is JSON, and --metadata takes CSV, TSV or a workbook; convert it first, "
-                """with: duckdb -c "COPY (FROM 'IN.json') TO 'OUT.csv'\""""
-            )
-        table = read_fields(table_file(path, encoding), self.name, self._id_field, *_FILE_HEADERS)
+    def __init__(self, content: Content, name: str, id_field: str) -> None:
+        self.name, self._id_field = name, field_name(id_field) or "id"
+        table = read_fields(content, name, self._id_field, *_FILE_HEADERS)
         self._header, self.fields = table.header, table.fields()
         check_field_count(len(self.fields))
         self._rows: list[Row] = list(table.records())
-        self.is_doubtful = False  # whether `rows_of` had only numbers to go by
 
-    def rows_of(self, subjects: Sequence[Subject]) -> dict[int, dict[str, str]]:
-        """The fields of each subject that has a row, by the subject's number."""
-        return self.joined(_Matcher(subjects))[1]
+    @classmethod
+    def at(cls, path: Path, options: SourceOptions) -> "MetadataTable":
+        if kind_of(path.name) in ("json", "jsonl", "parquet"):
+            raise DataError(
+                f"--metadata takes CSV, TSV or a workbook; convert {path} first, "
+                f"""with: duckdb -c "COPY (FROM 'IN{extension_of(path.name)}') TO 'OUT.csv'\""""
+            )
+        return cls(table_file(path, options.encoding), str(path), options.id_field)
+
+    def described(self, subjects: Sequence[Subject]) -> set[Subject]:
+        """Those that have a row. termtool's own results name documents too, but describe none."""
+        if not any(names.isdisjoint(self.fields) for names in _RESULT_COLUMNS):
+            return set()
+        return {subjects[number] for number in self.joined(_Matcher(subjects))[1]}
 
     def cells(self, rows: int) -> list[tuple[str, str]]:
         """The field and the value of each cell in the first so many rows."""
@@ -139,7 +159,7 @@ class MetadataTable:
         return [cell for row in first for cell in zip(self.fields, row.cells, strict=True)]
 
     def joined(self, match: "_Matcher") -> tuple[_KeyColumn, dict[int, dict[str, str]]]:
-        """The same, after the column on which the rows join."""
+        """The column on which the rows join, and the fields of each subject, by its number."""
         columns = [self._column(number, match) for number in range(len(self.fields))]
         if not any(column.found for column in columns):
             raise _NamesNoDocument(
@@ -147,19 +167,19 @@ class MetadataTable:
                 f"file names or stems, such as {listing([*islice(match.ids, 2)])}"
             )
         key = self._key_column(columns)
+        is_named = _ID_HEADER.search(key.name) or key.name in (self._id_field, *_NUMBER_HEADERS)
+        if key.by_chance and not is_named:
+            remedy = f"pass {quoted('--id-field', key.name)}" if key.name else "head that column id"
+            raise DataError(
+                f"only the column {key} of {self.name} names documents, and its numbers may fit "
+                f"by chance; add a column of file names or, if these are the files' own, {remedy}"
+            )
         rows = self._rows_by(key)
         heading = self._header.cells[key.number]
         if match(heading) not in (None, *rows) and key.name != self._id_field:
             raise DataError(
                 f"{self.name}, line {self._header.line}: {heading} is a document, "
                 "not a column name; put a header above it that names every column"
-            )
-        is_named = _ID_HEADER.search(key.name) or key.name in (self._id_field, *_NUMBER_HEADERS)
-        self.is_doubtful = key.by_chance and not is_named
-        if self.is_doubtful:
-            warn(
-                f"{self.name} is joined on its column {key}, whose numbers may fit the files' "
-                "names by chance; if they are the files' own, head that column id"
             )
         return key, rows
 
@@ -197,7 +217,7 @@ class MetadataTable:
                 remedy = " or ".join(quoted("--id-field", name) for name in named)
                 raise DataError(
                     f"{self.name}: the column {best} and the column {other} both name documents, "
-                    f"but not the same ones; {f'pass {remedy}, or ' * bool(named)}delete one"
+                    f"but not the same ones; {f'pass {remedy}, or ' if named else ''}delete one"
                 )
         return best
 
@@ -221,6 +241,22 @@ class MetadataTable:
             rows = plural(len(unmatched), "row")
             warn(f"{self.name} has {rows} that no document matches: {listing(unmatched)}")
         return joined
+
+
+def lone_table(
+    files: Iterable[SourceFile], options: SourceOptions, groups: Sequence[Sequence[Subject]]
+) -> MetadataTable | None:
+    """The one table among these files that has a row for most subjects of any group."""
+    subjects, fitting = [subject for group in groups for subject in group], []
+    for file in files:
+        if file.unpacked_size <= _LARGEST_TABLE + _ROW_BYTES * len(subjects):
+            with suppress(DataError, *READ_ERRORS), held_messages():
+                content = table_content(partial(opened, file), file.name, options.encoding)
+                table = MetadataTable(content, file.name, options.id_field)
+                described = table.described(subjects)
+                if any(2 * len(described.intersection(group)) > len(group) for group in groups):
+                    fitting.append(table)
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def check_field_count(count: int) -> None:

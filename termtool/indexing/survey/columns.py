@@ -121,7 +121,7 @@ def _first_records(file: SourceFile, options: IndexOptions) -> list[dict[str, st
     records = list(islice(found, 1))
     with suppress(DataError):
         records += islice(found, _RECORDS)
-    return [{**(each.fields or {}), options.text_field: each.text} for each in records]
+    return [{**(each.fields or {}), options.text_field[0]: each.text} for each in records]
 
 
 def _lacks_header(file: SourceFile, text: _RecordField, fields: list[_RecordField]) -> bool:

@@ -9,7 +9,7 @@ from termtool.base.errors import UsageError
 from termtool.indexing.survey.settings import Offer, Setting
 from termtool.indexing.survey.sources import spelt_from
 from termtool.indexing.survey.survey import Survey
-from termtool.store.scratch import text_file
+from termtool.store.scratch import temporary_folder, text_file
 
 _PREFACE = """\
 # `termtool run` builds these stages. A section's keys are its command's long options.
@@ -27,7 +27,7 @@ def write_config(
     dir: str | Path | None = None,
     encoding: str | None = None,
     read_as: str | None = None,
-    text_field: str | None = None,
+    text_field: str | Sequence[str] | None = None,
     columns: str | Sequence[str] = (),
     metadata: str | Path | Sequence[str | Path] = (),
 ) -> list[Setting]:
@@ -58,9 +58,9 @@ def write_survey(
         raise UsageError(f"{output} exists; pass --force to replace it, or -o for another name")
     if not sources or any(str(path) in ("-", "/dev/stdin") or path.is_fifo() for path in sources):
         raise UsageError("a config needs sources that can be read again; give a folder or a file")
-    survey = Survey(
-        sources, output.parent, {name: value for name, value in given.items() if value}, accept
-    )
+    given = {name: value for name, value in given.items() if value}
+    with temporary_folder() as scratch:
+        survey = Survey(sources, output.parent, given, accept, scratch)
     # Two configs in one folder must not share their files either.
     own = output.parent / "termtool-out" / ("" if output.name == "termtool.yaml" else output.stem)
     with text_file(output) as stream:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
 
 from termtool.base.messages import held_messages
 from termtool.index.metadata.values import OTHER_DATE, date_forms
@@ -39,8 +38,8 @@ def _fields(sample: Sample, options: IndexOptions) -> dict[str, list[str]]:
         for cell in (record.fields or {}).items()
     ]
     with held_messages():
-        for path in spread(expanded(map(Path, options.metadata or ())), _TABLES):
-            cells += MetadataTable(path, "id", options.encoding).cells(_VALUES)
+        for path in spread(expanded(options.tables), _TABLES):
+            cells += MetadataTable.at(path, options).cells(_VALUES)
     fields: dict[str, list[str]] = {}
     for name, value in cells:
         if name and re.search(r"\d", value):

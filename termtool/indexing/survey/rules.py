@@ -9,7 +9,6 @@ from termtool.indexing.messages.account import account_of
 from termtool.indexing.survey.labels import exclusions, stock_lines
 from termtool.indexing.survey.sampling import Sample
 from termtool.indexing.survey.settings import Offer, Omission, Setting, example, percent
-from termtool.sources.skips import ASIDES
 from termtool.tokens.signs import frequent_signs
 
 _CLEANING = {
@@ -17,15 +16,15 @@ _CLEANING = {
     "urls": "web addresses",
     "html": "HTML tags or entities",
 }
-ELEMENTS = {name: f"{what}s" for name, what in ASIDES.items()}
-ELEMENTS |= {"stage": "stage directions", "nav": "menus"}
+ELEMENTS = {"note": "notes", "ref-list": "references", "stage": "stage directions", "nav": "menus"}
 _FEW_FILES, _PIECE = 10, 2_000
 _LEAST_STOCK, _MOST_STOCK = 0.01, 0.7  # fewer lines are not worth a word, and more are the text
 
 
 def holds_the_text(sample: Sample) -> bool:
     """Whether the ELEMENTS, without which it was read, have too much of the text to be dropped."""
-    return bool(sample.skips.taken) and sample.skips.taken.total() >= sample.document_lengths.sum()
+    taken = sum(sample.skips.taken[f"--drop {name}"] for name in ELEMENTS)
+    return bool(taken and taken >= sample.document_lengths.sum())
 
 
 def drops(sample: Sample) -> Iterator[Setting]:

@@ -17,9 +17,9 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.messages import Message, held_messages
 from termtool.indexing.options import IndexOptions
-from termtool.sources.files import ANNOTATED_KINDS, ARCHIVE_ERRORS, SourceFile, opened
+from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
+from termtool.sources.formats import FORMATS
 from termtool.sources.readers.document import Annotation, Document
-from termtool.sources.readers.formats import FORMATS
 from termtool.sources.readers.records import NoTextField
 from termtool.sources.readers.streams import stream_documents
 from termtool.sources.skips import ILL_FORMED, Skips
@@ -98,7 +98,7 @@ class Sample:
         order = sorted(range(len(chosen)), key=lambda number: f"{number:08b}"[::-1])
         with held_messages() as sample.warned:
             for file in (chosen[number] for number in order):
-                weight, size = _weight(file), _START if _is_cut(file) else file.size
+                weight, size = _weight(file), _START if _is_shortened(file) else file.size
                 if cost and cost + weight * size > _BUDGET:
                     continue
                 skipped, excerpt = sample.skips.count, sample._read(file, len(chosen))
@@ -111,7 +111,7 @@ class Sample:
     def _read(self, file: SourceFile, among: int) -> Excerpt:
         half = max(_CHARACTERS // (2 * among), _ENDS)
         texts, records, lengths, layers = [], list[Document](), Counter[str](), None
-        ids, size, is_whole = list[str](), 0, not _is_cut(file)
+        ids, size, is_whole = list[str](), 0, not _is_shortened(file)
         for document in self._documents(file):
             if _is_streamed(file) and (size > 2 * half or len(records) > _RECORDS // among):
                 is_whole = False
@@ -132,14 +132,16 @@ class Sample:
     def _documents(self, file: SourceFile) -> Iterator[Document]:
         with ExitStack() as stack:
             start = file
-            if _is_cut(file):
+            if _is_shortened(file):
                 start = _start_of(file, stack.enter_context(temporary_folder()))
             try:
                 yield from stream_documents(start, self.options, self.skips)
             except NoTextField as error:  # it may be yet to be chosen
                 self.skips.skip(file.name, error.reason)
-        if _is_cut(file) and file.name in self.skips.cautioned.get(ILL_FORMED, ()):
-            del self.skips.cautioned[ILL_FORMED]  # the cut has left its elements open
+        if _is_shortened(file):  # that has left its elements open
+            self.skips.notices = [
+                n for n in self.skips.notices if n[1:3] != (ILL_FORMED, file.name)
+            ]
 
     @cached_property
     def term_counts(self) -> Counter[str]:
@@ -168,7 +170,7 @@ class Sample:
         def size_of(file: SourceFile) -> int:
             if read[file.kind]:
                 return file.size * made[file.kind] // read[file.kind]
-            return _unpacked_size(file) // _BYTES_A_CHARACTER.get(file.kind, 1)
+            return file.unpacked_size // _BYTES_A_CHARACTER.get(file.kind, 1)
 
         skipped = {name for name, _ in self.skips.pairs()}
         return sum(size_of(file) for file in self.files if file.name not in skipped)
@@ -180,9 +182,9 @@ def _weight(file: SourceFile) -> float:
     return _SLOW if FORMATS[file.kind].cached or file.kind == "tagged" else 1
 
 
-def _is_cut(file: SourceFile) -> bool:
+def _is_shortened(file: SourceFile) -> bool:
     """Whether its reader, which would hold all of it, is given only its start."""
-    return file.kind in ("text", "tagged", "xml") and _unpacked_size(file) > _LONG_FILE
+    return file.kind in ("text", "tagged", "xml") and file.unpacked_size > _LONG_FILE
 
 
 def _start_of(file: SourceFile, folder: Path) -> SourceFile:
@@ -194,12 +196,8 @@ def _start_of(file: SourceFile, folder: Path) -> SourceFile:
     if b"\0" not in start:  # but for UTF-16 and UTF-32, no character holds one of these bytes
         start = start[: max(map(start.rfind, b"\n <"))]
     (folder / "start").write_bytes(start)
-    return file._replace(path=str(folder / "start"), member=None)
-
-
-def _unpacked_size(file: SourceFile) -> int:
-    return file.size * (3 if file.path.endswith(".gz") else 1)
+    return file._replace(path=str(folder / "start"), member=None, copy="", twin=None)
 
 
 def _is_streamed(file: SourceFile) -> bool:
-    return file.holds_records or file.kind in ANNOTATED_KINDS
+    return file.holds_records or file.is_cut

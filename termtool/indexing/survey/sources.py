@@ -13,33 +13,34 @@ from termtool.indexing.survey.sampling import Sample
 from termtool.indexing.survey.settings import Omission, Setting, percent
 from termtool.sources.files import SourceFile
 from termtool.sources.finding import Finder, expanded
-from termtool.sources.readers.formats import extension_of, is_known
+from termtool.sources.formats import compression_of, extension_of, is_known
 from termtool.sources.readers.plain import apparent_extension
 from termtool.sources.skips import UNSUPPORTED, Skips
-from termtool.store.scratch import temporary_folder
 
 _ABOUT = re.compile(r"(?i)(^|/)(readme|licen[cs]e|copying|changelog)(\.\w+)?$")
 _ROWS = 20  # that are looked at
 
 
-def found_in(sources: list[Path], options: IndexOptions) -> tuple[list[SourceFile], Skips]:
-    skips, tables = Skips(options), expanded(map(Path, options.metadata or ()))
-    with temporary_folder() as scratch:
-        finder = Finder(skips, scratch, options, frozenset(map(os.path.realpath, tables)))
-        return finder.find(sources), skips
+def found_in(
+    sources: list[Path], options: IndexOptions, scratch: Path
+) -> tuple[list[SourceFile], Skips]:
+    skips, tables = Skips(options), frozenset(map(os.path.realpath, expanded(options.tables)))
+    return Finder(skips, scratch, options, tables).find(sources), skips
 
 
-def glob_setting(sources: list[Path], options: IndexOptions) -> Setting | None:
+def glob_setting(sources: list[Path], options: IndexOptions, scratch: Path) -> Setting | None:
     """Patterns that take in texts of an unknown type, or else that would leave out a README."""
-    files, skips = found_in(sources, options)
+    files, skips = found_in(sources, options, scratch)
     about = [file for file in files if _ABOUT.search(file.name)]
     texts = [file.name for file in files if file not in about]
     unknown = Counter(
-        _glob_of(name) for name in skips.skipped.get(UNSUPPORTED, []) if not _ABOUT.search(name)
+        _glob_of(name)
+        for name, reason in skips.pairs()
+        if reason == UNSUPPORTED and not _ABOUT.search(name)
     )
     for glob, count in unknown.most_common(1):
         if count > len(texts):
-            found, _ = found_in(sources, replace(options, glob=glob))
+            found, _ = found_in(sources, replace(options, glob=glob), scratch)
             if len(Sample.of(found, options).excerpts) > min(len(texts), 10):  # not pictures
                 every = {glob, *(_glob_of(file.name) for file in files)}
                 globs = ["*"] if "*" in every else sorted(every)
@@ -57,7 +58,7 @@ def _glob_of(name: str) -> str:
     extension = extension_of(name)  # ca01 and letter.1 have none to speak of
     if not extension[1:2].isalpha():
         return "*"
-    return f"*{extension}.gz" if name.lower().endswith(".gz") else f"*{extension}"
+    return f"*{extension}{compression_of(name)}"
 
 
 def misnamed(sample: Sample) -> Iterator[tuple[str, str]]:
@@ -66,7 +67,7 @@ def misnamed(sample: Sample) -> Iterator[tuple[str, str]]:
         if file.kind == "text" and is_known(file.name):
             rows = [line for line in text.split("\n", _ROWS)[:_ROWS] if line.strip()]
             head = "\n".join(rows).encode(errors="replace")
-            apparent = apparent_extension(head, sample.options.text_field)
+            apparent = apparent_extension(head, sample.options)
             if len(rows) > 2 and all(row.strip().count("\t") > 1 for row in rows):
                 yield file.name, "tsv"
             elif apparent != "txt":

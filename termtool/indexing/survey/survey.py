@@ -13,7 +13,7 @@ from termtool.indexing.survey.columns import id_field, text_field
 from termtool.indexing.survey.dates import date_formats
 from termtool.indexing.survey.rules import ELEMENTS, drops, holds_the_text, text_rules
 from termtool.indexing.survey.sampling import Sample
-from termtool.indexing.survey.settings import Offer, Omission, Setting, example
+from termtool.indexing.survey.settings import Offer, Omission, Setting
 from termtool.indexing.survey.sources import (
     folder_above,
     found_in,
@@ -22,8 +22,6 @@ from termtool.indexing.survey.sources import (
     spelt_from,
 )
 from termtool.indexing.survey.tables import metadata_tables
-from termtool.sources.finding import expanded
-from termtool.sources.readers.annotated.tagged import tag_separator
 
 _MISNAMED = "read as plain text, though it looks like {0}; if it is, end its name in .{0}"
 
@@ -35,9 +33,9 @@ class Survey:
     """
 
     def __init__(
-        self, sources: list[Path], home: Path, given: dict[str, Any], accept: bool
+        self, sources: list[Path], home: Path, given: dict[str, Any], accept: bool, scratch: Path
     ) -> None:
-        self._accept = accept
+        self._accept, self._scratch = accept, scratch
         self._sources, self._home, self._options = sources, home, IndexOptions(**given)
         self.settings = [Setting("index", "sources", [spelt_from(home, s) for s in sources], "")]
         self.questions: list[str] = []
@@ -48,7 +46,6 @@ class Survey:
             self._choose_metadata()
         if "text_field" not in given:
             self._choose_text_field()
-        self._try_tags()
         if holds_the_text(self._sample):
             self._read(drop=())
         sample = self._sample
@@ -68,22 +65,23 @@ class Survey:
         for name in given:
             value = getattr(self._options, name)
             if name == "metadata":  # it is read now, so that a fault is met now
-                Metadata(expanded(map(Path, value)), "id", self._options.encoding)
+                Metadata.named_by(self._options)
                 value = [spelt_from(self._home, path) for path in value]
-            value = value if isinstance(value, str) else list(value)
+            if not isinstance(value, str):
+                value = value[0] if name == "text_field" and len(value) == 1 else list(value)
             self.settings.append(Setting("index", name.replace("_", "-"), value, ""))
 
     def _read(self, **changes: Any) -> None:
         self._options = replace(self._options, **changes)
-        files, self._unfound = found_in(self._sources, self._options)
+        files, self._unfound = found_in(self._sources, self._options, self._scratch)
         self._sample = Sample.of(files, self._options)
 
     def _choose_files(self) -> None:
         try:
-            globs = glob_setting(self._sources, self._options)
+            globs = glob_setting(self._sources, self._options, self._scratch)
         except DataError:  # two files may have one id; any other fault comes up again
             self._options = replace(self._options, root=folder_above(self._sources))
-            globs = glob_setting(self._sources, self._options)
+            globs = glob_setting(self._sources, self._options, self._scratch)
             root = spelt_from(self._home, folder_above(self._sources))
             self.settings.append(Setting("index", "root", root, "or two files would have one id"))
         if globs:
@@ -105,7 +103,7 @@ class Survey:
             )
         if tables:
             self._options = replace(self._options, metadata=[table.path for table in tables])
-            if found_in(self._sources, self._options)[0] != self._sample.files:
+            if found_in(self._sources, self._options, self._scratch)[0] != self._sample.files:
                 self._read()
 
     def _choose_text_field(self) -> None:
@@ -123,17 +121,9 @@ class Survey:
                 self.settings += choice.settings
                 self.questions += filter(None, [choice.question])
 
-    def _try_tags(self) -> None:
-        texts = [excerpt.text for excerpt in self._sample.excerpts if excerpt.file.kind == "text"]
-        if 2 * len(tagged := list(filter(tag_separator, texts))) > len(texts):
-            self._read(tagged=True)
-            reason = f"tags, as in {example(tagged[0])}, become the layer pos"
-            self.settings.append(Setting("index", "tagged", True, reason))
-
     def _report(self, sample: Sample) -> None:
         """Give the warnings that `index` would give of these files."""
         self._unfound.add(sample.skips)
-        self._unfound.asides.clear()  # the elements that are left in hold much of the text
         for name, extension in misnamed(sample):
             self._unfound.caution(name, _MISNAMED.format(extension))
         self._unfound.report()

@@ -11,16 +11,11 @@ from termtool.base.errors import DataError, plural
 from termtool.base.messages import held_messages
 from termtool.indexing.documents.metadata import MetadataTable, Subject
 from termtool.indexing.survey.sampling import Sample, spread
-from termtool.sources.readers.formats import kind_of
+from termtool.sources.formats import kind_of
 
 _TABLES = 40  # that are tried, besides those that are named after a sampled file
 _TABLE_BYTES = 16 << 20  # of all that are tried
 _PARTS = 50  # documents of one file, that a table is asked about
-# termtool's own results name documents too. They have a column from each of these sets.
-_RESULT_COLUMNS = (
-    {"doc", "doc_a", "group", "subgroup"},
-    {"hits", "kept", "line", "mattr", "score", "shared", "weight"},
-)
 
 
 class Description(NamedTuple):
@@ -70,11 +65,8 @@ def _descriptions(
             if (size := path.stat().st_size) > room:
                 continue
             room -= size
-            table = MetadataTable(path, "id", sample.options.encoding)
-            if any(names.isdisjoint(table.fields) for names in _RESULT_COLUMNS):
-                rows = table.rows_of(subjects)
-                if path in among or not table.is_doubtful:
-                    found.setdefault(spelling, set()).update(subjects[row] for row in rows)
+            if described := MetadataTable.at(path, sample.options).described(subjects):
+                found.setdefault(spelling, set()).update(described)
     return [Description(*each) for each in found.items()]
 
 
@@ -89,7 +81,7 @@ def _candidates(
     tables = [
         path
         for path in dict.fromkeys(nearby)
-        if kind_of(path.name, sample.options, False) in ("table", "workbook") and path.is_file()
+        if kind_of(path.name) in ("table", "workbook") and path.is_file()
     ]
     texts = [Path(each.file.path) for each in sample.excerpts if not each.file.holds_records]
     endings: dict[str, list[Path]] = {}

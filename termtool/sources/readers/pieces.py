@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from termtool.sources.decoding import Opener, open_text
-from termtool.sources.options import SourceOptions
-from termtool.sources.skips import Skips
 
 PIECE_CHARACTERS = 384 << 10
 
@@ -27,11 +25,9 @@ class Blocks:
 
     opener: Opener
     name: str
-    options: SourceOptions
-    skips: Skips
+    encoding: str | None
 
     def __iter__(self) -> Iterator[str]:
-        doubt, self.skips = self.skips.doubt, Skips(self.options)  # a doubt is told once
-        with open_text(self.opener, self.name, self.options.encoding, doubt) as text:
+        with open_text(self.opener, self.name, self.encoding) as text:
             while block := text.read(PIECE_CHARACTERS) + text.readline():
                 yield block if block.endswith("\n") else f"{block}\n"

@@ -1,45 +1,41 @@
-"""Tables, workbooks and JSON, in which each record is a document."""
+"""Tables, workbooks, Parquet and JSON, in which each record is a document."""
 
+import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import repeat
-from typing import IO, NamedTuple
+from typing import Any
 
 from termtool.base.errors import DataError, listing, quoted
-from termtool.base.messages import note, warn
-from termtool.sources import json_records
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf
-from termtool.sources.fields import Record, as_text, field_name, flat, leaf_paths, members
+from termtool.sources.fields import Record, as_text, field_name, flat, members
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
+from termtool.sources.json_layout import EACH, Layout, choices_in, layout_of
+from termtool.sources.json_records import JsonCursor, cut_lines, records_by_line
 from termtool.sources.options import SourceOptions
+from termtool.sources.parquet import parquet_records
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable
 from termtool.sources.tables import Content, read_fields
 from termtool.sources.workbooks import Workbook
 
-_PASSAGE_FIELDS = {"doc", "file", "line", "start", "end", "text"}  # the rows that `erase` writes
+_PASSAGE_FIELDS = {"doc", "file", "line", "start", "end"}  # beside the text, as `erase` writes
+_PASSAGES = "passed over, as passages that termtool wrote; to index it, name it as a source"
 _RUN_CHARACTERS, _RECORD_CHARACTERS = 1 << 17, 100  # in a run; and for a record besides its values
-_ONLY_NA = r"\ANA\Z"  # for --exclude
-_Fields = dict[str, str]
-
-
-class _Run(NamedTuple):
-    """Some records, each with the line on which it starts and all its fields."""
-
-    lines: list[int]
-    records: list[_Fields]
+_FAULTS: tuple[type[Exception], ...] = (DataError, *READ_ERRORS)
+_Numbered = Iterable[tuple[int, Record]]  # records, each with the line on which it starts
 
 
 class NoTextField(Unusable):
     """The records have no field of that name, but they have these `fields`."""
 
-    def __init__(self, message: str, fields: Sequence[str] = ()) -> None:
-        super().__init__(message, reasons.NO_TEXT_FIELD)
-        self.fields = fields
+    def __init__(self, file: str, line: int, name: str, fields: Sequence[str]) -> None:
+        self.line, self.name = line, name
+        self.fields = [each for each in fields if each.strip()]
+        super().__init__(_no_field(file, line, "text", name, self.fields), reasons.NO_TEXT_FIELD)
 
 
 @dataclass(frozen=True)
@@ -49,23 +45,47 @@ class RecordReader:
     def records(self, source: SourceFile, skips: Skips) -> Iterator[Document]:
         """Each record in turn. A file that is skipped may have given some already."""
         for run in self.runs(source, skips):
-            yield from self.read_piece(run, source.name) if isinstance(run, FilePiece) else run
+            if isinstance(run, FilePiece):
+                run = self.read_piece(run, source.name, skips)
+            yield from run
 
     def runs(self, source: SourceFile, skips: Skips) -> Iterator[list[Document] | FilePiece]:
         """The records, some at a time. Most of JSON Lines is left in pieces, for `read_piece`."""
+        name, has_begun = source.name, False
         try:
-            yield from self._runs(source, skips)
-        except DataError as error:
-            if self.options.strict or not _may_be_skipped(source):
-                raise
-            skips.skip(source.name, str(error).removeprefix(f"{source.name}, "))
+            for run in self._runs(source, skips):
+                if not (has_begun or source.named) and _are_passages(run):
+                    skips.note(name, _PASSAGES)
+                    return
+                has_begun = True
+                yield run
+            if not has_begun:
+                skips.skip(name, reasons.NO_ROWS)
+        except _FAULTS as error:
+            self._stop_or_skip(source, error, has_begun, skips)
 
-    def read_piece(self, piece: FilePiece, name: str) -> list[Document]:
-        return self._documents(name, self._piece_run(piece, name), piece.context)
+    def _stop_or_skip(
+        self, source: SourceFile, error: Exception, has_begun: bool, skips: Skips
+    ) -> None:
+        """A fault is an error if the user has named the file, or some of its records are out."""
+        name = source.name
+        if isinstance(error, Unusable):
+            reason, may_skip = error.reason, not (has_begun or source.named)
+        elif isinstance(error, DataError):
+            reason, may_skip = str(error).removeprefix(f"{name}, "), False
+        else:
+            reason, may_skip = reasons.unreadable(error), not has_begun
+            error = DataError(f"{name} breaks off ({error}); replace it, or pass --skip-unreadable")
+        if self.options.skip_unreadable and reasons.is_unreadable(reason):
+            skips.skip(name, f"all that follows a fault: {reason}" if has_begun else reason)
+        elif may_skip or (_is_tried_first(source) and not self.options.strict):
+            skips.skip(name, reason)
+        else:
+            raise error from None
 
     def is_usable(self, source: SourceFile, skips: Skips) -> bool:
         """Try a file that a late fault would skip, since indexed records cannot be taken back."""
-        if not _may_be_skipped(source):
+        if not _is_tried_first(source) or self.options.skip_unreadable:
             return True
         trial = Skips(self.options)
         ids = Counter(document.name for document in self.records(source, trial))
@@ -77,165 +97,168 @@ class RecordReader:
             return False
         return True
 
+    def read_piece(self, piece: FilePiece, name: str, skips: Skips) -> list[Document]:
+        found = records_by_line(piece, name, skips)
+        layout = Layout((), self._texts, is_found=piece.context > 0)
+        return list(self._documents(found, name, layout, self._id, skips, piece.context))
+
     @cached_property
-    def _text_and_id(self) -> tuple[str, str]:
-        return field_name(self.options.text_field), field_name(self.options.id_field)
+    def _texts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(_path, self.options.text_field)))
+
+    @cached_property
+    def _id(self) -> str:
+        return _path(self.options.id_field)
 
     def _runs(self, source: SourceFile, skips: Skips) -> Iterator[list[Document] | FilePiece]:
-        count, name = 0, source.name
-        try:
-            for run in self._raw_runs(source, skips):
-                if isinstance(run, FilePiece):
-                    count = run.context + run.text.count("\n")
-                    yield run
-                    continue
-                if not count and not source.named and run.records[0].keys() >= _PASSAGE_FIELDS:
-                    note(
-                        f"passed over {name}, which has the columns of termtool's own "
-                        "passages; to index it, name it as a source"
-                    )
-                    return
-                yield self._documents(name, run, count)
-                count += len(run.lines)
-            if not count:
-                skips.skip(name, reasons.NO_ROWS)
-        except Unusable as error:
-            if count or source.named:
-                raise
-            skips.skip(name, error.reason)
-        except READ_ERRORS as error:
-            if count:
-                raise DataError(
-                    f"{name} breaks off after record {count:,} ({error}); replace it"
-                ) from None
-            skips.skip(name, reasons.unreadable(error))
-
-    def _raw_runs(self, source: SourceFile, skips: Skips) -> Iterator[_Run | FilePiece]:
-        """The first record is a run by itself, since it decides whether the file is read."""
         name, opener, encoding = source.name, partial(opened, source), self.options.encoding
-        if source.kind == "workbook":
+        plain = Layout((), self._texts)
+        if source.kind == "table":
+            found = self._rows(stream_lines(opener, name, encoding), name, skips)
+            yield from _in_runs(self._documents(found, name, plain, self._id, skips))
+        elif source.kind in ("workbook", "parquet"):
             with opener() as file:
-                book = Workbook(read_whole(file, name), name)
-            yield from _in_runs(self._table_fields(book, name))
-        elif source.kind == "table":
-            lines = stream_lines(opener, name, encoding, skips.doubt)
-            yield from _in_runs(self._table_fields(lines, name))
-        elif source.kind == "jsonl":
-            for piece in json_records.cut_lines(Blocks(opener, name, self.options, skips)):
-                yield piece if piece.context else self._piece_run(piece, name)
+                if source.kind == "workbook":
+                    found = self._rows(Workbook(read_whole(file, name), name), name, skips)
+                else:
+                    is_on_disk = file.seekable() and (source.copy or not source.member)
+                    whole = file if is_on_disk else io.BytesIO(read_whole(file, name))
+                    found = enumerate(parquet_records(whole, name), 1)
+                yield from _in_runs(self._documents(found, name, plain, self._id, skips))
         else:
-            with open_text(opener, name, encoding, skips.doubt, by_line=False) as text:
-                yield from _in_runs(self._stream_fields(text, name))
+            if source.kind == "json" or "." in self._texts[0]:
+                with open_text(opener, name, encoding, by_line=False) as text:
+                    cursor = JsonCursor(text, name)
+                    may_guess = source.kind == "json" and self._texts == ("text",)
+                    layout = layout_of(sample := cursor.sample(), self._texts, may_guess)
+                    if source.kind == "json" or layout.route:
+                        yield from _in_runs(self._in_json(cursor, sample, layout, source, skips))
+                        return
+            for piece in cut_lines(Blocks(opener, name, encoding)):
+                if piece.context:
+                    yield piece
+                elif first := self.read_piece(piece, name, skips):
+                    yield first
 
-    def _documents(self, file: str, run: _Run, before: int) -> list[Document]:
-        """`before` is how many records of the file come before these."""
-        (text_field, id_field), (lines, records) = self._text_and_id, run
-        if id_field not in ("id", ""):
-            for line, fields in zip(lines, records, strict=True):
-                if id_field not in fields:
-                    raise DataError(_no_field(file, line, "id", self.options.id_field, [*fields]))
-        texts = [fields[text_field] for fields in records]
-        if "\0" in (joined := "".join(texts)) or "\r" in joined:
-            texts = [with_lf(text.replace("\0", " ")) for text in texts]
-        names = [
-            (id_field and fields.pop(id_field, "").strip()) or f"{file}#{number}"
-            for number, fields in enumerate(records, before + 1)
-        ]
-        for fields in records:
-            fields.pop(text_field, None)
-        return list(map(Document, names, texts, lines, repeat(1), records))
+    def _in_json(
+        self, cursor: JsonCursor, sample: Any, layout: Layout, source: SourceFile, skips: Skips
+    ) -> Iterator[Document]:
+        if layout.is_guessed:
+            skips.note(source.name, f"the text is the field {layout.path(layout.texts[0])}")
+        # Ids are taken only from one list, since those of several lists may each start from 1.
+        lists = layout.route.count(EACH) + (isinstance(sample, list) or source.kind == "jsonl")
+        id_field = "" if lists > 1 and self._id == "id" else layout.inside(self._id)
+        try:
+            yield from self._documents(cursor.records(layout), source.name, layout, id_field, skips)
+        except NoTextField as error:
+            choices = choices_in(sample, self._texts) or error.fields
+            raise NoTextField(source.name, error.line, error.name, choices) from None
 
-    def _no_text(self, file: str, line: int, present: list[str], hint: str = "") -> Unusable:
-        present = [name for name in present if name.strip()]
-        message = _no_field(file, line, "text", self.options.text_field, present) + hint
-        return NoTextField(message, present)
-
-    def _table_fields(self, content: Content, name: str) -> Iterator[tuple[int, _Fields]]:
-        wanted, _ = self._text_and_id
-        table = read_fields(content, name, wanted)
-        if wanted not in map(field_name, table.header.cells):
-            raise self._no_text(name, table.header.line, table.header.cells)
-        names, empty, missing = table.fields(), [], []
-        for row in table.records():
+    def _rows(self, content: Content, name: str, skips: Skips) -> _Numbered:
+        on_broken = partial(skips.skip_record, name)
+        table = read_fields(content, name, *self._texts, on_broken=on_broken)
+        for wanted in self._texts:
+            if wanted not in map(field_name, table.header.cells):
+                raise NoTextField(name, table.header.line, wanted, table.header.cells)
+        names = table.fields()
+        for row in table.records(on_broken):
             fields = dict(zip(names, row.cells, strict=True))
             fields.pop("", None)
-            if not fields[wanted]:  # it may be a note below the table
-                empty.append(str(row.line))
-            elif fields[wanted] == "NA":
-                missing.append(str(row.line))
+            for wanted in self._texts:
+                if fields[wanted] == "NA":  # as R writes a missing value
+                    fields[wanted] = ""
+            if len(names) > 2 and not any(row.cells[1:]) and names[0] not in self._texts:
+                skips.note(name, "a row of one cell is an empty document", f"line {row.line}")
             yield row.line, fields
-        if empty:
-            warn(f"{name}: rows with no text count as empty documents: line {listing(empty)}")
-        if missing and _ONLY_NA not in getattr(self.options, "exclude", ()):
-            warn(
-                f"{name}: the text NA counts as a word: line {listing(missing)}; if it marks a "
-                f"missing value, as in R, pass {quoted('--exclude', _ONLY_NA)}"
-            )
 
-    def _piece_run(self, piece: FilePiece, name: str) -> _Run:
-        return self._json_run(*json_records.records_by_line(piece, name), name, not piece.context)
-
-    def _stream_fields(self, text: IO[str], name: str) -> Iterator[tuple[int, _Fields]]:
-        found = json_records.records_in_stream(text, name, self._text_and_id[0])
-        for number, (line, record) in enumerate(found):
-            yield line, self._json_run([line], [record], name, not number).records[0]
-
-    def _json_run(self, lines: list[int], records: list[Record], name: str, opens: bool) -> _Run:
-        """The objects with every key as a field's name, and every value as text.
-
-        `opens` says that the first of them is the first of its file.
-        """
-        text_field, id_field = self._text_and_id
-        given = records
-        if any(key != field_name(key) for key in set().union(*records)):
-            records = [{field_name(key): value for key, value in r.items()} for r in records]
-        for path in id_field, text_field:
-            for record in records if "." in path else ():
+    def _documents(
+        self,
+        records: _Numbered,
+        file: str,
+        layout: Layout,
+        id_field: str,
+        skips: Skips,
+        before: int = 0,
+    ) -> Iterator[Document]:
+        """`before` is how many records of the file come before these."""
+        texts, is_found = layout.texts, layout.is_found
+        nested = [path for path in (id_field, *texts) if "." in path]
+        plain_keys: set[str] = set()  # those that are known to be fields' names as they stand
+        for number, (line, record) in enumerate(records, before + 1):
+            if not plain_keys.issuperset(record):
+                plain_keys.update(key for key in record if key == field_name(key))
+                record = {field_name(key): value for key, value in record.items()}
+            for path in nested:
                 _take_out(record, path)
-        for line, record, original in zip(lines, records, given, strict=True):
-            if type(record.get(text_field)) is not str:
-                self._check_text(record, original, name, line, opens and original is given[0])
-                if type(record[text_field]) is float:  # NaN, as Python writes a missing value
-                    record[text_field] = ""
-            for key in record:
-                if type(record[key]) is not str:
-                    record[key] = as_text(record[key])
-        return _Run(lines, records)
-
-    def _check_text(
-        self, record: Record, original: Record, name: str, line: int, is_first: bool
-    ) -> None:
-        text_field, _ = self._text_and_id
-        if text_field not in record:
-            if is_first:
-                hint = _unwrapping(original, text_field)
-                raise self._no_text(name, line, leaf_paths(original), hint)
-            raise DataError(
-                f"{name}, line {line}: there is no field {self.options.text_field}, as the records "
-                "above have; mend or remove it"
-            )
-        if any(isinstance(item, dict | list) for item in flat([record[text_field]])):
-            inner = leaf_paths(record[text_field], text_field)
-            choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
-            if is_first and all(isinstance(column, dict) for column in record.values()):
-                choice += "; if pandas wrote it, write it again with to_json(orient='records')"
-            raise DataError(
-                f"{name}, line {line}: the field {text_field} is not text, but holds objects or "
-                f"lists; make it a string or a list of strings{choice}"
-            )
+            if not is_found and (missing := [path for path in texts if path not in record]):
+                raise NoTextField(file, line, missing[0], choices_in(record, texts) or [*record])
+            is_found = True
+            if id_field not in record and id_field not in ("id", ""):
+                raise DataError(_no_field(file, line, "id", id_field, [*record]))
+            text: Any = record.get(texts[0])
+            if type(text) is not str or len(texts) > 1:
+                if record.keys().isdisjoint(texts) and (layout.is_guessed or layout.route[1:]):
+                    continue  # in a chat, it is a picture or a call
+                try:
+                    text = _joined_text(record, texts)
+                except ValueError as fault:
+                    skips.skip_record(file, line, DataError(f"{file}, line {line}: {fault}"))
+                    continue
+            if "\0" in text or "\r" in text:
+                text = with_lf(text.replace("\0", " "))
+            name = as_text(record.get(id_field)).strip() if id_field else ""
+            for path in (id_field, *texts):
+                record.pop(path, None)
+            for key, value in record.items():
+                if type(value) is not str:
+                    record[key] = as_text(value)
+            yield Document(name or f"{file}#{number}", text, line, 1, record)
 
 
-def _in_runs(records: Iterable[tuple[int, _Fields]]) -> Iterator[_Run]:
-    run, room = _Run([], []), 0
-    for line, fields in records:
-        run.lines.append(line)
-        run.records.append(fields)
-        room -= sum(map(len, fields.values()), _RECORD_CHARACTERS)
-        if room <= 0:
-            yield run
-            run, room = _Run([], []), _RUN_CHARACTERS
-    if run.lines:
-        yield run
+def _path(option: str) -> str:
+    """'Chats.*.Text' gives 'chats.text'."""
+    return field_name(option).replace(f".{EACH}.", ".").removeprefix(f"{EACH}.")
+
+
+def _joined_text(record: Record, paths: Sequence[str]) -> str:
+    """The text fields, with a paragraph's end between them."""
+    if record.keys().isdisjoint(paths):
+        raise ValueError(f"there is no field {paths[0]}, as other records have; mend it")
+    return "\n\n".join(filter(None, (_text(record.get(path), path) for path in paths)))
+
+
+def _text(value: Any, path: str) -> str:
+    """Strings in a list are lines, but beside objects they are runs: ["a ", {"text": "b"}]."""
+    items = flat([value])
+    if not any(isinstance(item, dict | list) for item in items):
+        return as_text(value) if value == value else ""  # NaN is a missing value
+    runs = [item.get("text") if isinstance(item, dict) else item for item in items]
+    if isinstance(value, list) and any(isinstance(run, str) for run in runs):
+        return "".join(run if isinstance(run, str) else " " for run in runs)
+    if isinstance(value, list) and "." in path:  # in a chat, it is a picture
+        return ""
+    inner = [f"{path}.{each}" for each in choices_in(value, ())]
+    choice = f", or pass --text-field with one of: {listing(inner, 4)}" if inner else ""
+    if isinstance(value, dict) and all(map(str.isdecimal, value)):
+        choice = "; if pandas wrote it, write it again with to_json(orient='records')"
+    raise ValueError(f"the field {path} is not text, but holds objects; make it a string{choice}")
+
+
+def _in_runs(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """The first record is a run by itself, since it decides whether the file is read."""
+    run, room = [], 0
+    try:
+        for document in documents:
+            run.append(document)
+            values = (document.fields or {}).values()
+            room -= sum(map(len, values), len(document.text) + _RECORD_CHARACTERS)
+            if room <= 0:
+                yield run
+                run, room = [], _RUN_CHARACTERS
+    except _FAULTS:
+        yield from [run] if run else []  # --skip-unreadable keeps all that is before a fault
+        raise
+    yield from [run] if run else []
 
 
 def _take_out(record: Record, path: str) -> None:
@@ -245,17 +268,13 @@ def _take_out(record: Record, path: str) -> None:
         record[path] = flat([holder.pop(key) for holder, key in found])
 
 
-def _may_be_skipped(source: SourceFile) -> bool:
+def _are_passages(run: list[Document] | FilePiece) -> bool:
+    return not isinstance(run, FilePiece) and set(run[0].fields or ()) >= _PASSAGE_FIELDS
+
+
+def _is_tried_first(source: SourceFile) -> bool:
     """Folders hold all sorts of JSON, so a fault in such a file does not stop the index."""
     return source.kind == "json" and not source.named
-
-
-def _unwrapping(record: Record, text_field: str) -> str:
-    """The remedy for records that lie inside one object, as in {"data": [{"text": ...}, ...]}."""
-    for key, value in record.items():
-        if isinstance(value, list) and key.isidentifier() and text_field in leaf_paths(value[:9]):
-            return f"; or, for a document of each item, run: jq .{key} FILE | termtool index -"
-    return ""
 
 
 def _no_field(file: str, line: int, role: str, name: str, present: list[str]) -> str:

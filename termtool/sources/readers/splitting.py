@@ -5,11 +5,12 @@ Ann: Who knocks?                                        talk.txt#1  "Who knocks?
 Tom: Only me.                                           talk.txt#2  "Only me."     speaker=Tom
 """
 
+import re
 from bisect import bisect_right
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from termtool.base.errors import UsageError, quoted
+from termtool.base.characters import PARAGRAPH_SEPARATOR
+from termtool.base.errors import UsageError, plural, quoted
 from termtool.sources.fields import field_name
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
@@ -23,6 +24,8 @@ _NO_MATCH = (
     "check the letter case and the spaces, and note that ^ and $ match at each line"
 )
 _ANNOTATED = "--split's pattern does not apply to annotated files, so their documents stay whole"
+_OPENING = "the text before the first match of --split is kept without its fields, as FILE#0"
+_BETWEEN_BLOCKS = re.compile(rf"{PARAGRAPH_SEPARATOR}\s*")
 
 
 class _Heading(NamedTuple):
@@ -33,12 +36,20 @@ class _Heading(NamedTuple):
     fields: dict[str, str]
 
 
-def split_at_matches(whole: Document, options: SourceOptions, skips: Skips) -> list[Document]:
-    """The parts of a text. What stands before the first match keeps the id of the whole."""
-    assert options.split_pattern
-    skips.met.add("--split")
-    text, clean = whole.text, getattr(options, "clean", ())  # only an index's options have it
-    headings = [] if whole.annotation else _headings(whole, options.split_pattern, clean)
+def split_at_matches(
+    documents: list[Document], options: SourceOptions, skips: Skips
+) -> list[Document]:
+    if not (pattern := options.split_pattern):
+        return documents
+    return [part for whole in documents for part in _parts(whole, pattern, options, skips)]
+
+
+def _parts(whole: Document, pattern: str, options: SourceOptions, skips: Skips) -> list[Document]:
+    """What stands before the first match keeps the id of the whole."""
+    skips.meet("--split")
+    text = whole.text
+    book = _book_of(text) if "gutenberg" in options.clean else text
+    headings = [] if whole.annotation else _headings(whole, pattern, book)
     if not headings:
         skips.caution(whole.name, _ANNOTATED if whole.annotation else _NO_MATCH)
         return [whole]
@@ -46,8 +57,8 @@ def split_at_matches(whole: Document, options: SourceOptions, skips: Skips) -> l
     parts, line, done = [], whole.first_line, 0
     opening = text[: headings[0].start]
     if count := token_count(opening, skips.tokenizer):
-        if left := token_count(cleaned(opening, {"gutenberg"} & {*clean}), skips.tokenizer):
-            skips.openings[whole.name] = left
+        if left := token_count(book[: len(opening)], skips.tokenizer):
+            skips.note(whole.name, _OPENING, plural(left, "token"))
             parts.append(_part(whole, 0, len(opening), line))
         else:
             skips.taken["--clean gutenberg"] += count
@@ -60,11 +71,11 @@ def split_at_matches(whole: Document, options: SourceOptions, skips: Skips) -> l
     return parts
 
 
-def _headings(whole: Document, pattern: str, clean: Sequence[str]) -> list[_Heading]:
+def _headings(whole: Document, pattern: str, book: str) -> list[_Heading]:
     """Matches in a licence that is to go start nothing, or its pieces would not be known for it."""
     text, headings = whole.text, []
-    book = _book_of(text) if "gutenberg" in clean else text
-    for match in matches(pattern, text, whole.name):
+    lined = _BETWEEN_BLOCKS.sub(_as_line_ends, text)
+    for match in matches(pattern, lined, whole.name):
         start, end = match.span()
         around = text[start - 1 : end + 1]
         if start == end and len(around) == 2 and around.isascii() and around.isalnum():
@@ -78,12 +89,18 @@ def _headings(whole: Document, pattern: str, clean: Sequence[str]) -> list[_Head
     return sorted(headings, key=lambda heading: heading[:2])  # (?r) searches backwards
 
 
+def _as_line_ends(gap: re.Match[str]) -> str:
+    """A block of markup starts and ends a line, for ^ and $, however its file is laid out."""
+    return "\n" * len(gap[0])
+
+
 def _book_of(text: str) -> str:
     """The text with a space for each character of its licence. Cleaning leaves one for a byte."""
     import numpy as np
 
-    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
-    kept = np.frombuffer(cleaned(text, ["gutenberg"]).encode(errors="replace"), np.uint8)
+    if (book := cleaned(text, ["gutenberg"])) == text:
+        return text
+    data, kept = (np.frombuffer(each.encode(errors="replace"), np.uint8) for each in (text, book))
     return bytes(kept[(data == kept) | (data & 0xC0 != 0x80)].data).decode()
 
 

@@ -21,7 +21,7 @@ from termtool.sources.skips import Skips, Unusable
 from termtool.tokens.regexes import match_spans
 
 _TIMING = re.compile(r"\s*(-?\d+:[\d:.,]+)\s*-+>\s*(-?\d+:[\d:.,]*)")
-_TAG = re.compile(r"<(?:rt>[^<]*|/?[a-zA-Z][^<>]*>|\d[\d:.]*>)|\{\\[^{}]*\}")
+_TAG = re.compile(r"<(?:rt(?:\.[^\s<>]*)?>[^<]*|/?[a-zA-Z][^<>]*>|\d[\d:.]*>)|\{\\[^{}]*\}")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _WORD_TIME = re.compile(r"<\d[\d:.]*><c")
 _PAUSE = 0.5  # seconds; after a longer gap, the screen has been cleared
@@ -43,7 +43,7 @@ class _Cue(NamedTuple):
 
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    text = text_of(data, name, options, skips)
+    text = text_of(data, name, options.encoding)
     times_words = bool(_WORD_TIME.search(text))
     cues = list(_cues(text, times_words))
     if not cues:

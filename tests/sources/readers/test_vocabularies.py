@@ -107,7 +107,7 @@ def test_a_long_text_in_stretches_gives_the_same_tokens(tt, monkeypatch, paragra
         return texts(), lines(), breaks.tolist(), tt.rows("terms", "--layer", "lemma")
 
     whole = indexed()
-    monkeypatch.setattr("termtool.sources.readers.markup.stretches._STRETCH", 9)
+    monkeypatch.setattr("termtool.sources.readers.markup.flow._STRETCH", 9)
     monkeypatch.setattr("termtool.sources.readers.markup.flow._MOST_PARTS", 70)
     assert indexed() == whole
     assert len(read("a.xml", TEI.format(f"<p>{body}</p>"))[0]) > 5

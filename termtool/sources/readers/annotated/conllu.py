@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
-from termtool.base.arrays import Array, changes
+from termtool.base.arrays import Array, changes, starts_of
+from termtool.sources.decoding import Opener
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.annotated.cells import Cells
 from termtool.sources.readers.annotated.composer import (
@@ -23,10 +23,8 @@ from termtool.sources.readers.annotated.outline import (
     Section,
     after_last_word,
     cut_by,
-    read_whole_by,
 )
-from termtool.sources.readers.annotated.trees import heads_by_number
-from termtool.sources.readers.document import Document, LabelColumn
+from termtool.sources.readers.document import NO_HEAD, Document, LabelColumn
 from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable
 
@@ -40,6 +38,8 @@ _HEADING = re.compile(
 )
 _UP_TO_LAST_BLANK = re.compile(r"(?s).*\n(?=[^\S\n]*\n)")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
+_ID_DIGITS = 9
+_NO_NUMBER = -1
 
 
 class _ConlluOutline(Outline):
@@ -73,8 +73,8 @@ def _is_word(line: str) -> bool:
     return bool(line.strip()) and not line.startswith("#")
 
 
-def cut(blocks: Blocks, name: str, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
-    return cut_by(_ConlluOutline(name, options), blocks, options)
+def cut(opener: Opener, name: str, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
+    return cut_by(_ConlluOutline(name, options), Blocks(opener, name, options.encoding), options)
 
 
 class _WordLines:
@@ -136,24 +136,23 @@ def read_piece(piece: FilePiece, name: str, options: SourceOptions, skips: Skips
     rows = np.flatnonzero(kinds != _ELIDED)
     breaks = np.sort(np.append(table.blank_lines, [section.line for section in sections]))
     sentences = breaks.searchsorted(table.lines, "right")
-    joins = table["MISC"].each(lambda misc: "SpaceAfter=No" in misc)
+    misc = table["MISC"]
+    joins = misc.each(lambda cell: "SpaceAfter=No" in cell.split("|"))
+    opening = table.lines[misc.each(lambda cell: "NewPar=Yes" in cell.split("|"))]
     own, spelt, gaps = _words(forms.take(rows), kinds[rows], sentences[rows], joins[rows])
     rows, spelt = rows[own], rows[spelt]
 
     lines, opens = table.lines[spelt], changes(sentences[rows])
     gaps[opens] = LINE
-    paragraphs = lines.searchsorted(table.paragraph_lines)
+    paragraphs = lines.searchsorted(np.append(table.paragraph_lines, opening))
     paragraphs = paragraphs[paragraphs < len(lines)]
     gaps[paragraphs[gaps[paragraphs] != SHARED]] = PARAGRAPH
     layers = {"word": forms.take(rows)}
     for layer, column in _LAYERS.items():
         layers[layer] = table[column].take(rows).map(lambda label: "" if label == "_" else label)
-    heads = heads_by_number(ids.take(rows), table["HEAD"].take(rows), opens, table.lines[rows])
+    heads = _heads(ids.take(rows), table["HEAD"].take(rows), opens, table.lines[rows])
     words = Words(lines, forms.take(spelt), gaps, layers, lines[opens], heads)
     return compose(words, sections, piece.unfinished)
-
-
-read = partial(read_whole_by, cut, read_piece)
 
 
 def _kind(label: str) -> int:
@@ -184,3 +183,43 @@ def _words(forms: LabelColumn, sizes: Array, sentences: Array, joins: Array) -> 
             else:
                 gaps_after[token + 1 : end - 1], spelt[token + 1 : end] = SHARED, token
     return np.flatnonzero(is_word), spelt[is_word], np.roll(gaps_after[is_word], 1)
+
+
+def _heads(ids: LabelColumn, heads: LabelColumn, opens: Array, lines: Array) -> Array:
+    """Each word's head, as a number among these words. `opens` marks the first of each sentence.
+
+    Two sentences with the IDs 1 2 1 2 and the HEADs 2 0 0 1 give [1, NO_HEAD, NO_HEAD, 2].
+    """
+    own, words = ids.each(_number, int), np.arange(len(opens))
+    places = words - np.flatnonzero(opens)[starts_of(opens)[1:] - 1] + 1
+    own = np.where(own == _NO_NUMBER, places, own)  # CoNLL-U Plus may leave the IDs out
+    # Where the IDs start again, so does a tree, even if the empty line is missing.
+    trees = np.cumsum(opens | (own <= np.roll(own, 1))) * 10**_ID_DIGITS
+    wanted = heads.each(lambda head: 0 if head in ("_", "") else _number(head), int)
+    found: Array = np.searchsorted(trees + own, trees + wanted).clip(max=len(words) - 1)
+    broken = (wanted != 0) & ((trees + own)[found] != trees + wanted) | (wanted == _NO_NUMBER)
+    fault = "is no word of its sentence"
+    found[wanted == 0] = NO_HEAD
+    if not broken.any():
+        broken, fault = _in_circles(found), "leads back to its own word"
+    if broken.any():
+        word = broken.argmax()
+        raise Unusable(
+            f"line {lines[word]} has the HEAD {heads.labels[heads.codes[word]]}, which {fault}; "
+            "mend it, or write _ for no head"
+        )
+    return found
+
+
+def _number(cell: str) -> int:
+    return int(cell) if cell.isdecimal() and len(cell) <= _ID_DIGITS else _NO_NUMBER
+
+
+def _in_circles(heads: Array) -> Array:
+    """Which words are their own ancestors. Each round looks twice as far up as the one before."""
+    above = np.append(heads, NO_HEAD)  # so that NO_HEAD, as an index, leads to itself
+    for _ in range(len(heads).bit_length()):
+        above = above[above]
+    circling = np.zeros(len(above), bool)
+    circling[above] = True
+    return circling[:-1]

@@ -1,18 +1,14 @@
 """Where the documents of an annotated file start, and so where it can be cut into pieces."""
 
-import io
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from typing import Any, NamedTuple
 
 from termtool.base.errors import DataError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers import pieces
-from termtool.sources.readers.document import Document
-from termtool.sources.readers.pieces import Blocks, FilePiece
-from termtool.sources.skips import Skips
+from termtool.sources.readers.pieces import FilePiece
 
 
 class Section(NamedTuple):
@@ -54,9 +50,9 @@ def after_last_word(block: str, end: int, is_word: Callable[[str], bool]) -> int
 def cut_by(outline: Outline, blocks: Iterable[str], options: SourceOptions) -> Iterator[FilePiece]:
     """Cut between documents, and between the sentences of one that is longer than a block.
 
-    --exclude and --clean gutenberg have to see a whole document, so with them none is cut.
+    --exclude has to see a whole document, so with it none is cut.
     """
-    keeps_whole = options.exclude or "gutenberg" in getattr(options, "clean", ())
+    keeps_whole = bool(options.exclude)
     held: list[str] = []
     sections, size, line = [Section(1, outline.first_name)], 0, 1
     for block in blocks:
@@ -76,7 +72,7 @@ def cut_by(outline: Outline, blocks: Iterable[str], options: SourceOptions) -> I
         held.append(block)
         size += len(block)
         if size > MAX_DOCUMENT_BYTES:
-            raise _too_large(sections[-1].name, bool(keeps_whole))
+            raise _too_large(sections[-1].name, keeps_whole)
     if size:
         yield FilePiece("".join(held), sections[0].line, Context(sections, outline.layout))
 
@@ -85,20 +81,7 @@ def _too_large(name: str, keeps_whole: bool) -> DataError:
     limit = f"the limit of {MAX_DOCUMENT_BYTES >> 20} MiB"
     if keeps_whole:
         return DataError(
-            f"{name} is over {limit} for a document that --exclude or --clean gutenberg has to "
-            "see whole; drop that option, or mark shorter documents in the file"
+            f"{name} is over {limit} for a document that --exclude has to see whole; "
+            "drop that option, or mark shorter documents in the file"
         )
     return DataError(f"{name} has a sentence over {limit}; part its sentences with empty lines")
-
-
-def read_whole_by(
-    cut: Callable[[Blocks, str, SourceOptions, Skips], Iterator[FilePiece]],
-    read_piece: Callable[[FilePiece, str, SourceOptions, Skips], list[Document]],
-    data: bytes,
-    name: str,
-    options: SourceOptions,
-    skips: Skips,
-) -> list[Document]:
-    """A small file is read as a large one is, but all by one worker."""
-    found = cut(Blocks(partial(io.BytesIO, data), name, options, skips), name, options, skips)
-    return [document for piece in found for document in read_piece(piece, name, options, skips)]

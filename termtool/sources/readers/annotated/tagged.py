@@ -9,9 +9,8 @@ from termtool.sources.readers.annotated.composer import LINE, PARAGRAPH, USUAL, 
 from termtool.sources.readers.annotated.outline import Section
 from termtool.sources.readers.document import Annotation, Document, LabelColumn
 from termtool.sources.readers.plain import text_of
-from termtool.sources.skips import Skips, Unusable
+from termtool.sources.skips import UNTAGGED, Skips, Unusable
 
-UNTAGGED = "most words have no /TAG; index such files without --tagged"
 _TAGGED = re.compile(r".+([/_])[^\d/_][^/_]{0,19}")
 
 
@@ -23,7 +22,8 @@ def tag_separator(text: str) -> str | None:
 
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    text = text_of(data, name, options, skips)
+    text = text_of(data, name, options.encoding)
+    skips.meet("--columns")
     separator, first_words = tag_separator(text) or "/", text[:4_000].split()
     if not tag_separator(text) and first_words:
         raise Unusable(UNTAGGED)

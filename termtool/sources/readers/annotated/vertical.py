@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from termtool.base.arrays import Array
+from termtool.sources.decoding import Opener
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.annotated.cells import Cells
 from termtool.sources.readers.annotated.composer import (
@@ -17,7 +18,7 @@ from termtool.sources.readers.annotated.composer import (
     Words,
     compose,
 )
-from termtool.sources.readers.annotated.outline import Section, cut_by, read_whole_by
+from termtool.sources.readers.annotated.outline import Section, cut_by
 from termtool.sources.readers.annotated.vertical_outline import (
     TAG,
     VerticalOutline,
@@ -33,7 +34,8 @@ _GAPS = {"s": LINE, "sentence": LINE, "p": PARAGRAPH, "paragraph": PARAGRAPH, "g
 _WORD_CLASS = re.compile(r"(?<=.)-[a-z](?=\||$)")  # the end of dog-n, a lempos
 
 
-def cut(blocks: Blocks, name: str, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
+def cut(opener: Opener, name: str, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
+    blocks = Blocks(opener, name, options.encoding)
     return cut_by(VerticalOutline(blocks, name, options, skips), blocks, options)
 
 
@@ -65,12 +67,9 @@ def read_piece(piece: FilePiece, name: str, options: SourceOptions, skips: Skips
     np.maximum.at(gaps, rows.searchsorted(tags), kinds[tags])
     sentences = np.flatnonzero(kinds == LINE) + piece.first_line
     words = Words(rows + piece.first_line, layers["word"], gaps[:-1], layers, sentences)
-    if options.split_element:
-        skips.taken["--split"] += _count_outside(words, sections)
+    if options.split_element and (outside := _count_outside(words, sections)):
+        skips.taken["--split"] += outside
     return compose(words, sections, piece.unfinished)
-
-
-read = partial(read_whole_by, cut, read_piece)
 
 
 def _kind(line: str) -> int:
@@ -103,7 +102,7 @@ def _check(cells: Cells, rows: Array, columns: Sequence[str], first_line: int) -
 
 def _label(cell: str) -> str:
     cell = unescaped(cell) if "&" in cell else cell
-    return "" if cell in ("_", "<unknown>") else cell
+    return "" if cell.lower() in ("_", "<unknown>", "__undef__") else cell
 
 
 def _without_bars(label: str) -> str:

@@ -37,7 +37,7 @@ class VerticalOutline(Outline):
         self._name, self._takes_ids, self._unit = name, bool(options.id_field), None
         unit = options.split_element
         if unit and any(_tags_named(unit).search(f"\n{block}") for block in blocks):
-            skips.matched.add(unit)
+            skips.meet("--split")
             self._unit = unit
         self._tags = _tags_named(*_TEXTS, *filter(None, [self._unit]))
         self._opened: dict[str, dict[str, str]] = {}  # their fields, the outermost first

@@ -1,12 +1,13 @@
 """From the events of any markup to documents, with --drop and --split element:NAME."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
+from termtool.sources.readers.markup.element_fields import with_fields
 from termtool.sources.readers.markup.events import (
     END,
     Characters,
@@ -14,12 +15,10 @@ from termtool.sources.readers.markup.events import (
     Event,
     Role,
     StartTag,
-    local_name,
 )
-from termtool.sources.readers.markup.flow import TextFlow
-from termtool.sources.readers.markup.stretches import in_stretches
-from termtool.sources.skips import ASIDES, Skips, Unusable
-from termtool.tokens.cleaning import cleaned
+from termtool.sources.readers.markup.flow import TextFlow, in_stretches
+from termtool.sources.skips import NO_ELEMENT, Skips, Unusable
+from termtool.tokens.cleaning import LICENCE_SIGNS, cleaned
 
 _FURNITURE = {"lb", "pb", "cb", "gb", "milestone", "fw"}  # it may stand between a word's halves
 # These are hidden, but no part of any sentence, so their lines and tags still part the text.
@@ -35,32 +34,43 @@ def documents_of(
     options: SourceOptions,
     skips: Skips,
     keeps_lines: bool = True,
+    markup: bytes | None = None,
+    unwanted: Sequence[str] = (),
 ) -> list[Document]:
-    """The whole text as one document or, with --split element:NAME, one for each such element."""
+    """The whole text as one document or, with --split element:NAME, one for each such element.
+
+    `markup` is the file's, if it is at hand. The `unwanted` elements go as those of --drop do.
+    """
     unit = options.split_element
-    has_licence = "gutenberg" in getattr(options, "clean", ())  # only an index's options have it
+    has_licence = "gutenberg" in options.clean and (
+        markup is None or any(sign.encode() in markup for sign in LICENCE_SIGNS)
+    )
     if unit and has_licence:
         events = _with_licence_hidden(list(events), unit)
+    own_fields: dict[str, str] = {}
+    if unit or options.element_fields:
+        events = with_fields(events, options, skips, own_fields)
     dropped: dict[str, list[str]] = {}
-    if options.drop:
-        events = _with_dropped_hidden(events, options, skips, dropped)
+    if selectors := [*options.dropped, *unwanted]:
+        events = _with_dropped_hidden(events, selectors, skips, dropped)
     *pieces, whole = _assembled(events, name, unit, skips, keeps_lines)
     if unit and not pieces:
-        raise Unusable(f"no <{unit}> element in the text; check --split, or index it apart")
-    for element, texts in dropped.items():
-        skips.took(f"--drop {element}", "\n".join(texts))
+        raise Unusable(NO_ELEMENT)
+    for selector, texts in dropped.items():
+        skips.took(f"--drop {selector}", "\n".join(texts))
     if unit:
         skips.took("--split", whole.text)
+    documents = pieces or [whole._replace(fields=own_fields or None)]
     if options.exclude or options.split_pattern or has_licence:  # these need each text whole
-        return pieces or [whole]
-    return [stretch for document in pieces or [whole] for stretch in in_stretches(document)]
+        return documents
+    return [stretch for document in documents for stretch in in_stretches(document)]
 
 
 def _with_dropped_hidden(
-    events: Iterable[Event], options: SourceOptions, skips: Skips, dropped: dict[str, list[str]]
+    events: Iterable[Event], selectors: list[str], skips: Skips, dropped: dict[str, list[str]]
 ) -> Iterator[Event]:
     """Empty and hide each element of --drop, and add the text that it would have given."""
-    stream, names, hidden = iter(events), set(options.drop), [False]
+    stream, hidden, unheard = iter(events), [False], Skips(skips.options)
 
     def content() -> Iterator[Event]:
         """The events up to the end of the element that has just started, and with that end."""
@@ -68,18 +78,19 @@ def _with_dropped_hidden(
         while depth:
             yield (event := next(stream))
             if isinstance(event, StartTag):
-                skips.matched |= names & {event.name, event.kind}
-            depth += isinstance(event, StartTag) - isinstance(event, EndTag)
+                depth += 1
+                for selector in filter(event.fits, selectors):
+                    dropped.setdefault(selector, [])
+            elif isinstance(event, EndTag):
+                depth -= 1
 
     for event in stream:
-        if isinstance(event, StartTag) and (event.name in names or event.kind in names):
-            skips.matched |= names & {event.name, event.kind}
-            element = chain([replace(event, hidden=event.hidden or hidden[-1])], content())
-            texts = dropped.setdefault(event.name if event.name in names else event.kind, [])
-            texts += [each.text for each in _assembled(element, "", None, Skips(options), True)]
-            yield from (replace(event, hidden=True), END)
-            continue
         if isinstance(event, StartTag):
+            if fitting := [dropped.setdefault(each, []) for each in selectors if event.fits(each)]:
+                element = chain([replace(event, hidden=event.hidden or hidden[-1])], content())
+                fitting[0] += [each.text for each in _assembled(element, "", None, unheard, True)]
+                yield from (replace(event, hidden=True), END)
+                continue
             hidden.append(event.hidden or hidden[-1])
         elif isinstance(event, EndTag):
             hidden.pop()
@@ -122,13 +133,10 @@ def _assembled(
                     flow.cut()
             elif tag.unread:
                 skips.caution(name, tag.unread)
-            elif unit and unit in (tag.name, tag.kind):
-                skips.matched.add(unit)
+            elif unit and tag.fits(unit):
                 flow.tag(Role.SPACE, opens=True)
                 flow, token = TextFlow(tag.line, keeps_lines), None
                 pieces.append((flow, tag))
-            elif (aside := tag.kind or tag.name) in ASIDES and len(stack) > 1:
-                skips.asides.update([] if unit and flow is whole else [aside])
             if tag.name == "lb" and flow.ends_in_a_cut_word:
                 tag.role = Role.JOIN
             elif tag.name in ("lb", "br") and tag.role is not Role.JOIN:
@@ -153,7 +161,7 @@ def _assembled(
             flow = outer
             if pieces and flow is whole:
                 for piece, start in pieces:
-                    yield piece.document(f"{name}#{next(numbers)}", _fields(start))
+                    yield piece.document(f"{name}#{next(numbers)}", start.fields)
                 pieces.clear()
     if concealed > max(shown, _FEW_CHARACTERS):
         reason = "most of its text is formatted as hidden, and is left out; unhide it to count it"
@@ -170,26 +178,14 @@ def _with_licence_hidden(events: list[Event], unit: str) -> list[Event]:
         if isinstance(event, Characters):
             text += event.text.encode(errors="replace")
         elif isinstance(event, StartTag):
-            text += b"\n" * (event.role is Role.PARAGRAPH)
+            text += b"\n" if event.role is Role.PARAGRAPH else b""
             opened.append((event, len(text)))
         else:
             tag, start = opened.pop()
-            text += b"\n" * (tag.role is Role.PARAGRAPH)
-            if tag.name == unit:
+            text += b"\n" if tag.role is Role.PARAGRAPH else b""
+            if tag.fits(unit):
                 units.append((tag, slice(start, len(text))))
     kept = cleaned(text.decode(), ["gutenberg"]).encode()
     for tag, span in units:
         tag.hidden |= text[span] != kept[span] and kept[span].isspace()
     return events
-
-
-def _fields(tag: StartTag) -> dict[str, str]:
-    """xml:id="s1" who="#a #b" gives the field id, and the field who with two values."""
-    fields = {}
-    for attribute, value in tag.attributes.items():
-        if not attribute.startswith("xmlns"):
-            name, words = local_name(attribute), value.split()
-            # Pointers and classes are lists, whereas who="First Witch" is one name.
-            is_list = name == "class" or all("#" in word for word in words)
-            fields[name] = ("\n" if is_list else " ").join(words)
-    return fields

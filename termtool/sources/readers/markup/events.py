@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from termtool.sources.options import SELECTOR
+
 
 class Role(Enum):
     """What an element's tags do to the text around them."""
@@ -32,10 +34,20 @@ class StartTag:
     kind: str = ""  # a second name for --drop and --split, as "note" is for a footnote's <aside>
     words: Sequence[Mapping[str, str]] = ()  # if the element is one token: its words' labels
     unread: str = ""  # a caution, if it stands for text that cannot be read
+    fields: dict[str, str] | None = None  # if the element is a document
 
     def attribute(self, name: str) -> str:
         """The value of an attribute with this local name, whatever its prefix; or ""."""
         return next((v for key, v in self.attributes.items() if local_name(key) == name), "")
+
+    def fits(self, selector: str) -> bool:
+        """Whether it is such an element as note, p[kind=speaker] or div[n]."""
+        if "[" not in selector:
+            return selector in (self.name, self.kind)
+        name, attribute, value = _parts_of(selector)
+        words = self.attribute(attribute).lower().split()  # a class or a pointer may be a list
+        is_equal = value in words or f"#{value}" in words or " ".join(words) == value
+        return name in ("", self.name, self.kind) and (bool(words) if value is None else is_equal)
 
 
 @dataclass(slots=True)
@@ -59,6 +71,13 @@ END, IMPLIED_END = EndTag(), EndTag(written=False)
 def local_name(name: str) -> str:
     """'tei:teiHeader' gives 'teiheader'."""
     return name.rpartition(":")[2].lower()
+
+
+@lru_cache(maxsize=1024)
+def _parts_of(selector: str) -> tuple[str, ...]:
+    found = SELECTOR.fullmatch(selector)
+    assert found
+    return found.groups()
 
 
 def roles(**names: str) -> dict[str, Role]:

@@ -3,8 +3,9 @@
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import merge
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,8 @@ _HYPHENS = tuple("-\u00ad\u2010\u2011¬⸗=")
 _WORD_END = re.compile(r"([^\W\d_])[\u0300-\u036f]*['’]?\Z")
 _WORD_START = re.compile(r"['’]?([^\W\d_])")
 _MOST_PARTS, _LAST_PARTS = 4096, 64  # older parts are joined, since a string costs 50 bytes
+_STRETCH = 50_000  # tokens
+_BARE_GAP = re.compile(r"[^\w\s]*(\s)\W*")  # between two tokens, with its first space
 
 
 class TextFlow:
@@ -209,3 +212,49 @@ class TextFlow:
         starts = self._tokens[::3]
         firsts = sorted({bisect_left(starts, start) for start in self._sentences} - {len(tokens)})
         return Annotation(tokens[:, :2], layers, firsts or None)
+
+
+def in_stretches(document: Document) -> Iterator[Document]:
+    """A long document with marked tokens comes in parts: to index one takes 250 bytes a token."""
+    if not document.annotation or len(document.annotation.spans) <= 2 * _STRETCH:
+        yield document
+        return
+    text, (_, layers, sentences, _) = document.text, document.annotation
+    spans, firsts = (
+        np.asarray(document.annotation.spans),
+        np.asarray([] if sentences is None else sentences, int),
+    )
+    marks = np.asarray(document.line_marks, np.intc).reshape(-1, 2)
+    for start, end in pairwise([0, *_cuts(text, spans, firsts), len(text)]):
+        if start and text[start] != PARAGRAPH_SEPARATOR:
+            start += 1  # a line end takes the place of that space
+        first, last = np.searchsorted(spans[:, 0], (start, end))
+        own = slice(first, last)
+        opening = firsts[(first <= firsts) & (firsts < last)] - first
+        columns = {name: _part(LabelColumn.of(labels), own) for name, labels in layers.items()}
+        low, high = np.searchsorted(marks[:, 0], (start, end), "right")
+        yield document._replace(
+            text=text[start:end],
+            line_marks=(marks[max(low - 1, 0) : high] - np.array((start, 0), np.intc)).clip(0),
+            annotation=Annotation(spans[own] - start, columns, opening if len(opening) else None),
+            continues=bool(start),
+        )
+
+
+def _part(column: LabelColumn, rows: slice) -> LabelColumn:
+    """These rows, with only the labels that they use."""
+    labels, codes = LabelColumn.of(column.take(rows).strings())
+    return LabelColumn(labels, codes.astype(np.intc))
+
+
+def _cuts(text: str, spans: Array, sentences: Array) -> Iterator[int]:
+    """The offset of a space near every _STRETCH tokens: a paragraph's end, or else a sentence's."""
+    for token in range(_STRETCH, len(spans) - _STRETCH, _STRETCH):
+        near = text.find(PARAGRAPH_SEPARATOR, spans[token, 1], spans[token + _STRETCH, 0])
+        if near >= 0 and spans[np.searchsorted(spans[:, 0], near) - 1, 1] <= near:
+            yield near
+            continue
+        for first in sentences[(token < sentences) & (sentences <= token + _STRETCH)]:
+            if gap := _BARE_GAP.fullmatch(text, spans[first - 1, 1], spans[first, 0]):
+                yield gap.start(1)
+                break

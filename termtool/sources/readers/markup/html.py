@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from termtool.sources.decoding import is_plain_utf8, with_lf
-from termtool.sources.options import SourceOptions
+from termtool.sources.decoding import codec_for, with_lf
+from termtool.sources.options import SourceOptions, codec_of
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.markup.elements import documents_of
 from termtool.sources.readers.markup.events import EndTag, Event, Role, StartTag, roles
@@ -35,27 +35,41 @@ _DECLARATION = re.compile(
 
 
 def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[Document]:
-    return documents_of(page_events(data, name, options, skips), name, options, skips)
+    events = page_events(data, name, options.encoding, skips)
+    return documents_of(events, name, options, skips, markup=data)
 
 
-def as_utf8(data: bytes, name: str, options: SourceOptions, skips: Skips) -> bytes:
+def as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
     """HTML or XML, which may declare its encoding near its start. UTF-8 is not copied."""
     head = data[: max(4096, len(data) // 20)]
     labels = (match[1].decode() for match in _DECLARATION.finditer(head) if match[1])
-    label = next(labels, None)
-    if data.startswith(b"<") and b"\0" not in data and is_plain_utf8(data, options.encoding, label):
-        return data
-    return text_of(data, name, options, skips, label).encode(errors="replace")
+    declared = codec_of(next(labels, "utf-8")) or "utf-8"
+    stated = encoding or (None if declared.startswith("utf") else declared)  # Unicode shows itself
+    if data.startswith(b"<") and b"\0" not in data:
+        codec = codec_for(data, stated)
+        if (codec == "utf-8" and not encoding) or (codec == "cp1252" and data.isascii()):
+            return data
+    return text_of(data, name, stated).encode(errors="replace")
 
 
-def page_events(data: bytes, name: str, options: SourceOptions, skips: Skips) -> Iterator[Event]:
-    """XHTML is read by XML's rules if it keeps them."""
-    data = as_utf8(data, name, options, skips)
+def page_events(
+    data: bytes, name: str, encoding: str | None, skips: Skips, is_part: bool = False
+) -> Iterator[Event]:
+    """XHTML is read by XML's rules if it keeps them. A part of a book or mail shows no title."""
+    data, source = as_utf8(data, name, encoding), None
     if data.startswith(b"<?xml") or name.lower().endswith((".xhtml", ".epub")):
         source = XmlSource(data, name, skips)
-        if not source.fault:
-            return as_shown(source.events())
-    return as_shown(html_events(with_lf(data.decode())))
+    parsed = source.events() if source and not source.fault else html_events(with_lf(data.decode()))
+    events = as_shown(parsed)
+    return map(_as_in_a_part, events) if is_part else events
+
+
+def _as_in_a_part(event: Event) -> Event:
+    if isinstance(event, StartTag):
+        event.hidden |= event.name == "head"
+        if event.name in ("body", "br"):
+            event.role = Role.PARAGRAPH if event.name == "body" else Role.LINE
+    return event
 
 
 def as_shown(events: Iterable[Event]) -> Iterator[Event]:

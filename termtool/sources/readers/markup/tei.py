@@ -95,6 +95,13 @@ def one_reading(events: Iterable[Event], reading: str, xml: bytes) -> Iterator[E
             held.clear()
 
 
+def has_speaker_labels(xml: bytes) -> bool:
+    """Outside TEI and its like, a <speaker> may hold all that was said."""
+    if not re.search(rb"(?i)[<:]speaker[\s>]", xml):
+        return False
+    return bool(_TEI_MARKUP.search(xml) or re.search(rb"(?i)<sp(?:eech)?\b[^<>]*>\s*<speaker", xml))
+
+
 def _give_role(tag: StartTag, parent: StartTag, is_tei: bool) -> None:
     tag.role = (_TEI_ROLES if is_tei else _ROLES).get(tag.name, Role.SPACE)
     if tag.name == "title" and parent.name in ("p", "l"):  # so it is no heading, in any XML

@@ -5,25 +5,24 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from termtool.sources.readers.markup.events import Characters, Event, Role, StartTag
 
-_LAYER_ATTRIBUTES = {"lemma": ("lemma", "hw"), "pos": ("pos", "ana", "type")}  # the best first
+_ALIASES = {"lemma": ("hw",), "pos": ("ana", "type", "c5")}  # what may stand in, the best first
+# These say where a word is, and not what it is. Any other attribute is a layer.
+_PLACES = "id n join part next prev corresp facs sameas synch start end rend word".split()
+_LABELLED = re.compile(rf"<(?:\w+:)?w\s(?:[^<>]*\s)?(?!(?:{'|'.join(_PLACES)})\b)\w+\s*=".encode())
 _LINES = {"l", "lb", "speaker", "castitem", "cell"}
 _OPENING_MARKS = "([“‘„«¿¡'’—-"
 
 
-def word_attributes(xml: bytes) -> dict[str, str]:
-    """For each layer that the file's <w> elements fill, the attribute that holds it."""
-    found = {}
-    for layer, attributes in _LAYER_ATTRIBUTES.items():
-        for attribute in attributes:
-            if re.search(rf"<(?:\w+:)?w\s(?:[^<>]*\s)?{attribute}\s*=".encode(), xml):
-                found[layer] = attribute
-                break
-    return found
+def has_labelled_words(xml: bytes) -> bool:
+    return bool(_LABELLED.search(xml))
 
 
-def with_words(events: Iterable[Event], layers: Mapping[str, str], xml: bytes) -> Iterator[Event]:
+def with_words(events: Iterable[Event], xml: bytes) -> Iterator[Event]:
     """Label each <w>, and space the words as prose, though the file may give each its own line."""
     spells_spaces = bool(re.search(rb"<c\b[^<>]*> </c>", xml))
+    # Where a file has its own spaces, words that touch are one, as did and n't are.
+    has_spaces = spells_spaces or bool(re.search(rb" </w>|</w> <w", xml))
+    layers = _aliases(xml)
     stack: list[StartTag] = []
     last = " "  # the last character of text
     after_token = joins_next = False
@@ -41,7 +40,8 @@ def with_words(events: Iterable[Event], layers: Mapping[str, str], xml: bytes) -
             elif event.name in _LINES and event.role is not Role.JOIN:
                 event.role = Role.LINE
             if event.name == "w" and not (len(stack) > 1 and stack[-2].words):  # no part of a token
-                is_joined = joins_next or event.attributes.get("join") in ("left", "both")
+                touches = has_spaces and after_token and last.isalnum()
+                is_joined = joins_next or touches or event.attribute("join") in ("left", "both")
                 if not (is_joined or last.isspace() or last in _OPENING_MARKS):
                     yield Characters(last := " ", event.line)
         else:
@@ -49,6 +49,17 @@ def with_words(events: Iterable[Event], layers: Mapping[str, str], xml: bytes) -
             if tag.name in ("w", "pc", "c"):
                 after_token, joins_next = True, tag.attributes.get("join") in ("right", "both")
         yield event
+
+
+def _aliases(xml: bytes) -> dict[str, str]:
+    """For the layers lemma and pos, the attribute that the file fills them with."""
+    found: dict[str, str] = {}
+    for layer, others in _ALIASES.items():
+        for name in (layer, *others):
+            if re.search(rf"<(?:\w+:)?w\s(?:[^<>]*\s)?{name}\s*=".encode(), xml):
+                found[layer] = name
+                break
+    return found
 
 
 def _labelled(events: Iterable[Event], layers: Mapping[str, str]) -> Iterator[Event]:
@@ -80,7 +91,9 @@ def _labelled(events: Iterable[Event], layers: Mapping[str, str]) -> Iterator[Ev
 
 def _labels(word: StartTag, layers: Mapping[str, str]) -> dict[str, str]:
     """ana="#n1" points to the tag n1."""
-    values = {layer: word.attributes.get(name, "").split() for layer, name in layers.items()}
+    own = {name.lower(): name for name in word.attributes if name.isidentifier()}
+    names = {layer: name for layer, name in own.items() if layer not in _PLACES} | dict(layers)
+    values = {layer: word.attributes.get(name, "").split() for layer, name in names.items()}
     return {
         layer: " ".join(part.removeprefix("#") or part for part in parts)
         for layer, parts in values.items()

@@ -7,7 +7,15 @@ from itertools import chain
 from termtool.sources.decoding import decode
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.markup.events import END, Characters, Event, Role, StartTag, roles
+from termtool.sources.readers.markup.events import (
+    END,
+    Characters,
+    EndTag,
+    Event,
+    Role,
+    StartTag,
+    roles,
+)
 from termtool.sources.readers.publications.package import (
     DAMAGED,
     NamedStyles,
@@ -18,7 +26,10 @@ from termtool.sources.readers.publications.package import (
 from termtool.sources.skips import Skips, Unusable
 
 _ROLES = roles(
-    paragraph="p altchunk", line="br cr", space="tab ptab sym footnotereference endnotereference"
+    paragraph="p altchunk",
+    line="br cr",
+    space="""tab ptab sym footnotereference endnotereference
+        omath num den e sub sup deg lim fname""",  # the last are the parts of a formula
 )
 # A Fallback repeats a text box for older programs, and ppr holds a paragraph's style.
 _HIDDEN = {"fallback", "ppr", "rt"}
@@ -42,7 +53,8 @@ def _events(package: Package, options: SourceOptions, depth: int = 0) -> Iterato
     )
     styles = _styles(package, style_parts.values())
     parts = map(package.events, [body, *notes.values(), *endnotes.values()])
-    for event in _as_text(chain.from_iterable(parts), styles, options.reading):
+    events = _with_paragraphs_joined(chain.from_iterable(parts), options.reading)
+    for event in _as_text(events, styles, options.reading):
         if isinstance(event, StartTag) and event.name in ("altchunk", "subdoc"):
             embedded = _embedded(package, chunks.get(event.attribute("id"), ""), options, depth)
             event.unread = "" if embedded else _NOT_MERGED
@@ -69,18 +81,18 @@ def _embedded(
     if extension in (".docx", ".docm", ".dotx") and depth < _DEEPEST:
         return _events(package.inner(part), options, depth + 1)
     if extension in (".html", ".htm", ".xhtml"):
-        return package.page(package.read(part), options)
+        return package.page(package.read(part))
     if extension in (".mht", ".mhtml"):  # a page with its pictures, in the form of an e-mail
         import email
 
         for each in email.message_from_bytes(package.read(part).lstrip()).walk():
             page = each.get_payload(decode=True)
             if each.get_content_type() == "text/html" and isinstance(page, bytes):
-                return package.page(page, options)
+                return package.page(page)
     if extension == ".txt":
         return (
             event
-            for line in decode(package.read(part)).text.replace("\0", " ").split("\n")
+            for line in decode(package.read(part)).replace("\0", " ").split("\n")
             for event in (StartTag("p", {}, 1, Role.PARAGRAPH), Characters(line, 1), END)
         )
     return None
@@ -97,6 +109,31 @@ def _styles(package: Package, parts: Iterable[str]) -> NamedStyles:
             elif event.name in _PROPERTIES:
                 style[event.name] = event.attribute("val")
     return styles
+
+
+def _with_paragraphs_joined(events: Iterable[Event], reading: str) -> Iterator[Event]:
+    """A paragraph whose end mark is tracked out goes on in the next, with no tags between."""
+    names: list[str] = []
+    unmarked: set[int] = set()  # the depths of such paragraphs
+    is_held = False  # whether the end of one is waiting for what follows it
+    for event in events:
+        if is_held and not isinstance(event, Characters):
+            is_held = False
+            if isinstance(event, StartTag) and event.name == "p":
+                names.append("p")
+                continue
+            yield END
+        if isinstance(event, StartTag):
+            if names[-3:] == ["p", "ppr", "rpr"] and event.name in _TRACKED_OUT[reading]:
+                unmarked.add(len(names) - 2)
+            names.append(event.name)
+        elif isinstance(event, EndTag):
+            is_held = len(names) in unmarked and len(names) > 1
+            unmarked.discard(len(names))
+            names.pop()
+            if is_held:
+                continue
+        yield event
 
 
 def _as_text(events: Iterable[Event], styles: NamedStyles, reading: str) -> Iterator[Event]:

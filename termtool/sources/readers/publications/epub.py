@@ -20,7 +20,7 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
     encrypted = package.tags("META-INF/encryption.xml", "cipherreference")  # often just the fonts
     if {linked_part("", tag.attributes.get("URI", "")) for tag in encrypted} & set(pages):
         raise Unusable(LOCKED)
-    events = (event for page in pages for event in package.page(package.read(page), options))
+    events = (event for page in pages for event in package.page(package.read(page)))
     return by_paragraph(events, name, options, skips)
 
 

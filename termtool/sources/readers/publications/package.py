@@ -4,7 +4,6 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from urllib.parse import unquote
 
 from termtool.base.characters import PARAGRAPH_SEPARATOR
@@ -14,7 +13,7 @@ from termtool.sources.files import ARCHIVE_ERRORS, most_unpacked
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.markup.elements import documents_of
-from termtool.sources.readers.markup.events import Event, Role, StartTag
+from termtool.sources.readers.markup.events import Event, StartTag
 from termtool.sources.readers.markup.html import page_events
 from termtool.sources.readers.markup.xml_parser import XmlSource
 from termtool.sources.skips import OVERSIZED, Skips, Unusable
@@ -54,19 +53,14 @@ class Package:
             raise Unusable(DAMAGED) from None
 
     def events(self, part: str) -> Iterator[Event]:
-        source = XmlSource(decode(self.read(part)).text.encode(), self._name, self._skips)
+        source = XmlSource(decode(self.read(part)).encode(), self._name, self._skips)
         if source.fault:
             raise Unusable(DAMAGED)
         return source.events()
 
-    def page(self, data: bytes, options: SourceOptions) -> Iterator[Event]:
-        """A page of HTML, in its own encoding. As a part of a book, it shows no title."""
-        for event in page_events(data, self._name, replace(options, encoding=None), self._skips):
-            if isinstance(event, StartTag):
-                event.hidden |= event.name == "head"
-                if event.name in ("body", "br"):
-                    event.role = Role.PARAGRAPH if event.name == "body" else Role.LINE
-            yield event
+    def page(self, data: bytes) -> Iterator[Event]:
+        """A page of HTML, in its own encoding."""
+        return page_events(data, self._name, None, self._skips, is_part=True)
 
     def inner(self, part: str) -> "Package":
         """An archive inside this one. What it unpacks to counts towards the same limit."""

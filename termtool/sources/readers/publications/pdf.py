@@ -34,8 +34,8 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
     with _PDFIUM:
         pages = _pages(data)
     if sum(len(_NO_LETTER.findall(page)) for page in pages) > sum(map(len, pages)) / 4:
-        skips.caution(name, f"its fonts do not say which letters they draw; {_OCR}")
-    elif cut := sum(len(_UNNAMED_IN_WORD.findall(page)) for page in pages):
+        raise Unusable(f"its fonts do not say which letters they draw; {_OCR}")
+    if cut := sum(len(_UNNAMED_IN_WORD.findall(page)) for page in pages):
         reason = f"words are cut where a font does not name a ligature or an accent; {_OCR}"
         skips.caution(name, reason, plural(cut, "place"))
     pages = _with_words_joined(_without_running_heads(list(map(_plain, pages))))

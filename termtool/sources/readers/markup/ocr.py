@@ -1,6 +1,7 @@
-"""PAGE XML, which Transkribus, eScriptorium and OCR-D write for each page.
+"""The XML of OCR: PAGE, as Transkribus, eScriptorium and OCR-D write it, and ALTO.
 
-A region, its lines, their words and their glyphs may each give the same text in a <TextEquiv>.
+ALTO's words are attributes: <String CONTENT="Barley"/>.
+In PAGE a region, its lines, their words and their glyphs may each give the same text.
 It is taken from the line, or failing that from its words, or failing that from the region.
 """
 
@@ -9,14 +10,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 
-from termtool.sources.readers.markup.events import END, Characters, Event, Role, StartTag
+from termtool.sources.readers.markup.events import (
+    END,
+    Characters,
+    EndTag,
+    Event,
+    Role,
+    StartTag,
+    roles,
+)
 
 _ROLES = {"textline": Role.LINE, "word": Role.SPACE, "glyph": Role.INLINE}
 _FURNITURE = {"header", "footer", "page-number", "catch-word", "signature-mark"}
-_NOTES = {"footnote", "footnote-continued", "endnote", "marginalia"}
+_FURNITURE |= {"RunningTitleZone", "NumberingZone", "QuireMarksZone"}  # as SegmOnto calls them
+_NOTES = {"footnote", "footnote-continued", "endnote", "marginalia", "MarginTextZone"}
 _CUSTOM_TYPE = re.compile(r"structure\s*\{[^}]*?type:\s*([\w-]+)")  # as Transkribus writes it
 _CUT_MARKS = ("¬", "\u00ad")
 _Rank = tuple[float, ...]  # the index of a region, after those of the groups around it
+_ALTO_ROLES = roles(paragraph="textblock page", line="textline")
+# Running heads and page numbers stand in the top and bottom margins.
+_ALTO_HIDDEN = {"description", "styles", "tags", "topmargin", "bottommargin"}
 
 
 @dataclass
@@ -26,7 +39,7 @@ class _Element:
     parts: list[tuple[_Rank, list[Event]]] = field(default_factory=list)  # those that hold text
 
 
-def as_lines(events: Iterable[Event]) -> Iterator[Event]:
+def page_lines(events: Iterable[Event]) -> Iterator[Event]:
     """The regions in their reading order, where the file gives one."""
     stack = [_Element(StartTag("", {}, 0))]
     ranks: dict[str, _Rank] = {}
@@ -49,6 +62,10 @@ def as_lines(events: Iterable[Event]) -> Iterator[Event]:
             elif content := _content(element):
                 rank = ranks.get(tag.attributes.get("id", ""))
                 rank = rank or min((rank for rank, _ in element.parts), default=(inf,))
+                if tag.name == "textline":  # it ranks among its fellows, and not among regions
+                    rank = (inf, _index(tag))
+                elif rank[0] == inf:
+                    rank = (inf,)
                 stack[-1].parts.append((rank, [_with_role(tag), *content, END]))
     return _with_cut_words_joined(_content(stack[0]))
 
@@ -79,3 +96,30 @@ def _with_cut_words_joined(events: Iterable[Event]) -> Iterator[Event]:
         yield event
         if isinstance(event, Characters) and (is_cut := event.text.rstrip().endswith(_CUT_MARKS)):
             yield from (StartTag("lb", {}, event.line, Role.JOIN), END)
+
+
+def alto_words(events: Iterable[Event]) -> Iterator[Event]:
+    """A word that is cut at a line end is given whole, where its first half stands."""
+    given_whole = False  # whether the last String held all of a word, of which more is to come
+    line_is_joined = False
+    for event in events:
+        if isinstance(event, EndTag):
+            yield event
+        elif isinstance(event, StartTag):
+            attributes = {key.lower(): value for key, value in event.attributes.items()}
+            event.role, event.hidden = (
+                _ALTO_ROLES.get(event.name, Role.INLINE),
+                event.name in _ALTO_HIDDEN,
+            )
+            if event.name == "hyp" and not given_whole:
+                event.role, line_is_joined = Role.JOIN, True
+            elif event.name == "textline" and line_is_joined:
+                event.role = Role.INLINE
+            yield event
+            if event.name == "string":
+                part = attributes.get("subs_type", "").lower()
+                whole = attributes.get("subs_content", "") if part == "hyppart1" else ""
+                if not (part == "hyppart2" and given_whole):
+                    word = whole or attributes.get("content", "")
+                    yield Characters(" ".join(word.split()) + " ", event.line)
+                given_whole, line_is_joined = bool(whole), False
