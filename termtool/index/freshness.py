@@ -41,7 +41,7 @@ def _place(index: Path) -> Path:
 
 
 def _of_sources(names: Iterable[str]) -> list[str]:
-    from termtool.sources.finding import _is_hidden_or_ours as is_hidden_or_ours
+    from termtool.sources.files import is_hidden_or_ours
 
     return sorted(name for name in names if not is_hidden_or_ours(name))
 

@@ -15,9 +15,8 @@ from termtool.indexing.shards import Shard, ShardBuilder
 from termtool.sources.cache import Cache
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.formats import read_documents
 from termtool.sources.readers.pieces import FilePiece
-from termtool.sources.readers.streams import read_piece
+from termtool.sources.readers.streams import read_documents, read_piece
 from termtool.sources.skips import Skips, Unusable
 from termtool.store.spool import Spool
 

@@ -18,7 +18,7 @@ from termtool.indexing.documents.listing import Listing
 from termtool.indexing.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache
-from termtool.sources.files import ANNOTATED_KINDS, SourceFile, fingerprint
+from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.readers import streams
 from termtool.sources.readers.pieces import FilePiece
 from termtool.sources.readers.records import RecordReader
@@ -74,12 +74,12 @@ def scan(
 
 
 def _file_cost(file: SourceFile) -> int:
-    return file.size * (3 if file.path.endswith(".gz") else 1) + _FILE_COST
+    return file.unpacked_size + _FILE_COST
 
 
 def _is_large(file: SourceFile) -> bool:
-    """Whether it is an annotated file that is too large for one worker to hold."""
-    return file.kind in ANNOTATED_KINDS and _file_cost(file) >= _LARGE_FILE
+    """Whether it is an annotated file or a mailbox that is too large for one worker to hold."""
+    return file.is_cut and _file_cost(file) >= _LARGE_FILE
 
 
 class _Dealer:

@@ -16,7 +16,6 @@ from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.origins import Origins
-from termtool.indexing.batches import Batch
 from termtool.indexing.dispatch import scan
 from termtool.indexing.documents.catalogue import Catalogue
 from termtool.indexing.documents.dates import as_iso_dates
@@ -31,8 +30,8 @@ from termtool.parallel.runtime import Runtime
 from termtool.sources.cache import Cache, versions
 from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder, expanded
+from termtool.sources.formats import FORMATS
 from termtool.sources.memory import Paths, Sources, paths_or_records, written
-from termtool.sources.readers.formats import FORMATS
 from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.labels import pack
@@ -65,9 +64,9 @@ def build_index(
     """
     options, runtime, output = options or IndexOptions(), runtime or Runtime(), Path(output)
     paths, records = paths_or_records(sources, options)
-    tables = expanded(_paths(options.metadata or ()))
+    tables = expanded(options.tables)
     refuse_overwrite(output, [*paths, *tables])
-    metadata = Metadata(tables, options.id_field, options.encoding) if tables else None
+    metadata = Metadata.named_by(options)
     pipeline = _pipeline(options)
     skips = Skips(options)
     may_skip = runtime.reuse and output.exists() and not force
@@ -94,12 +93,16 @@ def build_index(
         batches = scan(found, options, catalogue, skips, scratch, runtime, kept, analyses)
         # A fingerprint that was taken earlier stands, so that a change since then is noticed.
         marks |= {path: marks[path] or m for b in batches for path, m in b.fingerprints.items()}
+        documents = np.concatenate([batch.documents for batch in batches])
+        if not options.metadata:
+            metadata = catalogue.own_metadata(skips, documents)
         skips.report()
+        finder.refuse_empty_sources(catalogue.files_read())
         shards = [shard for batch in batches for shard in batch.shards]
         tokens = sum(shard["forms"].length for shard in shards)
         if not tokens:
             raise _nothing_found(paths if records is None else ["the texts"], bool(shards))
-        documents = _described(catalogue, batches, metadata, options, skips)
+        _describe(catalogue, documents, metadata, options, skips)
         warn_of_idle_options(options, found, skips)
         tell_what_was_taken(options, skips, tokens)
         patterns = as_recorded(options, shards)
@@ -143,27 +146,25 @@ def _fingerprints(files: list[SourceFile], tables: list[Path], every: bool) -> d
     return marks
 
 
-def _described(
+def _describe(
     catalogue: Catalogue,
-    batches: list[Batch],
+    documents: Array,
     metadata: Metadata | None,
     options: IndexOptions,
     skips: Skips,
-) -> Array:
-    """Give the catalogue all its fields. Returns how many documents each of its entries is."""
-    documents = np.concatenate([batch.documents for batch in batches])
+) -> None:
+    """Give the catalogue all its fields. `documents` is how many each of its entries is."""
     catalogue.name_fields(options.name_fields, documents)
     if metadata:
         catalogue.join(metadata, documents)
     if options.date_format:
         catalogue.respell(partial(as_iso_dates, options.date_format, skips))
-    return documents
 
 
 def _sweep(cache: Cache, options: IndexOptions, changes: Changes | None) -> None:
     """One run without --tag does not cost the tagger's work, while all its sources are there."""
     is_intact = changes and not (changes.changed or changes.removed or changes.skipped)
-    if unwritten := cache.sweep(spared=("tag",) if is_intact and not options.tag else ()):
+    if unwritten := cache.sweep(spared=cache.keys("tag") if is_intact and not options.tag else ()):
         note(
             f"the cache could not take {plural(unwritten, 'result')}, so the next run does that "
             f"work again; check the free space and the permissions of {cache.own}"

@@ -22,9 +22,7 @@ def index_text(text: str | bytes) -> Index:
             f"{HOW_TO_PASS_TEXTS}"
         )
     if isinstance(text, bytes):
-        text, doubt = decode(text)
-        if doubt:
-            warn(f"the text: {doubt}; if that is wrong, convert it to UTF-8")
+        text = decode(text)
     if "\0" in text or text.startswith("%PDF-"):
         raise DataError("the text is a binary file; convert it to plain text first")
     if not Tokenizer().rule(text).search(text):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from termtool.base.errors import UsageError
+from termtool.base.errors import UsageError, listing, plural
 from termtool.cli.command import command
 from termtool.cli.params import (
     PATH,
@@ -43,8 +43,11 @@ def index(
     SOURCES are folders, files and archives; - is stdin. The texts of PDF, DOCX, ODT, EPUB and XML
     files, and the work of --tag, are kept in a cache under --dir, so that they are made only once.
     """
+    from termtool.cli.main import Incomplete
+    from termtool.index.skipped import skipped_files
     from termtool.indexing.stage import build_index
     from termtool.sources.finding import listed_paths
+    from termtool.sources.skips import is_unreadable
 
     if not sources and not files_from:
         raise UsageError("give a folder or a file to index, as in: termtool index texts/")
@@ -57,6 +60,13 @@ def index(
         files = listed_paths(sys.stdin.buffer.read() if piped else files_from.read_bytes())
     with session.stage("index", sources) as output:
         runtime, cache = session.runtime, session.dir
-        build_index(
+        built = build_index(
             sources, output, options, files=files, runtime=runtime, cache=cache, force=force
+        )
+    missed = [each.file for each in skipped_files(built) if is_unreadable(each.reason)]
+    if missed and not options.skip_unreadable:
+        raise Incomplete(
+            f"the index lacks {plural(len(missed), 'file')} that could not be read "
+            f"({listing(missed)}); `termtool info --skipped` says why, and --skip-unreadable "
+            "accepts that"
         )

@@ -1,7 +1,7 @@
 """The account that `index` gives of the text and of its options.
 
 A *rule* is one use of an option, spelt as a flag and its value: "--drop note", "--reading".
-`Skips.taken` has the tokens that each rule left out, and `Skips.met` the rules that found work.
+`Skips.taken` has the tokens that each rule left out, and its keys are the rules that found work.
 """
 
 import re
@@ -9,19 +9,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from termtool.base.conditions import flag
-from termtool.base.errors import listing, plural, quoted
+from termtool.base.errors import plural, quoted
 from termtool.base.messages import Message, note, tell
 from termtool.indexing.masking import Masker
 from termtool.indexing.options import IndexOptions
 from termtool.sources.files import RECORD_KINDS, SourceFile
+from termtool.sources.formats import FORMATS
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.formats import FORMATS
 from termtool.sources.skips import Skips
 from termtool.tokens.counting import token_count
 from termtool.tokens.options import DEFAULT_STEPS
 
 _SHOWN = 26  # characters of a rule, in a note
-_UNENCODED = ("pdf", "docx", "odt", "workbook")
+_UNENCODED = ("pdf", "docx", "odt", "workbook", "parquet")
 # The kinds of file to which an option applies, and their name in a message.
 _APPLIES_TO = {
     "reading": (("xml", "docx", "odt"), "TEI and to the tracked changes of Word files"),
@@ -51,7 +51,8 @@ def account_of(documents: Iterable[Document], options: IndexOptions, read: Skips
 
     `read` is the Skips with which they were read, and has what --drop and --split took.
     """
-    skips = Skips(options, taken=read.taken.copy())
+    skips = Skips(options)
+    skips.taken.update(read.taken)
     masker = Masker(options, skips)
     shown = (masker.masked(each, each.text.encode(errors="replace")) for each in documents)
     kept = sum(token_count(text.decode(), skips.tokenizer) for text in shown)
@@ -62,7 +63,8 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
     account = Account(kept, dict(skips.taken))
     rules = [
         "--split",
-        *(f"--{name} {value}" for name in ("drop", "exclude") for value in getattr(options, name)),
+        *(rule for rule in skips.taken if rule.startswith("--drop ")),
+        *(f"--exclude {pattern}" for pattern in options.exclude),
         *(f"--clean {step}" for step in options.cleaning_steps),
     ]
     typed_steps = [f"--clean {step}" for step in options.clean if step not in DEFAULT_STEPS]
@@ -77,11 +79,6 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
             note(f"{name} cut words apart, which made {plural(-count, 'token')} more")
         elif (rule in account.taken and rule != "--split") or rule in typed_steps:
             note(f"{name} took no tokens")
-    if openings := skips.openings:
-        note(
-            f"the text before the first match of --split, {plural(sum(openings.values()), 'token')}"
-            f", is kept without its fields, as {listing([f'{name}#0' for name in openings], 3)}"
-        )
 
 
 def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], skips: Skips) -> None:
@@ -89,17 +86,12 @@ def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], ski
     skipped = {name for name, _ in skips.pairs()}
     kinds = {file.kind for file in files if file.name not in skipped}
     kinds.update(["metadata"] if options.metadata else [])
-    met = _rules_met(skips) | {
+    met = set(skips.taken) | {
         flag(name) for name, (fitting, _) in _APPLIES_TO.items() if not kinds.isdisjoint(fitting)
     }
     for rule, complaint in dict(_rules(options)).items():
         if rule not in met:
             tell(IdleOption(f"{_as_typed(rule)} {complaint}"))
-
-
-def _rules_met(skips: Skips) -> set[str]:
-    elements = (f"{way}{name}" for name in skips.matched for way in ("--drop ", "--split element:"))
-    return {*skips.met, *skips.taken, *elements}
 
 
 def _rules(options: IndexOptions) -> Iterator[tuple[str, str]]:
@@ -112,10 +104,12 @@ def _rules(options: IndexOptions) -> Iterator[tuple[str, str]]:
         yield "--read-as", "did nothing: every file has a known extension; drop it, or rename them"
     for pattern in options.glob:
         yield f"--glob {pattern}", "matched nothing; it chooses among the files of a folder or list"
-    for name in options.drop:
+    for name in options.dropped:
         yield f"--drop {name}", "matched nothing; it takes the name of an HTML or XML element"
-    if name := options.split_element or "":
-        yield f"--split element:{name}", "matched nothing; it takes the name of an element"
+    for field in options.element_fields:
+        yield f"--element-fields {field}", "matched nothing; it takes the name of an element"
+    if options.split_element:
+        yield "--split", "matched nothing; element:NAME takes the name of an element"
     if options.split_pattern:
         yield "--split", "did nothing: a pattern divides files of text, and not records; drop it"
     for pattern in options.exclude:

@@ -21,9 +21,9 @@ from termtool.indexing.tagging.stretches import stretches_of
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache
 from termtool.sources.files import SourceFile
+from termtool.sources.formats import FORMATS
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.formats import FORMATS, read_documents
-from termtool.sources.readers.streams import stream_documents
+from termtool.sources.readers.streams import read_documents, stream_documents
 from termtool.sources.skips import Skips
 
 _PIECE = 24_000  # characters on average; none has much more than twice as many
