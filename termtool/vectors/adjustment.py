@@ -7,7 +7,7 @@ which is low if it belongs to one document, as a character's name does.
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -29,9 +29,8 @@ _NEAREST = 10  # anchors, whose mean cosine with a word is its hubness
 _LEAST_HUBNESS = 0.01
 _HALF_SPREAD = 5  # documents
 _FEW_DOCUMENTS = 5  # under this, df says too little, and the count stands in for it
-_DENSE_SHARE = 1 / 16  # of the anchors; a context that more of them have is multiplied densely
-_GROUP = 16  # anchors that are multiplied together
-_BLOCK_CELLS = 1 << 21
+_GROUP = 32  # anchors that are multiplied together
+_BLOCK_CELLS = 1 << 20
 
 
 class Adjustment(NamedTuple):
@@ -82,47 +81,34 @@ def _hubness(weights: "SpooledRows", norms: Array, anchors: Array, runtime: Runt
 
     if not len(anchors):
         return np.full(len(norms), _LEAST_HUBNESS)
-    spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), _BLOCK_CELLS)
-    runtime = replace(runtime, jobs=affordable_jobs(runtime, 40 * _BLOCK_CELLS))
+    size = max(_BLOCK_CELLS, 2 * weights.width)  # every block pays for every context
+    spans = blocks(starts_of(np.diff(weights.indptr) + len(anchors)), size)
+    runtime = replace(runtime, jobs=affordable_jobs(runtime, 40 * size))
     parts = map_spans(_Nearness(weights, norms, anchors), spans, weights.scratch, runtime)
     means = np.concatenate(list(track(parts, "Adjusting", len(spans))))
     return np.asarray(np.maximum(means, _LEAST_HUBNESS))
 
 
 class _Nearness:
-    """Gives those means for a block of words."""
+    """Gives those means for a block of words.
+
+    A few anchors at a time are held densely, with only the contexts that one of them has. That is
+    several times as fast as a product of two sparse matrices.
+    """
 
     def __init__(self, weights: "SpooledRows", norms: Array, anchors: Array) -> None:
         self._weights, self._norms, self._anchors = weights, np.where(norms > 0, norms, 1), anchors
-        rows = Sparse.stacked([weights.block(n, n + 1) for n in anchors])
-        # A few common contexts cause most of the multiplications, and dense rows do those faster.
-        holders = np.bincount(rows.indices, minlength=rows.width)
-        is_common = holders > _DENSE_SHARE * len(anchors)
-        self._common = np.flatnonzero(is_common)
-        self._dense = rows.to_scipy()[:, self._common].T.toarray(order="C")
-        rest, numbers = rows.keeping(~is_common[rows.indices]), np.arange(len(anchors))
-        self._groups = [rest.take(numbers[n : n + _GROUP]) for n in numbers[::_GROUP]]
+        self._groups = []
+        for first in range(0, len(anchors), _GROUP):
+            rows = Sparse.stacked([weights.block(n, n + 1) for n in anchors[first:][:_GROUP]])
+            contexts = np.unique(rows.indices)
+            self._groups.append((contexts, rows.to_scipy()[:, contexts].T.toarray(order="C")))
 
     def __call__(self, span: "Span") -> Array:
-        block, anchors = self._weights.block(*span).to_scipy(), self._anchors
-        by_context = block.T.tocsr()
-        products = block[:, self._common] @ self._dense
-        products += np.vstack([_product(group, by_context) for group in self._groups]).T
+        by_context, anchors = self._weights.block(*span).to_scipy().T.tocsr(), self._anchors
+        products = np.hstack([by_context[contexts].T @ dense for contexts, dense in self._groups])
         cosines = products / self._norms[anchors]  # words × anchors
         inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
         cosines[anchors[inside] - span[0], inside] = 0
         cosines.sort(axis=1)
         return np.asarray(cosines[:, -_NEAREST:].sum(axis=1) / _NEAREST / self._norms[slice(*span)])
-
-
-def _product(left: Sparse, right: Any) -> Array:
-    """left @ right, dense, for a few rows on the left. scipy's own product takes thrice as long.
-
-    Each cell of `left` picks a row of `right`, which is moved to its own row's place in one long
-    vector. The product is the sum of those picked rows, each times its cell.
-    """
-    picked, width = Sparse.from_scipy(right[left.indices]), right.shape[1]
-    places = np.arange(left.height, dtype=picked.indices.dtype) * width
-    columns = picked.indices + np.repeat(places, np.diff(picked.indptr[left.indptr]))
-    moved = Sparse(picked.indptr, columns, picked.data, left.height * width)
-    return np.asarray(moved.to_scipy().T @ left.data).reshape(left.height, width)
