@@ -28,7 +28,7 @@ from processes import seconds, termtool_command
 from termtool.cli.main import execute
 from termtool.store.archive import Archive
 from termtool.store.checksums import CheckedArray
-from termtool.store.packed_array import PackedBlocks
+from termtool.store.packed_array import PackedArray
 
 FLIPS, RUNS = 1_000, 9
 OF_AN_INDEX = ["kwic monarch --top 20", "freq 'crown prince'", "collocates monarch --top 5"]
@@ -111,8 +111,8 @@ def bytes_read(arguments: list[str], path: Path) -> list[list[tuple[int, int]]]:
         for position in positions[:: len(positions) // 100 + 1].tolist():
             add(array._values, position, position + 1)
 
-    def block(member: PackedBlocks, number: int, _: np.ndarray) -> None:
-        add(member.packed, *member.table[number : number + 2, 0].tolist())
+    def block(member: PackedArray, number: int, _: np.ndarray) -> None:
+        add(member._frames, *member._table[number : number + 2, 0].tolist())
 
     stored = [name.removesuffix(".npy") for name in archive._members]
     archive_member = {name: archive[name] for name in stored}.get
@@ -120,7 +120,7 @@ def bytes_read(arguments: list[str], path: Path) -> list[list[tuple[int, int]]]:
         spying(Archive, "_checked", whole),
         spying(CheckedArray, "_between", lambda array, *ends: add(array._values, *ends)),
         spying(CheckedArray, "_at", items),
-        spying(PackedBlocks, "fill", block),
+        spying(PackedArray, "_fill", block),
     ):
         answer(arguments)
     return list(spans.values())

@@ -5,7 +5,7 @@ ledger beside the index has the bases.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,12 +37,12 @@ class Origins:
     ) -> None:
         bases: dict[str, None] = {}
         archives: dict[str, None] = {}
-        pathless, paths = [], {}
+        pathless, paths = [], dict.fromkeys(map(str, tables), True)  # whether each is a table
         for file in files:
             if is_scratch(file.path):  # a pipe, or texts in memory
                 pathless.append(index.with_name(file.name))
                 continue
-            paths[file.path] = True
+            paths[file.path] = False
             if file.member is not None:
                 archives[file.path] = None
             else:
@@ -51,22 +51,16 @@ class Origins:
         self._roles: dict[str, Iterable[str | Path]] = {"sources": sources, "tables": tables}
         self._roles.update(bases=bases, archives=archives, pathless=pathless)
         readers, self._snapshot = Readers(index), Snapshot(sources)
-        for path, is_text in (paths | {os.path.abspath(table): False for table in tables}).items():
+        for path, is_table in paths.items():
             with suppress(OSError):  # its reader will say so
-                self._snapshot.add(path, readers.add(path), is_text)
+                self._snapshot.add(path, readers.add(path), is_table)
         self.mode = readers.mode  # of a new index
 
-    def record(self) -> None:
+    def record(self, fingerprints: Mapping[str, int] = {}) -> None:
         """Note them beside the index, once that is written or found to be up to date."""
         Ledger(self._index.resolve().parent).record(self._index, **self._roles)
-        self._snapshot.write(self._index)
+        self._snapshot.write(self._index, fingerprints)
         keep_newer(self._index, self._roles["sources"], self._snapshot.newest)
-
-
-def record_sources(
-    index: Path, sources: Sequence[Path], files: Sequence[SourceFile], tables: Sequence[str | Path]
-) -> None:
-    Origins(index, sources, files, tables).record()
 
 
 def file_paths(archive: Archive) -> tuple[np.ndarray, list[str]]:

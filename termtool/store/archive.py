@@ -61,7 +61,6 @@ class Archive(Closable):
         self._pages: Pages | None = None
         self._cache: BlockCache | None = None
         self._lock = threading.RLock()
-        self.thorough = True
         try:
             with open(path, "rb") as file:
                 self._members = {m.filename: m for m in zipfile.ZipFile(file).infolist()}
@@ -85,14 +84,6 @@ class Archive(Closable):
         self.meta["options"] = completed(self.kind, self.meta["options"], made_from)
         if not stale_ok and (fault := self.staleness()):
             raise DataError(fault)
-
-    def release(self) -> None:
-        """Give back the mapped pages that scattered reads have drawn in. Arrays stay valid."""
-        if hasattr(mmap, "MADV_DONTNEED"):  # Windows trims a process's pages by itself
-            self._map.madvise(mmap.MADV_DONTNEED)
-
-    def warn_if_stale(self) -> None:
-        """Opening has done this."""
 
     def _check_meta(self, kinds: tuple[str, ...]) -> None:
         if self.meta["format"] > COMPACT_FORMAT:
@@ -161,19 +152,13 @@ class Archive(Closable):
             return self._cache
 
     def _unpacking(self, name: str) -> Array:
-        from termtool.store.packed_array import PackedArray, PackedBlocks
+        from termtool.store.packed_array import PackedArray
 
         about, table = self._packed[name], self[name + TABLE]
         end, size = self._extent(name + BLOCKS)[1], int(table[-1, 0])
-        blocks = PackedBlocks(
-            np.frombuffer(memoryview(self._map)[end - size : end], np.uint8),  # each has a checksum
-            table,
-            np.dtype(about["dtype"]),
-            about["length"],
-            about["block"],
-            damage=str(self._damaged(f"a block of member {name} fails its checksum")),
-        )
-        array = cast(Array, PackedArray(blocks, self.cache))
+        frames = np.frombuffer(memoryview(self._map)[end - size : end], np.uint8)
+        damage = str(self._damaged(f"a block of member {name} fails its checksum"))
+        array = cast(Array, PackedArray(name, about, frames, table, self.cache, damage))
         return array[:] if array.nbytes <= _READ_WHOLE else array
 
     def _checked(self, name: str) -> Array:

@@ -68,9 +68,8 @@ class Pages:
     def __init__(self, content: memoryview, table: Array, damage: str) -> None:
         whole = len(content) // PAGE
         self._words, self._table, self._damage = _words(content[: whole * PAGE]), table, damage
-        self._passed = bytearray(
-            len(table)
-        )  # it finds a zero in less time than numpy takes to start
+        # A bytearray finds a zero in less time than numpy takes to start.
+        self._passed = bytearray(len(table))
         self._is_passed = np.frombuffer(self._passed, bool)
         self._judge(slice(whole, None), _partial_sums(0, content[whole * PAGE :]))  # a short one
 
@@ -114,7 +113,8 @@ class CheckedArray(LazyArray):
         return self._values[start:end]
 
     def _check(self, positions: Array) -> None:
-        numbers = positions + self._offset // self.itemsize  # members are aligned
+        first = self._offset // self.itemsize  # members are aligned
+        numbers = np.add(positions, first, dtype=np.int64)
         numbers >>= (PAGE // self.itemsize).bit_length() - 1
         self._pages.check(numbers)
 

@@ -86,7 +86,9 @@ class LazyArray(NDArrayOperatorsMixin, ABC):
         given = np.asarray(indices)
         if not given.size:
             return np.empty(given.shape, self.dtype)
-        positions = given.astype(np.int64, casting="same_kind", copy=False).ravel()
+        # Postings are int32, and a wider copy of many millions would take more than their items.
+        dtype = np.int32 if given.dtype == np.int32 and self.size < 2**31 else np.int64
+        positions = given.astype(dtype, casting="same_kind", copy=False).ravel()
         low, high = positions.min(), positions.max()
         if low < 0 or high >= self.size:
             if not self.size or (mode == "raise" and (low < -self.size or high >= self.size)):

@@ -2,9 +2,8 @@
 
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,31 +17,7 @@ from termtool.store.packing import DIFFERENCES, FIRST, START, unpack
 _CACHE_BYTES = 256 << 20  # of unpacked blocks, for each open file
 _STAGE_CACHE_BYTES = 16 << 20  # while a stage reads it, which has a budget and goes in order
 _BLOCKS_A_TASK = 32  # about 10 ms of work; fewer do not pay for a thread
-_PIECE = 1 << 20  # positions that are grouped by block at a time
-
-
-@dataclass(frozen=True, eq=False)
-class PackedBlocks:
-    """One member's compressed bytes, and what is needed to unpack them."""
-
-    packed: Array
-    table: Array
-    dtype: np.dtype[Any]
-    length: int
-    size: int  # the items of each block but the last
-    damage: str  # the message for a block that fails its check
-
-    def fill(self, number: int, block: Array) -> None:
-        start, end = self.table[number : number + 2, START]
-        try:
-            unpack(self.packed[start:end], self.table[number, DIFFERENCES], block)
-        except ValueError:
-            raise DataError(self.damage) from None
-
-    def block(self, number: int) -> Array:
-        block = np.empty(min(self.size, self.length - number * self.size), self.dtype)
-        self.fill(number, block)
-        return block
+_PIECE = 1 << 20  # positions whose blocks are found at a time
 
 
 class BlockCache:
@@ -53,66 +28,91 @@ class BlockCache:
     """
 
     def __init__(self) -> None:
-        self._blocks: dict[tuple[PackedBlocks, int], Array] = {}
+        self.blocks: dict[tuple[str, int], Array] = {}  # by member and number
+        self.stages = 0
         self._bytes, self._lock, self._random = 0, threading.Lock(), random.Random(0)
-        self._stages = 0
 
     @contextmanager
     def for_a_stage(self) -> Iterator[None]:
         """Work that has its own workers and its own budget gets few blocks, and no threads."""
         with self._lock:
-            self._stages += 1
+            self.stages += 1
         try:
             yield
         finally:
             with self._lock:
-                self._stages -= 1
+                self.stages -= 1
 
-    def jobs(self, member: PackedBlocks, numbers: list[int]) -> int:
-        """How many threads should share the work of getting these blocks."""
-        missing = sum((member, number) not in self._blocks for number in numbers)
-        return 1 if self._stages or missing <= _BLOCKS_A_TASK else usable_cores()
+    @property
+    def room(self) -> int:
+        return _STAGE_CACHE_BYTES if self.stages else _CACHE_BYTES
 
-    def get(self, member: PackedBlocks, number: int) -> Array:
-        block = self._blocks.get((member, number))
-        if block is None:
-            block = member.block(number)
-            with self._lock:
-                if self._blocks.setdefault((member, number), block) is block:
-                    self._bytes += block.nbytes
-                while self._bytes > (_STAGE_CACHE_BYTES if self._stages else _CACHE_BYTES):
-                    self._bytes -= self._blocks.pop(self._random.choice([*self._blocks])).nbytes
-        return block
+    def keep(self, key: tuple[str, int], block: Array) -> None:
+        """If a question is stopped between two of these steps, the count is only a block out."""
+        with self._lock:
+            if self.blocks.setdefault(key, block) is block:
+                self._bytes += block.nbytes
+            while self.blocks and self._bytes > self.room:
+                self._bytes -= self.blocks.pop(self._random.choice([*self.blocks])).nbytes
 
 
 class PackedArray(LazyArray):
-    """A call unpacks each block that it needs once, and holds one block a thread at a time."""
+    """A call unpacks each block that it needs once, and holds one block a thread at a time.
 
-    def __init__(self, blocks: PackedBlocks, cache: BlockCache) -> None:
-        super().__init__(blocks.dtype, blocks.length)
-        self._blocks, self._cache = blocks, cache
+    `about` is the member's entry in the file's `meta`, and `damage` is the message for a block that
+    fails its check.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        about: Mapping[str, Any],
+        frames: Array,
+        table: Array,
+        cache: BlockCache,
+        damage: str,
+    ) -> None:
+        super().__init__(np.dtype(about["dtype"]), about["length"])
+        self._name, self._frames, self._table = name, frames, table
+        self._cache, self._damage = cache, damage
+        self._block_size: int = about["block"]  # in items, for all but the last
+
+    def _fill(self, number: int, block: Array) -> None:
+        start, end = self._table[number : number + 2, START]
+        try:
+            unpack(self._frames[start:end], self._table[number, DIFFERENCES], block)
+        except ValueError:
+            raise DataError(self._damage) from None
+
+    def _block(self, number: int, keep: bool) -> Array:
+        block = self._cache.blocks.get((self._name, number))
+        if block is None:
+            size = self._block_size
+            block = np.empty(min(size, self.size - number * size), self.dtype)
+            self._fill(number, block)
+            if keep:
+                self._cache.keep((self._name, number), block)
+        return block
 
     def _between(self, start: int, end: int) -> Array:
-        size = self._blocks.size
-        values = np.empty(end - start, self.dtype)
-        # A stage reads long slices, each once, and a cache of them would only take its memory.
-        block_of = self._cache.get if len(values) < size // 4 else PackedBlocks.block
+        size, values = self._block_size, np.empty(end - start, self.dtype)
+        keep = len(values) < size // 4  # a stage reads long slices, and each of them once
 
         def copy(number: int) -> None:
             first = number * size
             low, high = max(start, first), min(end, first + size)
             part = values[low - start : high - start]
             if len(part) == size:
-                self._blocks.fill(number, part)
+                self._fill(number, part)
             else:
-                part[:] = block_of(self._blocks, number)[low - first : high - first]
+                part[:] = self._block(number, keep)[low - first : high - first]
 
         if start < end:
             self._visit(list(range(start // size, -(-end // size))), copy)
         return values
 
     def _at(self, positions: Array) -> Array:
-        size = self._blocks.size
+        size = self._block_size
         return self._by_block(
             positions,
             self.dtype,
@@ -122,7 +122,7 @@ class PackedArray(LazyArray):
 
     def _search(self, wanted: Array, side: Side) -> Array:
         """The blocks' first items say in which block to search."""
-        size, firsts = self._blocks.size, np.ascontiguousarray(self._blocks.table[1:-1, FIRST])
+        size, firsts = self._block_size, np.ascontiguousarray(self._table[1:-1, FIRST])
         return self._by_block(
             wanted,
             np.dtype(np.intp),
@@ -138,7 +138,7 @@ class PackedArray(LazyArray):
         answer: Callable[[Array, int, Array], Array],
     ) -> Array:
         """An answer for each key. `answer` is given a block, its number and the keys in it."""
-        count = len(self._blocks.table) - 1
+        count = len(self._table) - 1
         numbers = np.empty(len(keys), np.min_scalar_type(count))  # numpy sorts these by radix
         sizes = np.zeros(count, np.int64)
         for start in range(0, len(keys), _PIECE):
@@ -147,24 +147,30 @@ class PackedArray(LazyArray):
             sizes += np.bincount(found, minlength=count)
         order = numbers.argsort(kind="stable") if (numbers[1:] < numbers[:-1]).any() else None
         starts, answers = starts_of(sizes), np.empty(len(keys), dtype)
+        touched = np.flatnonzero(sizes).tolist()
+        # More would push each other out, and fresh memory for them costs as much as unpacking.
+        keep = len(touched) * self._block_size * self.itemsize <= self._cache.room // 2
 
         def answer_from(number: int) -> None:
             run = slice(starts[number], starts[number + 1])
             which = run if order is None else order[run]
-            answers[which] = answer(self._cache.get(self._blocks, number), number, keys[which])
+            answers[which] = answer(self._block(number, keep), number, keys[which])
 
-        self._visit(np.flatnonzero(sizes).tolist(), answer_from)
+        self._visit(touched, answer_from)
         return answers
 
     def _visit(self, numbers: list[int], work: Callable[[int], None]) -> None:
         """Do the work for each of these blocks. Unpacking frees the interpreter's lock."""
 
-        def task(start: int) -> None:
-            for number in numbers[start : start + _BLOCKS_A_TASK]:
+        def task(part: list[int]) -> None:
+            for number in part:
                 work(number)
 
-        if len(numbers) <= _BLOCKS_A_TASK:
-            task(0)
+        missing = sum((self._name, number) not in self._cache.blocks for number in numbers)
+        if missing <= _BLOCKS_A_TASK or self._cache.stages:
+            task(numbers)
         else:
-            starts = range(0, len(numbers), _BLOCKS_A_TASK)
-            list(ordered_map(task, starts, self._cache.jobs(self._blocks, numbers)))
+            parts = (
+                numbers[n : n + _BLOCKS_A_TASK] for n in range(0, len(numbers), _BLOCKS_A_TASK)
+            )
+            list(ordered_map(task, parts, usable_cores()))

@@ -24,7 +24,7 @@ class Readers:
         self._group = folder.st_gid if is_inherited else os.getegid()  # that of the new file
 
     def add(self, path: str) -> os.stat_result:
-        """Take in the source at this absolute path, and return its status."""
+        """Take in the source at this path, and return its status."""
         status = os.lstat(path)
         if stat.S_ISLNK(status.st_mode):
             path = os.path.realpath(path)
@@ -54,7 +54,7 @@ def readable_as(sources: Iterable[str | Path], output: Path) -> int:
     readers = Readers(output)
     for source in sources:
         with suppress(OSError):
-            readers.add(os.path.abspath(source))
+            readers.add(str(source))
     return readers.mode
 
 

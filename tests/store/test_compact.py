@@ -1,10 +1,12 @@
 """A lazy array does what a real one does, and every command gives the same rows in format 2."""
 
 import json
+import linecache
 import pickle
 import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +68,13 @@ def test_a_lazy_array_answers_as_numpy_does(dtype, length, compact):
     assert (len(array), array.dtype, array.shape) == (length, values.dtype, values.shape)
     anywhere = rng.integers(-length, length, (3, 40))
     keys = [0, -1, np.int32(length // 2), [], [0, 0], np.array(0), values % 2 == 0, ...]
-    keys += [anywhere, np.sort(anywhere[0]), anywhere.astype(np.int16), np.zeros((0, 2), int)]
+    keys += [
+        anywhere,
+        np.sort(anywhere[0]),
+        anywhere.astype(np.int16),
+        anywhere.astype(np.int32),
+        np.zeros((0, 2), int),
+    ]
     keys += [slice(None), slice(None, None, -3), (slice(3), None)]
     keys += [slice(*ends) for ends in rng.integers(-length - 9, length + 9, (50, 2))]
     for key in keys:
@@ -93,20 +101,23 @@ def test_searching_with_repeats_that_span_blocks(side, length, compact):
 
 
 def test_only_the_blocks_touched_are_unpacked_and_few_are_kept(unpacked, monkeypatch):
-    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 4 * 8 * BLOCK)
+    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 6 * 8 * BLOCK)
     array, blocks = packed(np.arange(100 * BLOCK)), np.array([7, 3, 7, 50])
-    for use, count in [
+    for use, expected in [
         (lambda: array[BLOCK - 1 : 2 * BLOCK + 1], 3),
         (lambda: array[blocks * BLOCK], 3),
         (lambda: array.searchsorted(blocks * BLOCK + 1), 0),
         (lambda: array[7 * BLOCK : 7 * BLOCK + 3], 0),
-        (lambda: array[np.arange(60, 70) * BLOCK], 10),
+        (lambda: array[np.arange(50, 60) * BLOCK], 9),  # too many to keep
+        (lambda: array[np.arange(50, 60) * BLOCK], 9),
     ]:
         unpacked.clear()
         use()
-        assert len(unpacked) == count
-    array[np.arange(60, 70) * BLOCK]
-    assert len(unpacked) >= 10 + 6
+        assert len(unpacked) == expected
+    unpacked.clear()
+    for number in [*range(60, 70)] * 2:
+        array[number * BLOCK]
+    assert len(unpacked) >= 10 + 4
 
 
 def test_a_scattered_gather_unpacks_each_block_once_however_small_the_cache(unpacked, monkeypatch):
@@ -127,12 +138,45 @@ def test_a_stage_keeps_fewer_blocks_of_its_input(unpacked, monkeypatch):
     assert source["values"][0] == source["values"][0] and len(unpacked) == 3
 
 
-def test_threads_share_an_array(monkeypatch):
-    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 4 * 8 * BLOCK)
-    values = np.random.default_rng(0).integers(0, 1000, 20 * BLOCK)
-    array, wanted = packed(values), np.random.default_rng(1).integers(0, len(values), (100, 30))
+@pytest.mark.parametrize("compact", [False, True])
+def test_threads_share_an_array(monkeypatch, compact):
+    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 6 * 8 * BLOCK)
+    values = np.random.default_rng(0).integers(0, 1000, 200 * BLOCK)
+    array = packed(values, compact)
+    wanted = np.random.default_rng(1).integers(0, len(values), (500, 3))
     with ThreadPoolExecutor(4) as pool:
         same(list(pool.map(array.take, wanted)), values[wanted])
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_a_read_that_is_stopped_at_any_point_spoils_no_later_one(monkeypatch, compact):
+    monkeypatch.setattr(packed_array, "_CACHE_BYTES", 4 * 8 * BLOCK)
+    rng = np.random.default_rng(0)
+    values = rng.integers(0, 1000, 200 * BLOCK)
+    packed(values, compact)
+    for last in count(0, 7):
+        archive, lines = Archive("packed.npz"), count()
+        wanted = rng.integers(0, len(values), (3, 2))
+
+        def stop(frame, event, _, lines=lines, last=last):
+            path, line = frame.f_code.co_filename, frame.f_lineno
+            # A tracer alone can raise as a `with` ends, before the lock is given back.
+            is_step = event == "line" and "with " not in linecache.getline(path, line)
+            if is_step and next(lines) == last:
+                raise KeyboardInterrupt
+            return stop if Path(path).parent.name == "store" else None
+
+        sys.settrace(stop)
+        try:
+            [archive["values"][each] for each in wanted]
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(None)
+        with ThreadPoolExecutor(1) as pool:
+            same(pool.submit(archive.__getitem__, "values").result(10)[wanted], values[wanted])
+    assert last > 100
 
 
 @pytest.fixture(scope="module")
