@@ -80,7 +80,7 @@ def build_index(
         record = partial(_record, options, pipeline, found, skips.pairs())
         target = Output(output, "index", record(marks, as_recorded_in(output, options)))
         if may_skip and target.is_current():
-            origins.record()
+            origins.record(marks)
             return Index(output)
 
         kept = Cache.of(output, output.parent if cache is None else Path(cache), scratch, force)
@@ -120,7 +120,7 @@ def build_index(
         if changes and any(changes) and (runtime.reuse or force):
             note(str(changes))
         _sweep(kept, options, changes)
-    origins.record()
+    origins.record(marks)
     index = Index(output)
     advise(index, options, any(shard.is_annotated for shard in shards))
     return index
