@@ -8,7 +8,7 @@ takes their CRC, and many at a call. The sum is linear, so a page may be written
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, ranges
 from termtool.base.errors import DataError
 from termtool.store.lazy_array import LazyArray, Side
 
@@ -111,6 +111,12 @@ class CheckedArray(LazyArray):
         offset, size = self._offset, self.itemsize
         self._pages.check_range(offset + start * size, offset + end * size)
         return self._values[start:end]
+
+    def sliceable(self, starts: Array, ends: Array) -> Array:
+        bounds = self._offset + self.itemsize * np.array([starts, ends], np.int64)
+        firsts, lasts = bounds[0] // PAGE, (bounds[1] - 1) // PAGE
+        self._pages.check(ranges(firsts, lasts + 1 - firsts))
+        return self._values
 
     def _check(self, positions: Array) -> None:
         first = self._offset // self.itemsize  # members are aligned

@@ -39,6 +39,10 @@ class LazyArray(NDArrayOperatorsMixin, ABC):
     def _search(self, wanted: Array, side: Side) -> Array:
         """`searchsorted` for a flat array of values."""
 
+    def sliceable(self, starts: Array, ends: Array) -> Any:
+        """The array from which these runs, and no others, are quickest to slice."""
+        return self
+
     def __len__(self) -> int:
         return self.size
 
@@ -102,3 +106,10 @@ class LazyArray(NDArrayOperatorsMixin, ABC):
         if sorter is not None or not (self.size and np.size(v)):
             return self[: None if np.size(v) else 0].searchsorted(v, side, sorter)
         return self._search(np.ravel(v), side).reshape(np.shape(v))[()]
+
+
+def joined_runs(values: Array, starts: Array, ends: Array) -> Array:
+    """values[start:end] for each of one or more runs, end to end. A member checks them together."""
+    source = values.sliceable(starts, ends) if isinstance(values, LazyArray) else values
+    runs = zip(starts.tolist(), ends.tolist(), strict=True)
+    return np.concatenate([source[start:end] for start, end in runs])
