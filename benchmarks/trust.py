@@ -31,10 +31,10 @@ from termtool.store.checksums import CheckedArray
 from termtool.store.packed_array import PackedArray
 
 FLIPS, RUNS = 1_000, 9
-OF_AN_INDEX = ["kwic monarch --top 20", "freq 'crown prince'", "collocates monarch --top 5"]
+OF_AN_INDEX = ["kwic monarch --sample 20", "freq 'crown prince'", "collocates monarch --top 5"]
 LOOK_UPS = [
     "freq king",
-    "kwic king --top 20",
+    "kwic king --sample 20",
     "collocates king",
     "search 'civil war'",
     "similar king",

@@ -18,7 +18,17 @@ from termtool.cli.session import Session
 if TYPE_CHECKING:
     from termtool.store.archive import Archive
 
-_PASSED_ON = ("dir", "quiet", "format", "no_header", "jobs", "memory", "scheduler", "force")
+_PASSED_ON = (
+    "dir",
+    "quiet",
+    "format",
+    "no_header",
+    "jobs",
+    "memory",
+    "scheduler",
+    "force",
+    "skip_unreadable",
+)
 _BY_HAND = (ParameterSource.COMMANDLINE, ParameterSource.ENVIRONMENT)
 USUAL_DIR = Path("termtool-out")
 
@@ -58,8 +68,8 @@ class Outcome:
 def typed_flags() -> Section:
     """What was typed after `run`, and holds for every step that can use it."""
     context = click.get_current_context()
-    by_hand = (name for name in _PASSED_ON if context.get_parameter_source(name) in _BY_HAND)
-    return {name: context.params[name] for name in by_hand}
+    by_hand = (name for name in context.params if context.get_parameter_source(name) in _BY_HAND)
+    return {name: context.params[name] for name in by_hand if name in _PASSED_ON}
 
 
 def _command(name: str) -> Command:
@@ -74,6 +84,14 @@ def has_question(name: str, section: Section) -> bool:
     return not needs or any(map(section.get, needs))
 
 
+def _values(config: Config, section: Section) -> Section:
+    """Flags win, but --format does not put JSON into a file that is to be a .csv."""
+    flags, output = typed_flags(), section.get("output")
+    if output and ("format" in section or output.suffix.lower() in (".csv", ".tsv", ".jsonl")):
+        flags.pop("format", None)
+    return {"dir": config.dir or USUAL_DIR, **section, **flags}
+
+
 def steps_of(config: Config) -> list[Step]:
     """The stages in their order, and then the look-ups as they are written."""
     wanted = list(config.sections) if config.steps is None else config.steps
@@ -81,9 +99,7 @@ def steps_of(config: Config) -> list[Step]:
     for name in [*(n for n in STAGES if n in wanted), *(n for n in wanted if n not in STAGES)]:
         for section in config.sections.get(name, [{}]):
             if config.steps or has_question(name, section):
-                steps.append(
-                    Step(name, {"dir": config.dir or USUAL_DIR, **section, **typed_flags()})
-                )
+                steps.append(Step(name, _values(config, section)))
             elif "output" in section:
                 key = _command(name).needs[0].replace("_", "-")
                 raise UsageError(f"{config.path}: {name} has an output, but no `{key}:`; add that")

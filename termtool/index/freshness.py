@@ -63,7 +63,7 @@ class Snapshot:
         from termtool.store.scratch import relative_path, text_file
 
         place, ranked = _place(index), sorted(self._files, reverse=True)
-        seen = self._folders + [(path, when, fingerprints.get(path, 0)) for _, when, path in ranked]
+        seen = self._folders + [(path, when, fingerprints[path]) for _, when, path in ranked]
         folders = {os.path.dirname(path) for path, _, _ in seen}
         ways = {folder: relative_path(Path(folder), place.parent) for folder in folders}
 
@@ -135,7 +135,7 @@ def _first_changed(base: str, seen: list[Seen]) -> str | None:
                 is_changed = status.st_size % 2**32 != earlier >> 32
             if not is_changed and cost <= budget:
                 budget -= cost
-                is_changed = _fingerprint(path, status) not in (earlier, 0)  # 0 if it is unreadable
+                is_changed = _fingerprint(path, status) not in (earlier, None)
         except (FileNotFoundError, NotADirectoryError):
             return path
         except OSError:  # whoever looks up need not be allowed to see the sources
@@ -145,9 +145,9 @@ def _first_changed(base: str, seen: list[Seen]) -> str | None:
     return None
 
 
-def _fingerprint(path: str, status: os.stat_result) -> int:
+def _fingerprint(path: str, status: os.stat_result) -> int | None:
     from termtool.sources.files import fingerprint
 
     if stat.S_ISDIR(status.st_mode):
         return _fingerprint_of_names(os.listdir(path))
-    return fingerprint(path)
+    return fingerprint(path) or None  # it cannot be read

@@ -56,7 +56,7 @@ class Origins:
                 self._snapshot.add(path, readers.add(path), is_table)
         self.mode = readers.mode  # of a new index
 
-    def record(self, fingerprints: Mapping[str, int] = {}) -> None:
+    def record(self, fingerprints: Mapping[str, int]) -> None:
         """Note them beside the index, once that is written or found to be up to date."""
         Ledger(self._index.resolve().parent).record(self._index, **self._roles)
         self._snapshot.write(self._index, fingerprints)

@@ -175,6 +175,7 @@ class Output:
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
+        on_verdict.get()("it is always written anew")  # unless `is_current` has given a reason
         path = self.path
         with scratch_folder(path) as scratch, replacing(path, scratch, mode=self._mode) as file:
             layout = ZipLayout(file)

@@ -155,6 +155,31 @@ def test_a_run_that_fails_still_says_what_it_did(tt):
     assert [status for _, status, _ in report(tt, code=1)] == ["built", "failed"]
 
 
+def test_a_dry_run_writes_nothing_for_any_kind_of_step(tt):
+    configure(
+        "index: {sources: [texts]}\nppmi:\nsvd: {dims: 2}\ntfidf:\n"
+        "erase: [{expression: 'E(king,1)', output: e.npz}, "
+        "{expression: 'E(king,1)', count: true, output: rows.npz}]\n"
+        "density: {expressions: ['E(king,1)', 'E(the,1)'], output: fits.csv}"
+    )
+    tt("run")
+    before = files()
+    assert [step for step, status, _ in report(tt, "--dry-run") if status != "current"] == ["erase"]
+    assert files() == before
+
+
+def test_a_run_goes_on_past_an_unreadable_file_until_it_is_accepted(tt):
+    Path("texts/broken.docx").write_bytes(b"PK, and no more")
+    configure("index: {sources: [texts]}\nppmi:\nfreq: {patterns: king, output: f.csv}")
+    for stages in "built", "current":
+        assert [status for _, status, _ in report(tt, code=3)] == [stages, stages, "answered"]
+    assert Path("f.csv").read_text().startswith("query,hits")  # and not JSON
+    remedy = tt("run", code=3).err.split("`")[-2]
+    assert "broken.docx" in tt(*words_of(remedy)[1:]).out
+    for _ in range(2):
+        assert "made with" not in tt("run", "texts", "-d", "other", "--skip-unreadable").err
+
+
 @needs_posix("a folder's permission bits")
 def test_a_read_only_dir_will_do_while_it_is_up_to_date(tt):
     tt("run", "texts")
@@ -174,6 +199,8 @@ def test_each_exit_code_has_its_meaning(tt, monkeypatch):
     tt("run", "texts", code=0)
     tt("run", "nowhere", code=1)
     tt("run", "texts", "--jobs", 0, code=2)
+    Path("texts/broken.docx").write_bytes(b"PK, and no more")
+    tt("run", "texts", code=3)
     for error, code in (KeyboardInterrupt, 130), (ZeroDivisionError, 70):
 
         def fail(*arguments, error=error):

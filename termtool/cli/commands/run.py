@@ -30,16 +30,22 @@ from termtool.cli.steps import USUAL_DIR, Outcome, Runner, Step, has_question, s
 )
 @click.option("--force", is_flag=True, help="Rebuild stages that are up to date too.")
 @click.option("--dry-run", is_flag=True, help="Say what would be built and why, and build nothing.")
+@click.option("--skip-unreadable", is_flag=True, help="Accept unreadable files, as `index` does.")
 @click.option(
     "--format",
     type=choice("table", "tsv", "csv", "jsonl"),
-    help="The format of the look-ups; jsonl ends with an object that says what was done.",
+    help="The format of stdout; jsonl ends with an object that says what was done.",
 )
 @click.option("--no-header", is_flag=True, help="Leave out the column names.")
 @runtime_options
 @scheduler_option
 def run(
-    session: Session, target: Path | None, source: tuple[Path, ...], force: bool, dry_run: bool
+    session: Session,
+    target: Path | None,
+    source: tuple[Path, ...],
+    force: bool,
+    dry_run: bool,
+    skip_unreadable: bool,
 ) -> None:
     """Build what the config asks for, or index a folder.
 
@@ -74,7 +80,7 @@ def build_stages(session: Session, target: Path | None) -> tuple[Path, Config]:
     if is_built and target is None and "index" not in session.config.sections:
         return session.dir, session.config
     config = _config(session, target)
-    steps = [step for step in steps_of(config) if step.built]
+    steps = [step for step in steps_of(config) if step.built and step.name != "density"]
     folder = steps[0].values["dir"] if steps else typed_flags().get("dir", config.dir or USUAL_DIR)
     if target and (made_by_hand := _made_by_hand(session, steps, target)):
         if Ledger(folder).paths(folder / "index.npz", "sources") == [target.resolve()]:
@@ -160,7 +166,8 @@ def _made_by_hand(session: Session, steps: list[Step], target: Path | None) -> l
         return []
     configured = session.config.sections if _uses_config(session) else {}
     earlier = filter(None, (step.earlier() for step in steps if step.name not in configured))
-    made = {each.path: chosen_flags(each, IndexOptions().record()) for each in earlier}
+    defaults = {k: v for k, v in IndexOptions().record().items() if k not in session.typed}
+    made = {each.path: chosen_flags(each, defaults) for each in earlier}
     return [f"{path} was made with {', '.join(flags)}" for path, flags in made.items() if flags]
 
 

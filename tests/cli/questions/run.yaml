@@ -2,4 +2,4 @@ questions:
   - run.yaml
 values:
   source: tales/war
-unproven: [force]
+unproven: [force, skip-unreadable]
