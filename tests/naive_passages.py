@@ -47,9 +47,12 @@ def passages(query, docs, allowed=lambda document, position: True, related=None)
         return sum(a[unit] * surprise[unit, w] * 1.4 * n / (n + 0.4) for w, n in counts.items())
 
     size = sum(word is not None for doc in docs for word in doc)
-    usable = [places for places in found.values() if any(allowed(*place) for place in places)]
-    rarest = min(map(len, usable), default=0)
-    rare = [places for places in usable if len(places) == rarest or len(places) < size / 300]
+    usable = {u: places for u, places in found.items() if any(allowed(*place) for place in places)}
+    families = {(family,) for family in tiers(query, related)[1][1].values()}
+    rarest = min((len(p) for u, p in usable.items() if u in families or len(u) == 2), default=0)
+    rare = [
+        places for places in usable.values() if len(places) <= rarest or len(places) < size / 300
+    ]
     tried = {place for places in rare for place in places if allowed(*place)}
     parts = {place: {unit: added(unit, *place) for unit in found} for place in tried}
     for (document, _), part in parts.items():

@@ -8,32 +8,33 @@ and B of stats/intervals.py:
 p is the chance of so high a score under F(1, m − 1), where the side with fewer units has m.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, blocks, starts_of
 from termtool.base.errors import plural
 from termtool.base.messages import note
+from termtool.base.progress import track
 from termtool.index.index import Index
 from termtool.index.metadata.groups import field_and_bin, unit_numbers
 from termtool.linalg.top import highest
 from termtool.parallel.runtime import Runtime
-from termtool.questions.compare.frequencies import SideCounts, Table, count_sides
+from termtool.questions.compare.frequencies import SideCounts, Table
 from termtool.questions.compare.keywords import Keywords
 from termtool.questions.compare.references import open_reference
 from termtool.questions.compare.sides import part_of, two_parts
 from termtool.questions.corpus import Corpus
-from termtool.questions.counts.ngram_counts import NgramCounts
-from termtool.questions.counts.ngrams import occurrences
+from termtool.questions.counts.ngram_counts import NgramCounts, ngram_evidence
 from termtool.questions.evidence import Evidence, named_terms
 from termtool.questions.question import Answer
-from termtool.stats.association import log_likelihoods, log_ratio
+from termtool.stats.association import ROUNDING, log_likelihoods, log_ratio
 from termtool.stats.intervals import binomial_variance, design_effect, f_tail
+from termtool.vectors.screening import Screen
 
 _FEWEST_UNITS = 3  # fewer tell too little of how a rate varies
+BLOCK_POSTINGS = 1 << 18  # that are read at a time
 
 
 @dataclass(frozen=True)
@@ -54,42 +55,32 @@ class KeyTerm:
 def key_terms(index: Index, question: Keywords, corpus: Corpus) -> Answer:
     """What side a uses more than the other. A side that is an index gives evidence."""
     ours, theirs, units = _sides(index, question, corpus)
-    found = count_sides(ours, theirs, question, corpus.runtime or Runtime(), units)
-    if question.lines:
-        found = _narrowed(found, question.lines, ours)
-    best = _best(found, question)
-    if not best.counts.size:
+    found = SideCounts(ours, theirs, question, units)
+    best = _Ranking(found, question).best(corpus.runtime or Runtime())
+    if not best.counts.size and not question.lines:
         note("no term that reaches --min-count and --min-docs is more frequent on side a")
 
     measures = _measures(found, best)
     degrees = _degrees(found, question.unit) if best.counts.size else 0
-    labels, (docs_a, docs_b) = best.labels(found.screen.terms), best.docs.tolist()
-    empty = [None] * len(labels)
+    empty = [None] * best.terms.shape[1]
     # A rate is per token, as in `freq`. A list of n-grams does not tell how many tokens it had.
     is_index = isinstance(theirs, Index)
     tokens_b = theirs.token_count if isinstance(theirs, Index) else found.sizes[1]
     columns = (
-        labels,
+        best.labels(ours.terms),
         measures["score"].tolist(),
         f_tail(measures["score"], degrees).tolist() if degrees else empty,
         measures["ll"].tolist(),
         measures["log_ratio"].tolist(),
         *best.counts.astype(np.int64).tolist(),
-        docs_a,
-        docs_b if is_index else empty,
+        best.docs[0].tolist(),
+        best.docs[1].tolist() if is_index else empty,
         (1e6 * best.counts[0] / ours.token_count).tolist(),
         (1e6 * best.counts[1] / tokens_b).tolist() if is_index or question.ngram == 1 else empty,
     )
-
-    def uses(part: Index, row: KeyTerm) -> Evidence:
-        terms = best.terms[:, places[row.term]].tolist()
-        return _uses(part, [found.screen.terms[n] for n in terms], question.boundary)
-
-    places = {label: place for place, label in enumerate(labels)}
-    sides = {"count_a": ours, "count_b": theirs}
-    evidence = {
-        name: partial(uses, part) for name, part in sides.items() if isinstance(part, Index)
-    }
+    evidence = {"count_a": partial(_uses, ours, question)}
+    if isinstance(theirs, Index):
+        evidence["count_b"] = partial(_uses, theirs, question)
     return Answer(KeyTerm, list(map(KeyTerm, *columns)), ("term",), evidence, question.measure)
 
 
@@ -107,28 +98,60 @@ def _sides(
     return ours, theirs, _separate_units(ours, theirs, question.unit)
 
 
-def _narrowed(found: SideCounts, values: Sequence[str], ours: Index) -> SideCounts:
-    """Only the n-grams that are made of the values' words, since --lines needs no other row."""
-    typed = [*values, *" ".join(values).split(), *ours.tokenizer.terms(" ".join(values))]
-    terms = (ours.terms[number] for number in named_terms(ours, typed).tolist())
-    numbers = np.array([found.screen.terms.find(term) for term in terms], np.int64)
-    batches = (table.take(np.isin(table.terms, numbers).all(axis=0)) for table in found.batches)
-    return replace(found, batches=batches)
-
-
-def _best(found: SideCounts, question: Keywords) -> NgramCounts:
+class _Ranking:
     """The top rows among those that side a uses more, and that reach the floors there."""
 
-    def best_of(table: NgramCounts) -> NgramCounts:
-        enough = table.counts[0] >= (question.min_count or 1)
-        enough &= table.docs[0] >= question.min_docs
-        table = table.take(enough & found.screen.passes(table.terms))
-        ll, side = log_likelihoods(table.counts, found.sizes)
-        table = table.take(np.flatnonzero((ll > 0) & (side == 0)))
-        return table.take(highest(_measures(found, table)[question.measure], question.top))
+    def __init__(self, found: SideCounts, question: Keywords) -> None:
+        self._found, self._question = found, question
+        ours, lines = found.ours, " ".join(question.lines)
+        self._screen = Screen.of(
+            ours, question, no_names=question.no_names, no_numbers=question.no_numbers
+        )
+        # --lines needs no row but those that are made of its words.
+        typed = [*question.lines, *lines.split(), *ours.tokenizer.terms(lines)]
+        self._named = named_terms(ours, typed) if lines else None
 
-    leaders = NgramCounts.joined(map(best_of, found.batches))
-    return best_of(leaders.take(np.lexsort(leaders.terms[::-1])))  # ties go by the terms
+    def best(self, runtime: Runtime) -> NgramCounts:
+        least = self._question.min_count or 1
+        if self._question.ngram == 1:
+            return self._best_terms(self._candidates(self._found.totals(least)))
+        batches = map(self._candidates, self._found.ngrams(least, runtime))
+        return self._leaders([self._leaders([batch]) for batch in batches])
+
+    def _best_terms(self, totals: NgramCounts) -> NgramCounts:
+        """A term's variance can only lower its score, and to find it means reading its postings.
+
+        So the terms are read in the order of what they could score, until none can reach the top.
+        """
+        found, top = self._found, self._question.top
+        bounds, starts = self._scores(totals), found.ours.term_starts
+        order = np.argsort(-bounds) if top else np.arange(len(bounds))
+        terms, held = totals.terms[0, order], [found.spread(order[:0])]
+        spans = blocks(starts_of(starts[terms + 1] - starts[terms]), BLOCK_POSTINGS)
+        for first, end in track(spans, "Counting", len(spans)):
+            if top:
+                held = [self._leaders(held)]
+                scores = self._scores(held[0])
+                if len(scores) == top and bounds[order[first]] < scores[-1] - ROUNDING:
+                    break
+            held.append(found.spread(np.sort(terms[first:end])))
+        return self._leaders(held)
+
+    def _candidates(self, table: NgramCounts) -> NgramCounts:
+        ll, side = log_likelihoods(table.counts, self._found.sizes)
+        passing: Array = self._screen.passes(table.terms) & (ll > 0) & (side == 0)
+        if self._named is not None:
+            passing &= np.isin(table.terms, self._named).all(axis=0)
+        return table.take(passing)
+
+    def _leaders(self, tables: list[NgramCounts]) -> NgramCounts:
+        table = NgramCounts.joined(tables)
+        table = table.take(table.docs[0] >= self._question.min_docs)
+        table = table.take(np.lexsort(table.terms[::-1]))  # ties go by the terms
+        return table.take(highest(self._scores(table), self._question.top))
+
+    def _scores(self, table: NgramCounts) -> Array:
+        return _measures(self._found, table)[self._question.measure]
 
 
 def _measures(found: SideCounts, table: NgramCounts) -> dict[str, Array]:
@@ -200,15 +223,13 @@ def _separate_units(ours: Index, theirs: Index | Table, unit: str | None) -> lis
     return units
 
 
-def _uses(part: Index, words: list[str], boundary: str) -> Evidence:
+def _uses(part: Index, question: Keywords, row: KeyTerm) -> Evidence:
     """An n-gram's uses on one side. --why cites the first in the document that has the most."""
-    terms = [number for word in words if (number := part.terms.find(word)) is not None]
-    is_known = len(terms) == len(words)  # a reference may lack a word
-    starts = occurrences(part, terms, boundary) if is_known else np.zeros(0, np.int64)
+    uses = ngram_evidence(part, row.term, question.ngram, question.boundary)
 
     def typical() -> range:
-        documents = part.document_of(starts)
-        start = int(starts[documents == np.bincount(documents).argmax()][0])
-        return range(start, start + len(words))
+        documents = part.document_of(uses.starts)
+        start = int(uses.starts[documents == np.bincount(documents).argmax()][0])
+        return range(start, start + question.ngram)
 
-    return Evidence(part, starts, starts + len(words), typical)
+    return replace(uses, typical=typical)

@@ -59,7 +59,7 @@ def changed_words(sides: SideVectors) -> Answer:
         if (chosen := sides.question.chosen_terms(sides.parts[0])) is not None:
             listed &= np.isin(terms, chosen)
         best = top_k(sides.terms, scores * listed, sides.question.top, terms)
-        if not best:
+        if not best and chosen is None:
             note("no word's contexts differ more than its frequency implies")
         rows = [
             ChangedWord(

@@ -74,7 +74,7 @@ def _quoted(source: Passages, start: int, end: int) -> str:
 def ranked_pairs(index: Index, shingles: Shingles, options: DuplicateOptions) -> Iterator[Pair]:
     """The pairs whose larger containment reaches the threshold, highest first."""
     # Rows are in the order of their labels, so that ties break by row.
-    documents = np.array(top_k(index.documents, index.selected, 0))
+    documents = np.array(top_k(index.documents, index.selected, 0), np.int64)
     labels = list(map(list(index.documents).__getitem__, documents.tolist()))
     sets = shingles.sets(documents)
     sizes = sets.row_lengths.astype(np.int64)

@@ -9,6 +9,9 @@ A word's family is itself and
 
 Rules 2 to 4 skip a word that starts with a digit. The terms are sorted, so each rule but the last
 reads only those that start in a certain way.
+
+Chinese has no endings or slips of this kind, but a tagger may have cut a word out or left it in a
+longer one. So there a family is the terms that hold the word.
 """
 
 import re
@@ -20,6 +23,8 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
 from termtool.index.index import Index
+from termtool.index.text.spellings import has_own_tokens
+from termtool.tokens.rule import Tokenizer
 from termtool.tokens.stemming import stemmer
 
 # Their stemmers also take off prefixes, so a term with a given stem may start in any way.
@@ -38,16 +43,25 @@ class Families:
     def of(self, word: str) -> list[int]:
         """The numbers of the terms in a word's family, ascending."""
         if word not in self._found:
-            terms, is_spelt = {word, *self._with_its_stem(word)}, not word[0].isdigit()
-            if is_spelt:
-                terms.update(self._with_its_start(word))
-            if is_spelt and len(word) >= 5:
-                terms.update(self._slips(word, word[0]))
-            found = self._occurring(terms)
-            if not found and is_spelt and len(word) >= 4:
-                found = self._occurring(set(self._slips(word, "")))
-            self._found[word] = found
+            self._found[word] = self._family(word)
         return self._found[word]
+
+    def _family(self, word: str) -> list[int]:
+        if has_own_tokens(self._index) and all(map(is_unspaced, word)):
+            return self._occurring({term for term in self._all_terms if word in term})
+        terms, is_spelt = {word, *self._with_its_stem(word)}, not word[0].isdigit()
+        if is_spelt:
+            terms.update(self._with_its_start(word))
+        if is_spelt and len(word) >= 5:
+            terms.update(self._slips(word, word[0]))
+        found = self._occurring(terms)
+        if not found and is_spelt and len(word) >= 4:
+            return self._occurring(set(self._slips(word, "")))
+        return found
+
+    @cached_property
+    def _all_terms(self) -> list[str]:
+        return list(self._index.terms)
 
     def _occurring(self, terms: set[str]) -> list[int]:
         numbers = (n for n in map(self._index.terms.find, terms) if n is not None)
@@ -118,6 +132,11 @@ class Families:
     def _line_ends(self) -> Array:
         packed = self._index.terms.packed
         return np.concatenate(([-1], np.flatnonzero(packed == ord("\n")), [len(packed)]))
+
+
+def is_unspaced(letter: str) -> bool:
+    """Whether plain text has a token for each such letter, as it has in Han and Hiragana."""
+    return letter.isalpha() and len(Tokenizer().terms(letter + letter)) == 2
 
 
 def _shared(length: int) -> int:

@@ -23,7 +23,7 @@ from termtool.questions.search.units import Unit
 WIDTHS = np.array([4, 16, 64, 256])
 REACH = 60  # tokens on each side of its position that a passage takes up
 _SATURATION = 0.4
-_RARE = 300  # a unit is rare if it has less than one hit in so many tokens
+RARE = 300  # a unit is rare if it has less than one hit in so many tokens
 _ROUNDING = 1e-9  # more than a sum of scores can be out by
 
 
@@ -47,6 +47,7 @@ class PassageRanking:
         self.index, self.document_scores = query.index, document_scores
         weighted = [each for word in query.words for each in word.units]
         weighted += [(pair, PAIR) for pair in query.pairs()]
+        self._within_families = {w.itself for w in query.words if w.itself is not w.family}
         self.units, a = [unit for unit, _ in weighted], np.array([[a] for _, a in weighted])
         # Both are units × widths.
         self.fractions = np.array([u.kept(WIDTHS) for u in self.units]) / self.index.token_count
@@ -97,14 +98,18 @@ class PassageRanking:
             yield sorted(shares, key=lambda each: -each.share)
 
     def _tried(self, required: Sequence[Spans]) -> Array:
-        """The hits of the rarest units, among those that have every required pattern in reach."""
+        """The hits of the rare units, among those that have every required pattern in reach.
+
+        The rarest family or pair is always rare, so that a word's other forms are tried too.
+        """
         index, hits = self.index, [unit.hits for unit in self.units]
         for matches in required:
             near = Spans.of(*index.widened(*matches.cut(index.doc_starts), REACH))
             hits = [each[near.holds(each)] for each in hits]
-        found = [(len(u.hits), each) for u, each in zip(self.units, hits, strict=True) if len(each)]
-        least = min((count for count, _ in found), default=0)
-        rare = [each for n, each in found if n == least or n * _RARE < index.token_count]
+        found = {u: each for u, each in zip(self.units, hits, strict=True) if len(each)}
+        least = min((len(u.hits) for u in found.keys() - self._within_families), default=0)
+        most = max(least, (index.token_count - 1) // RARE)
+        rare = [each for unit, each in found.items() if len(unit.hits) <= most]
         positions = np.sort(np.concatenate([np.zeros(0, np.int64), *rare]), kind="stable")
         return positions[changes(positions)]
 

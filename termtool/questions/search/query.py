@@ -1,5 +1,6 @@
 """A query in the terms of one index."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -13,7 +14,8 @@ from termtool.base.limits import MAX_QUERY_WORDS
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.text.spellings import has_own_tokens
-from termtool.questions.search.families import Families
+from termtool.patterns.symbols import is_symbol
+from termtool.questions.search.families import Families, is_unspaced
 from termtool.questions.search.units import Unit
 
 # a(u), the weight of each kind of unit.
@@ -36,6 +38,10 @@ class Word(NamedTuple):
     def of(cls, index: Index, typed: str, term: str, families: Families | None) -> "Word":
         number = index.terms.find(term)
         hits = np.zeros(0, np.int64) if number is None else index.postings(number)
+        if number is None and (is_symbol(term[0]) or is_symbol(term[-1])):
+            from termtool.patterns.query import Binder  # few queries need the matcher
+
+            hits, families = Binder(index).bind(typed).matches().starts, None
         itself = Unit(index, ((typed,),), hits)
         relatives = [n for n in families.of(term) if n != number] if families else []
         if not relatives:
@@ -70,6 +76,10 @@ class Query:
     @classmethod
     def of(cls, index: Index, text: str, families: Families | None = None) -> "Query":
         tokens = _tokens(index, text)
+        if families and has_own_tokens(index):
+            # However a tagger has cut Chinese, its characters find what they do in plain text.
+            joined = "".join(typed for typed, _ in tokens if len(typed) > 1)
+            tokens += [(letter, letter) for letter in joined if is_unspaced(letter)]
         words: dict[str, Word] = {}
         for typed, term in tokens:
             if term not in words:
@@ -116,7 +126,23 @@ def _tokens(index: Index, text: str) -> list[tuple[str, str]]:
             "it or, to find texts like a whole text, use `termtool similar`"
         )
     tokens = list(zip(typed, index.tokenizer.terms(text), strict=True))
+    for number, written in _with_symbols(index, text, typed).items():
+        tokens[number] = written, written
     return _cut_as_the_texts(index, text, tokens) if has_own_tokens(index) else tokens
+
+
+def _with_symbols(index: Index, text: str, typed: list[str]) -> dict[int, str]:
+    """By their numbers, the tokens that have symbols at an edge: "Why (C++)?" gives {1: "c++"}."""
+    shape = "".join("+" if is_symbol(c) else "w" if c.isalnum() else " " for c in text)
+    terms, found = index.tokenizer.terms, dict[int, str]()
+    for run in re.finditer(r"(?<![w+])(\++)(?=w)|(?<=w)\++(?![w+])", shape):
+        symbols, leads = text[run.start() : run.end()], bool(run[1])
+        number = len(terms(text[: run.start()])) - (0 if leads else 1)
+        # An emoji is a token itself, and some indexes have C++ as one.
+        if 0 <= number < len(typed) and not terms(symbols) and symbols not in typed[number]:
+            word = found.get(number, typed[number])
+            found[number] = symbols + word if leads else word + symbols
+    return found
 
 
 def _cut_as_the_texts(
@@ -130,7 +156,8 @@ def _cut_as_the_texts(
     assert isinstance(rule, LayerTokenizer)
     found: list[tuple[str, str]] = []
     for written, token in zip(rule.tokens(text), tokens, strict=True):
-        if (split := splits.commonest(written)) and split.uses > split.whole:
+        split = None if any(map(is_unspaced, written)) else splits.commonest(written)
+        if split and split.uses > split.whole:
             pieces = [index.terms[n] for n in index.tokens[split.positions].tolist()]
             found += zip(pieces, pieces, strict=True)
         else:

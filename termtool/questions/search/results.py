@@ -138,7 +138,7 @@ def _without_operators(text: str) -> str:
     """The words of a query. OR is what ranking does anyway, and other operators are refused."""
     if text.isupper():  # TO BE OR NOT TO BE
         return text
-    text = _OR.sub(" ", text)
+    text = _OR.sub(" ", " ".join(text.split()))
     if phrase := _PHRASE.search(text):
         note(f"to find only the very phrase, add {quoted('--require', phrase[1])}")
     if excluded := _EXCLUDED.findall(text):

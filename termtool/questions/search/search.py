@@ -98,7 +98,8 @@ class SearchOptions(Options):
         *only(
             "context document_weight why",
             lambda o: o.passages is not False,
-            "goes with --passages; add that",
+            "is for passages, and here whole documents are ranked; drop it, or add --passages and "
+            "drop any option that is for documents",
         ),
         *only(
             "feedback",

@@ -1,4 +1,5 @@
 import math
+import random
 import shlex
 from itertools import chain
 from pathlib import Path
@@ -10,7 +11,8 @@ from pytest import approx
 from scipy import stats
 
 import termtool
-from termtool.questions.compare.keywords import Keywords
+from termtool.questions.compare import key_terms
+from termtool.questions.compare.keywords import KeywordOptions, Keywords
 from termtool.questions.corpus import Corpus
 from termtool.questions.counts import ngrams
 from termtool.questions.question import ask
@@ -300,3 +302,20 @@ def test_run_saves_the_keywords_of_a_config(tt, tales):
     Path("termtool.yaml").write_text("keywords: {a: folder=war, unit: 'year:10', output: k.tsv}")
     tt("run", "-d", tales)
     assert Path("k.tsv").read_text() == expected
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_leaving_hopeless_terms_unread_changes_no_row(tt, seed, monkeypatch):
+    monkeypatch.setattr(key_terms, "BLOCK_POSTINGS", 1)  # each term is read by itself
+    rng, words = random.Random(seed), [f"w{n}" for n in range(12)]
+    texts = {}
+    for number in range(12):
+        odds = [rng.random() ** 3 + (n + number % 2) % 2 * n / 30 for n in range(len(words))]
+        texts[f"{'ab'[number % 2]}/{number}.txt"] = " ".join(rng.choices(words, odds, k=300))
+    index = termtool.build_index(write_files("texts", texts), "index.npz")
+    for measure in "score", "ll", "log_ratio":
+        every, *tops = (
+            [(row.term, row.score) for row in termtool.find_keywords(index, "folder=a", (), each)]
+            for each in (KeywordOptions(measure=measure, top=top) for top in range(5))
+        )
+        assert tops == [every[:top] for top in range(1, 5)]

@@ -164,6 +164,11 @@ def test_snippets_and_why_show_the_form_that_matched(tt):
     assert "E(watches|…,4) as watches" in " ".join(tt(*line, "--format", "table").out.split())
 
 
+def test_a_short_text_gives_the_passages_of_other_forms_too():
+    index = index_of(f"a watch {'so on ' * 40}\nthe watches")
+    assert [row.line for row in found(index, ["watch"], passages=True)] == [1, 2]
+
+
 def test_a_documents_snippet_prefers_the_word_itself_to_a_stray():
     (row,) = found(index_of(f"a witch {'so on ' * 20}\na watch"), ["watch"])
     assert row.line == 2
@@ -175,3 +180,26 @@ def test_a_stemmed_index_and_another_layer_have_no_families(tt):
     tt.index(["a watch", "a witch"], "--lemma", "english")
     assert len(tt.rows("search", "watch")) == 2
     assert len(tt.rows("search", "watch", "--layer", "lemma")) == 1
+
+
+@pytest.mark.parametrize("options", [[], ["--stem", "english"], ["--tokenizer", "whitespace"]])
+def test_symbols_at_the_edge_of_a_word_are_tested_and_punctuation_is_not(tt, options):
+    tt.index(["plain C and more C", "in C++ only", "C# costs $5", "5 #apples", "apples"], *options)
+
+    def found(query, *way):
+        return sorted(int(row["doc"][0]) for row in tt.rows("search", query, *way))
+
+    for way in "--passages", "--no-passages":
+        assert [found(query, way) for query in ("C++", "c# C++", "$5", "#apples")] == [
+            [1],
+            [1, 2],
+            [2],
+            [3],
+        ]
+    assert "f# is not in the corpus" in tt("search", "F#").err
+    if not options:
+        assert found("(C++)?") == [1] and found("apples,") == [3, 4] and found("C") == [0, 1, 2]
+        for row in tt.rows("search", "C++ onlyy $5", "--passages", "--why"):
+            if row["eraser"] != "document":
+                kept = sum(doc["kept"] for doc in tt.rows("erase", row["eraser"], "--count"))
+                assert kept / 14 == pytest.approx(row["fraction"])

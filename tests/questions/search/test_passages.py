@@ -76,7 +76,7 @@ def best(index, query, top):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_dropping_hopeless_positions_changes_no_answer(seed, monkeypatch):
-    monkeypatch.setattr(passage_ranking, "_RARE", 10)  # so that there are many to drop
+    monkeypatch.setattr(passage_ranking, "RARE", 10)  # so that there are many to drop
     rng = random.Random(seed)
     index, docs = corpus(rng)
     for _ in range(5):

@@ -1,6 +1,7 @@
 """A query is typed as the text was written, though a tagger has cut and labelled the tokens."""
 
 import pytest
+from conftest import write_files
 
 # Each token is its form and its lemma. A + joins it to the next with no space.
 DOCUMENTS = {
@@ -42,3 +43,20 @@ def test_a_centre_is_one_token_and_the_rest_is_accounted_for(tt, command):
     assert "has don't as several tokens (do n't)" in said("don't")
     assert "has cannot as several tokens (can not)" in said("cannot")
     assert "token" not in said("N’t")
+
+
+def test_chinese_is_found_as_in_plain_text_however_a_tagger_has_cut_it(tt):
+    cuts = ["中国 政府 发表 声明", "中国政府 同意", "国王 给了 骑士", "国 王给 了 马", "天气 很 好"]
+    tt.index([cut.replace(" ", "") for cut in cuts], "-o", "plain.npz")
+    tagged = (" ".join(f"{word}+/{word}" for word in cut.split()) for cut in cuts)
+    write_files("zh", {f"{n}.conllu": conllu(text) for n, text in enumerate(tagged)})
+    tt("index", "zh")
+
+    def found(query, *options):
+        return [int(row["doc"][0]) for row in tt.rows("search", query, *options)]
+
+    for query, best in ("中国政府", {0, 1}), ("政府", {0, 1}), ("国王给了", {2, 3}), ("骑", {2}):
+        assert set(found(query)) == set(found(query, "-i", "plain.npz"))
+        assert set(found(query)[: len(best)]) == best
+        assert found(query, "--passages")[0] in best
+    assert found("政府", "--exact") == [0]
