@@ -67,6 +67,6 @@ def index(
     if missed and not options.skip_unreadable:
         raise Incomplete(
             f"the index lacks {plural(len(missed), 'file')} that could not be read "
-            f"({listing(missed)}); `termtool info --skipped` says why, and --skip-unreadable "
-            "accepts that"
+            f"({listing(missed)}); `termtool documents --skipped` says why, and "
+            "--skip-unreadable accepts that"
         )
