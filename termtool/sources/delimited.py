@@ -1,7 +1,7 @@
 """Lines of text to rows of cells, for a known separator.
 
-Quotes work as in CSV. But programs also write TSV in which a quote is just a character. So between
-tabs, quotes are characters where they are ill-formed, or would swallow the tabs of a row:
+Programs also write TSV in which a quote is just a character. So between tabs, quotes work as in
+CSV unless they are ill-formed, or the lines on which they open and close are whole rows already:
 
     100 ⇥ "so it begins         100 ⇥ "so it begins
     101 ⇥ a nail of 9"          and so it ends"
@@ -23,7 +23,6 @@ from termtool.base.limits import MAX_DOCUMENT_BYTES
 _QUOTED = '"[^"]*(?:""[^"]*)*"'
 _WHOLE_CELL = re.compile(_QUOTED)
 _CSV = (",", ";")  # between these, a quote is never just a character
-_ENOUGH_LINES = 100  # to judge by, so that a stray quote does not draw the file into memory
 OnBroken = Callable[[int, DataError], None]  # is given a row's line and its fault, and may raise
 
 
@@ -57,7 +56,7 @@ class Splitter:
         """The number of each row's first line, and its cells as they stand."""
         if self.separator == " ":
             lines = (line.replace("\t", " ").lstrip(" ") for line in lines)
-        feed, number = _Feed(iter(lines), self._are_rows), 1
+        feed, number = _Feed(iter(lines)), 1
         strict = csv.reader(feed, delimiter=self.separator, skipinitialspace=True, strict=True)
         while True:
             feed.taken = []
@@ -71,7 +70,7 @@ class Splitter:
                 self.on_broken(number, self._fault(feed.taken, number))
                 feed.rewind()
                 next(feed)
-            elif cells is None or self._swallow_tabs(feed.taken, cells):
+            elif cells is None or self._joins_rows(feed.taken, cells):
                 feed.rewind()
                 yield number, self._plain_cells(next(feed))
             else:
@@ -101,31 +100,20 @@ class Splitter:
             "put that cell in quotes, and double those inside it"
         )
 
-    def _swallow_tabs(self, lines: list[str], cells: list[str]) -> bool:
-        """Whether the quotes hold a tab, and so leave the row short or take in other rows."""
-        is_short = len(cells) < self.width  # a program that quotes would have written every cell
-        if self.separator in _CSV or not (is_short or len(lines) > 1):
+    def _joins_rows(self, lines: list[str], cells: list[str]) -> bool:
+        """Whether the quotes hold a tab, though their first and last lines are whole rows."""
+        if self.separator in _CSV or (len(lines) == 1 and len(cells) >= self.width):
             return False
-        return any(self.separator in cell for cell in cells) and (is_short or self._are_rows(lines))
-
-    def _are_rows(self, lines: list[str]) -> bool:
-        """Whether most of these lines of TSV are as wide as the header, and are not indented."""
-        if self.separator in _CSV:
-            return False
-        filled = [line for line in lines if not line.isspace()]
-        whole = sum(
-            self.separator in line.lstrip()
-            and len(self._plain_cells(line.rstrip())) <= self.width <= len(self._plain_cells(line))
-            for line in filled
-        )
-        return 2 * whole > len(filled)
+        ends = [self._plain_cells(line) for line in (lines[0], lines[-1])]
+        are_rows = all(len(each) == self.width and each[0] for each in ends)
+        return are_rows and any(self.separator in cell for cell in cells)
 
 
 class _Feed:
     """Lines for the csv module, which remembers those of the current row so as to go back."""
 
-    def __init__(self, lines: Iterator[str], are_rows: Callable[[list[str]], bool]) -> None:
-        self._lines, self._are_rows = lines, are_rows
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
         self._waiting: deque[str] = deque()
         self.taken: list[str] = []
 
@@ -137,8 +125,6 @@ class _Feed:
         return self
 
     def __next__(self) -> str:
-        if len(self.taken) == _ENOUGH_LINES and self._are_rows(self.taken):
-            raise StopIteration
         self.taken.append(self._waiting.popleft() if self._waiting else next(self._lines))
         return self.taken[-1]
 

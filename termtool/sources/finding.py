@@ -209,8 +209,6 @@ class Finder:
         except OSError as error:
             self.skips.skip(prefix or path, reasons.unreadable(error))
             return
-        if CODES_MARKER in entries:
-            entries = [entry for entry in entries if not entry.endswith(".csv")]
         for entry in entries:
             if is_hidden_or_ours(entry) or os.path.join(real, entry) in self.ignored:
                 continue
@@ -234,6 +232,8 @@ class Finder:
         return bool(fitting) or not self.options.glob
 
     def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
+        if path.endswith(".csv") and Path(path).with_name(CODES_MARKER).exists():
+            return
         try:
             status = os.stat(path)
         except OSError as error:
@@ -271,14 +271,11 @@ class Finder:
                 yield from self._with_kind(file, bool(self.options.glob))
 
     def _with_kind(self, file: SourceFile, any_type: bool) -> Iterator[SourceFile]:
-        """Without `any_type`, a file of an unknown type is read only if it is mail or tagged."""
         kind, reason = kind_of(file.name), reasons.UNSUPPORTED
         if kind == "text" and (self.options.tagged or file.unpacked_size > _LONG_TEXT):
             kind = kind_of_text(_head(file), self.options, self.skips)
         elif not is_known(file.name):
-            kind = self._apparent_kind(_head(file))
-            if not (any_type or self.options.read_as or kind in ("mail", "tagged")):
-                kind = None
+            kind = self._unknown_kind(_head(file), any_type)
         elif not kind:
             is_office = extension_of(file.name) in OTHER_OFFICE
             reason = reasons.OFFICE if is_office else reasons.ARCHIVE
@@ -290,6 +287,15 @@ class Finder:
             yield file._replace(kind=kind)
         else:
             self.skips.skip(file.name, reason)
+
+    def _unknown_kind(self, head: bytes, any_type: bool) -> str | None:
+        """Without `any_type`, a file of an unknown type is read only if it is mail or tagged."""
+        if not (any_type or self.options.read_as):
+            kind = kind_of_text(head, self.options, self.skips)
+            return None if kind == "text" else kind
+        kind = self._apparent_kind(head)
+        is_binary = b"\0" in head and "\0" in decode(head[:1024], self.options.encoding)
+        return None if kind == "text" and is_binary else kind
 
     def _apparent_kind(self, head: bytes) -> str:
         """The kind of a file that has no extension to go by."""

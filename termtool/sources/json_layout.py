@@ -111,6 +111,6 @@ def _holds_records(outer: Record, steps: set[str]) -> bool:
 
 def _words_of_prose(values: list[Any]) -> int:
     """0 for names, dates, addresses and labels."""
-    texts = [value for value in flat(values) if isinstance(value, str) and value]
-    words = sum(len(_PLAIN_WORD.findall(text)) for text in set(texts))
-    return words if words >= _LEAST_WORDS * len(set(texts)) else 0
+    texts = {" ".join(run for run in flat([value]) if isinstance(run, str)) for value in values}
+    counts = [len(_PLAIN_WORD.findall(text)) for text in texts if text]
+    return sum(counts) if sum(counts) >= _LEAST_WORDS * len(counts) else 0

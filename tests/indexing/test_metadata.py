@@ -256,7 +256,10 @@ def test_a_table_may_name_the_files_that_the_texts_were_converted_from(tt):
     assert not tt.index({"1.txt": "a", "2.txt": "b"}, "--metadata", "m.csv", "-q").err
     assert field("author") == ["A", "B"]
     Path("m.csv").write_text('"","author"\n"1","B"\n"2","A"\n')
-    assert "by chance" in tt("index", "texts", "--metadata", "m.csv").err
+    assert "by chance" in tt("index", "texts", "--metadata", "m.csv", code=1).err
+    Path("m.csv").write_text("rank,author\n1,B\n2,A\n")
+    assert "--id-field rank" in tt("index", "texts", "--metadata", "m.csv", code=1).err
+    tt("index", "texts", "--metadata", "m.csv", "--id-field", "rank")
     assert field("author") == ["B", "A"]
 
 
@@ -264,7 +267,7 @@ def test_a_table_may_name_the_files_that_the_texts_were_converted_from(tt):
 def test_json_is_refused_as_metadata_for_what_it_is(tt, name):
     Path(name).write_text('{"id": "0", "year": 1}')
     write_files("texts", ["one"])
-    assert f"{name} is JSON" in tt("index", "texts", "--metadata", name, code=1).err
+    assert f"convert {name} first" in tt("index", "texts", "--metadata", name, code=1).err
 
 
 @pytest.mark.parametrize("numbers", ["7 5335 5335 9 8", "7 7 1 2 3"])
@@ -314,3 +317,35 @@ def test_python_takes_one_table_or_a_list(table):
     write_files(".", {"years.csv": TABLES["years.csv"]})
     build_index(write_files("texts", TEXTS), PATH, IndexOptions(metadata=table))
     assert field("year") == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    "corpus",
+    [
+        {"a.txt": "one", "b.txt": "two", "c.txt": "three"},
+        {"all.jsonl": "".join(f'{{"id": "{name}", "text": "x"}}\n' for name in "abc")},
+    ],
+)
+def test_a_lone_table_is_the_metadata(tt, corpus):
+    others = {"prices.csv": "item,cost\ntea,2\n", "hits.csv": "doc,hits\na,1\nb,2\nc,0\n"}
+    err = tt.index({**corpus, "about.csv": "name;by\na;Ann\nb;Bo\n"}, "--strict").err
+    assert field("by") == ["Ann", "Bo", None] and "skipped" not in err
+    assert "(hits.csv, prices.csv)" in tt.index(others).err and field("by")[0] == "Ann"
+    assert "3 skipped" in tt("index", "texts", "--metadata", "none").err
+    assert "4 skipped" in tt.index({"rival.csv": "name,by\na,Cy\nb,Di\n"}).err
+
+
+@pytest.mark.parametrize("table", ["name,by\n0,Ann\n", "rank,by\n0,Ann\n1,Bo\n2,Cy\n"])
+def test_a_table_for_few_documents_or_by_chance_is_not_taken_unasked(tt, table):
+    write_files("texts", {"about.csv": table})
+    assert "skipped 1 file (about.csv)" in tt.index(["one", "two", "three"]).err
+
+
+def test_run_follows_an_edit_of_the_lone_table_and_takes_none_from_a_config(tt):
+    write_files(".", {"termtool.yaml": "index: {sources: texts}", "texts/a.txt": "one"})
+    for name in "Ann", "Bo":
+        write_files("texts", {"about.csv": f"id,by\na,{name}\n"})
+        tt("run")
+        assert field("by") == [name]
+    Path("termtool.yaml").write_text("index: {sources: texts, metadata: none}")
+    assert "1 skipped" in tt("run").err

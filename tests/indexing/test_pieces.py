@@ -116,7 +116,9 @@ def test_workers_change_no_byte(tt, monkeypatch):
 def test_a_late_fault_skips_the_whole_file_and_no_other(tt, monkeypatch, fault):
     text = corpus(random.Random(1), "a.conllu")[0] + "\n"
     cut_small(monkeypatch)
-    err = tt.index({"0.txt": "red", "a.conllu": text + fault + text + fault, "z.txt": "fox"}).err
+    err = tt.index(
+        {"0.txt": "red", "a.conllu": text + fault + text + fault, "z.txt": "fox"}, code=3
+    ).err
     assert indexed.texts() == {"0.txt": "red", "z.txt": "fox"}
     cause = "binary" if fault == "\0" else f"line {len(text.split(chr(10)))} is not CoNLL-U"
     assert f"skipped 1 file (a.conllu): {cause}" in err
@@ -149,7 +151,7 @@ def test_the_start_of_a_file_can_be_read_alone(monkeypatch):
     skips = Skips(options)
     documents = stream_documents(source, options, skips)
     assert [each.text for each in islice(documents, 2)] == ["Dogs", "Dogs"] and not skips.count
-    assert len(list(documents)) < 100 and "line 301 does not" in next(iter(skips.skipped))
+    assert len(list(documents)) < 100 and "line 301 does not" in skips.pairs()[0][1]
 
 
 def json_lines(chance):
@@ -179,7 +181,7 @@ def test_json_lines_in_pieces_keep_their_numbers_lines_and_fields(tt, monkeypatc
     [
         ('{"text": "a"} {"text": "b"}', "not a JSON object (Extra data)"),
         ("[]", "not a JSON object;"),
-        ('{"body": "a"}', "there is no field text, as the records above have"),
+        ('{"body": "a"}', "there is no field text, as other records have"),
         ('{"id": "r0", "text": "a"}', "the id r0 is repeated from a.jsonl, line 1"),
     ],
 )

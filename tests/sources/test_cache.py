@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import zstandard
 from conftest import PROGRAM, write_files
 from made_files import docx, epub, odt, paragraph, pdf
 
@@ -27,7 +28,6 @@ FILES = {
     "e.xml": "<TEI><text><sp who='#a'>Who’s there<note>a knock</note></sp></text></TEI>",
     "f.xml": "<TEI><s><w lemma='go' pos='V'>went</w> <w lemma='home' pos='N'>home</w></s></TEI>",
     "ill-formed.xml": b"<doc><p>caf\xe9 au lait</doc>",
-    "scan.pdf": pdf(""),
 }
 
 
@@ -57,15 +57,15 @@ def fresh_bytes(tt, *options):
 
 @pytest.mark.parametrize("options", [[], ["--drop", "note"], ["--split", "element:sp"]])
 def test_a_second_run_reads_nothing_and_says_and_writes_the_same(tt, reads, options):
-    first, built = tt("index", "texts", *options).err, INDEX.read_bytes()
-    assert "scan.pdf" in first and "ill-formed.xml" in first and len(reads) == len(FILES)
+    first, built = tt.index({"scan.pdf": pdf("")}, *options, code=3).err, INDEX.read_bytes()
+    assert "scan.pdf" in first and "ill-formed.xml" in first and len(reads) == len(FILES) + 1
     reads.clear()
-    assert tt("index", "texts", *options).err == first
+    assert tt("index", "texts", *options, code=3).err == first
     assert INDEX.read_bytes() == built and not reads
 
 
 def test_a_kept_skip_still_stops_a_strict_run(tt, reads):
-    tt("index", "texts")
+    tt.index({"scan.pdf": pdf("")}, code=3)
     assert "scan.pdf cannot be indexed" in tt("index", "texts", "--strict", code=1).err
 
 
@@ -86,8 +86,9 @@ def test_only_new_content_is_read_and_run_says_what_has_changed(tt, reads):
 
 def test_a_file_that_is_newly_skipped_is_not_called_removed(tt, reads):
     Path("termtool.yaml").write_text("index: {sources: texts}")
+    write_files("texts", {"z.json": '{"text": "Bees"}'})
     tt("run")
-    write_files("texts", {"a.txt": "Bees"})
+    write_files("texts", {"z.jsonl": '{"text": "Bees"}'})
     assert "1 file added, 0 changed and 0 removed; 1 newly skipped" in tt("run").err
 
 
@@ -217,3 +218,27 @@ def test_a_value_comes_back_as_it_went_in(tmp_path):
     value = cache.get(key)
     assert value["all"] == [document] and value["all"][0].name == "a" and value["raw"] == b"\n\0"
     assert value["grid"].tolist() == [[0, 1], [1, 0]] and value["grid"].dtype == "<i4"
+
+
+@pytest.mark.parametrize("rule", [("--exclude", "Quill"), ("--clean", "urls"), ("--drop", "note")])
+def test_the_cache_holds_nothing_that_the_index_does_not(tt, rule):
+    tt.index({"a.xml": "<TEI><p>Ask <note>www.Quill.org</note> now</p></TEI>", "b.xml": "<p>x</p>"})
+
+    def kept():
+        return b"".join(zstandard.decompress(path.read_bytes()[32:]) for path in entries())
+
+    assert b"Quill" in kept()
+    tt("index", "texts", *rule)
+    assert entries() and b"Quill" not in kept()
+
+
+@pytest.mark.parametrize("left", [{}, {"b.png": "x"}, {"b.pdf": "damaged"}, {"b.csv": "text\n"}])
+def test_a_source_that_has_become_empty_is_an_error_and_nothing_is_lost(tt, left):
+    write_files(".", {"share/a.xml": "<p>red</p>", "local/c.txt": "fox"})
+    Path("termtool.yaml").write_text("index: {sources: [share, local]}")
+    tt("run")
+    built, kept = INDEX.read_bytes(), set(entries())
+    os.remove("share/a.xml")
+    write_files("share", left)
+    assert "no documents in share" in tt("run", code=1).err
+    assert INDEX.read_bytes() == built and kept and kept <= set(entries())

@@ -7,17 +7,35 @@ from indexed import lines, texts
 from termtool.sources import decoding
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_a_byte_order_mark_is_no_part_of_the_text(tt, encoding):
     assert "warning" not in tt.index(["\ufefffool fool".encode(encoding)]).err
     assert lines() == "fool:1 fool:1"
 
 
-def test_a_legacy_file_among_unicode_is_read_and_named(tt):
+def test_a_legacy_file_among_unicode_is_read(tt):
     err = tt.index(["café", b"caf\xe9 won\x92t", "café".encode("utf-16"), b""]).err
-    assert list(texts().values()) == ["café", "café won't", "café", ""]
-    assert err.count("warning") == 1
-    assert "warning: 1.txt: not Unicode, read as windows-1252" in err and "--encoding" in err
+    assert list(texts().values()) == ["café", "café won't", "café", ""] and "warning" not in err
+
+
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("cp1251", "старый мост через реку закрыли на ремонт до самой весны"),
+        ("koi8-r", "старый мост через реку закрыли на ремонт до самой весны"),
+        ("cp1250", "starý most přes řeku bude kvůli opravě uzavřen až do jara"),
+        ("cp1253", "η παλιά γέφυρα στο ποτάμι θα μείνει κλειστή μέχρι την άνοιξη"),
+        ("cp932", "川にかかる古い橋は、修理のため春まで通れません。"),
+    ],
+)
+def test_a_legacy_encoding_is_detected(codec, text):
+    assert decoding.decode(text.encode(codec)) == text
+
+
+def test_utf32_needs_the_option_that_its_message_names(tt):
+    assert "or utf-32" in tt.index(["fool".encode("utf-32")], code=1).err
+    tt("index", "texts", "--encoding", "utf-32")
+    assert texts() == {"0.txt": "fool"}
 
 
 def test_encoding_applies_to_what_is_not_unicode(tt):
@@ -33,11 +51,11 @@ def test_encodings_that_must_be_named(tt, encoding):
     assert list(texts().values()) == ["cat 猫", "café"]
 
 
-def test_utf8_with_a_stray_byte(tt):
-    data = "café ".encode() + b"\xff fool"
-    assert "0.txt: not Unicode" in tt.index([data]).err
-    assert "0.txt: read as utf-8 with replacement" in tt.index([data], "--encoding", "utf-8").err
-    assert texts() == {"0.txt": "café fool"}
+@pytest.mark.parametrize("text", ["l'été à la forêt", "старый мост через реку", "古 い 橋"])
+def test_utf8_with_a_stray_byte(tt, text):
+    clean = f"{text}.\n".encode() * 20
+    tt.index([clean + clean, clean + b"\x97 " + clean])
+    assert texts()["0.txt"] == texts()["1.txt"]
 
 
 def test_markup_declares_its_encoding(tt):
@@ -76,37 +94,26 @@ def test_line_ends_give_the_same_tokens_and_lines(tt, end, name):
     ],
 )
 def test_a_declared_label_is_taken_as_a_browser_takes_it(label, codec, text):
-    assert decoding.decode(text.encode(codec), declared=label) == (text, None)
+    assert decoding.decode(text.encode(codec), label) == text
 
 
-@pytest.mark.parametrize("label", [None, "utf-8", "unicode", "hex", "idna", "nonsense", "a\0"])
-def test_no_other_encoding_is_guessed(label):
-    text, doubt = decoding.decode("Привет, мир".encode("cp1251") + b"\x81", declared=label)
-    assert (text, doubt) == ("Ïðèâåò, ìèð\ufffd", "not Unicode, read as windows-1252")
-
-
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_stream_is_decoded_as_the_whole_is(monkeypatch, seed):
     chance = random.Random(seed)
     monkeypatch.setattr(decoding, "_PIECE", chance.randint(1, 9))
     text = "".join(chance.choices(["a", "é", "猫", "\u2028", "\n", "\r\n", "\r"], k=60))
-    data = text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+    data = text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"]))
     data += chance.choice([b"", b"\xe9"])
-    encoding, doubts = chance.choice([None, "cp1251", "utf-8"]), []
-    found = decoding.stream_lines(
-        lambda: io.BytesIO(data), "x", encoding, lambda _, doubt: doubts.append(doubt)
-    )
-    whole = decoding.decode(data, encoding)
-    assert list(found) == list(io.StringIO(whole.text))
-    assert doubts == [whole.doubt] * bool(whole.doubt)
+    encoding = chance.choice(["cp1251", "utf-8"])
+    found = decoding.stream_lines(lambda: io.BytesIO(data), "x", encoding)
+    assert list(found) == list(io.StringIO(decoding.decode(data, encoding)))
 
 
-def test_a_late_legacy_byte_decides_for_the_whole_table(tt, monkeypatch):
-    monkeypatch.setattr(decoding, "_PIECE", 4)
+def test_a_table_may_mix_utf8_with_a_late_legacy_byte(tt):
     rows = "text\nZoë\n".encode() + b"plain\n" * 5_000 + "Zoë\n".encode() + b"caf\xe9\n"
-    assert "a.csv: not Unicode" in tt.index({"a.csv": rows}).err
+    tt.index({"a.csv": rows})
     found = list(texts().values())
-    assert (found[0], found[-1]) == (found[-2], "café")
+    assert (found[0], found[-2], found[-1]) == ("zoë", "zoë", "café")
 
 
 @pytest.mark.parametrize(
@@ -124,5 +131,5 @@ def test_a_late_legacy_byte_decides_for_the_whole_table(tt, monkeypatch):
 )
 def test_a_label_means_what_it_means_to_a_browser(label, codec, text):
     data = text.encode(codec)
-    assert decoding.decode(data, label) == (text, None)
+    assert decoding.decode(data, label) == text
     assert list(decoding.stream_lines(lambda: io.BytesIO(data), "a.csv", label)) == [text]

@@ -9,6 +9,7 @@ from indexed import field, lines, texts
 
 from termtool.base.errors import DataError
 from termtool.sources import json_records
+from termtool.sources.json_layout import Layout
 
 A, B = '{"id": 1.10, "text": "red fox", "n": NaN}', '{"id": "b",\n "text": ["blue", "jay"]}'
 LINES = A + "\n" + B.replace("\n", "")
@@ -28,43 +29,63 @@ def test_an_array_on_stdin(tt):
 
 
 def test_the_text_and_the_id_may_be_nested(tt):
-    record = {"meta": {"Key": "k"}, "body": {"lang": "en", "parts": [{"p": "red"}, {"p": "fox"}]}}
-    tt.index(
-        {"a.json": json.dumps(record)}, "--text-field", "body.parts.p", "--id-field", "meta.key"
-    )
+    record = {"meta": {"Key": "k"}, "body": {"lang": "en", "p": ["red", "fox"]}}
+    tt.index({"a.json": json.dumps(record)}, "--text-field", "body.p", "--id-field", "meta.key")
     assert texts() == {"k": "red fox"}
     assert field("body.lang") == ["en"] and "fox" not in field("body")[0]
-    assert "body.parts.p" in tt("index", "texts/a.json", code=1).err
+    assert "body.p" in tt("index", "texts/a.json", code=1).err
+
+
+@pytest.mark.parametrize("name", ["text", "content"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_records_inside_an_object(tt, name, is_named):
+    runs = ["We shall ", {"type": "bold", "text": "not"}, " walk far"]
+    said = [{"by": "Ann", name: "Shall we walk today?"}, {"by": "Bo", name: runs}, {"by": "Cy"}]
+    chat = json.dumps({"club": "Hikers", "messages": said}, indent=1)
+    tt.index({"a.json": chat}, *(["--text-field", f"messages.{name}"] if is_named else []))
+    assert list(texts().values()) == ["shall we walk today", "we shall not walk far"]
+    assert (field("by"), field("club")) == (["Ann", "Bo"], ["Hikers", "Hikers"])
+    assert lines().split()[::4] == ["shall:4", "we:8", "far:8"]
+
+
+def test_broken_records_are_an_error_or_are_counted(tt):
+    data = '{"text": "red"}\n{"text": "cu\n[]\n{"text": "fox"}\n'
+    assert "line 2" in tt.index({"a.jsonl": data}, code=1).err
+    assert "skipped 2 broken records" in tt("index", "texts", "--skip-unreadable").err
+    assert list(texts().values()) == ["red", "fox"]
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ('{"text": ["Bring ", {"type": "bold", "text": "rope"}]}', "the field text is not text"),
+        ('{"text": [{"type": "bold"}]}', "the field text is not text"),
         (f'[{A},\n{{"text":\n oops}}]', "line 3: not a JSON object (Expecting value)"),
         ('{"n": {"0": 1, "1": 2}, "text": {"0": "red", "1": "fox"}}', "orient='records'"),
         (f"[{A}\n", "line 2: not a JSON object (the array lacks"),
-        (f'{{"data": [{A}]}}', "jq .data FILE"),
         ('["red", "fox"]', "line 1: not a JSON object"),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_fault_names_its_line(tt, data, message):
     assert message in tt("index", write_files(".", {"a.json": data}) / "a.json", code=1).err
 
 
 def test_other_json_in_a_folder_is_skipped_aloud(tt):
-    err = tt.index({"a.txt": "x", "b.json": '{"name": "tool"}', "c.json": "// no JSON"}).err
+    err = tt.index({"a.txt": "x", "b.json": '{"name": "tool"}', "c.json": "// no JSON"}, code=3).err
     assert list(texts()) == ["a.txt"] and "b.json" in err and "c.json" in err
 
 
 @pytest.mark.parametrize("rest", [', {"text": "cu', ", 7]", ', {"name": "x"}]', f", {A}]"])
 def test_json_with_a_late_fault_is_skipped_whole_unless_it_is_named(tt, rest):
-    err = tt.index({"a.txt": "x", "b.json": f"[{A}{rest}"}).err
+    err = tt.index({"a.txt": "x", "b.json": f"[{A}{rest}"}, code=None).err
     assert texts() == {"a.txt": "x"} and "skipped 1 file (b.json)" in err
     assert "b.json" in tt("index", "texts", "--strict", code=1).err
     assert "b.json, line 1" in tt("index", "texts/b.json", code=1).err
+
+
+def records_in(text):
+    return json_records.JsonCursor(io.StringIO(text), "a").records(Layout((), ("v",)))
 
 
 def random_value(chance, depth):
@@ -81,14 +102,10 @@ def test_a_stream_gives_what_the_json_module_does(monkeypatch, seed):
     records = [{"v": random_value(chance, 3)} for _ in range(5)]
     text = json.dumps(records, indent=1, ensure_ascii=seed % 2)
     starts = [n for n, line in enumerate(text.split("\n"), 1) if line == " {"]
-    found = list(json_records.records_in_stream(io.StringIO(text), "a", "v"))
+    found = list(records_in(text))
     assert found == list(zip(starts, records, strict=True))
     with pytest.raises(DataError):
-        list(
-            json_records.records_in_stream(
-                io.StringIO(text[: chance.randrange(1, len(text))]), "a", "v"
-            )
-        )
+        list(records_in(text[: chance.randrange(1, len(text))]))
 
 
 @pytest.mark.parametrize(
@@ -113,7 +130,7 @@ def test_records_under_their_ids(tt, count):
     assert texts() == {key: record["body"] for key, record in records.items()}
     assert lines().split() == [f"w{n}:{2 + 4 * n}" for n in range(count)]
     assert field("year") == list(map(str, range(count)))
-    assert count == 1 or "one of: id, body, year" in tt("index", path, code=1).err
+    assert count == 1 or "one of: body, year" in tt("index", path, code=1).err
 
 
 def test_a_key_is_a_field_where_a_record_has_another_id(tt):
@@ -138,7 +155,7 @@ def test_a_mutated_first_object_is_read_as_the_json_module_reads_it(monkeypatch,
         text = json.dumps({"n": 12345.5, "v": random_value(chance, 2), "m": 678})
         at = chance.randrange(1, len(text) - 1)
         text = text[:at] + chance.choice(["", *'",:{ 1']) + text[at + 1 :]
-        found = json_records.records_in_stream(io.StringIO(text), "a", "v")
+        found = records_in(text)
         try:
             expected = json.loads(text, parse_float=str, parse_int=str)
         except ValueError:
@@ -151,7 +168,7 @@ def test_a_mutated_first_object_is_read_as_the_json_module_reads_it(monkeypatch,
 def test_a_keyed_record_that_lacks_the_text_is_named(tt):
     data = '{"a": {"text": "red"},\n"b": {"note": "x"},\n"c": {"text": "fox"}}'
     path = write_files(".", {"a.json": data}) / "a.json"
-    assert "line 2: there is no field text, as the records" in tt("index", path, code=1).err
+    assert "line 2: there is no field text, as other records" in tt("index", path, code=1).err
 
 
 def test_nan_as_the_text_is_a_missing_value(tt):

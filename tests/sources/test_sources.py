@@ -14,7 +14,7 @@ from termtool.base.errors import DataError
 from termtool.sources import files
 from termtool.sources.finding import Finder
 from termtool.sources.options import SourceOptions
-from termtool.sources.skips import Skips
+from termtool.sources.skips import VANISHED, Skips
 
 RECORDS = '{"id": "a", "text": "red fox"}\n{"id": "b", "text": "blue jay"}\n'
 
@@ -80,22 +80,24 @@ def test_markup_splits_at_its_paragraph_tags(tt):
         ("b.txt", b"%PDF-1.4 words", "rename it to .pdf"),
         ("b.docx", b"PK", "damaged"),
         ("b.rtf", b"{\\rtf1}", "save it as .docx"),
-        ("b.parquet", b"PAR1\0PAR1", "duckdb"),
-        ("b.txt", b"PAR1\0PAR1", "duckdb"),
-        ("b.tar.gz", b"", "unpack it first"),
+        ("b.parquet", b"PAR1\0PAR1", "not Parquet"),
+        ("b.txt", b"PAR1\x15PAR1", "rename it to .parquet"),
+        ("b.7z", b"", "unpack it first"),
         ("b.rst", b"words", "--glob"),
         ("b.txt", b"\x7fELF\0\0", "binary"),
         ("b.csv", b"PK\3\4\0\0", "binary"),
         ("b.csv", b"", "no rows"),
         ("b.jsonl", b"\n", "no rows"),
-        ("b.csv", b"id,year\na,1600", "--text-field"),
+        ("b.csv", b"id,year\nz,1600", "--text-field"),
         ("b.txt.gz", b"not gzip", "unreadable"),
         ("b.txt.gz", gzip.compress(b"cut short", mtime=0)[:-6], "unreadable"),
         ("b.zip", b"not zip", "unreadable"),
     ],
 )
 def test_a_skip_is_named_and_counted_or_with_strict_an_error(tt, name, data, remedy):
-    err = tt.index({"a.txt": "fool", name: data}).err
+    is_missed = name[2:] not in ("rtf", "7z", "rst") and remedy not in ("no rows", "--text-field")
+    err = tt.index({"a.txt": "fool", name: data}, code=3 if is_missed else 0).err
+    assert tt("index", "texts", "--skip-unreadable").err in err
     assert f"skipped 1 file ({name})" in err and remedy in err and "1 skipped" in err
     assert texts() == {"a.txt": "fool"}
     err = tt("index", "texts", "--strict", code=1).err
@@ -109,7 +111,7 @@ def test_broken_links_loops_and_pipes_are_skipped(tt):
         os.symlink(target, f"texts/{name}")
     os.symlink("../elsewhere", "texts/linked")
     os.mkfifo("texts/pipe.txt")
-    err = tt("index", "texts").err
+    err = tt("index", "texts", code=3).err
     assert texts() == {"a.txt": "fool", "linked/b.txt": "king"}
     assert "(gone.txt): broken link" in err and "(here, self.txt, up): link loop" in err
     assert "(pipe.txt): not a regular file" in err and "5 skipped" in err
@@ -122,7 +124,7 @@ def test_a_file_without_permission_is_skipped(tt, monkeypatch):
         return open(path, *arguments, **options)
 
     monkeypatch.setattr(files, "open", guarded, raising=False)
-    assert "(1.txt): unreadable (Permission denied)" in tt.index(["fool", "king"]).err
+    assert "(1.txt): unreadable (Permission denied)" in tt.index(["fool", "king"], code=3).err
     assert texts() == {"0.txt": "fool"}
 
 
@@ -197,7 +199,7 @@ def test_stdin(tt, stdin, expected):
 def test_files_from(tt, end, encoding):
     write_files("c", {"a b.txt": "one", "x/é": "two", ".git/HEAD": "x", "unlisted.txt": "x"})
     listed = ["./c", "./c/x/é", "./c/.git/HEAD", "c/gone.txt", os.path.abspath("c/a b.txt"), ""]
-    err = tt("index", "--files-from", "-", stdin=end.join(listed).encode(encoding)).err
+    err = tt("index", "--files-from", "-", stdin=end.join(listed).encode(encoding), code=3).err
     assert texts() == {"c/a b.txt": "one", "c/x/é": "two"}
     assert "(c/gone.txt): no such file" in err
 
@@ -267,7 +269,9 @@ def test_a_zip_name_in_the_unicode_path_field(tt):
 def test_a_damaged_lzma_member_is_skipped(tt):
     data = bytearray(zipped({"b.txt": "red fox " * 99}, zipfile.ZIP_LZMA))
     data[44:52] = b"\xff" * 8
-    assert "(a.zip/b.txt): unreadable" in tt.index({"a.txt": "fool", "a.zip": bytes(data)}).err
+    assert (
+        "(a.zip/b.txt): unreadable" in tt.index({"a.txt": "fool", "a.zip": bytes(data)}, code=3).err
+    )
 
 
 def test_a_source_deleted_during_the_run_is_skipped(tt, monkeypatch):
@@ -277,14 +281,16 @@ def test_a_source_deleted_during_the_run_is_skipped(tt, monkeypatch):
         return found
 
     monkeypatch.setattr(Finder, "find", find_then_delete)
-    assert "(1.txt): it was deleted" in tt.index(["fool", "king"]).err
+    assert "(1.txt): it was deleted" in tt.index(["fool", "king"], code=3).err
     assert texts() == {"0.txt": "fool"}
 
 
 def test_a_worker_that_cannot_see_a_source_stops_the_run():
     write_files(".", ["fool"])
+    workers = Skips(SourceOptions())
+    workers.skip("0.txt", VANISHED, "0.txt")
     with pytest.raises(DataError, match=r"cannot see 0\.txt"):
-        Skips(SourceOptions()).add(Skips(SourceOptions(), vanished=["0.txt"]))
+        Skips(SourceOptions()).add(workers)
 
 
 def test_wildcards_and_backslashes_as_windows_passes_them(tt):
@@ -301,9 +307,27 @@ def test_an_empty_copy_does_not_displace_its_original(tt):
     assert [row["term"] for row in tt.rows("terms")] == ["bees"]
 
 
-def test_the_missing_value_of_r_gets_a_warning_whose_remedy_works(tt):
-    write_files(".", {"a.csv": '"id","text"\n1,"NA is a code"\n2,NA\n'})
-    err = tt("index", "a.csv").err
-    assert "NA counts as a word: line 3;" in err and r"\ANA\Z" in err
-    assert "warning" not in tt("index", "a.csv", "--exclude", r"\ANA\Z").err
+def test_the_missing_value_of_r_is_no_word(tt):
+    tt.index({"a.csv": '"id","text"\n1,"NA is a code"\n2,NA\n'})
     assert tt.rows("freq", "na")[0]["hits"] == 1
+
+
+def test_run_goes_on_past_an_unreadable_file_and_keeps_ending_with_3(tt):
+    write_files("texts", {"a.txt": "red fox", "b.txt": "blue jay", "c.docx": "PK"})
+    Path("termtool.yaml").write_text("index: {sources: texts}\ntfidf:")
+    for _ in range(2):
+        assert "c.docx" in tt("run", code=3).err and Path("termtool-out/tfidf.npz").exists()
+
+
+def test_all_that_the_shell_names_may_be_given(tt):
+    hits = "doc,start,end,text\na.txt,0,1,coded\n"
+    tree = {"a.txt": "fool", "b.png": b"\x89PNG\0\0", "c.doc": "x", "termtool-out/x.npz": ""}
+    write_files(".", {**tree, "codes/.termtool-codes": "", "codes/fool.csv": hits})
+    assert "2 skipped" in tt("index", *sorted(os.listdir())).err
+    assert texts() == {"a.txt": "fool"}
+
+
+@pytest.mark.parametrize("table", ["doc,text\na.txt,coded\n", "doc,start,end,code\na.txt,0,1,x\n"])
+def test_coded_hits_are_neither_sources_nor_metadata(tt, table):
+    err = tt.index({"a.txt": "fool", "codes/.termtool-codes": "", "codes/fool.csv": table}).err
+    assert texts() == {"a.txt": "fool"} and "fool.csv" not in err

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import random
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from termtool.indexing.documents.metadata import MetadataTable
 from termtool.indexing.stage import build_index
 from termtool.questions.search.query_files import read_queries
 from termtool.questions.similar.word_pairs import read_pairs
-from termtool.sources.tables import read_fields, read_table
+from termtool.sources.tables import read_fields, read_table, table_file
 from termtool.vectors.counting.count_table import read_counts, read_frequencies
 
 
@@ -118,7 +119,7 @@ def test_a_value_is_not_taken_for_the_header(tt):
 
 def test_doubtful_rows_of_a_corpus_are_named(tt):
     err = tt.index({"a.csv": "Tales, 1600\nid,text\na,fool\nExported today\n"}).err
-    assert "line 1: read as a title" in err and "empty documents: line 4" in err
+    assert "line 1: read as a title" in err
     assert texts() == {"a": "fool", "Exported today": ""}
 
 
@@ -143,7 +144,7 @@ def test_a_tsv_row_is_read_the_same_wherever_it_stands(opens, closes):
     [
         ('id,text,year\n1 , "a , b" , 1900\n', [["1", "a , b", "1900"]]),
         ('id\ttext\tsize\n1\t"a\t9"\n', [["1", '"a', '9"']]),
-        ('id\ttext\tby\n1\t"a\n2\t9"\n', [["1", '"a', ""], ["2", '9"', ""]]),
+        ('id\ttext\tby\n1\t"a\tb\nc"\te\n', [["1", "a\tb\nc", "e"]]),
         ('id\ttext\n1\t"a\n\tb\n\tc"\n', [["1", "a\n\tb\n\tc"]]),
         ('id\ttext\tby\n1\t"a\nb"\tc\n', [["1", "a\nb", "c"]]),
         ('text\n"a\nb"\n"Hi" he said\n', [["a\nb"], ['"Hi" he said']]),
@@ -154,26 +155,8 @@ def test_quotes_and_padding(text, rows):
     assert rows_of(text) == rows
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        'id\ttext\tby\n1\t"a\tx\n2\tragged\n3\t9"\ty\n',
-        'id,text\n1,"a\n' + "2,b\n" * 20 + '3,9"\n',
-    ],
-)
-def test_a_quote_that_may_have_swallowed_rows_is_named(text):
-    with pytest.warns(TermtoolWarning, match="lines 2 to .* are read as one row"):
-        assert len(rows_of(text)) == 1
-
-
-def test_in_one_column_the_extension_decides():
-    with pytest.warns(TermtoolWarning, match="lines 2 to 3 .* a row each"):
-        assert rows_of('text\n"a\n9"\n', "t.tsv") == [['"a'], ['9"']]
-
-
 def test_a_text_may_be_the_word_text():
-    with pytest.warns(TermtoolWarning, match="line 3 repeats the header"):
-        assert rows_of("text\nhello\ntext\nbye\n") == [["hello"], ["text"], ["bye"]]
+    assert rows_of("text\nhello\ntext\nbye\n") == [["hello"], ["text"], ["bye"]]
 
 
 def test_a_table_with_the_columns_of_passages_is_named():
@@ -181,7 +164,7 @@ def test_a_table_with_the_columns_of_passages_is_named():
     notes = []
     with messages_to(notes.append):
         build_index(write_files("texts", {"a.txt": "one", "my.csv": table}), PATH)
-    assert list(texts()) == ["a.txt"] and notes[0].startswith("passed over my.csv")
+    assert list(texts()) == ["a.txt"] and notes[0].startswith("my.csv: passed over")
 
 
 def frequencies(text):
@@ -230,7 +213,13 @@ def test_a_first_word_without_a_count_is_not_dropped_silently():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "read",
-    [read_counts, read_frequencies, read_pairs, read_queries, lambda p: MetadataTable(p, "id")],
+    [
+        read_counts,
+        read_frequencies,
+        read_pairs,
+        read_queries,
+        lambda p: MetadataTable(table_file(p), p, "id"),
+    ],
 )
 def test_any_table_is_read_or_refused_with_a_message(read):
     chance, outcomes = random.Random(0), set()
@@ -275,3 +264,31 @@ def test_rows_with_a_cell_too_many_do_not_displace_the_header(tt):
 def test_the_unnamed_column_of_pandas_and_r(tt, header):
     Path("a.csv").write_text(f"{header}\n0,Bees,They swarm\n1,Rain,It falls hard\n")
     assert "2 documents, 5 tokens" in tt("index", "a.csv", "--text-field", "abstract").err
+
+
+def test_a_tsv_file_of_ours_is_read_back(tt):
+    said = ['"Hi" he said, fool', 'a fool, "and', 'a nail of 9" fool', '"fool"']
+    tt.index({"a.jsonl": "".join(json.dumps({"id": s, "text": s}) + "\n" for s in said)})
+    tt("kwic", "fool", "-o", "hits.tsv")
+    with open("hits.tsv", encoding="utf-8", newline="") as file:
+        _, *expected = csv.reader(file, delimiter="\t")
+    found = [row.cells for row in read_table(table_file("hits.tsv"), "t").records()]
+    assert found == [[cell.strip() for cell in row] for row in expected]
+    assert [row[0] for row in found] == said
+
+
+def test_the_further_headers_of_a_survey_are_no_documents(tt):
+    codes = ",".join(f'"{{""ImportId"":""{name}""}}"' for name in ("end", "q1"))
+    table = f"EndDate,Q1\nEnd Date,What would you change?\n{codes}\n2020-01-02,More buses\n"
+    tt.index({"a.csv": table}, "--text-field", "Q1")
+    assert list(texts().values()) == ["more buses"]
+
+
+def test_several_text_fields_are_paragraphs_of_one_text(tt):
+    tt.index({"a.csv": "a,b\nred,fox\n,jay\n"}, "--text-field", "a", "--text-field", "b")
+    assert list(texts().values()) == ["red fox", "jay"] and not tt.rows("kwic", "red fox")
+
+
+def test_a_nul_in_a_table_is_an_error_with_its_line(tt):
+    Path("a.csv").write_text("id,text\n1,red\n2,f\0x\n")
+    assert "line 3 holds a NUL" in tt("index", "a.csv", code=1).err

@@ -98,9 +98,9 @@ def test_a_date_that_the_library_loses_is_named():
 
 def test_a_workbook_that_cannot_be_read_is_skipped_with_a_remedy(tt, monkeypatch):
     book = xlsx(a=[["text"], ["fool"]])
-    assert "export it as CSV" in tt.index({"a.txt": "x", "b.xlsx": book[:200]}).err
+    assert "export it as CSV" in tt.index({"a.txt": "x", "b.xlsx": book[:200]}, code=3).err
     monkeypatch.setitem(sys.modules, "python_calamine", None)
-    assert "documents extra" in tt.index({"b.xlsx": book}).err
+    assert "documents extra" in tt.index({"b.xlsx": book}, code=3).err
     assert list(texts()) == ["a.txt"]
 
 

@@ -60,7 +60,7 @@ class _KeyColumn(NamedTuple):
         return any(a != b for a, b in pairs if not {a, b} & {None, _AMBIGUOUS})
 
     def __str__(self) -> str:
-        return self.name or f"{self.number + 1}, which has no name"
+        return self.name or f"{self.number + 1} (unnamed)"
 
 
 class _NamesNoDocument(DataError):

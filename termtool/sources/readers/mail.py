@@ -11,11 +11,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from email.errors import MessageError
+from email.headerregistry import HeaderRegistry
 from email.message import Message
-from email.policy import default as decoding_policy
 from email.utils import parsedate_to_datetime
 from itertools import accumulate, count
 from quopri import decodestring
+from typing import Any
 
 from termtool.base.errors import DataError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
@@ -37,6 +38,7 @@ _TECHNICAL = re.compile(
     r"x-(?!(?:gmail-)?(?:folder|labels?|keywords)$)|content-|mime-|received|return-|references"
     r"|arc-|dkim|domainkey|authentication|autocrypt|thread-|list-(?!id)|errors-|feedback-"
 )
+_Header: Any = HeaderRegistry()["subject"]  # each look-up makes a class, which a worker never frees
 _Marks = list[tuple[int, int]]  # a character, and the line of the file from there on
 
 
@@ -162,7 +164,7 @@ def _fields(message: Message, encoding: str | None) -> dict[str, str]:
                 value = decode(value.encode("latin-1"), encoding)
             if "=?" in value:  # as in =?utf-8?q?caf=C3=A9?=
                 with suppress(MessageError, ValueError, IndexError):
-                    value = str(decoding_policy.header_fetch_parse("subject", value))
+                    value = str(_Header(name, value))
             value = " ".join(value.replace("\0", " ").split())
             if name == "date":
                 with suppress(ValueError, OverflowError):

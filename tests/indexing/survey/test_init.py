@@ -25,9 +25,9 @@ TEI = f"<TEI><text><sp><speaker>Lear</speaker><p>{PROSE}</p></sp><stage>Exit</st
     [
         ([PROSE] * 3, {}),
         ([LICENSED, PROSE, PROSE], {}),
-        ({"a.xml": TEI}, {"drop": ["speaker", "stage"]}),
+        ({"a.xml": TEI}, {"drop": ["stage"]}),
         ({"a": PROSE, "b.1": PROSE, "README.md": PROSE}, {"glob": ["*"]}),
-        ({"ca01": "The/at king/nn went/vbd ./.\n" * 9}, {"glob": ["*"], "tagged": True}),
+        ({"ca01": "The/at king/nn went/vbd ./.\n" * 9}, {}),
         ({"a.rst": PROSE, "b.rst": PROSE, "README.md": PROSE}, {"glob": ["*.md", "*.rst"]}),
         ({"a.txt": PROSE, "README.md": PROSE, "1.png": "\0", "2.png": "\0"}, {"glob": ["*.txt"]}),
         ({"a.csv": f'id,text\n1,"{PROSE}"\n1,"{PROSE}"'}, {"id-field": ""}),
@@ -35,7 +35,7 @@ TEI = f"<TEI><text><sp><speaker>Lear</speaker><p>{PROSE}</p></sp><stage>Exit</st
         ({"a.xml": f"<record><id>r1</id><note>{PROSE}</note></record>"}, {}),
         ({"book.txt": PROSE * 400}, {}),
         ({"a.jsonl": json.dumps({"Title": "Kings", "Body": PROSE})}, {"text-field": "body"}),
-        ({"a.json": json.dumps([{"n": 1, "p": {"body": PROSE}}])}, {"text-field": "p.body"}),
+        ({"a.json": json.dumps([{"n": 1, "p": {"body": PROSE}}])}, {}),
         (
             {"a.txt": PROSE, "b.txt": PROSE, "m.csv": "File;Year\na;1\nb;2"},
             {"metadata": "texts/m.csv"},
@@ -155,10 +155,10 @@ def test_hashtags_are_offered_a_pattern_that_keeps_them(tt):
 
 
 def test_each_rule_has_an_example_and_its_share(tt):
-    said = "<sp><speaker>Lear</speaker><p>one two three www.a.org/b four</p></sp>"
+    said = "<sp><stage>Lear</stage><p>one two three www.a.org/b four</p></sp>"
     config_for(tt, {"a.xml": f"<TEI><text>{said}</text></TEI>"})
     written = Path("termtool.yaml").read_text("utf-8")
-    assert re.search(r'speaker .*"Lear" \(11\.1% of the text', written)
+    assert re.search(r'stage .*"Lear" \(11\.1% of the text', written)
     assert re.search(r'urls .*"www.a.org/b" \(44\.4% of the text', written)
 
 

@@ -89,7 +89,8 @@ def test_a_named_file_gets_the_error_of_index(tt):
 
 def test_no_field_is_chosen_from_a_file_that_is_skipped(tt):
     broken = json.dumps([{"body": PROSE}] * 3)[:-9]
-    assert config_for(tt, {"a.json": broken, "b.txt": "Two words"})["index"] == {}
+    tt("init", write_files("texts", {"a.json": broken, "b.txt": "Two words"}))
+    assert config()["index"] == {"sources": ["texts"]}
 
 
 def test_a_column_of_ids_is_offered(tt):
@@ -104,9 +105,9 @@ def test_records_under_their_ids_all_count(tt):
     assert indexed.texts() == {f"k{n}": said for n, said in enumerate(SAID)}
 
 
-def test_an_unknown_format_gets_the_warning_of_index_and_its_remedy(tt):
+def test_an_unknown_extension_is_read_as_its_start_shows(tt):
     write_files("texts", {"part_00": "".join(json.dumps({"text": s}) + "\n" for s in SAID)})
-    assert "warning" not in answer(tt, tt("init", "texts").err, "--read-as").err
+    assert "warning" not in tt("init", "texts").err
     tt("run")
     assert list(indexed.texts().values()) == SAID
 

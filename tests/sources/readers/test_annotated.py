@@ -173,5 +173,5 @@ def test_mutations_give_an_index_or_a_reason(tt, monkeypatch, seed):
     samples += [(".conllu", UD), (".conllu", PLUS)]
     files = {f"{n}{end}": mutated(each, chance) for n, (end, each) in enumerate(samples * 8)}
     split = chance.choice(["file", 3, "line", "element:speech"])
-    tt.index(files, "--id-field", "", "--split", split)
+    tt.index(files, "--id-field", "", "--split", split, "--skip-unreadable")
     assert termtool.Index(indexed.PATH).document_count > len(samples)

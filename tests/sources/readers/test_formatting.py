@@ -113,7 +113,7 @@ def test_an_accent_that_is_drawn_over_a_letter_joins_it(drawn, text):
 
 def test_a_ligature_with_no_name_earns_a_warning():
     _, skips = read("a.pdf", pdf(r"a di\013erent kind of sentence"))
-    assert [*skips.cautioned.values()] == [{"a.pdf": "1 place"}]
+    assert [(each.name, each.detail) for each in skips.notices] == [("a.pdf", "1 place")]
 
 
 @pytest.mark.parametrize("lam_alef", ["06440627", "FEFB"])

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 from made_files import docx, drawn_pdf, epub, odt, paragraph, pdf, read, zipped
+from test_fields_and_body import MAILBOX, TOML, YAML
 from test_formatting import EMBEDDING, MHT, formatted, linked, raised
 from test_markup import ALTO, PLAY
 from test_publications import SRT, VTT
@@ -29,6 +30,10 @@ SEEDS = {
     "drawn.pdf": drawn_pdf(rf"(x) Tj {raised(1)} [(\310) 444 (oab)] TJ", {"a": "06440627"}),
     "chunk.docx": linked(EMBEDDING + formatted("<w:vanish/>", "x"), "aFChunk", "c.mht", MHT),
     "a.html": "<meta charset=latin1><title>a</title><ul><li>b<sup>1</sup><li><ruby>c<rt>d</ul>",
+    "a.mbox": MAILBOX,
+    "yaml.md": YAML,
+    "toml.md": TOML,
+    "tagged.txt": "The/DT fox/NN ran/VBD ./.\n\nIt/PRP hid/VBD ./.\n" * 3,
     "a.srt": SRT,
     "a.vtt": VTT,
     "a.pdf": pdf("one coun-\ncil", "two"),
@@ -39,6 +44,7 @@ SEEDS = {
 INSERTS = b"""< > & " \0 \xff \n <![CDATA[ ]]> <!-- &e; &#0; &#xD800; <choice> </choice> <sic> <app>
 <sp> </sp> <li> <note> </note> <w\tpos="x"> </w> <w\tpos="x"/> <lb\tbreak="no"/> <fw/> <l/> -->"""
 SETTINGS = [{}, {"reading": "original", "drop": "note"}, {"split": "element:sp"}]
+SETTINGS.append({"element_fields": "who=speaker,n=sp@who", "drop": "l[n]"})
 
 
 def mangled(data, rng):

@@ -106,9 +106,10 @@ def test_a_charset_label_means_what_it_does_to_a_browser(label):
     assert words("a.html", page.encode("cp1252")) == "don’t cœur"
 
 
-def test_notes_and_speakers_stay_in_with_a_warning_until_they_are_dropped(tt):
-    err = tt.index({"a.xml": PLAY}).err
-    assert "1 note and 2 speaker labels" in err and "--drop note,speaker" in err
+def test_speakers_are_left_out_and_notes_stay_until_they_are_dropped(tt):
+    assert "--drop speaker took 2 tokens" in tt.index({"a.xml": PLAY}).err
+    assert texts()["a.xml"] == "act open the north or south gate tonight we will alone"
+    assert "warning" not in tt("index", "texts", "--drop", "none").err
     assert texts()["a.xml"] == "act miller open the north or south gate tonight both we will alone"
     assert "warning" not in tt("index", "texts", "--drop", "note,Speaker", "--drop", "head").err
     assert lines() == "open:3 the:3 north:3 gate:5 tonight:5 we:7 will:7 alone:8"
@@ -125,7 +126,7 @@ def test_a_drop_or_split_that_never_matches_is_named(tt):
     assert "--drop stgae matched nothing" in err and "--drop nav matched nothing" not in err
     assert texts() == {"a.html": "a", "b.txt": "b"}
     err = tt("index", "texts", "--split", "element:sp").err
-    assert "(a.html): no <sp> element" in err and "--split element:sp matched nothing" in err
+    assert "(a.html): no such element" in err and "--split matched nothing" in err
 
 
 def test_one_speakers_words_cite_the_lines_of_the_play(tt):
@@ -155,12 +156,13 @@ def test_tei_words_give_layers_and_read_as_prose(tt):
     <pc>,</pc>\n<c> </c>
     <w lemma="hurly-burly" ana="#n1">hurly-burly</w></s></TEI>"""
     tt.index({"a.xml": xml})
-    assert lines() == "witch:1 we:2 met:4 hurly-burly:7"
+    assert lines() == "we:2 met:4 hurly-burly:7"
     (document,), _ = read("a.xml", xml)
     assert "We met, hurly-burly" in document.text
     assert {name: each.strings() for name, each in document.annotation.layers.items()} == {
         "lemma": ["we", "meet", "hurly-burly"],
         "pos": ["pns", "vvd", "n1"],
+        "ana": ["pns", "vvd", "n1"],
     }
 
 
@@ -259,3 +261,27 @@ def test_other_xml_keeps_its_text(xml, expected):
 def test_tei_by_its_root_or_its_namespace(xml, expected):
     assert words("a.xml", f"<TEI>{xml}</TEI>") == expected
     assert words("a.xml", f'<p xmlns="http://www.tei-c.org/ns/1.0">{xml}</p>') == expected
+
+
+SITTING = """<sitting date="1999-05-06"><topic>Roads</topic>
+<turn><p kind="chair"><name>Ann Lee</name><side>Left</side></p><p>Mend them.</p></turn>
+<turn><p kind="chair"><name>Bo</name></p><p>Bo: Too dear.</p></turn></sitting>"""
+
+
+def test_elements_and_enclosing_attributes_are_fields_even_if_they_are_dropped(tt):
+    fields = "--element-fields", "who=name,side,topic"
+    tt.index({"a.xml": SITTING}, "--split", "element:turn", *fields, "--drop", "p[kind=chair]")
+    assert list(texts().values()) == ["mend them", "bo too dear"]
+    assert (field("who"), field("side")) == (["Ann Lee", "Bo"], ["Left", None])
+    assert (field("topic"), field("date")) == (["Roads"] * 2, ["1999-05-06"] * 2)
+
+
+def test_a_pattern_takes_the_start_of_a_block_for_that_of_a_line(tt):
+    tt.index({"a.xml": SITTING}, "--split", r"pattern:^(?P<who>\w+):")
+    assert texts()["a.xml#1"] == "too dear" and field("who") == [None, "Bo"]
+
+
+def test_marked_words_that_touch_are_found_as_one_and_each_attribute_is_a_layer(tt):
+    words = '<w c5="PNP">We </w><w c5="VDD">did</w><w c5="XX0">n\'t </w><w c5="VVI">go</w>'
+    tt.index({"a.xml": f"<text><s>{words}</s></text>"})
+    assert [tt.rows("freq", each)[0]["hits"] for each in ("didn't", "[c5=XX0]")] == [1, 1]

@@ -33,8 +33,8 @@ def test_a_pdf_that_is_mostly_pictures_is_read_with_a_warning(tt):
     assert "a.pdf: most pages have no text" in tt.index({"a.pdf": pdf("cover", "", "")}).err
 
 
-def test_a_pdf_whose_fonts_name_no_letters_is_read_with_a_warning(tt):
-    assert "a.pdf: its fonts" in tt.index({"a.pdf": pdf("a \3\4\5\6 b")}).err
+def test_a_pdf_whose_fonts_name_no_letters_is_skipped(tt):
+    assert "(a.pdf): its fonts" in tt.index({"a.pdf": pdf("a \3\4\5\6 b")}, code=1).err
 
 
 def test_a_pdf_on_stdin(tt):
@@ -50,7 +50,7 @@ def test_a_docx_gives_its_words_by_paragraph(tt):
     <w:tbl><w:tc>{paragraph("cell")}</w:tc></w:tbl>
     <mc:Choice>{paragraph("box")}</mc:Choice><mc:Fallback>{paragraph("box")}</mc:Fallback>"""
     notes = f'<w:footnote w:type="separator"/><w:footnote>{paragraph("Aside")}</w:footnote>'
-    assert "includes 1 note;" in tt.index({"a.docx": docx(body, notes), "~$a.docx": "x"}).err
+    tt.index({"a.docx": docx(body, notes), "~$a.docx": "x"})
     assert lines() == "winter:1 came:1 cell:2 box:3 aside:4"
     tt("index", "texts", "--drop", "note", "--reading", "original", "--strict")
     assert texts() == {"a.docx": "winter went cell box"}
@@ -111,13 +111,13 @@ def test_they_are_read_inside_archives(tt):
 )
 def test_a_file_that_gives_no_text_is_named_and_skipped(name, data, reason):
     documents, skips = read(name, data)
-    ((said, names),) = skips.skipped.items()
-    assert not documents and names == [name] and reason in said
+    ((skipped, said),) = skips.pairs()
+    assert not documents and skipped == name and reason in said
 
 
 def test_without_the_extra_a_pdf_is_skipped(tt, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    assert "[documents]" in tt.index({"a.txt": "fool", "b.pdf": pdf("king")}).err
+    assert "[documents]" in tt.index({"a.txt": "fool", "b.pdf": pdf("king")}, code=3).err
     assert texts() == {"a.txt": "fool"}
 
 
@@ -126,16 +126,24 @@ def test_the_limits_cover_the_parts_of_a_document():
     stream = b"\n9 0 obj<<%s/Filter/FlateDecode>>stream\n%s\nendstream endobj"
     packed = zlib.compress(spaces.encode())
     for name, data in {"a.docx": docx(spaces), "a.pdf": pdf("x") + stream % (b"", packed)}.items():
-        assert read(name, data)[1].skipped == {OVERSIZED: [name]}
+        assert read(name, data)[1].pairs() == [(name, OVERSIZED)]
     assert words("a.pdf", pdf("x") + stream % (b"/Subtype /Image", packed)) == "x"
     with pytest.raises(DataError, match="nest past"):
         read("a.odt", odt("<a>" * 2_000 + "</a>" * 2_000))
 
 
 def test_a_document_that_was_converted_is_read_once(tt):
-    files = {"a.pdf": pdf("x"), "a.txt": "one", "b.PDF": pdf("x"), "b.PDF.txt": "two"}
+    files = {"a.pdf": pdf("One"), "a.txt": "one", "b.PDF": pdf(""), "b.PDF.txt": "two"}
     err = tt.index({**files, "sub/a.pdf": pdf("three"), "z.zip": zipped(files)}).err
     assert "(a.pdf, b.PDF, z.zip/a.pdf, z.zip/b.PDF): converted already" in err
     assert list(texts().values()) == ["one", "two", "three", "one", "two"]
     tt("index", "texts/a.pdf")
-    assert texts() == {"a.pdf": "x"}
+    assert texts() == {"a.pdf": "one"}
+
+
+def test_a_file_of_the_same_name_is_a_copy_only_if_its_text_is_much_the_same(tt):
+    text = "The council met on Monday and agreed to mend the old bridge before the winter"
+    assert "warning" not in tt.index({"a.pdf": pdf(text), "a.txt": "Notes on the council"}).err
+    assert list(texts()) == ["a.pdf", "a.txt"]
+    assert "converted" in tt.index({"a.txt": f"Page 1\n{text.replace('Monday', 'Mondav')}"}).err
+    assert list(texts()) == ["a.txt"]

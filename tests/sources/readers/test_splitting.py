@@ -25,7 +25,7 @@ def test_each_match_starts_a_document_and_is_no_text(tt, end):
         ("talk.txt#2", 5, "Zoé"),
     ]
     assert "--split took 2 tokens in its matches (16.7% of the text)" in err
-    assert "before the first match of --split, 4 tokens, is kept" in err and "talk.txt#0" in err
+    assert "talk.txt (4 tokens): the text before the first match of --split is kept" in err
 
 
 def test_turns_agree_with_a_reading_line_by_line(tt):

@@ -45,7 +45,7 @@ JATS = """<!DOCTYPE article PUBLIC "-//NLM//DTD JATS (Z39.96) Journal Publishing
 
 
 def test_page_xml_gives_each_word_once_in_reading_order(tt):
-    assert "includes 1 note" in tt.index({"a.xml": PAGE}).err
+    tt.index({"a.xml": PAGE})
     assert lines() == "rye:12 harvest:12 came:13 late:14 it:9 fell:9 or:7 oats:7"
     tt("index", "texts", "--drop", "note", "--split", "element:TextRegion")
     assert list(texts().values()) == ["rye harvest came late", "it fell"]
@@ -70,7 +70,8 @@ def test_a_phrase_of_tei_ends_neither_its_paragraph_nor_a_possessive(tt, name):
 @pytest.mark.parametrize("name", "u salute dateline trailer div2 entry".split())
 def test_a_block_of_tei_is_a_paragraph(tt, name):
     tt.index({"a.xml": TEI.format(f"<{name}>yes</{name}><{name}>no</{name}>")})
-    assert tt.rows("kwic", "yes no") and not tt.rows("kwic", "yes no", "--boundary", "paragraph")
+    assert tt.rows("kwic", "yes no", "--boundary", "document")
+    assert not tt.rows("kwic", "yes no", "--boundary", "paragraph")
 
 
 def test_a_link_is_no_part_of_the_word_before_it():
@@ -164,10 +165,10 @@ def test_the_account_has_what_each_rule_alone_took(monkeypatch):
     xml = """<TEI><teiHeader><note>unseen</note></teiHeader><head>Act</head><sp>
     <speaker>A<hi>nn</hi></speaker>Go<note>so<lb/>on <stage>it</stage><fw>9</fw></note>
     </sp></TEI>"""
-    _, skips = read("a.xml", xml, drop="note,speaker,stage", split="element:sp")
+    read("a.xml", xml, drop="note,speaker,stage", split="element:sp")
     assert taken == {
         "--drop speaker": ["Ann"],
         "--drop note": ["so", "on", "it"],
+        "--drop stage": [],
         "--split": ["Act"],
     }
-    assert skips.matched == {"note", "speaker", "stage", "sp"}

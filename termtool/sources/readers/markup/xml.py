@@ -96,6 +96,7 @@ def _as_article(events: Iterable[Event]) -> Iterator[Event]:
                 name in _JATS_HIDDEN
                 or (parent in _METADATA and name not in _TEXT_IN_METADATA)
                 or target in _NOTE_LINKS
+                or "running" in event.attributes.get("alt-title-type", "")
                 or (parent, name) in (("fn", "label"), ("front", "notes"))
             )
             names.append(name)
