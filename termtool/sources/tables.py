@@ -142,7 +142,7 @@ def _below_headers(table: Table) -> Iterator[Row]:
     def is_header(row: Row) -> bool:
         pairs = zip(table.header.cells, row.cells, strict=False)
         restated = sum(len(name) > 2 and letters(name) == letters(cell) for name, cell in pairs)
-        are_codes = all(cell.startswith('{"ImportId"') for cell in row.cells)
+        are_codes = any(cell.startswith('{"ImportId"') for cell in row.cells)
         return restated > 1 or are_codes or "Open-Ended Response" in row.cells
 
     top = list(islice(table.rows, 2))

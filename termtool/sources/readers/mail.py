@@ -123,7 +123,7 @@ def _decoded(part: Message, payload: str, line: int, encoding: str | None) -> tu
     else:
         lines = re.findall(rb".*\n|.*\Z", payload.encode("latin-1"))
         if transfer == "quoted-printable":
-            lines = [decodestring(each) for each in lines]
+            lines = [decodestring(re.sub(rb"= +\n", b"=\n", each)) for each in lines]
     declared = part.get_content_charset()
     stated = encoding if declared in (None, "us-ascii", "utf-8") else declared
     decoder = codecs.getincrementaldecoder(codec_for(b"".join(lines), stated))(AS_BROWSERS)

@@ -46,7 +46,7 @@ def text_of(data: bytes, name: str, encoding: str | None) -> str:
 def kind_of_text(head: bytes, options: SourceOptions, skips: Skips) -> str:
     """Whether a plain text is mail, tagged, or just text, unless an option says."""
     head = head[: 1 << 14].removeprefix(b"\xef\xbb\xbf")
-    if not (options.tagged or options.split_pattern) and _is_mail(head.lstrip()):
+    if not (options.tagged or options.split_pattern) and _is_mail(head):
         if options.read_as != "txt":
             return "mail"
         skips.meet("--read-as")
@@ -59,6 +59,7 @@ def kind_of_text(head: bytes, options: SourceOptions, skips: Skips) -> str:
 
 
 def _is_mail(head: bytes) -> bool:
+    head = head.lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if re.match(ENVELOPE.encode(), head):
         return True
     headers = _HEADERS.match(head)

@@ -65,7 +65,7 @@ def test_malformed_front_matter_is_named_with_its_line(tt, text):
 
 
 @pytest.mark.parametrize("name", ["a.mbox", "a.txt", "Inbox"])
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_mailbox_gives_a_document_for_each_mail(tt, name, end):
     tt.index({name: MAILBOX.replace("\n", end)})
     assert list(texts()) == [f"{name}#1", f"{name}#2"]
