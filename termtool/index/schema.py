@@ -67,8 +67,9 @@ TERM_STARTS = _member("term_starts")
 TERM_DOCS = _member("term_docs")
 TERM_CAPITALS = _member("term_capitals")
 DOC_NORMS = _member("doc_norms")
-# Only if the words show it: the name of their language, as one label.
+# Only if the words show it: the name of their language, as one label, and its stop list.
 LANGUAGE = _member("language", "corpus")
+STOP_LIST = _member("stop_list", "corpus")
 
 # Only in an erased index.
 KEPT_STARTS = _member("kept_starts")

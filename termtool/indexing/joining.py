@@ -18,6 +18,7 @@ from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Stream, joined
 from termtool.store.writer import Writer
+from termtool.tokens.stop_lists import stop_list
 
 _HELD_BYTES = 128 << 20  # by the interpreter, by the copying of text, and from the reading
 
@@ -57,6 +58,7 @@ def _write_layer(
     writer.add(schema.of_layer(schema.TERM_CAPITALS, layer), (capitals / counts).astype("<f4"))
     if not layer and (language := language_of(Labels(packed.mapped(), ordered=True), counts)):
         writer.add(schema.LANGUAGE, pack([language]))
+        writer.add(schema.STOP_LIST, pack(stop_list(language)))
 
 
 def _by_stretch(shards: list[Shard], name: str) -> Array:

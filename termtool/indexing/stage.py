@@ -23,7 +23,7 @@ from termtool.indexing.documents.metadata import Metadata
 from termtool.indexing.joining import join_shards
 from termtool.indexing.messages.account import tell_what_was_taken, warn_of_idle_options
 from termtool.indexing.messages.advice import advise
-from termtool.indexing.messages.changes import Changes, changes_since
+from termtool.indexing.messages.changes import changes_since
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.withholding import as_recorded, as_recorded_in
 from termtool.parallel.runtime import Runtime
@@ -108,9 +108,8 @@ def build_index(
         patterns = as_recorded(options, shards)
         changes = changes_since(output, found, marks, skips)
 
-        with Output(
-            output, "index", record(marks, patterns), mode=origins.mode
-        ).writing() as writer:
+        target = Output(output, "index", record(marks, patterns), mode=origins.mode)
+        with target.writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.piece_unit != "file")
             _write_skipped(writer, skips)
@@ -119,7 +118,7 @@ def build_index(
             writer.summary["skipped"] = skips.count
         if changes and any(changes) and (runtime.reuse or force):
             note(str(changes))
-        _sweep(kept, options, changes)
+        _sweep(kept, found, options, runtime)
     origins.record(marks)
     index = Index(output)
     advise(index, options, any(shard.is_annotated for shard in shards))
@@ -161,10 +160,14 @@ def _describe(
         catalogue.respell(partial(as_iso_dates, options.date_format, skips))
 
 
-def _sweep(cache: Cache, options: IndexOptions, changes: Changes | None) -> None:
-    """One run without --tag does not cost the tagger's work, while all its sources are there."""
-    is_intact = changes and not (changes.changed or changes.removed or changes.skipped)
-    if unwritten := cache.sweep(spared=cache.keys("tag") if is_intact and not options.tag else ()):
+def _sweep(cache: Cache, files: list[SourceFile], options: IndexOptions, runtime: Runtime) -> None:
+    """A run without --tag keeps the tagger's work on the text that is still there."""
+    spared = []
+    if not options.tag and cache.keys("tag"):
+        from termtool.indexing.tagging.stage import tags_still_in_use
+
+        spared = tags_still_in_use(files, options, cache, runtime)
+    if unwritten := cache.sweep(spared):
         note(
             f"the cache could not take {plural(unwritten, 'result')}, so the next run does that "
             f"work again; check the free space and the permissions of {cache.own}"

@@ -20,6 +20,7 @@ bengali          bn,ben                 -    bn
 breton           br,bre                 -    br
 bulgarian        bg,bul                 bg   bg
 catalan          ca,cat                 ca   ca
+chinese          zh,zho,chi,cmn         -    zh
 croatian         hr,hrv,hbs             hbs  hr
 czech            cs,ces,cze             cs   cs
 danish           da,dan                 da   short
@@ -42,6 +43,7 @@ icelandic        is,isl,ice             is   -
 indonesian       id,ind                 id   id
 irish            ga,gle                 ga   ga
 italian          it,ita                 it   short
+japanese         ja,jpn                 -    ja
 korean           ko,kor                 -    ko
 kurdish          ku,kur                 -    ku
 latin            la,lat                 la   la

@@ -8,9 +8,13 @@ English list holds "world" and "work", so they serve only where there is no shor
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from termtool.base.messages import warn
 from termtool.tokens.languages import TABLE, choose_language
+
+if TYPE_CHECKING:
+    from termtool.tokens.rule import Tokenizer
 
 LANGUAGES = [name for name, row in TABLE.items() if row.stop_source]
 # The lists were made for tokenizers that cut at every apostrophe. These are the same words as
@@ -73,7 +77,7 @@ def stop_list(language: str) -> list[str]:
     """The function words of a language, given by its name or ISO code: sorted, in lower case."""
     name = language_name(language)
     if (source := TABLE[name].stop_source) == "short":
-        from bm25s import stopwords  # it loads scipy, which only a stop list should pay for
+        from bm25s import stopwords  # it loads scipy, so an index keeps a copy of its list
 
         published = getattr(
             stopwords, f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"
@@ -100,6 +104,14 @@ def _spellings(words: set[str], language: str) -> Iterable[str]:
     if letters := _OTHER_LETTERS.get(language):
         return [*words, *(word.translate(letters) for word in words)]
     return words
+
+
+def is_phrase(word: str, tokenizer: "Tokenizer") -> bool:
+    """Whether it is a Chinese or Japanese word that this index has as several tokens.
+
+    Its parts are no stop words: 一方面 is "on the one hand", but 面 is a face.
+    """
+    return "\u3040" <= word[:1] <= "\u9fff" and len(tokenizer.terms(word)) > 1
 
 
 def check_coverage(languages: Sequence[str], stopped: int, tokens: int) -> None:

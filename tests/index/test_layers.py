@@ -175,7 +175,7 @@ def test_a_word_stays_a_word_when_tags_are_counted(tt):
     assert {(row["group"], row["hits"]) for row in rows} == {("NOUN", 1), ("VERB", 1)}
     assert len(tt.rows("kwic", "went", "--layer", "lemma")) == 5
     assert len(list(termtool.kwic(termtool.Index(indexed.PATH), "old woman"))) == 2
-    assert "has no hit" in tt("freq", "woman old", "--by", "match").err
+    assert tt.rows("freq", "woman old", "--by", "match") == []
 
 
 @pytest.mark.parametrize(("outer", "inner"), [("DOC", "TEXT"), ("text", "doc")])

@@ -55,7 +55,7 @@ def test_look_ups_around_position_two_to_the_31(tt, shift):
     assert passages == [("1.txt", 1, 1, "old\nfool met"), ("2.txt", 1, 1, "king's fool")]
     assert termtool.count_total(index, "E(fool,99999999999)").kept == 9
     assert termtool.count_total(index, "~E(fool,1)").kept == shift + 5
-    assert [(h.doc, h.line) for h in termtool.search(index, "king")] == [("1.txt", 2)]
+    assert [(h.doc, h.line) for h in termtool.search(index, "met")] == [("1.txt", 2)]
     centres, others = pairs_with(index, Window(4), index.find_term("fool"), [index.find_term("a")])
     assert sorted((centres - others).tolist()) == [-2, 2]
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -55,3 +57,16 @@ def test_the_language_is_guessed_from_its_function_words(text, language):
 def test_the_commonest_function_words_go_as_texts_spell_them(tt, language, text, left):
     tt.index([text])
     assert [row["term"] for row in tt.rows("terms", "--stop-list", language)] == [left]
+
+
+def test_the_parts_of_a_chinese_stop_word_stay(tt):
+    tt.index(["一方面的猫"])
+    assert {row["term"] for row in tt.rows("terms", "--stop-list", "zh")} == {"方", "面", "猫"}
+
+
+def test_a_look_up_takes_the_list_from_the_index_and_loads_no_scipy(tt):
+    tt.index(["the cat sat on the mat and it was warm"])
+    code = """import sys; from termtool.cli.main import execute
+execute(["terms", "--stop-list", "en", "--format", "tsv"]); assert "scipy" not in sys.modules"""
+    out = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout
+    assert out.split()[3::3] == [b"cat", b"mat", b"sat", b"warm"]

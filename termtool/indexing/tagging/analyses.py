@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +38,6 @@ class AnalysisCollector:
         self._scratch = scratch
         self._numbers = {"": 0}
         self._rows, self._places = Spool(scratch, "<i4"), Spool(scratch, "<i8")
-        self.layers: set[str] = set()  # those in which any token has a label
         self._readings: set[tuple[int, ...]] = set()
 
     def add(self, paragraphs: Sequence[str], analysis: Analysis) -> None:
@@ -48,7 +46,6 @@ class AnalysisCollector:
         bounds = first + starts_of(analysis.sizes)
         self._places.append(np.column_stack((_digests(paragraphs), bounds[:-1], bounds[1:])))
         self._rows.append(rows)
-        self.layers.update(compress(LAYERS, np.count_nonzero(rows, axis=0)))
         self._readings.update(_readings(rows))
 
     def _numbered(self, labels: Sequence[str]) -> Array:

@@ -1,13 +1,10 @@
-"""Warnings that the tags may not be what the user expects."""
+"""What is amiss with a pipeline for these texts, said before the tagging starts."""
 
 import re
 from collections import Counter
-from collections.abc import Collection
 
-from termtool.base.errors import listing, plural
+from termtool.base.errors import UsageError, listing, plural
 from termtool.base.messages import warn
-from termtool.index.schema import LEMMA
-from termtool.indexing.options import IndexOptions
 from termtool.indexing.tagging.pieces import Piece
 from termtool.indexing.tagging.pipelines import Pipeline
 from termtool.tokens.languages import name_of
@@ -15,8 +12,8 @@ from termtool.tokens.stop_lists import LANGUAGES, guess_language, stop_list
 
 _SAMPLE_CHARACTERS = 1_000  # from the start of each piece
 _SAMPLE_TYPES = 20_000  # after so many distinct words, the sample is large enough
-_FOREIGN = 0.15  # of the tokens; a language's function words make up more of its own texts
-_EXPECTED = {LEMMA: "lemmas", "pos": "word classes", "deprel": "relations"}
+_FEWEST_TYPES = 50  # and with fewer it tells nothing
+_FOREIGN = 0.1  # of the tokens; a language's function words make up more of its own texts
 
 
 class Preview:
@@ -33,32 +30,22 @@ class Preview:
             sample = " ".join(piece.paragraphs)[:_SAMPLE_CHARACTERS]
             self._words.update(re.findall(r"\w+", sample.lower()))
 
-    def warn(self, pipeline: Pipeline) -> None:
+    def check(self, pipeline: Pipeline) -> None:
+        own, words = name_of(pipeline.language), self._words
+        if own in LANGUAGES and len(words) >= _FEWEST_TYPES:
+            is_foreign = sum(words[word] for word in stop_list(own)) < _FOREIGN * words.total()
+            if is_foreign and (other := guess_language(words)):
+                raise UsageError(
+                    f"the texts are {other.title()}, and {pipeline.name} is for {own.title()}; "
+                    "give --tag a pipeline for their language"
+                )
         if names := list(self._retagged):
             warn(
                 f"--tag replaces the tokens and tags that {plural(len(names), 'file')} had "
                 f"({listing(names)}); to keep those, drop it"
             )
-        own, words = name_of(pipeline.language), self._words
-        if (
-            own not in LANGUAGES
-            or sum(words[w] for w in stop_list(own)) >= _FOREIGN * words.total()
-        ):
-            return
-        if other := guess_language(words):
+        if not pipeline.gives_sketch:
             warn(
-                f"the texts look {other.title()}, and {pipeline.name} is for {own.title()}, so "
-                "most tags will be wrong; give --tag a pipeline for their language"
+                f"{pipeline.name} will give no word sketch; for that, use one with a tagger, "
+                "and a parser with the labels of Universal Dependencies or spaCy's own"
             )
-
-
-def warn_of_layers(pipeline: Pipeline, layers: Collection[str], options: IndexOptions) -> None:
-    """`layers` are those in which the pipeline has labelled any token."""
-    if options.lemma and LEMMA in layers:
-        warn(f"--lemma does nothing, since {pipeline.name} gives lemmas; drop it")
-    given = {*layers, LEMMA} if options.lemma else layers
-    if layers and (missing := [kind for name, kind in _EXPECTED.items() if name not in given]):
-        warn(
-            f"{pipeline.name} gives no {' or '.join(missing)}; for a word sketch, use a pipeline "
-            "with a tagger, a lemmatizer and a parser"
-        )

@@ -6,9 +6,9 @@ taxis. So the dictionary's lemma is taken where that occurs as a word and the ta
 
 from typing import NamedTuple
 
-from termtool.base.errors import UsageError
 from termtool.parallel.runtime import ordered_map
-from termtool.tokens.lemmas import checked_lemma_language, lemmas_of
+from termtool.tokens.languages import name_of
+from termtool.tokens.lemmas import lemmas_of
 
 
 class Reading(NamedTuple):
@@ -17,8 +17,16 @@ class Reading(NamedTuple):
     pos: str
 
 
+# Against treebanks, the second opinion helps in these. In French and Spanish it does as much harm.
+_HELPED = ("en", "de")
 # The dictionary cannot help here, since it knows no word classes and "well" occurs in any corpus.
-_KNOWN_FAULTS = {"en": {Reading("better", "well", "ADJ"): "good"}}
+_KNOWN_FAULTS = {
+    "en": {Reading("better", "well", "ADJ"): "good"},
+    "fr": {
+        Reading(word, lemma, "ADP"): word
+        for word, lemma in [("entre", "entrer"), ("sous", "sou"), ("durant", "durer")]
+    },
+}
 
 
 def mended_lemmas(
@@ -29,14 +37,13 @@ def mended_lemmas(
     mends = {
         each: lemma
         for each in readings
-        if (lemma := known.get(Reading(each.word.lower(), each.lemma, each.pos)))
+        if (lemma := known.get(each._replace(word=each.word.lower())))
     }
-    try:
-        language = checked_lemma_language(language)
-    except UsageError:  # there is no dictionary
-        return mends
     words = {each.word.lower() for each in readings}
-    if doubted := [each for each in readings if each.lemma and each.lemma.lower() not in words]:
+    # A lemma of two words, such as "in der", is that of a contraction, and never occurs as a word.
+    single = (each for each in readings if len(each.lemma.split()) == 1)
+    doubted = [each for each in single if each.lemma.lower() not in words]
+    if language in _HELPED and doubted:
         task = [each.word for each in doubted], language
         (opinions,) = ordered_map(_looked_up, [task], 1, scheduler=scheduler)
         for each, lemma in zip(doubted, opinions, strict=True):
@@ -49,4 +56,9 @@ def mended_lemmas(
 
 
 def _looked_up(task: tuple[list[str], str]) -> list[str]:
-    return lemmas_of(*task)
+    """Each word's lemma, or "" if the dictionary lacks the word."""
+    from simplemma import is_known
+
+    words, language = task
+    pairs = zip(words, lemmas_of(words, name_of(language)), strict=True)
+    return [lemma if is_known(word, language) else "" for word, lemma in pairs]

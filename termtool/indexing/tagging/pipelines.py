@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -11,6 +12,9 @@ from typing import Any
 from termtool.base.errors import UsageError, missing_extra, quoted
 from termtool.sources.files import fingerprint
 from termtool.tokens.lemmas import lemmatizer_version
+
+_SUBJECTS = {"nsubj", "sb"}  # every set of labels that a word sketch reads has one of these
+_CLASSIFIERS = "tagger|morphologizer|attribute_ruler"  # the components that give word classes
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Pipeline:
     spacy_version: str
     digest: str  # of its files, because a pipeline that is trained again may keep its version
     size: int  # of its files, in bytes
+    gives_lemmas: bool
+    gives_sketch: bool  # it has word classes, and relations whose labels a sketch reads
 
     def record(self) -> dict[str, Any]:
         """What an index records of it. A folder goes by its pipeline's name, and not its path."""
@@ -46,7 +52,9 @@ def find_pipeline(given: str) -> Pipeline:
     try:
         meta = json.loads((folder / "meta.json").read_bytes())
         language, name, release = (str(meta[key]) for key in ("lang", "name", "version"))
-    except (OSError, ValueError, KeyError, TypeError):
+        components = " ".join(meta.get("pipeline", ()))
+        labels = {label for own in meta.get("labels", {}).values() for label in own}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         raise UsageError(
             f"{folder / 'meta.json'} does not describe a spaCy pipeline; install or save it again"
         ) from None
@@ -60,6 +68,8 @@ def find_pipeline(given: str) -> Pipeline:
         spacy_version=version("spacy"),
         digest=hashlib.sha256(json.dumps(marks).encode()).hexdigest()[:16],
         size=sum(path.stat().st_size for path in files),
+        gives_lemmas="lemmatizer" in components,
+        gives_sketch=bool(labels & _SUBJECTS and re.search(_CLASSIFIERS, components)),
     )
 
 

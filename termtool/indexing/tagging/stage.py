@@ -10,11 +10,12 @@ from contextlib import closing
 from itertools import tee
 from pathlib import Path
 
+from termtool.base.errors import UsageError
 from termtool.base.messages import held_messages, note
 from termtool.base.progress import track
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.tagging.analyses import Analyses, AnalysisCollector
-from termtool.indexing.tagging.cautions import Preview, warn_of_layers
+from termtool.indexing.tagging.cautions import Preview
 from termtool.indexing.tagging.mending import mended_lemmas
 from termtool.indexing.tagging.parsing import Analysis, analyse, unload
 from termtool.indexing.tagging.pieces import pieces_of
@@ -38,11 +39,13 @@ def tag_sources(
     scratch: Path,
     runtime: Runtime,
 ) -> Analyses:
+    if options.lemma and pipeline.gives_lemmas:
+        raise UsageError(f"--lemma does not go with {pipeline.name}, which gives lemmas; drop it")
     collector, preview = AnalysisCollector(scratch), Preview()
+    tagger = key_of("by", b"", _FORMAT, pipeline.digest, pipeline.spacy_version)[:19]
 
     def key(paragraphs: list[str]) -> str:
-        text = "\n".join(paragraphs).encode()
-        return key_of("tag", text, _FORMAT, pipeline.digest, pipeline.spacy_version)
+        return f"{_text_key(paragraphs)}.{tagger}"
 
     def untagged() -> Iterator[list[str]]:
         seen = set()
@@ -59,7 +62,7 @@ def tag_sources(
     with open(scratch / "untagged", "w+", encoding="ascii") as waiting:
         with held_messages():  # the scan reads it all again, and warns
             count = sum(waiting.write(f"{json.dumps(task)}\n") > 0 for task in _tasks(untagged()))
-        preview.warn(pipeline)
+        preview.check(pipeline)
         waiting.seek(0)
         sent, tasks = tee((pipeline, json.loads(line)) for line in waiting)
         jobs = _jobs(pipeline, count, runtime)
@@ -70,9 +73,21 @@ def tag_sources(
                     cache.put(key(paragraphs), list(analysis))
                     collector.add(paragraphs, analysis)
     unload()
-    warn_of_layers(pipeline, collector.layers, options)
     mends = mended_lemmas(collector.readings(), pipeline.language, runtime.scheduler)
     return collector.finish(mends, options.split == "line")
+
+
+def tags_still_in_use(
+    files: list[SourceFile], options: IndexOptions, cache: Cache, runtime: Runtime
+) -> list[str]:
+    """The keys of any pipeline's work on text that the index still holds."""
+    with held_messages():
+        texts = {_text_key(each.paragraphs) for each in pieces_of(files, options, cache, runtime)}
+    return [key for key in cache.keys("tag") if key.partition(".")[0] in texts]
+
+
+def _text_key(paragraphs: list[str]) -> str:
+    return key_of("tag", "\n".join(paragraphs).encode())
 
 
 def _jobs(pipeline: Pipeline, tasks: int, runtime: Runtime) -> int:

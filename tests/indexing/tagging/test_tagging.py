@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import re
 import subprocess
@@ -15,6 +16,7 @@ from termtool.index.heads import heads_of
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.indexing.tagging import parsing, pieces, pipelines, stage, stretches
+from termtool.indexing.tagging.mending import Reading, mended_lemmas
 
 MODEL = "en_core_web_sm"
 TAG = ["--tag", MODEL]
@@ -192,11 +194,48 @@ def test_odd_characters_lose_no_letter(tt):
 
 
 @needs_model
-def test_another_language_and_an_idle_lemma_option_get_warnings(tt):
+def test_another_language_and_an_idle_lemma_option_are_refused_at_once(tt, tagged):
+    french = "Le chat de la voisine est dans le jardin, et il ne veut pas que je le prenne. "
+    write_files("texts", [french * 9 + " ".join(f"mot{n}" for n in range(50))])
+    assert "are French" in tt("index", "texts", *TAG, code=2).err
+    assert "--lemma does not go" in tt("index", "texts", *TAG, "--lemma", "english", code=2).err
+    assert not tagged
     assert not tt.index([TALE[:500]], *TAG, "-q").err
-    french = "Le chat de la voisine est dans le jardin, et il ne veut pas que je le prenne."
-    told = tt.index([french], *TAG, "--lemma", "french").err
-    assert "look French" in told and "--lemma does nothing" in told
+
+
+@needs_model
+def test_the_tags_of_unchanged_text_outlast_a_run_without_tag(tt, tagged):
+    tt.index(["We sang.", "They left.", "Zeb slept."], *TAG)
+    tt.index(["We sang.", "They stayed.", "Zeb slept."], "--exclude", "Zeb")
+    assert len(list(Path("termtool-out").rglob("tag-*"))) == 1
+    tagged.clear()
+    tt("index", "texts", *TAG)
+    assert tagged == ["They stayed.", "Zeb slept."]
+
+
+@needs_model
+def test_a_second_opinion_mends_only_what_it_knows():
+    kept = [("webhooks", "webhook", "NOUN"), ("cannot", "can not", "AUX"), ("tax", "tax", "NOUN")]
+    readings = [Reading(*each) for each in [*kept, ("taxes", "taxis", "NOUN")]]
+    assert mended_lemmas(readings, "en", None) == {readings[-1]: "tax"}
+    portuguese = [("no", "em o", "ADP"), ("o", "o", "DET"), ("deste", "de este", "ADP")]
+    assert not mended_lemmas([Reading(*each) for each in portuguese], "pt", None)
+
+
+@needs_model
+def test_a_pipeline_may_print_in_a_worker(tt, monkeypatch):
+    import spacy
+
+    spacy.blank("en").to_disk("mine")
+    # A package is loaded through its own code.
+    code = "import spacy\ndef load(**_):\n print('loading')\n return spacy.blank('en')\n"
+    write_files("mine", {"__init__.py": code})
+    write_files("mine-1.dist-info", {"METADATA": "Name: mine\nVersion: 1\n"})
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    monkeypatch.setattr(stage, "_TASK", 1)
+    result = tt.index(["Dogs bark.", "Cats purr."], "--tag", "mine", "--jobs", 2)
+    assert layer("word") == ["dogs", "bark", "cats", "purr"] and not result.out
 
 
 @needs_model
@@ -210,7 +249,7 @@ def test_a_folder_is_a_pipeline_and_a_look_up_does_not_import_spacy(tt, tagged):
         nlp.to_disk("mine")
         told = tt.index(["Dogs bark. Do n't"], "--tag", "mine").err
         assert layer("pos")[:2] == ["_", pos]
-    assert "lemmas or relations" in told
+    assert "no word sketch" in told
     assert (Index(indexed.PATH).breaks & 2).nonzero()[0].tolist() == [0, 2]
     code = "import sys; from termtool.cli.main import execute; execute(['freq', 'bark']); "
     subprocess.run([sys.executable, "-c", code + "assert 'spacy' not in sys.modules"], check=True)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, ranges
-from termtool.index.heads import NO_HEAD, heads_of
+from termtool.index.heads import NO_HEAD
 from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.questions.collocates.sketch.grammar import (
     ADP,
@@ -25,7 +25,6 @@ from termtool.questions.collocates.sketch.grammar import (
     CONJUNCT,
     MODIFIER,
     OBJECT,
-    OTHER,
     PARTICLE,
     PHRASAL,
     PREDICATE,
@@ -67,22 +66,11 @@ def trees_of(grammar: Grammar) -> Iterator[tuple["Trees", list[Links]]]:
 
 
 class Trees:
-    """The parses of some documents. One that is not selected has no arcs.
-
-    A *place* counts tokens from their `start`. The arrays have one place more, at the end, which
-    is where NO_HEAD points.
-    """
+    """The Parses of some documents, in which each item of a list stands where the first does."""
 
     def __init__(self, grammar: Grammar, first: int, end: int) -> None:
-        index, self._alive = grammar.index, grammar.alive
-        bounds = index.doc_starts[first : end + 1]
-        self.start, stop = bounds[[0, -1]].tolist()
-        self.classes = np.append(grammar.classes(self.start, stop), np.uint8(OTHER))
-        self._arcs = np.append(grammar.arcs(self.start, stop), np.uint8(Arc.NONE))
-        if index.filters:
-            self._arcs[:-1] *= index.selected[first:end].repeat(np.diff(bounds))
-        self._heads = np.append(heads_of(index, np.arange(self.start, stop)) - self.start, NO_HEAD)
-        np.maximum(self._heads, NO_HEAD, out=self._heads)
+        self._alive = grammar.alive
+        self.start, self._arcs, self.classes, self._heads = grammar.parses(first, end)
         # The later items of lists, and the first item of the list of each.
         self._items = np.flatnonzero((self._arcs == Arc.CONJ.value) & (self._heads != NO_HEAD))
         self._leaders = self._first_items()

@@ -15,6 +15,9 @@ from termtool.index.schema import GAP
 from termtool.questions.collocates.sketch.grammar import CLASSES, PREPOSITION, RELATIONS, Grammar
 from termtool.questions.collocates.sketch.trees import Links, trees_of
 
+# spaCy's Spanish and French take these for their own lemmas.
+_WITHOUT_ARTICLE = {"del": "de", "al": "a", "du": "de", "au": "à", "aux": "à"}
+
 
 class Nodes(NamedTuple):
     """The word that stands for each hit, in order, and where that hit starts and ends."""
@@ -108,6 +111,7 @@ def _prepositions(grammar: Grammar, firsts: Array, lasts: Array) -> tuple[list[s
     """The distinct prepositions among these runs of words, and which of them each run is.
 
     An ADP goes by its lemma, so that d' is de. Another word stays, as in "according to".
+    A treebank cuts the article off del, au and no, which a tagger leaves whole.
     """
     words, lemmas, pos = grammar.words, grammar.lemmas, grammar.pos
     places = firsts[:, None] + np.arange((lasts - firsts).max() + 1)
@@ -118,7 +122,12 @@ def _prepositions(grammar: Grammar, firsts: Array, lasts: Array) -> tuple[list[s
     codes[inside] = np.where(is_adposition, lemmas.tokens[places], words.tokens[places] + count)
 
     def spelling(code: int) -> str:
-        return lemmas.terms[code] if code < count else words.terms[code - count]
+        if code >= count:
+            return words.terms[code - count]
+        lemma = lemmas.terms[code]
+        if words.terms.find(lemma) is None:  # no has the lemma "em o"
+            lemma = lemma.partition(" ")[0]
+        return _WITHOUT_ARTICLE.get(lemma, lemma)
 
     runs = list(map(tuple, codes.tolist()))
     numbers = {run: number for number, run in enumerate(dict.fromkeys(runs))}
