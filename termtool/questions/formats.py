@@ -9,6 +9,7 @@ from typing import Any
 
 from termtool.base.characters import CONTROLS, inert
 
+NO_CHART = "these rows are no ranked list, and have no chart; end -o in .tsv or .csv"
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 
 

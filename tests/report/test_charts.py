@@ -86,6 +86,26 @@ def test_a_ranked_list_is_bars(index):
     assert [bar.get_width() for bar in axes.patches] == [5, 5, 2] and axes.get_xlabel() == "count"
 
 
+@pytest.mark.parametrize(
+    ("line", "label"),
+    [
+        ("terms", "count"),
+        ("collocates war --min-count 1", "logdice"),
+        ("keywords --a side=up --min-count 1 --min-docs 1", "score"),
+        ("similar war", "score"),
+    ],
+)
+def test_any_ranked_list_is_drawn_with_its_command(tt, index, line, label):
+    tt("ppmi")
+    tt(*line.split(), "-o", "chart.svg")
+    assert label in texts() and f"The rows of: termtool {line.split()[0]}" in " ".join(texts())
+
+
+@pytest.mark.parametrize("line", ["kwic war", "info", "terms --lines war", "terms --no-header"])
+def test_other_rows_have_no_chart(tt, index, line):
+    assert "chart" in tt(*line.split(), "-o", "x.svg", code=2).err and not Path("x.svg").exists()
+
+
 def test_threads_draw_the_charts_that_one_does(index):
     def chart(question):
         return chart_svg(question, ask(question, Corpus.of(index)))

@@ -1,8 +1,6 @@
 from dataclasses import replace
-from importlib.util import find_spec
 
 from termtool.base.conditions import only
-from termtool.base.errors import missing_extra
 from termtool.cli.command import command
 from termtool.cli.params import applies, input_option, options_of, rows_options, text_option
 from termtool.cli.piped import piped_queries
@@ -29,11 +27,6 @@ from termtool.questions.counts.freq import Freq, is_match
         lambda o: o.text != "-" or "-" not in (*o.patterns, str(o.from_file)),
         "and the patterns or hits cannot both come from stdin; type one of them",
     ),
-    only(
-        "format no_header",
-        lambda o: not (o.output and o.output.suffix.lower() in (".svg", ".png", ".pdf")),
-        "is not for a chart; drop it",
-    ),
 )
 @text_option
 @input_option
@@ -42,22 +35,8 @@ def freq(session: Session, question: Freq) -> None:
     if "-" in question.patterns:
         patterns = piped_queries(question.patterns, question.selection(session.corpus))
         question = replace(question, patterns=patterns)
-    if session.output and session.output.suffix.lower() in (".svg", ".png", ".pdf"):
-        if not find_spec("matplotlib"):
-            raise missing_extra("report", "a chart")
-        from termtool.report.charts.files import write_chart
-
+    if session.row_format == "chart":
         question = question.for_chart()
-        answer = session.ask(question)
-        session.protect(session.output)
-        write_chart(
-            question,
-            answer,
-            session.corpus.index if question.from_file else question.selection(session.corpus),
-            session.output,
-        )
-        session.say(f"wrote {session.output}")
-        return
     answer = session.ask(question)
     session.show(answer, _with_bars(question) if question.by and not question.lines else None)
 

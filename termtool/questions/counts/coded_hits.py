@@ -68,8 +68,8 @@ class CodedHits:
         warn_if_no_interval(question, rows)
         if len(hits) and not question.lines:
             note(
-                f"per_million counts only the {plural(len(hits), 'hit')} of {hits.name}; if they "
-                "are a sample, read the counts and shares, and not that rate"
+                f"{hits.name} has {plural(len(hits), 'hit')}; if they are a sample, it gives "
+                "counts and shares, but no true rate per million"
             )
 
         def cell_of(row: Any) -> int:

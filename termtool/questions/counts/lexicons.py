@@ -1,4 +1,4 @@
-"""A lexicon: categories of patterns, from a table or a plain list as people save them."""
+"""A lexicon: categories of patterns, from a table, a plain list or a .dic file."""
 
 import re
 from collections import Counter
@@ -16,6 +16,8 @@ _CATEGORY = "category categories class sentiment emotion topic theme label group
 _PATTERN = "pattern patterns word words term terms entry phrase keyword query".split()
 _COMMENT = re.compile(r"#+(\s|$)")  # but #hashtag is an entry
 _CUT_REPEAT = re.compile(r"\{\s*\d*$")  # the comma in []{0,3} parts no cells
+_DIC_CATEGORY = re.compile(r"([0-9]{1,9})\s+(\S.*?)(?: \(.*\))?")  # 31 posemo (Positive Emotions)
+_DIC_ENTRY = re.compile(r"([^\t]+(?=\t)|[^\t]+?)((?:\s+[0-9]{1,9})+)")
 _LAYOUT = "give it the header category,pattern and a row for each pattern, or make it a plain list"
 
 
@@ -31,17 +33,19 @@ def read_lexicons(paths: Iterable[str | Path]) -> dict[str, list[str]]:
 
 
 def _read(path: Path) -> dict[str, list[str]]:
-    content = table_file(path)
-    content = list(content) if isinstance(content, Iterable) else content  # it may be read twice
-    table, rows = _rows(read_table(content, str(path), lambda cells: bool(_named_columns(cells))))
+    content, name = table_file(path), str(path)
+    if isinstance(content, Iterable):
+        content = _without_semicolon_comments(list(content))  # it may be read twice
+        if next(filter(None, map(str.strip, content)), "") == "%":
+            return _dic(content, name)
+    table, rows = _rows(read_table(content, name, lambda cells: bool(_named_columns(cells))))
+    wide = sum(len(cells) > 1 and not _CUT_REPEAT.search(cells[0]) for _, cells in rows)
     if columns := _named_columns(table.header.cells):
         entries = _under_header(table, rows, columns)
-    elif 2 * sum(len(cells) > 1 and not _CUT_REPEAT.search(cells[0]) for _, cells in rows) > len(
-        rows
-    ):
+    elif wide > len(rows) / 2:
         entries = _without_header(table, rows)
     else:
-        entries = _listed(*_rows(read_table(content, str(path), separators="\t")), path.stem)
+        entries = _listed(*_rows(read_table(content, name, separators="\t")), path.stem)
     names: dict[str, str] = {}
     categories: dict[str, list[str]] = {}
     for row in entries:
@@ -49,9 +53,43 @@ def _read(path: Path) -> dict[str, list[str]]:
         if not category or not pattern:
             lacking = "pattern" if category else "category"
             raise table.error(row, f"there is no {lacking}; fill it in on every row")
-        categories.setdefault(names.setdefault(folded(category), category), []).append(pattern)
+        own = categories.setdefault(names.setdefault(folded(category), category), [])
+        own += filter(None, map(str.strip, pattern.splitlines()))  # each line of a cell is an entry
     if not categories:
         raise DataError(f"{path} holds no pattern; {_LAYOUT}")
+    return categories
+
+
+def _without_semicolon_comments(lines: list[str]) -> list[str]:
+    """A line that starts with ; is a comment, unless semicolons part the cells of the table."""
+    kept = ["\n" if line.lstrip().startswith(";") else line for line in lines]
+    rest = "".join(kept)
+    return lines if ";" in rest or not rest.strip() else kept
+
+
+def _dic(lines: list[str], name: str) -> dict[str, list[str]]:
+    """LIWC's format. Between two lines of %, each category follows its number. After them, each
+    entry is followed by the numbers of its categories.
+    """
+    names: dict[int, str] = {}
+    categories: dict[str, list[str]] = {}
+    percent_signs = 0
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line == "%":
+            percent_signs += 1
+        elif percent_signs == 1 and (match := _DIC_CATEGORY.fullmatch(line)):
+            names[int(match[1])] = match[2]
+            categories[match[2]] = []
+        elif percent_signs > 1 and (match := _DIC_ENTRY.fullmatch(line)):
+            for key in map(int, match[2].split()):
+                if key not in names:
+                    raise DataError(f"{name}, line {number}: no category has the number {key}")
+                categories[names[key]].append(match[1])
+        elif line:
+            form = "a number and a category" if percent_signs == 1 else "an entry and its numbers"
+            raise DataError(f"{name}, line {number}: {line[:60]} is not {form}; mend or delete it")
+    if not any(categories.values()):
+        raise DataError(f"{name} holds no entry after its second line of %")
     return categories
 
 
@@ -70,13 +108,14 @@ def _named_columns(cells: list[str]) -> list[int]:
 
 def _under_header(table: Table, rows: list[Row], columns: list[int]) -> list[Row]:
     header = table.header
-    if unused := [name for n, name in enumerate(header.cells) if name and n not in columns]:
-        warn(
-            f"{table.name}: every row counts alike, whatever it has under {listing(unused)}; "
-            "delete any rows that should not count"
-        )
     below = iter([row for row in rows if row.line > header.line])
-    records = Table(table.name, table.separator, [], header, below).records()
+    records = list(Table(table.name, table.separator, [], header, below).records())
+    for place, name in enumerate(header.cells):
+        if place not in columns and {cells[place] for _, cells in records} == {"0", "1"}:
+            raise DataError(
+                f"{table.name} has 0 or 1 under {name}, and every row would count alike; delete "
+                "the rows that should not count, or else that column"
+            )
     return [Row(line, [cells[n] for n in columns]) for line, cells in records]
 
 

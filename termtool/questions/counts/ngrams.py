@@ -21,7 +21,6 @@ from termtool.index.spans import Spans
 from termtool.linalg.sparse import Sparse
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.questions.counts.ngram_counts import NgramCounts, Units, unbroken
-from termtool.questions.counts.ngram_counts import occurrences as occurrences
 from termtool.store.scratch import temporary_folder
 from termtool.store.spool import Spool
 

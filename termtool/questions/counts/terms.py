@@ -83,7 +83,7 @@ class Terms(TermListOptions, CountingQuestion):
         ),
         *only(
             "hits",
-            lambda o: o.within is not None or o.hits == "outer",
+            lambda o: o.within is not None,
             "chooses among the matches of a pattern; add --in, or drop it",
         ),
     )

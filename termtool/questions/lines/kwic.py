@@ -33,7 +33,7 @@ class Kwic(KwicOptions, HitsQuestion):
         *only("from_file", lambda o: o.pattern is None, "replaces the pattern; keep one of them"),
         *only(
             "hits",
-            lambda o: not o.from_file or o.hits == "outer",
+            lambda o: not o.from_file,
             "chooses among a pattern's matches, so it does not go with --from; drop it",
         ),
     )

@@ -26,16 +26,18 @@ Place = tuple[int, int]  # a hit's start and end in the corpus
 _LOWER = bytes(range(256)).lower()
 _IS_LETTER = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
 _NO_LETTERS = bytes(np.flatnonzero(~_IS_LETTER).tolist())
-# The spaces, controls and punctuation beyond ASCII, in UTF-8; and a control that was written out.
+# The spaces, controls and punctuation beyond ASCII, in UTF-8.
 _WIDE_MARKS = re.compile(rb"\xc2[\x80-\xbf]|\xe2[\x80\x81].|\xe3\x80[\x80-\x82]|\xe1\x9a\x80")
-_WRITTEN_OUT = re.compile(r"\\(?:x[0189][0-9a-f]|x7f|u20[26][0-9a-f]|r)")
+# A control that was written out, and the error that a spreadsheet makes of a cell like "-water".
+_NO_TEXT = re.compile(r"\\(?:x[0189][0-9a-f]|x7f|u20[26][0-9a-f]|r)|^(?:#¿?[A-Z]+[?!]|Err:\d+)$")
 
 _KEY = 16  # bytes on each side of a centre, by which its places are filed
 _LEAST_CONTEXT = 8  # bytes; with fewer, one use of a word cannot be told from another
 _NEAREST = 50  # places whose contexts are compared with an edited one
-# The share of its context that an edited line must keep: if the centre's two neighbours are as they
-# were, and if not. No other place may come within the lead.
-_BETWEEN_NEIGHBOURS, _ELSEWHERE, _LEAST_LEAD = 0.4, 0.75, 0.25
+_NEAR = 500  # bytes
+# The share of its context that an edited line must keep: if its centre is near where it is expected
+# and between the same two words, and if not. No other place may come within the lead.
+_IN_PLACE, _ELSEWHERE, _LEAST_LEAD = 0.45, 0.75, 0.25
 
 
 class Saved(NamedTuple):
@@ -79,7 +81,7 @@ def found_again(index: Index, rows: Sequence[Saved]) -> list[Place | None]:
 
 
 def _typed(cell: str) -> bytes:
-    return _letters(_WRITTEN_OUT.sub("", cell).encode())
+    return _letters(_NO_TEXT.sub("", cell).encode())
 
 
 def _letters(data: bytes) -> bytes:
@@ -100,10 +102,15 @@ def _unmoved(index: Index, documents: list[int | None], hits: list[_Hit]) -> lis
     for number, first, last in zip(inside, *spans, strict=True):
         hit = hits[number]
         before, after = (2 * len(side) + 64 for side in (hit.left, hit.right))  # with the spaces
+        # The left side alone proves little: it stays when a sentence is deleted, and the next
+        # starts alike. The position and a whole right side are proof enough.
         if not hit.centre or (
             _letters(passages.raw(first, last)) == hit.centre
-            and _letters(passages.raw(max(first - before, 0), first)).endswith(hit.left)
             and _letters(passages.raw(last, last + after)).startswith(hit.right)
+            and (
+                len(hit.right) >= _KEY
+                or _letters(passages.raw(max(first - before, 0), first)).endswith(hit.left)
+            )
         ):
             places[number] = inside[number]
     return places
@@ -176,24 +183,27 @@ class _Document:
         offsets = self._offsets_of(hit.centre)
         if not len(offsets) or not len(self._starts):
             return set()
-        middle = int(np.searchsorted(offsets, self._starts.take(token, mode="clip")))
+        expected = int(self._starts.take(token, mode="clip"))
+        middle = int(np.searchsorted(offsets, expected))
         offsets = offsets[max(middle - _NEAREST, 0) : middle + _NEAREST]
         offsets = offsets[_among(offsets, self._starts) & _among(offsets + length, self._ends)]
-        lefts, rights = list(_fours(hit.left)), list(_fours(hit.right))
-
-        def likeness(offset: int) -> float:
-            left = letters[max(offset - 3 * len(hit.left) // 2, 0) : offset]
-            right = letters[offset + length : offset + length + 3 * len(hit.right) // 2]
-            shared = sum(map(left.__contains__, lefts)) + sum(map(right.__contains__, rights))
-            return shared / (len(lefts) + len(rights))
-
-        ranked = sorted(((likeness(offset), offset) for offset in offsets.tolist()), reverse=True)
-        (best, offset), (second, _), *_ = [*ranked, (0.0, 0), (0.0, 0)]
         before = _typed("".join(re.findall(r"\w+", hit.saved.left)[-1:]))
         after = _typed("".join(re.findall(r"\w+", hit.saved.right)[:1]))
-        is_between = letters.endswith(before + hit.centre + after, 0, offset + length + len(after))
-        least = _BETWEEN_NEIGHBOURS if is_between else _ELSEWHERE
-        is_clear = best >= least and best - second >= _LEAST_LEAD
+        ranked = [(0.0, 0, False)] * 2
+        for offset in offsets.tolist():
+            left = letters[max(offset - 3 * len(hit.left) // 2, 0) : offset]
+            right = letters[offset + length : offset + length + 3 * len(hit.right) // 2]
+            is_between = left.endswith(before) and right.startswith(after)
+            # Another use of the word in the same line shares the context, but touches none of it.
+            touches = left.endswith(hit.left[-_LEAST_CONTEXT:] or b" ")
+            touches |= right.startswith(hit.right[:_LEAST_CONTEXT] or b" ")
+            if is_between or touches:
+                likeness = (_share_kept(hit.left, left) + _share_kept(hit.right, right)) / 2
+                is_in_place = is_between and abs(offset - expected) <= _NEAR
+                is_enough = likeness >= (_IN_PLACE if is_in_place else _ELSEWHERE)
+                ranked.append((likeness, offset, is_enough))
+        (best, offset, is_enough), (second, *_), *_ = sorted(ranked, reverse=True)
+        is_clear = is_enough and best - second >= _LEAST_LEAD
         return set(self._places([offset], length)) if is_clear else set()
 
     def _offsets_of(self, letters: bytes) -> Array:
@@ -227,5 +237,7 @@ def _among(values: Array, ordered: Array) -> Array:
     return np.asarray(ordered.take(np.searchsorted(ordered, values), mode="clip") == values)
 
 
-def _fours(letters: bytes) -> Iterator[bytes]:
-    return (letters[n : n + 4] for n in range(len(letters) - 3))
+def _share_kept(saved: bytes, text: bytes) -> float:
+    """The share of the saved runs of four letters that the text has; a half if there are none."""
+    runs = [saved[n : n + 4] in text for n in range(len(saved) - 3)]
+    return sum(runs) / len(runs) if runs else 0.5

@@ -22,10 +22,13 @@ from termtool.base.options import item_types, types_of
 from termtool.base.version import __version__
 from termtool.index import schema
 from termtool.index.index import Index
+from termtool.questions.corpus import Corpus
 from termtool.questions.counts.freq import Freq
+from termtool.questions.formats import NO_CHART
 from termtool.questions.question import Answer, Question
 from termtool.report.charts.dispersion import draw_dispersion
 from termtool.report.charts.rates import draw_frequencies, draw_ranking, printable
+from termtool.store.archive import Archive
 from termtool.store.scratch import replacing, scratch_folder
 
 _SIZE = (8.0, 4.5)  # inches; bars make it as high as they need
@@ -58,7 +61,7 @@ def draw(figure: Figure, question: Question, answer: Answer) -> list[str]:
             return draw_dispersion(figure, answer)
         return draw_frequencies(figure.add_subplot(), question, answer)
     if answer.ranked_by is None:
-        raise UsageError("these rows are no ranked list, and have no chart; end -o in .tsv or .csv")
+        raise UsageError(NO_CHART)
     return draw_ranking(figure.add_subplot(), answer)
 
 
@@ -82,14 +85,14 @@ def chart_svg(question: Question, answer: Answer) -> tuple[str, list[str]]:
         return svg_element(figure), caption
 
 
-def write_chart(question: Question, answer: Answer, index: Index | None, output: Path) -> None:
+def write_chart(question: Question, answer: Answer, corpus: Corpus, output: Path) -> None:
     """Write .svg, .png or .pdf.
 
     The caption names the documents, and says how to read the picture. The file's metadata has the
     command, termtool's version and the index's digest. Neither names a folder.
     """
     format, command = output.suffix.lower()[1:], _command(question)
-    source = f"index {index.archive.meta['digest']}" if index else ""
+    source = ", ".join(f"{path.stem} {Archive(path).meta['digest']}" for path in corpus.opened)
     made_by = f"termtool {__version__}"
     metadata: dict[str, dict[str, str | None]] = {
         "svg": {"Description": command, "Source": source, "Creator": made_by, "Date": None},
@@ -98,13 +101,17 @@ def write_chart(question: Question, answer: Answer, index: Index | None, output:
     }
     with styled_figure() as figure:
         remarks = draw(figure, question, answer)
-        if not isinstance(question, Freq):  # the bars do not say what was asked
+        if isinstance(question, Freq) and not question.from_file:
+            remarks.insert(0, _selection(question.selection(corpus)))
+        else:  # the picture does not say what was asked
             remarks.append(f"The rows of: {command}")
-        _caption(figure, " ".join([_selection(index), *remarks] if index else remarks))
+        _caption(figure, " ".join(remarks))
         with warnings.catch_warnings(record=True) as met:
             warnings.simplefilter("always")
-            read = [index.archive.path] if index else []
-            with scratch_folder(output) as scratch, replacing(output, scratch, read) as file:
+            with (
+                scratch_folder(output) as scratch,
+                replacing(output, scratch, corpus.opened) as file,
+            ):
                 figure.savefig(
                     file, format=format, dpi=200, bbox_inches="tight", metadata=metadata[format]
                 )

@@ -93,7 +93,8 @@ def draw_ranking(axes: Axes, answer: Answer) -> list[str]:
         note(f"the chart shows {shown}")
         rows, remarks = rows[:MAX_BARS], [f"These are {shown}."]
     # A column that is the same in every row, as a lone query is, tells no bar from another.
-    keys = [key for key in answer.keys if len({getattr(row, key) for row in rows}) > 1]
+    naming = dict.fromkeys([*answer.keys, "doc"])
+    keys = [key for key in naming if len({getattr(row, key, None) for row in rows}) > 1]
     names = [", ".join(str(getattr(row, key)) for key in keys or answer.keys) for row in rows]
     (column,) = (each for each in fields(answer.row_type) if each.name == answer.ranked_by)
     values = np.array([[getattr(row, column.name) for row in rows]], float)

@@ -57,6 +57,9 @@ def test_a_token_counts_once_in_a_category(tmp_path, monkeypatch, block):
         "\ufeffWord;Category\r\n\r\nwar*;war\r\narmed force;WAR \r\n;\r\npeace;peace",
         "My topics\n\n\tcategory\tpattern\n# of arms\n\twar\twar*|force\n\tpeace\tpeace\n",
         "war\twar*\nwar\tarmed force\npeace\tno []{0,2} peace\n",
+        'category,pattern,note\nwar,"war*\r\narmed force\n",two\npeace,peace,\n',
+        ";category;pattern\n;war;war*|force\n;peace;peace\n",
+        "%\r\n1\twar (Arms)\r\n\t02 peace\r\n%\r\nwar*\t1\t\r\narmed force 1\npeace\t2\n\n",
     ],
 )
 def test_a_table_as_people_save_it(count, text):
@@ -73,6 +76,7 @@ def test_the_rest_of_a_pattern_that_marks_a_slot_is_only_its_context(count):
         "war*\nno []{0,2} peace\n",
         "no []{0,2} peace\nthe []{0,1} war*\n",
         "# words of war\r\n\r\nwar*\r\n  Armed force \r\nwar\r\n",
+        ";;;;;\n; Words of war, by A; B\n;\n\nwar*\n;rare\narmed force\n",
     ],
 )
 def test_a_plain_list_is_one_category(count, text):
@@ -82,7 +86,6 @@ def test_a_plain_list_is_one_category(count, text):
 @pytest.mark.parametrize(
     ("text", "counts", "message"),
     [
-        ("word,emotion,association\nwar,fear,1\n", {"fear": 1}, "under association"),
         ("Topics\nwar,war*\nwar,force\npeace,peace\n", COUNTS, "line 1 is skipped as a title"),
         ("Art,Wort\nwar,war*\nwar,force\n", {"Art": 0, "war": 3}, "if it is a header"),
         ("peace, war\n", {"peace": 1}, "is read as the category peace"),
@@ -107,6 +110,11 @@ def test_what_is_not_counted_is_named(count, text, counts, message):
             "2 patterns of the lexicon: [word=, [pos=X]",
         ),
         ("war\npeace\narms\tforce\n", "line 3: this row has several cells"),
+        ("word,emotion,association\nwar,fear,1\nwar,joy,0\n", "0 or 1 under association"),
+        ("%\n1\twar\n%\nwar*\t1\t2\n", "line 4: no category has the number 2"),
+        ("%\n1\twar\n%\nlike\t(02 1)1/1\n", "line 4: like"),
+        ("%\n1\twar\nwar*\t1\n", "is not a number and a category"),
+        ("category;pattern\nwar;war*\n;force\n", "line 3: there is no category"),
         ("category,pattern\n", "holds no pattern"),
     ],
 )

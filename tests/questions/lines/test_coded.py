@@ -77,6 +77,7 @@ def test_a_tsv_file_quotes_what_needs_it_and_a_pipe_does_not(tt, coded):
 def test_a_file_as_a_spreadsheet_saves_it(tt, coded):
     rows = [{name.title(): row[name] for name in reversed(row)} for row in reversed(coded)]
     rows[0] |= {"Start": f"{rows[0]['Start']}.0", "Code": "'-", "Centre": "MIGRANT"}
+    rows[1]["Right"], rows[2]["Left"] = "#NAME?", "(a sum of money)"
     write([rows[0], dict.fromkeys(rows[0], ""), *rows[1:]], encoding="utf-8-sig", delimiter=";")
     assert codes(tt) == CODES
 
@@ -108,6 +109,15 @@ def test_a_hit_that_is_gone_is_named_and_never_taken_for_another(tt, coded):
     result = tt("kwic", "--from", "coded.csv")
     assert "line 3 (a.txt: migrant)" in result.err
     assert codes(tt) == {word: code for word, code in CODES.items() if word != "camp"}
+
+
+def test_the_next_sentence_does_not_inherit_the_code_of_one_that_starts_alike(tt):
+    first, gone, last = "It was late in the year. ", "We sold the farm to him. ", "We left in May."
+    tt.index([first + gone + last + " Then we came back."])
+    tt("kwic", "we", "-o", "all.csv")
+    write([row | {"code": str(n)} for n, row in enumerate(read("all.csv")) if n != 1])
+    tt.index([first + last + " Then we came back."])
+    assert codes(tt) == {"came": "2"}
 
 
 def test_random_edits_never_move_a_code_to_another_hit(tt):

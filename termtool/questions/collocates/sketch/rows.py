@@ -50,7 +50,7 @@ def sketch(table: SketchTable) -> Answer:
         SketchRow(*labels, int(counts[cell]), int(docs[cell]), float(scores[cell]))
         for labels, cell in cells.items()
     ]
-    return Answer(SketchRow, rows, _KEYS, {"count": _evidence(table, 0, cells)})
+    return Answer(SketchRow, rows, _KEYS, {"count": _evidence(table, 0, cells)}, "logdice")
 
 
 def difference(table: SketchTable) -> Answer:
@@ -73,7 +73,7 @@ def difference(table: SketchTable) -> Answer:
         rows.append(SketchDifference(*labels, side, ll, count_a, count_b, dice_a, dice_b))
     evidence = {"count_a": _evidence(table, 0, cells), "count_b": _evidence(table, 1, cells)}
     return Answer(
-        SketchDifference, rows, _KEYS, evidence, main_count=lambda row: f"count_{row.side}"
+        SketchDifference, rows, _KEYS, evidence, "ll", main_count=lambda row: f"count_{row.side}"
     )
 
 

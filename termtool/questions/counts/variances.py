@@ -1,1 +1,0 @@
-from termtool.questions.counts.ngram_counts import Units as Units
