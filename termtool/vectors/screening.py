@@ -13,11 +13,12 @@ from termtool.base.characters import is_number
 from termtool.base.errors import listing
 from termtool.base.messages import warn
 from termtool.index.index import Index
+from termtool.index.language import stop_list_of
 from termtool.index.schema import LEMMA, WORD
 from termtool.linalg.top import top_k
 from termtool.store.labels import Labels
 from termtool.tokens.rule import Tokenizer
-from termtool.tokens.stop_lists import check_coverage, stop_list
+from termtool.tokens.stop_lists import check_coverage, is_phrase
 from termtool.vectors.options import TermOptions
 
 # Names make up 4 to 9% of the tokens of English plays, speeches and encyclopedia articles.
@@ -39,7 +40,7 @@ class Screen:
     ) -> "Screen":
         """The screen of an index's own terms."""
         names = names_of(index) if no_names else None
-        screen = cls(index.terms, stop_terms(index.tokenizer, options), names, no_numbers)
+        screen = cls(index.terms, stop_terms(index.tokenizer, options, index), names, no_numbers)
         if options.stop_list and index.layer in (WORD, LEMMA):
             stopped = index.term_counts[screen._is_stop].sum()
             check_coverage(options.stop_list, int(stopped), index.token_count)
@@ -104,25 +105,26 @@ def own_stop_words(options: TermOptions) -> tuple[str, ...]:
     return tuple(sorted(set(words) - {""}))
 
 
-def listed_stop_words(options: TermOptions) -> list[str]:
+def listed_stop_words(options: TermOptions, index: Index | None = None) -> list[str]:
     """The words of each --stop-list."""
-    return [word for language in options.stop_list for word in stop_list(language)]
+    return [word for language in options.stop_list for word in stop_list_of(language, index)]
 
 
-def all_stop_words(options: TermOptions) -> tuple[str, ...]:
+def all_stop_words(options: TermOptions, index: Index | None = None) -> tuple[str, ...]:
     """The user's own stop words, and then those of each --stop-list, as they are written."""
-    listed = listed_stop_words(options)
+    listed = listed_stop_words(options, index)
     capitalised = [word.capitalize() for word in listed]  # for an index that keeps case
     return *own_stop_words(options), *listed, *capitalised
 
 
-def stop_terms(tokenizer: Tokenizer, options: TermOptions) -> set[str]:
+def stop_terms(tokenizer: Tokenizer, options: TermOptions, index: Index | None = None) -> set[str]:
     """The terms that --stop-words, --stop-file and --stop-list drop."""
     if not has_stop_words(options):
         return set()
     from termtool.index.layer_rule import LayerTokenizer
 
-    terms = set(tokenizer.terms("\n".join(all_stop_words(options))))
+    words = (word for word in all_stop_words(options, index) if not is_phrase(word, tokenizer))
+    terms = set(tokenizer.terms("\n".join(words)))
     if isinstance(tokenizer, LayerTokenizer) and tokenizer.name not in (WORD, LEMMA):
         # The word "more" stands for its tag, but must not drop every ADJ: only a named tag goes.
         named = {word.casefold() for line in own_stop_words(options) for word in line.split()}

@@ -251,7 +251,7 @@ def test_an_index_that_cannot_give_a_sketch_is_refused(tt):
     tt.index(["good use"])
     assert "--tag MODEL" in tt("collocates", "use", *SKETCH, code=1).err
     Path("texts/0.txt").unlink()
-    index_of(tt, [[parsed("hund/NOUN/2/sb bellen/VERB/0/ROOT")]])
+    index_of(tt, [[parsed("hund/NOUN/2/SUBJ bellen/VERB/0/ROOT")]])
     assert "UD parser" in tt("collocates", "hund", *SKETCH, code=1).err
 
 
