@@ -19,6 +19,7 @@ from termtool.base.common_options import (
 from termtool.base.conditions import Condition, flag, only
 from termtool.base.errors import UsageError
 from termtool.base.options import Declaration, Options, item_types, types_of
+from termtool.cli.render.rows import is_chart
 
 F = TypeVar("F", bound=Callable[..., Any])
 _NUMBERS: dict[type, tuple[Any, str]] = {int: (click.INT, "N"), float: (click.FLOAT, "X")}
@@ -189,13 +190,20 @@ def rows_options(*more_formats: str, npz_takes_rows: bool = True) -> Callable[[F
         ),
         click.option("--no-header", is_flag=True, help="Leave out the column names."),
         click.option(
-            "-o", "--output", type=PATH, help="Write to a .tsv, .csv, .jsonl or .npz file."
+            "-o",
+            "--output",
+            type=PATH,
+            help="Write to a .tsv, .csv, .jsonl or .npz file. A ranked list is drawn in .svg, "
+            ".png or .pdf.",
         ),
         applies(
             only(
                 "format no_header",
                 lambda o: not (npz_takes_rows and writes_npz(o)),
                 "does nothing, since an .npz file holds arrays; for text, end -o in .tsv or .csv",
+            ),
+            only(
+                "format no_header", lambda o: not is_chart(o.output), "is not for a chart; drop it"
             ),
             only("no_header", _has_header, "does nothing, as this format has none; drop it"),
         ),

@@ -18,7 +18,7 @@ from termtool.cli.config import Config
 from termtool.cli.group import KINDS
 from termtool.cli.render import console
 from termtool.cli.render import rows as output
-from termtool.questions.formats import column_name, text_lines
+from termtool.questions.formats import NO_CHART, column_name, text_lines
 
 if TYPE_CHECKING:
     from termtool.cli.render.table import Layout
@@ -112,7 +112,12 @@ class Session:
 
     def show(self, answer: Answer, layout: Layout | None = None) -> None:
         """Print the rows as they come, or write them to -o. A table is drawn by the `layout`."""
-        self.emit(answer.row_type, answer.rows, layout)
+        if self.output and self._question and self.row_format == "chart":
+            self.protect(self.output)
+            output.write_chart(self.output, self._question, answer, self.corpus)
+            self.say(f"wrote {self.output}")
+        else:
+            self.emit(answer.row_type, answer.rows, layout)
 
     def index(self) -> Index:
         """For a stage: the index, narrowed by --where, on the layer of --layer."""
@@ -161,6 +166,8 @@ class Session:
         """--format, or what -o's extension says, or what suits stdout."""
         if self.output and self.output.suffix.lower() == ".npz":
             return "npz"
+        if output.is_chart(self.output):
+            return "chart"
         if self.output and self.output.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise UsageError(
                 f"{self.output} would hold text, and no workbook; end its name in .csv or .tsv"
@@ -169,7 +176,10 @@ class Session:
             return self.format or ("table" if sys.stdout.isatty() else "tsv")
         if (extension := self.output.suffix.lower()[1:]) in ("tsv", "csv", "jsonl"):
             return extension
-        raise UsageError(f"end {self.output} in .tsv, .csv, .jsonl or .npz, or choose a --format")
+        raise UsageError(
+            f"end {self.output} in .tsv, .csv, .jsonl or .npz, or for a chart in .svg, .png or "
+            ".pdf; or choose a --format"
+        )
 
     @property
     def on_screen(self) -> bool:
@@ -178,6 +188,8 @@ class Session:
     def emit(self, row_type: type, rows: Iterable[Any], layout: Layout | None = None) -> None:
         """Print dataclass rows as they come, or write them to -o."""
         format = self.row_format
+        if format == "chart":
+            raise UsageError(NO_CHART)
         if self.added_fields:
             from termtool.questions.columns import field_names, widened_type, with_fields
 
