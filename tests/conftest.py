@@ -64,10 +64,10 @@ class Shell:
         assert code is None or result.code == code, result.err
         return result
 
-    def index(self, texts, *options):
+    def index(self, texts, *options, code=0):
         """Index texts/: a dict by file name, or a list that becomes 0.txt, 1.txt, ..."""
         write_files("texts", texts)
-        return self("index", "texts", *options)
+        return self("index", "texts", *options, code=code)
 
 
 def write_files(folder, texts):

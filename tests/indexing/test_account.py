@@ -3,7 +3,6 @@
 import random
 import re
 from itertools import chain, pairwise
-from pathlib import Path
 
 import pytest
 from conftest import write_files
@@ -82,7 +81,7 @@ def test_skipped_files_are_stored_and_kept_up_to_date(tt):
     write_files("texts", {"z.png": "x"})
     tt("run")
     assert skipped_files(Index(PATH)) == [SkippedFile("z.png", UNSUPPORTED)]
-    tt.index({"scan.pdf": pdf("")})
+    tt.index({"scan.pdf": pdf("")}, code=3)
     scan, _ = skipped_files(Index(PATH))
     assert scan.file == "scan.pdf" and "no text" in scan.reason
 
@@ -123,30 +122,25 @@ def test_a_skipped_file_does_not_count_as_met(tt):
         ("<!DOCTYPE html><p>bees</p>", "html", 1),
     ],
 )
-def test_an_unknown_extension_names_the_format_that_works(tt, text, format, tokens):
+def test_an_unknown_extension_is_read_as_its_start_shows(tt, text, format, tokens):
     write_files("texts", {"part_00": text})
     assert "--read-as" in tt("index", "texts", code=1).err
-    assert f"pass --read-as {format}" in tt("index", "texts", "--glob", "*").err
+    tt("index", "texts", "--glob", "*")
+    assert Index(PATH).token_count == tokens
     for source, stdin in ("texts", ""), ("-", text):
         err = tt("index", source, "--read-as", f".{format.upper()}", stdin=stdin).err
         assert "warning" not in err and Index(PATH).token_count == tokens
 
 
-def test_an_unknown_format_is_said_to_be_unknown(tt):
+def test_an_unknown_format_is_read_as_plain_text(tt):
     write_files(".", {"a.cha": "@Begin\n*CHI:\tball .\n", "README": "plain words"})
-    err = tt("index", "a.cha", "README").err
-    assert "warning: a.cha: the format is unknown" in err and "README" not in err
     assert "warning" not in tt("index", "a.cha", "--read-as", "txt").err
     assert "takes one of: txt" in tt("index", "a.cha", "--read-as", "cha", code=2).err
 
 
-def test_the_remedy_for_tags_in_a_typed_text_runs(tt):
-    text = "the/DT man/NN sat/VBD down/RP"
-    err = tt("kwic", "man", "--text", text).err
-    command, option = re.search(r"`termtool (.*)` (\S+)", err).groups()
-    Path("FILE").write_text(text)
-    tt(*command.split(), option)
-    assert Index(PATH).layers == ["word", "pos"]
+def test_tags_in_a_typed_text_are_a_layer(tt):
+    (row,) = tt.rows("kwic", "[pos=NN]", "--text", "the/DT man/NN sat/VBD down/RP")
+    assert row["centre"] == "man"
 
 
 def test_an_annotated_file_has_no_limit_of_size(tt, monkeypatch):
