@@ -9,7 +9,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.index.index import Index
-from termtool.index.metadata.groups import field_and_bin, grouped
+from termtool.index.metadata.groups import bin_range, field_and_bin, grouped
 from termtool.index.metadata.values import ISO_DATE, folded, numbers
 from termtool.sources.fields import field_name
 
@@ -39,6 +39,15 @@ class Division:
         return cls(field_name(name), bin_size, *grouped(index, field))
 
     @property
+    def field(self) -> str:
+        """As --by takes it."""
+        return f"{self.name}:{self.bin_size}" if self.bin_size else self.name
+
+    def label(self, group: str | None) -> str | None:
+        """A bin goes by its range."""
+        return group and bin_range(self.field, group)
+
+    @property
     def title(self) -> str:
         """In words: year:10 is "year, in steps of 10", and date:month is "month of date"."""
         if not self.bin_size:
@@ -51,6 +60,11 @@ class Division:
     def parts(self) -> list[tuple[str | None, int]]:
         """Each group's name, and how many documents it has."""
         return list(zip(self.names, np.bincount(self.groups).tolist(), strict=True))
+
+    def largest(self, count: int) -> list[tuple[str | None, int]]:
+        """The parts that have the most documents."""
+        sizes = np.bincount(self.groups)
+        return [(self.names[n], int(sizes[n])) for n in np.argsort(-sizes, kind="stable")[:count]]
 
     def value(self, document: int) -> str | None:
         return self.names[int(self.groups[document])]

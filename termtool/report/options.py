@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from termtool.base.common_options import no_names_field
 from termtool.base.conditions import only
@@ -37,6 +38,11 @@ class ReportOptions(MatchOptions):
         lambda o: o.word or o.eraser,
         "does nothing without --word or --eraser; add one, or drop it",
     )
+
+    @property
+    def matching(self) -> dict[str, Any]:
+        """The options that it passes on to every question."""
+        return {"boundary": self.boundary, "hits": self.hits}
 
     def check(self) -> None:
         if len(set(self.word)) + len(set(self.eraser)) > MAX_TOPICS:

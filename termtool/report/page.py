@@ -9,9 +9,10 @@ from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.origins import protect
 from termtool.parallel.runtime import Runtime
-from termtool.report.fields import Division, time_field
 from termtool.report.options import ReportOptions
+from termtool.report.overview import Overview
 from termtool.report.topics import topics_of
+from termtool.store.archive import Archive
 from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.counting.counts import NoTermsLeft
 from termtool.vectors.model import Matrix
@@ -28,32 +29,13 @@ def write_report(
 ) -> None:
     """Write one HTML page that needs no other file and no network."""
     options, output = options or ReportOptions(), Path(output)
-    chosen = {
-        each.name: value
-        for each, _ in options.declared()
-        if (value := getattr(options, each.name)) != each.default
-    }
-    arguments = ", ".join(f"{name}={value!r}" for name, value in chosen.items())
-    call = f"write_report(index, {output.name!r}, ReportOptions({arguments}))"
-    write_page(index, output, options, runtime, call)
-
-
-def write_page(
-    index: Index,
-    output: Path,
-    options: ReportOptions,
-    runtime: Runtime | None,
-    command: str,
-) -> None:
-    """The page quotes the `command` that made it."""
     if not (find_spec("jinja2") and find_spec("matplotlib")):
         raise missing_extra("report", "a report")
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
     protect(output, [index.archive.path])
-    topics = topics_of(index, options)
-    field = options.by or time_field(index)
-    by = Division.of(index, field) if field else None
+    index.require_documents()
+    topics, overview = topics_of(index, options), Overview.of(index, options.by)
 
     from termtool.report.rendering import rendered  # it needs the extra
 
@@ -61,9 +43,9 @@ def write_page(
         tfidf = _existing(index, "tfidf") or build_tfidf(
             index, scratch / "tfidf.npz", runtime=runtime
         )
-        has_maps = any(topic.word or not topic.query for topic in topics)
+        has_maps = any(topic.kind != "Pattern" for topic in topics)
         ppmi = _ppmi(index, scratch, runtime) if has_maps else None
-        page = rendered(index, tfidf, ppmi, topics, by, options, command)
+        page = rendered(index, tfidf, ppmi, topics, overview, options)
     with text_file(output, [index.archive.path]) as stream:
         stream.write(page)
 
@@ -84,7 +66,7 @@ def _existing(index: Index, kind: str) -> Matrix | None:
     path = index.archive.path.with_name(f"{kind}.npz")
     if not path.is_file():
         return None
-    matrix = Matrix(path)
+    matrix = Matrix(Archive(path, stale_ok=True))
     made_from = (matrix.archive.meta.get("input") or {}).get("digest")
     same = (
         matrix.kind == kind

@@ -12,6 +12,7 @@ from termtool.base.characters import cell_width
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
 from termtool.index.text.spellings import between_tokens
+from termtool.report.templating import is_right_to_left
 
 # A context is as wide as so many Latin letters: some 9 words of English, or 23 Chinese characters.
 _WIDTH = 46
@@ -31,10 +32,8 @@ class Quote:
     right: str
 
     @property
-    def is_right_to_left(self) -> bool:
-        """By most of its letters, since its first word may be a foreign one."""
-        kinds = self._kinds()
-        return kinds["R"] + kinds["AL"] > kinds["L"]
+    def text(self) -> str:
+        return self.left + self.hit + self.right
 
     @property
     def can_be_aligned(self) -> bool:
@@ -43,13 +42,10 @@ class Quote:
         A browser orders and joins the letters of each box apart. So a cut could turn round a
         phrase that runs against its line, or a number such as 1,000 in Arabic.
         """
-        kinds = self._kinds()
-        if self.is_right_to_left:
+        kinds = Counter(map(bidirectional, self.text))
+        if is_right_to_left(self.text):
             return not kinds["L"] and self.hit[:1].isalpha() and not self.left[-1:].isalpha()
         return not kinds["R"] + kinds["AL"] + kinds["AN"]
-
-    def _kinds(self) -> Counter[str]:
-        return Counter(map(bidirectional, self.left + self.hit + self.right))
 
 
 def quotes(index: Index, starts: Array, ends: Array) -> list[Quote]:

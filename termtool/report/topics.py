@@ -6,21 +6,25 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.base.errors import UsageError
-from termtool.erasers.evaluation import as_eraser, kept_and_hits
-from termtool.erasers.hits import Hits
+from termtool.base.messages import listener
+from termtool.erasers.algebra import has_centres
+from termtool.erasers.evaluation import as_eraser, kept
 from termtool.erasers.strips import coverage
 from termtool.index.index import Index
-from termtool.index.metadata.rates import rates_by_group
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
-from termtool.patterns.query import Binder, BoundPattern
 from termtool.patterns.reading import parse_pattern
-from termtool.patterns.syntax import Pattern, Quotation
-from termtool.patterns.words import layer_of_words
-from termtool.questions.lines.excerpts import thinned
+from termtool.patterns.syntax import Pattern, Quotation, Target
+from termtool.questions.corpus import Corpus
+from termtool.questions.lines.concordance import Concordance, thinned
+from termtool.questions.lines.erase import Erase
+from termtool.questions.lines.hit_set import HitSet
+from termtool.questions.lines.kwic import Kwic
 from termtool.questions.lines.options import KwicOptions
+from termtool.questions.question import ask
 from termtool.report.options import ReportOptions
 from termtool.report.quotes import Quote, quotes
+from termtool.stats.intervals import wilson_interval
 
 _STRIPS = 15
 _BINS = 160
@@ -30,16 +34,14 @@ _LINES = KwicOptions(sample=20)
 
 @dataclass(frozen=True)
 class Topic:
+    kind: str  # Word, Pattern or Eraser
     name: str
-    query: BoundPattern | None  # None for an eraser
-    word: str | None  # as it was typed, if it is a word that stands for one term
-    hits: Hits
+    text: str  # as a question takes it
+    hits: HitSet
     spans: Spans  # the first token of each hit, or all that the eraser keeps
     counts: Array  # in every document: of the hits, or of the tokens kept
-
-    @property
-    def kind(self) -> str:
-        return "Word" if self.word else "Pattern" if self.query else "Eraser"
+    word: str | None = None  # as it was typed, if it stands for one term
+    is_marked: bool = False  # whether the pattern has a slot with @
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,19 @@ def topics_of(index: Index, options: ReportOptions) -> list[Topic]:
         topics.setdefault(index.find_term(topic.word) if topic.word else text, topic)
     for text in options.eraser:
         if (eraser := as_eraser(text, options.names)) not in topics:
-            spans, hits = kept_and_hits(index, eraser, options)
+            spans, hits = kept(index, eraser, options), HitSet(index, *np.zeros((2, 0), np.int64))
+            if has_centres(eraser):
+                hits = _hits(index, Erase(expression=text, kwic=True, **options.matching), options)
             name = f"{text}, or {eraser}" if text.strip() in options.names else text
-            topics[eraser] = Topic(
-                name, None, None, hits, spans, spans.by_document(index.doc_starts)
-            )
+            counts = spans.by_document(index.doc_starts)
+            topics[eraser] = Topic("Eraser", name, text, hits, spans, counts)
     return list(topics.values())
+
+
+def _hits(index: Index, question: Kwic | Erase, options: ReportOptions) -> HitSet:
+    lines = ask(question, Corpus.of(index, options.names), listener.get()).rows
+    assert isinstance(lines, Concordance)
+    return lines.hits
 
 
 def _of_pattern(index: Index, text: str, options: ReportOptions) -> Topic:
@@ -75,41 +84,43 @@ def _of_pattern(index: Index, text: str, options: ReportOptions) -> Topic:
             raise
         pattern = Pattern((Quotation(text),))  # under the index's rule, such as :), it is a word
         text = str(pattern)
-    binder = Binder(layer_of_words(index, [pattern]), options)
-    query = binder.bind(pattern, text)
-    hits = Hits.around(query, query.matches(), 0, 0)
-    word = _lone_word(binder, pattern) if query.index.layer == index.layer else None
-    name = text
-    if word:
-        term = index.terms[index.find_term(word)]  # a word that is absent is refused
-        name = term if term.casefold() == word.strip().casefold() else f"{word} ({term})"
-    binder.give_advice()
-    starts = np.unique(hits.starts)
-    counts = np.bincount(index.document_of(hits.starts), minlength=len(index.selected))
-    return Topic(name, query, word, hits, Spans.of(starts, starts + 1), counts)
+    word = _lone_word(index, pattern)
+    term = index.find_term(word) if word else None  # a word that is absent is refused
+    hits = _hits(index, Kwic(pattern=text, **options.matching), options)
+    starts, counts = np.unique(hits.starts), np.bincount(hits.documents, None, len(index.selected))
+    spans = Spans.of(starts, starts + 1)
+    # C++ is spelt with one term, but is not all of that term's uses.
+    if word and term is not None and len(hits) == index.term_counts[term]:
+        label = index.terms[term]
+        name = label if label.casefold() == word.strip().casefold() else f"{word} ({label})"
+        return Topic("Word", name, text, hits, spans, counts, word)
+    is_marked = isinstance(pattern, Pattern) and Target in map(type, pattern.items)
+    return Topic("Pattern", text, text, hits, spans, counts, is_marked=is_marked)
 
 
-def _lone_word(binder: Binder, pattern: str | Pattern) -> str | None:
-    """The pattern's text, if that means one term and is no prefix."""
-    if isinstance(pattern, str):
-        pattern = binder.meanings.spelt_out(pattern)
-    found = binder.meanings.plain_terms(pattern)
-    match pattern.items:
-        case (Quotation(text),) if found and len(found[0]) == 1 and not found[1]:
-            return text
+def _lone_word(index: Index, pattern: str | Pattern) -> str | None:
+    """The pattern's text, if that is one token with no wildcard."""
+    match pattern:
+        case str(word) | Pattern(items=(Quotation(word),)):
+            return word if "*" not in word and len(index.tokenizer.terms(word)) == 1 else None
     return None
 
 
 def strips_of(index: Index, topic: Topic) -> list[DocumentStrip]:
-    """The documents with the highest rates, where in each the tokens lie, and its middle line."""
-    rates = rates_by_group(topic.counts, index.doc_lengths, np.arange(len(topic.counts))).per(1e6)
-    best = np.array(top_k(index.documents, rates, _STRIPS), np.int64)
+    """The documents whose rates are surely the highest, where the tokens lie, and a line of each.
+
+    They are ranked by the lower end of the rate's interval, or a tiny text with one hit would lead.
+    """
+    lengths = np.maximum(index.doc_lengths, 1)
+    rates = topic.counts / lengths
+    surely = wilson_interval(rates, lengths, 1.96)[0]
+    best = np.array(top_k(index.documents, surely, _STRIPS), np.int64)
     shares = coverage(index, topic.spans, best, _BINS)
     return [
         DocumentStrip(
             index.documents[n],
             int(topic.counts[n]),
-            float(rates[n]),
+            float(rates[n] * 1e6),
             [(cell, share) for cell, share in enumerate(strip) if share],
             _middle_line(index, topic, n),
         )
@@ -120,23 +131,21 @@ def strips_of(index: Index, topic: Topic) -> list[DocumentStrip]:
 def _middle_line(index: Index, topic: Topic, document: int) -> Quote:
     """Not the first, which is often a heading."""
     bounds = index.doc_starts[document : document + 2]
-    own = (bounds[0] <= topic.hits.starts) & (topic.hits.starts < bounds[1])
-    starts, ends = _quotable(
-        index, topic.hits.take(own), topic.spans & Spans.of(bounds[:1], bounds[1:])
-    )
+    own = topic.hits.take(topic.hits.documents == document)
+    starts, ends = _quotable(own, topic.spans & Spans.of(bounds[:1], bounds[1:]))
     middle = [len(starts) // 2]
     return quotes(index, starts[middle], ends[middle])[0]
 
 
 def lines_of(index: Index, topic: Topic) -> list[Quote]:
-    starts, ends = _quotable(index, topic.hits, topic.spans)
+    starts, ends = _quotable(topic.hits, topic.spans)
     chosen = thinned(len(starts), _LINES)
     return quotes(index, starts[chosen], ends[chosen])
 
 
-def _quotable(index: Index, hits: Hits, spans: Spans) -> tuple[Array, Array]:
+def _quotable(hits: HitSet, spans: Spans) -> tuple[Array, Array]:
     """The hits or, where an eraser keeps none, the openings of its passages."""
-    if len(hits.starts):
+    if len(hits):
         return hits.starts, hits.ends
-    starts, ends = spans.cut(index.doc_starts)
+    starts, ends = spans.cut(hits.index.doc_starts)
     return starts, np.minimum(ends, starts + _OPENING)

@@ -15,8 +15,9 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.linalg.top import top_k
 from termtool.questions.corpus import Corpus
+from termtool.questions.question import ask
 from termtool.questions.similar.similar import Similar
-from termtool.report.labels import shortened
+from termtool.report.templating import shortened
 from termtool.stats.association import log_likelihoods
 from termtool.vectors.model import Matrix
 
@@ -56,7 +57,7 @@ def map_of_neighbours(index: Index, ppmi: Matrix, word: str) -> WordMap | str:
         return "it is one of the stop words that ppmi.npz leaves out"
     if not ppmi.words.norms[row]:
         return "no word stands near it more often than chance would have it"
-    nearest = Similar(words=[word], top=_MAPPED).answer(Corpus.of(ppmi))
+    nearest = ask(Similar(words=[word], top=_MAPPED), Corpus.of(ppmi))
     scores = {each.term: each.score for each in nearest.rows}
     return _mapped(ppmi, index.terms[term], scores) if scores else "no word shares its contexts"
 

@@ -72,9 +72,9 @@ def test_the_page_agrees_with_the_commands(tt, tales):
 def test_with_no_ppmi_a_word_has_the_recipes_neighbours_whatever_else_is_asked(tt, tales):
     Path("index.npz").write_bytes((tales / "index.npz").read_bytes())
     alone = report(tt, "-d", ".", "--word", "fool").find(id="topic-1")
-    both = report(tt, "-d", ".", "--word", "fool", "--word", "inches")
+    both = report(tt, "-d", ".", "--word", "fool", "--word", "borrowed")
     assert both.find(id="topic-1") == alone
-    assert "no map: it occurs 4 times, and a word needs 5" in both.find(id="topic-2").text
+    assert "no map: it occurs 1 time, and a word needs" in both.find(id="topic-2").text
     assert "their scores" in alone.select_one(".map").text  # adjusted, so they may pass 1
     assert "cosine" not in alone.select_one(".map").text
     tt("ppmi", "-d", ".", "--compact")

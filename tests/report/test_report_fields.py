@@ -41,12 +41,12 @@ def test_a_word_that_grows_commoner_in_shorter_texts_is_seen_to_rise(tt):
     index_records(tt, text=texts, year=[1791, 2004, None, 1900])
     page = report(tt, "--word", "tax")
     assert [list(row.values())[:4] for row in table(page, ".trend")] == [
-        ["1790", "2", "1,000", "2,000.0"],
-        ["1900", "0", "0", "no text"],
-        ["2000", "1", "10", "100,000.0"],
+        ["1790–1799", "2", "1,000", "2,000.0"],
+        ["1900–1909", "0", "0", "no text"],
+        ["2000–2009", "1", "10", "100,000.0"],
         ["no value", "0", "1", "0.0"],
     ]
-    assert "highest for 2000 (100,000.0) and lowest for 1790 (2,000.0)" in " ".join(
+    assert "highest for 2000–2009 (100,000.0) and lowest for 1790–1799 (2,000.0)" in " ".join(
         page.text.split()
     )
     assert "hits per million tokens" in page.select_one(".trend svg").text

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 import pytest
-from report.browser import chromium
+from browser import chromium
 
 from termtool.cli.main import execute
 

@@ -103,6 +103,9 @@ def test_a_parsed_corpus_gets_a_sketch_of_the_lemma(tt, tales):
         {"object of": "feed", "times": "4", "score": "14.0"}
     ]
     assert not report(tt, "--word", "king", "-d", tales).select(".sketch")
+    tt.index({"b.conllu": sentence("pat", "cat") + sentence("see", "cat")})
+    sketch = report(tt, "--word", "cats").select_one(".sketch")
+    assert sketch.caption.text == "1 of 3 words" and "fewer than 3 times" in sketch.text
 
 
 def test_the_page_says_how_it_was_made(tt):
@@ -111,11 +114,27 @@ def test_the_page_says_how_it_was_made(tt):
     footer = report(tt).footer.text
     index = termtool.Index("termtool-out/index.npz")
     assert f"termtool {termtool.__version__}" in footer and "stem\xa0english" in footer
-    assert "termtool report --word 'cats purr' --top 3 --output page.html" in footer.replace(
-        '"', "'"
-    )
+    assert "termtool report --word 'cats purr' --top 3" in footer.replace('"', "'")
     (digest,) = (r["value"] for r in tt.rows("info", "index") if r["key"] == "digest")
     assert digest in footer
     termtool.write_report(index, "api.html", termtool.ReportOptions(word="cats"))
     footer = BeautifulSoup(Path("api.html").read_text("utf-8"), "html.parser").footer.text
-    assert "write_report(index, 'api.html', ReportOptions(word=('cats',)))" in footer
+    assert "termtool report --word cats" in footer
+
+
+def test_the_page_names_no_folder_and_nothing_that_was_left_out(tt, tmp_path):
+    tt.index(["Ask Zeb Quill about the well", "The well is dry"], "--exclude", "Zeb Quill")
+    (tmp_path / "ids.txt").write_text("0.txt\n1.txt\n")
+    page = tmp_path / "out.html"
+    tt("report", "--word", "well", "--where", f"doc=@{tmp_path / 'ids.txt'}", "-o", page)
+    text = page.read_text("utf-8")
+    assert "doc=@ids.txt" in text and "Zeb" not in text and tmp_path.name not in text
+
+
+def test_of_many_groups_those_that_matter_are_shown_with_one_total(tt):
+    texts = {f"s{n:03}/a.txt": "so it goes on " * 5 + "yes" * (n % 2) for n in range(100)}
+    tt.index(texts | {"tiny/a.txt": "oh well yes", "zed/a.txt": "yes we can " * 20})
+    section = report(tt, "--word", "yes", "--by", "folder").find(id="topic-1")
+    assert [row["folder"] for row in table(section, ".trend")][:2] == ["zed", "tiny"]
+    assert "Of the 102 groups, these are the 30" in section.text
+    assert section.select_one(".strips .doc").text.startswith("zed/")  # both have a third

@@ -20,10 +20,11 @@ from termtool.report.options import ReportOptions
 @runtime_options
 def report(session: Session, options: ReportOptions) -> None:
     """Write one self-contained HTML page about the corpus; it needs the report extra."""
-    from termtool.report.page import write_page
+    from termtool.report.page import write_report
 
     index, page = session.index(), session.output or session.dir / "report.html"
     session.protect(page)
-    chosen = replace(options, names=session.config.erasers)
-    write_page(index, page, chosen, session.runtime, session.command_line)
+    write_report(
+        index, page, replace(options, names=session.config.erasers), runtime=session.runtime
+    )
     session.say(f"{page}: open it in a browser")

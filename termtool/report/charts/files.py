@@ -127,17 +127,17 @@ def _command(question: Question) -> str:
         if value and Path in (*types, *item_types(types)):
             paths = value if isinstance(value, tuple) else [value]
             names |= {str(path): Path(path).name for path in paths}
-    words = (names.get(word) or _without_folder(word) for word in question.flags())
+    words = (names.get(word) or without_folder(word) for word in question.flags())
     return printable(quoted("termtool", question.command, *words))
 
 
-def _without_folder(condition: str) -> str:
+def without_folder(condition: str) -> str:
     """doc=@/home/ann/list.txt gives doc=@list.txt."""
     return re.sub(r"=\s*@[^\[].*[\\/]|=\s*@[\\/]", "=@", condition)
 
 
 def _selection(index: Index) -> str:
-    filters = [textwrap.shorten(_without_folder(each), _LONGEST_FILTER) for each in index.filters]
+    filters = [textwrap.shorten(without_folder(each), _LONGEST_FILTER) for each in index.filters]
     having = f" with {' and '.join(filters)}" if filters else ""
     layer = "" if index.layer == schema.WORD else f", on the layer {index.layer}"
     documents, tokens = plural(index.document_count, "document"), plural(index.token_count, "token")

@@ -6,15 +6,24 @@ const words = (text, apostrophe = "") => (text.normalize("NFKD").replace(/\p{M}/
   .replace(/[\p{sc=Han}\p{sc=Hiragana}]/gu, " $& ")
   .match(/[\p{L}\p{N}]+(['’][\p{L}\p{N}]+)*/gu) ?? []).map(word => word.replace(/['’]/g, apostrophe));
 // A search for a name finds that document, and not those whose nearest it is.
-let entries = rows.map(row => ({
-  row,
-  name: words(row.cells[0].textContent),
-  text: words([...row.cells].filter(cell => !cell.matches(".nearest, .number, .none")).map(cell => cell.textContent).join(" ")).join(" "),
-  group: row.querySelector(".group")?.textContent,
-}));
+let entries = rows.map(row => ({row}));
+const describe = entry => entry.name || Object.assign(entry, {
+  name: words(entry.row.cells[0].textContent),
+  text: words([...entry.row.cells].filter(cell => !cell.matches(".nearest, .number, .none")).map(cell => cell.textContent).join(" ")).join(" "),
+  group: entry.row.querySelector(".group")?.textContent,
+});
 const labels = [...document.querySelectorAll(".heat tbody th")].map(label => words(label.textContent));
 
+// A browser takes seconds to lay out thousands of rows, so only the first are shown until more are wanted.
+const more = document.getElementById("more");
+let room = 500;
+more.onclick = () => { room *= 4; arrange([...table.tBodies[0].rows]); };
+
 function arrange(ordered) {
+  const found = ordered.filter(row => !row.classList.contains("unmatched"));
+  found.forEach((row, n) => row.classList.toggle("later", n >= room));
+  more.hidden = found.length <= room;
+  tally.value = `${found.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
   const present = [...table.tBodies[0].rows];
   if (ordered.every((row, n) => row === present[n])) return;
   table.tBodies[0].replaceChildren();  // rows leave a table far faster together than one by one
@@ -23,6 +32,7 @@ function arrange(ordered) {
 
 // The box has autocomplete off, or else Back would fill it again without telling this script.
 box.oninput = () => {
+  entries.forEach(describe);
   const typed = words(box.value), number = entries[0].group && typed.join(" ").match(/^group (\d+)$/)?.[1];
   // A group is found by "group 3", or by two or more words of its label in the heat map.
   const named = labels.map(label => typed.length > 1 && typed.every(word => label.includes(word)));
@@ -35,10 +45,8 @@ box.oninput = () => {
   // Names that hold the typed words whole come first, and of those the shortest.
   const rank = entry => typed.length && typed.every(word => entry.name.includes(word)) ? entry.name.length : 1e9;
   arrange(entries.map(entry => [rank(entry), entry.row]).sort(([a], [b]) => a - b).map(pair => pair[1]));
-  const shown = rows.filter(row => !row.className).length;
-  tally.value = `${shown.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
 };
-box.oninput();
+arrange(rows);
 finder.hidden = false;
 
 // The width that the table needs depends on its fields and on the reader's font.

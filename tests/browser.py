@@ -4,6 +4,7 @@ import json
 import os
 import select
 import subprocess
+import time
 from base64 import b64decode
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,10 +61,13 @@ class Tab:
         return [event["params"] for event in self.events if event["method"] == method]
 
     def open(self, path, width=1200, scripts=True):
+        """A file, or an address on this machine."""
         size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.send("Emulation.setDeviceMetricsOverride", **size)
         self.send("Emulation.setScriptExecutionDisabled", value=not scripts)
-        self._load("Page.navigate", url=Path(path).resolve().as_uri())
+        self._load(
+            "Page.navigate", url=path if "://" in str(path) else Path(path).resolve().as_uri()
+        )
 
     def back(self):
         history = self.send("Page.getNavigationHistory")
@@ -107,6 +111,19 @@ class Tab:
         self.click(selector, count=3)
         for key in text:
             self.send("Input.dispatchKeyEvent", type="char", text=key)
+
+    def press(self, *keys):
+        for key in keys:
+            text = {"Enter": "\r", "Escape": ""}.get(key, key)
+            self.send("Input.dispatchKeyEvent", type="keyDown", key=key, text=text)
+            self.send("Input.dispatchKeyEvent", type="keyUp", key=key)
+
+    def wait(self, condition):
+        """Until this JavaScript is true."""
+        deadline = time.monotonic() + 60
+        while not self.value(f"Boolean({condition})"):
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.02)
 
     def printed(self):
         return b64decode(self.send("Page.printToPDF")["data"])
