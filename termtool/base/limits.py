@@ -44,3 +44,6 @@ MAX_EMPTY_CELLS = 2_000_000  # a sheet may span so many cells, however few of th
 MAX_PATTERN_DEPTH = 20  # of groups, and of the brackets inside them
 MAX_WRITTEN_OUT = 300  # slots of one pattern, with each repeat of a group written out
 MAX_WIDTH_DIGITS = 100  # Python refuses to print integers of a few thousand digits
+MAX_REQUEST_BYTES = 64 << 10  # of the address and headers of a request to `serve`, and of its body
+MAX_REQUEST_SECONDS = 120
+MAX_CODED_LINES = 10_000  # in a set that the page starts: each code rewrites its file

@@ -16,7 +16,7 @@ KINDS = tuple(name for name in STAGES if name != "erase")  # of the files in --d
 _FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "commands")))
 COMMANDS = [name[:-3].replace("_", "-") for name in _FILES if name[0] != "_" and name[-3:] == ".py"]
 _TITLES = {
-    "Start": "init run",
+    "Start": "serve run init",
     "Everyday questions": (
         "kwic show freq collocates keywords terms documents search similar contrast duplicates "
         "cluster report"
@@ -116,8 +116,8 @@ class _Group(click.Group):
 @click.group(
     cls=_Group,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nExample:\n  termtool init texts/\n  termtool run\n  termtool similar fool",
+    epilog="\b\nExample:\n  termtool serve texts/\n  termtool run texts/\n  termtool similar fool",
 )
 @click.version_option(__version__, message="termtool %(version)s")
 def termtool() -> None:
-    """Corpus analysis: tf-idf, PPMI, nearest words and documents, and selective erasers."""
+    """Corpus analysis: concordances, counts, nearest words and documents, and selective erasers."""

@@ -50,7 +50,7 @@ def trials(param, values):
     return [[spelt, str(other)]]
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", sorted({*COMMANDS} - {"serve"}))  # tests/serve has its options
 def test_each_option_changes_the_answer_or_is_named_in_a_message(project, name):
     own = listed(name)
     values = listed("shared")["values"] | own.get("values", {})
