@@ -16,7 +16,7 @@ _RELATIVES = re.compile(r"\|\S+?(?= |,\d+\)$)")  # in E(watch|watches|witch,4)
 
 
 @command(
-    "termtool search 'keep watch on the wall' --passages --why",
+    "termtool search 'the quality of mercy' --why",
     "termtool search 'the old king' --where folder=war",
     "termtool search watch --require 'gold watch' --feedback",
     "termtool search --queries queries.tsv --top 1000 --format trec > bm25.run",
@@ -81,7 +81,8 @@ def _by_passage(answer: Answer) -> Iterator[ExplainedHit]:
 
 
 def _share(part: PassageShare) -> str:
-    """A family is long, so only the forms that matched are named: E(watch|…,4) as witch 9%."""
+    """A family is cut short, and any other form that matched is named: E(watch|…,4) as witch 9%."""
     eraser = _RELATIVES.sub("|…", part.eraser)
-    forms = "" if eraser == part.eraser else f" as {part.forms}".replace(", ", "/")
+    is_plain = eraser == part.eraser or eraser.replace("|…", "").startswith(f"E({part.forms},")
+    forms = "" if is_plain else f" as {part.forms}".replace(", ", "/")
     return f"{eraser}{forms} {part.share:.0%}"

@@ -53,10 +53,14 @@ class Duplicates(DuplicateOptions, SelectionQuestion):
         from termtool.questions.compare.shingles import Shingles
 
         index = self.selection(corpus)
+        row_type = shared.SharedPassage if self.why else shared.Duplicate
+        if not index.document_count:
+            return Answer(row_type, [])
         are_long = index.token_count >= _LONG_DOCUMENT * index.document_count
         shingles = Shingles(index, self.shingle or (8 if are_long else 3))
         pairs = shared.ranked_pairs(index, shingles, self)
         if self.why:
-            rows = shared.longest_passages(index, shingles, pairs, self.passages)
-            return Answer(shared.SharedPassage, rows)
-        return Answer(shared.Duplicate, (row for _, _, row in pairs), keys=("doc_a", "doc_b"))
+            return Answer(row_type, shared.longest_passages(index, shingles, pairs, self.passages))
+        # No one column has the larger containment, so a chart's bars show the Jaccard.
+        rows = (row for _, _, row in pairs)
+        return Answer(row_type, rows, ("doc_a", "doc_b"), ranked_by="jaccard")

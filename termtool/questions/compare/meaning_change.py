@@ -5,8 +5,6 @@ to it over ln h, with h the harmonic mean of the word's two counts: score = fitt
 """
 
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -14,10 +12,9 @@ from termtool.base.arrays import Array
 from termtool.base.errors import DataError, plural
 from termtool.base.messages import note
 from termtool.base.progress import track
-from termtool.index.index import Index
 from termtool.linalg.top import top_k
 from termtool.questions.compare.side_vectors import SideVectors, Weights, spans_of
-from termtool.questions.evidence import Evidence
+from termtool.questions.counts.ngram_counts import ngram_evidence
 from termtool.questions.question import Answer
 from termtool.stats.association import ROUNDING
 
@@ -72,16 +69,12 @@ def changed_words(sides: SideVectors) -> Answer:
             )
             for n in best
         ]
-    a, b = (partial(uses_of, part) for part in sides.parts)
-    return Answer(ChangedWord, rows, ("term",), {"count_a": a, "count_b": b}, "score")
-
-
-def uses_of(part: Index, row: Any) -> Evidence:
-    """The tokens of a row's term on one side."""
-    number = part.terms.find(row.term)
-    assert number is not None
-    starts = part.postings(number).astype(np.int64)
-    return Evidence(part, starts, starts + 1)
+    a, b = sides.parts
+    evidence = {
+        "count_a": lambda row: ngram_evidence(a, row.term),
+        "count_b": lambda row: ngram_evidence(b, row.term),
+    }
+    return Answer(ChangedWord, rows, ("term",), evidence, "score")
 
 
 def _cosines(a: Weights, b: Weights) -> Array:

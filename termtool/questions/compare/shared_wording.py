@@ -19,7 +19,7 @@ from termtool.linalg.top import top_k
 from termtool.questions.compare.duplicates import DuplicateOptions
 from termtool.questions.compare.shingles import Shingles
 
-_BLOCK_CELLS = 1 << 22
+BLOCK_CELLS = 1 << 22
 _QUOTED_TOKENS = 40
 
 
@@ -74,7 +74,7 @@ def _quoted(source: Passages, start: int, end: int) -> str:
 def ranked_pairs(index: Index, shingles: Shingles, options: DuplicateOptions) -> Iterator[Pair]:
     """The pairs whose larger containment reaches the threshold, highest first."""
     # Rows are in the order of their labels, so that ties break by row.
-    documents = np.array(top_k(index.documents, index.selected, 0), np.int64)
+    documents = np.array(top_k(index.documents, index.selected, 0))
     labels = list(map(list(index.documents).__getitem__, documents.tolist()))
     sets = shingles.sets(documents)
     sizes = sets.row_lengths.astype(np.int64)
@@ -97,20 +97,18 @@ def ranked_pairs(index: Index, shingles: Shingles, options: DuplicateOptions) ->
 def _ranked(found: Iterator[Array], sizes: Array, options: DuplicateOptions) -> Array:
     """These blocks of pairs as one, best first. With --top, only that many are ever held."""
 
-    def keys(pairs: Array) -> list[Array]:
-        """For np.lexsort, whose last key counts most: containment, Jaccard, and then the rows."""
-        a, b, shared = pairs
-        jaccard = shared / (sizes[a] + sizes[b] - shared)
-        return [b, a, -jaccard, -shared / np.minimum(sizes[a], sizes[b])]
+    def containment(pairs: Array) -> Array:
+        return np.asarray(pairs[2] / np.minimum(sizes[pairs[0]], sizes[pairs[1]]))
 
     def best(blocks: list[Array]) -> Array:
-        pairs = np.concatenate(blocks, axis=1)
-        return pairs[:, np.lexsort(keys(pairs))[: options.top or None]]
+        a, b, shared = pairs = np.concatenate(blocks, axis=1)
+        jaccard = shared / (sizes[a] + sizes[b] - shared)
+        return pairs[:, np.lexsort([b, a, -jaccard, -containment(pairs)])[: options.top or None]]
 
     held: list[Array] = []
-    to_beat = None  # the keys of the last of the best pairs, once there are --top of them
+    floor = 0.0  # the containment of the last of the best pairs, once there are --top of them
     for pairs in found:
-        held.append(pairs[:, _sorts_before(keys(pairs), to_beat)] if to_beat else pairs)
+        held.append(pairs[:, containment(pairs) >= floor])
         count = sum(block.shape[1] for block in held)
         if min(count, options.top or count) > MAX_PAIRS:
             raise DataError(
@@ -119,16 +117,8 @@ def _ranked(found: Iterator[Array], sizes: Array, options: DuplicateOptions) -> 
             )
         if 0 < 2 * options.top <= count:
             held = [best(held)]
-            to_beat = keys(held[0][:, -1:])
+            floor = containment(held[0])[-1]
     return best(held)
-
-
-def _sorts_before(keys: list[Array], bounds: list[Array]) -> Array:
-    """Which items np.lexsort would put before the one whose keys are the `bounds`."""
-    before = np.zeros(len(keys[0]), bool)
-    for key, bound in zip(keys, bounds, strict=True):
-        before = np.where(key == bound, before, key < bound)
-    return before
 
 
 def _overlaps(sets: Sparse, labels: list[str], options: DuplicateOptions) -> Iterator[Array]:
@@ -202,7 +192,7 @@ def _products(sets: Sparse) -> Iterator[tuple[Array, Array, Array]]:
     sets = Sparse(sets.indptr, columns, np.ones(len(columns), np.int32), len(used))
     transpose = sets.transposed()
     work = sets.with_data(transpose.row_lengths[columns]).row_sums(np.int64)
-    spans = blocks(starts_of(np.minimum(work, sets.height)), _BLOCK_CELLS)
+    spans = blocks(starts_of(np.minimum(work, sets.height)), BLOCK_CELLS)
     left, right = sets.to_scipy(), transpose.to_scipy()
     for first, end in track(spans, "Comparing", len(spans)):
         block = (left[first:end] @ right).tocoo()
@@ -213,6 +203,6 @@ def _products(sets: Sparse) -> Iterator[tuple[Array, Array, Array]]:
 def _in_both(sets: Sparse, a: Array, b: Array) -> Array:
     """How many columns rows a[n] and b[n] share."""
     counts, matrix, sizes = np.zeros(len(a), np.int32), sets.to_scipy(), sets.row_lengths
-    for span in starmap(slice, blocks(starts_of(sizes[a] + sizes[b]), _BLOCK_CELLS)):
+    for span in starmap(slice, blocks(starts_of(sizes[a] + sizes[b]), BLOCK_CELLS)):
         counts[span] = matrix[a[span]].multiply(matrix[b[span]]).getnnz(axis=1)
     return counts

@@ -11,8 +11,8 @@ from termtool.base.messages import note
 from termtool.index.index import Index
 from termtool.linalg.top import top_k
 from termtool.questions.columns import widened_type
-from termtool.questions.compare.meaning_change import uses_of
 from termtool.questions.compare.side_vectors import SideVectors, Weights, spans_of
+from termtool.questions.counts.ngram_counts import ngram_evidence
 from termtool.questions.evidence import Evidence
 from termtool.questions.question import Answer
 from termtool.stats.association import ROUNDING
@@ -60,7 +60,7 @@ def associates(sides: SideVectors, word: str) -> Answer:
     if not rows:
         note(f"nothing near {word} reaches --min-count and --min-docs; lower them")
     a, b = (partial(_counted, part, *own) for part, own in zip(sides.parts, pairs, strict=True))
-    return Answer(Associate, rows, ("term", "kind"), {"count_a": a, "count_b": b})
+    return Answer(Associate, rows, ("term", "kind"), {"count_a": a, "count_b": b}, "score")
 
 
 def cited_on_both_sides(answer: Answer) -> Answer:
@@ -111,7 +111,7 @@ def _groups(
 def _counted(part: Index, centres: Array, others: Array, row: Associate) -> Evidence:
     """A neighbour's own tokens, or a collocate's token in each of its pairs with the word."""
     if row.kind == "neighbour":
-        return uses_of(part, row)
+        return ngram_evidence(part, row.term)
     found = part.tokens[others] == part.terms.find(row.term)
     centres, others = centres[found], others[found]
 

@@ -159,7 +159,8 @@ class Search(SearchOptions, LayerQuestion):
         answer = Answer(
             PassageShare if self.why else Hit,
             results.rows(),
-            keys=("query", "rank", "eraser") if self.why else ("query", "rank"),
+            keys=("query", "rank", "eraser" if self.why else "doc"),
+            ranked_by="share" if self.why else "score",
             evidence={"snippet": results.evidence} if self.snippets else {},
         )
         return fielded(answer, index, self.fields)

@@ -35,7 +35,7 @@ def random_documents(tt, seed, words="abc"):
 
 @pytest.mark.parametrize("width", [1, 2, 3, 4, 7, 12, 33])
 def test_figures_equal_those_of_plain_sets(tt, monkeypatch, width):
-    monkeypatch.setattr(duplicates, "_BLOCK_CELLS", 20)
+    monkeypatch.setattr(duplicates, "BLOCK_CELLS", 20)
     monkeypatch.setattr(shingling, "_BLOCK_TOKENS", 50)
     documents = random_documents(tt, width)
     for threshold in 0, 0.5:
@@ -131,7 +131,7 @@ def test_the_top_pairs_are_the_first_of_all_the_pairs(tt, monkeypatch, seed):
     rng = random.Random(seed)
     texts = [" ".join(rng.choices("abc", k=rng.choice([3, 5, 9]))) for _ in range(8)]
     tt.index(rng.choices(texts, range(1, 9), k=40))
-    monkeypatch.setattr(duplicates, "_BLOCK_CELLS", 60)
+    monkeypatch.setattr(duplicates, "BLOCK_CELLS", 60)
     for boilerplate in [], ["--max-docs", 12]:
         every = tt.rows("duplicates", *boilerplate)
         for top in 1, 2, 5, 150, 9_999:
@@ -146,3 +146,9 @@ def test_the_top_pairs_come_from_more_pairs_than_the_limit(tt, monkeypatch, own_
     figures = (1 / 2, 2 / 3, 2 / 3, 2) if own_word else (1, 1, 1, 2)
     expected = {("00.txt", f"{n:02}.txt"): figures for n in (2, 4, 6)}
     assert by_pair(tt.rows("duplicates", "--top", 3)) == expected
+
+
+def test_an_empty_selection_has_no_pairs(tt):
+    tt.index(["a b c d"] * 2)
+    for more in [], ["--why"]:
+        assert tt.rows("duplicates", "--where", "doc=@-", *more, stdin="doc\n") == []

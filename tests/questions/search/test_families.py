@@ -1,4 +1,5 @@
 import random
+import re
 
 import naive_passages
 import naive_search as naive
@@ -161,7 +162,8 @@ def test_snippets_and_why_show_the_form_that_matched(tt):
     del rows["document"]
     for eraser, row in rows.items():
         assert tt.rows("erase", eraser, "--count")[0]["fraction"] == row["fraction"]
-    assert "E(watches|…,4) as watches" in " ".join(tt(*line, "--format", "table").out.split())
+    table = " ".join(tt("search", "watch", "--why", "--format", "table").out.split())
+    assert re.search(r"E\(watches\|…,4\) \d+%", table) and "E(watches|…,4) as witch" in table
 
 
 def test_a_short_text_gives_the_passages_of_other_forms_too():

@@ -1,20 +1,25 @@
 import json
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 import ir_measures
 import naive_search as naive
 import pytest
-from conftest import words_of
+from conftest import SAMPLES, words_of
 from naive_erasers import keeps
 
 from termtool import SearchOptions, search
 from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E
 from termtool.index.index import Index
+from termtool.questions.compare.keywords import Keywords
+from termtool.questions.corpus import Corpus
+from termtool.questions.question import ask
 from termtool.questions.search import snippets
-from termtool.questions.search.search import Hit
+from termtool.questions.search.search import Hit, Search
 from termtool.questions.search.trec import trec_run
 
 WORDS = "a b c d e f g h i j k l".split()
@@ -312,3 +317,23 @@ def test_a_typed_query_wins_over_the_configs_file(tt):
 def test_the_library_checks_its_options(options):
     with pytest.raises(UsageError, match=next(iter(options))):
         SearchOptions(**options)
+
+
+def test_threads_that_share_a_corpus_get_their_own_rows_and_messages(tt):
+    tt("index", SAMPLES / "tales", "--glob", "*.txt", "--compact")
+    words = "watches", "old kings", "the crowne", "dying soldier"
+    questions = [
+        *(Search(query=f"{word} zzz{n}", passages=n % 2 == 0) for n, word in enumerate(words)),
+        *(Keywords(a="folder=war", ngram=n, why=True) for n in (1, 2)),
+        Keywords(a="doc=war/the-last-man-counted.txt"),
+    ]
+
+    def answered(question, corpus):
+        answer = ask(question, corpus)
+        return list(answer.rows), answer.messages
+
+    alone = [answered(question, Corpus(Path("termtool-out"))) for question in questions]
+    assert all(rows for rows, _ in alone) and "zzz1 is not" in str(alone[1][1])
+    with ThreadPoolExecutor(6) as threads:
+        together = threads.map(answered, questions * 3, repeat(Corpus(Path("termtool-out"))))
+    assert list(together) == alone * 3
