@@ -3,19 +3,19 @@
     python benchmarks/senses.py DATA [--texts FOLDER]
 
 DATA holds senses/line.jsonl (Leacock et al.) and senses/interest.jsonl (Bruce and Wiebe), as
-converted by Pedersen: records with an id, a text and a sense. Each set is measured twice: with a
-document for each record, and with --passages on one file that has each record as a paragraph.
+converted by Pedersen: records with an id, a text and a sense.
 
 With a FOLDER of English .txt files, a paragraph a line, it measures pseudo-words too: two words
 are rewritten as one throughout, and the clusters should tell which of them was there.
+
+Each word is measured twice: with a document for each record or paragraph, and on one long file
+that has them all as its paragraphs.
 """
 
 import argparse
 import json
 import re
 import tempfile
-import time
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,63 +37,48 @@ SHORTEST = 10  # words in a paragraph; shorter lines are headings
 
 @dataclass(frozen=True)
 class Task:
-    index: Index
-    word: str
-    senses: dict[str, str]  # by document
-    texts: dict[str, str]
-    passages: bool = False  # if so, a text's id is its line
+    texts: list[str]
+    senses: dict[str, dict[int, str]]  # for each word, its sense in the text of each number
 
 
-def stemmed(records: Path, scratch: Path) -> Index:
-    return build_index(records, scratch / f"{records.stem}.npz", IndexOptions(stem="english"))
+def real_word(path: Path) -> Task:
+    records = [json.loads(line) for line in path.read_bytes().splitlines()]
+    senses = {number: record["sense"] for number, record in enumerate(records)}
+    return Task([record["text"] for record in records], {path.stem: senses})
 
 
-def real_words(folder: Path, scratch: Path) -> Iterator[Task]:
-    for word in "line", "interest":
-        path = folder / f"{word}.jsonl"
-        records = [json.loads(line) for line in path.read_bytes().splitlines()]
-        senses, texts = ({r["id"]: r[name] for r in records} for name in ("sense", "text"))
-        yield Task(stemmed(path, scratch), word, senses, texts)
-
-
-def joined_words(folder: Path, scratch: Path) -> Iterator[Task]:
-    for task in real_words(folder, scratch):
-        path, lines = scratch / f"{task.word}-joined.txt", {}
-        with path.open("w", encoding="utf-8") as out:
-            for number, (name, text) in enumerate(task.texts.items()):
-                lines[name] = str(2 * number + 1)
-                print(*text.split(), end="\n\n", file=out)
-        senses, texts = ({lines[n]: each[n] for n in lines} for each in (task.senses, task.texts))
-        yield Task(stemmed(path, scratch), task.word, senses, texts, passages=True)
-
-
-def clusters_of(task: Task, k: int, seed: int) -> dict[str, int]:
-    """Each text's cluster. A paragraph with several hits goes with its most typical one."""
-    rows = cluster_senses(task.index, task.word, k=k, seed=seed, passages=task.passages)
-    rows.sort(key=lambda row: row.score)
-    return {str(row.line) if task.passages else row.doc: row.cluster for row in rows}
-
-
-def pseudo_words(folder: Path, scratch: Path) -> Iterator[Task]:
+def pseudo_words(folder: Path) -> Task:
     """A paragraph that had both words of a pair is clustered, but not scored."""
     merged = {word: pair.replace("/", "0") for pair in PAIRS for word in pair.split("/")}
     pattern = re.compile(rf"\b({'|'.join(merged)})(?:e?s)?\b")
-    senses: dict[str, dict[str, str]] = defaultdict(dict)
-    texts, path = {}, scratch / "paragraphs.jsonl"
+    task = Task([], {word: {} for word in merged.values()})
     files = sorted(folder.rglob("*.txt"))
     lines = (line for file in files for line in file.read_text("utf-8").lower().splitlines())
-    with path.open("w", encoding="utf-8") as out:
-        for number, line in enumerate(line for line in lines if len(line.split()) >= SHORTEST):
-            found = set(pattern.findall(line))
-            if found:
-                line = texts[str(number)] = pattern.sub(lambda match: merged[match[1]], line)
-            for word in found:
-                if [merged[other] for other in found].count(merged[word]) == 1:
-                    senses[merged[word]][str(number)] = word
-            print(json.dumps({"id": str(number), "text": line}), file=out)
-    index = stemmed(path, scratch)
-    for word in dict.fromkeys(merged.values()):
-        yield Task(index, word, senses[word], texts)
+    for number, line in enumerate(line for line in lines if len(line.split()) >= SHORTEST):
+        found = set(pattern.findall(line))
+        for word in found:
+            if [merged[other] for other in found].count(merged[word]) == 1:
+                task.senses[merged[word]][number] = word
+        task.texts.append(pattern.sub(lambda match: merged[match[1]], line))
+    return task
+
+
+def indexed(texts: list[str], scratch: Path) -> tuple[Index, Index]:
+    """With a document for each text, and as one book that has text n on line 2n + 1."""
+    records, book = scratch / "records.jsonl", scratch / "book.txt"
+    lines = (json.dumps({"id": str(n), "text": text}) + "\n" for n, text in enumerate(texts))
+    records.write_text("".join(lines), "utf-8")
+    book.write_text("\n\n".join(" ".join(text.split()) for text in texts), "utf-8")
+    options = IndexOptions(stem="english")
+    return tuple(build_index(path, path.with_suffix(".npz"), options) for path in (records, book))
+
+
+def clusters_of(index: Index, word: str, k: int, seed: int) -> dict[int, int]:
+    """Each text's cluster. A paragraph with several hits goes with its most typical one."""
+    is_book = len(index.documents) == 1
+    rows = cluster_senses(index, word, k=k, seed=seed, passages=is_book)
+    rows.sort(key=lambda row: row.score)
+    return {row.line // 2 if is_book else int(row.doc): row.cluster for row in rows}
 
 
 def baseline(texts: list[list[str]], k: int, seed: int) -> Array:
@@ -111,27 +96,23 @@ def baseline(texts: list[list[str]], k: int, seed: int) -> Array:
     return max(fits, key=lambda fit: fit[0])[1]
 
 
-def measure(task: Task, seeds: int) -> list[float]:
-    """Prints a row, and gives the mean index of termtool and of the baseline."""
-    k, ours, theirs, seconds = len(set(task.senses.values())), [], [], 0.0
-    for seed in range(seeds):
-        start = time.process_time()
-        found = clusters_of(task, k, seed)
-        seconds += time.process_time() - start
-        docs = sorted(found.keys() & task.senses.keys())
-        truth = [task.senses[doc] for doc in docs]
-        ours.append(adjusted_rand_score(truth, [found[doc] for doc in docs]))
-        texts = [task.index.tokenizer.terms(task.texts[doc]) for doc in docs]
-        theirs.append(adjusted_rand_score(truth, baseline(texts, k, seed)))
-    figures = np.mean(ours), min(ours), max(ours), np.mean(theirs)
-    cells = [
-        task.word.replace("0", "/") + " --passages" * task.passages,
-        len(docs),
-        k,
-        *(f"{x:.3f}" for x in figures),
-    ]
-    print(*cells, f"{seconds / seeds:.1f}", sep="\t", flush=True)
-    return [float(np.mean(ours)), float(np.mean(theirs))]
+def measure(task: Task, seeds: int) -> Iterator[Array]:
+    """Prints a row for each word, and gives its mean index as documents, as a book and by tf-idf."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        indexes = indexed(task.texts, Path(scratch))
+        for word, senses in task.senses.items():
+            k, scores = len(set(senses.values())), []
+            for seed in range(seeds):
+                found = [clusters_of(index, word, k, seed) for index in indexes]
+                docs = sorted(senses.keys() & found[0].keys() & found[1].keys())
+                labels = [[clusters[doc] for doc in docs] for clusters in found]
+                texts = [indexes[0].tokenizer.terms(task.texts[doc]) for doc in docs]
+                truth = [senses[doc] for doc in docs]
+                labels.append(baseline(texts, k, seed))
+                scores.append([adjusted_rand_score(truth, each) for each in labels])
+            means = np.mean(scores, axis=0)
+            print(word.replace("0", "/"), len(docs), k, *means.round(3), sep="\t", flush=True)
+            yield means
 
 
 def main() -> None:
@@ -146,15 +127,13 @@ def main() -> None:
         parser.error(f"{arguments.data} has no folder named senses")
     if arguments.texts and not any(arguments.texts.rglob("*.txt")):
         parser.error(f"{arguments.texts} has no .txt files")
-    print("word\tdocuments\tk\tari\tlowest\thighest\ttfidf_ari\tcpu_seconds")
-    with tempfile.TemporaryDirectory() as scratch:
-        sets = [
-            each(arguments.data / "senses", Path(scratch)) for each in (real_words, joined_words)
-        ]
-        sets += [pseudo_words(arguments.texts, Path(scratch))] if arguments.texts else []
-        for tasks in sets:
-            ours, theirs = np.mean([measure(task, arguments.seeds) for task in tasks], axis=0)
-            print(f"mean\t\t\t{ours:.3f}\t\t\t{theirs:.3f}\t")
+    print("word\ttexts\tk\tas_documents\tas_one_book\ttfidf")
+    sets = [[real_word(arguments.data / "senses" / f"{w}.jsonl") for w in ("line", "interest")]]
+    if arguments.texts:
+        sets.append([pseudo_words(arguments.texts)])
+    for tasks in sets:
+        scores = [row for task in tasks for row in measure(task, arguments.seeds)]
+        print("mean", "", "", *np.mean(scores, axis=0).round(3), sep="\t")
 
 
 if __name__ == "__main__":

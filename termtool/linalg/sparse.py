@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from termtool.base.arrays import Array, blocks, ranges, run_sums, starts_of
+from termtool.store.lazy_array import joined_runs
 
+_LONG_ROW = 64  # cells; rows this long are cheaper to slice than to gather
 _SCANNED_CELLS = 1 << 18
 
 
@@ -63,9 +65,13 @@ class Sparse:
         return np.where(np.append(stored, -1)[found] == wanted, np.pad(self.data, (0, 1))[found], 0)
 
     def take(self, rows: Array) -> "Sparse":
-        lengths = self.indptr[rows + 1] - self.indptr[rows]
-        cells = ranges(self.indptr[rows], lengths)
-        return Sparse(starts_of(lengths), self.indices[cells], self.data[cells], self.width)
+        starts, ends = self.indptr[rows], self.indptr[rows + 1]
+        indptr = starts_of(ends - starts)
+        if indptr[-1] > _LONG_ROW * len(rows):
+            indices, data = (joined_runs(each, starts, ends) for each in (self.indices, self.data))
+            return Sparse(indptr, indices, data, self.width)
+        cells = ranges(starts, ends - starts)
+        return Sparse(indptr, self.indices[cells], self.data[cells], self.width)
 
     def keeping(self, cells: Array) -> "Sparse":
         """The cells where this mask is true."""

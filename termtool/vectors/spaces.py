@@ -11,7 +11,7 @@ from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.store.archive import Archive
 
 _WORTH_SCIPY = 16  # queries; fewer are answered before scipy could be imported
-_LONG_RUN = 256  # cells; a run this long is cheaper to slice than to gather
+_IN_CACHE = 1 << 17  # cells
 _BLOCK_CELLS = 1 << 22
 
 
@@ -69,15 +69,13 @@ class SparseSpace(NamedTuple):
 
     def _products(self, contexts: Array, weights: Array) -> Array:
         weights, transpose = weights.astype(np.float64), self.transpose.with_rows(contexts)
-        starts, ends = transpose.indptr[contexts], transpose.indptr[contexts + 1]
-        long = ends - starts >= _LONG_RUN
-        short = transpose.take(contexts[~long])
+        lengths = transpose.indptr[contexts + 1] - transpose.indptr[contexts]
         products = np.zeros(len(self.norms))
-        np.add.at(products, short.indices, short.data * short.by_cell(weights[~long]))
-        runs = zip(starts[long].tolist(), ends[long].tolist(), weights[long].tolist(), strict=True)
-        for start, end, weight in runs:
-            terms = np.multiply(transpose.data[start:end], weight, dtype=np.float64)
-            np.add.at(products, transpose.indices[start:end], terms)
+        for first, end in blocks(starts_of(lengths), _IN_CACHE):
+            holders = transpose.take(contexts[first:end])
+            terms = holders.by_cell(weights[first:end])
+            terms *= holders.data
+            np.add.at(products, holders.indices, terms)
         return products
 
     def _many_products(self, numbers: Array) -> Iterator[tuple[Array, Array]]:

@@ -32,7 +32,7 @@ def adjusted(tt, monkeypatch, documents):
     """A file made by the recipe, with its terms and its twin's scores."""
     monkeypatch.setattr(adjustment, "_ANCHORS", 12)
     monkeypatch.setattr(adjustment, "_BLOCK_CELLS", 2_000)
-    monkeypatch.setattr(adjustment, "_DENSE_SHARE", 0.3)
+    monkeypatch.setattr(adjustment, "_GROUP", 5)
     texts = zipf_texts(documents, 6_000 // documents)
     tt.index(texts)
     tt("ppmi", "--adjust")

@@ -70,6 +70,19 @@ class Centres:
             extents=self.extents[:, rows],
         )
 
+    def joined(self) -> "Centres":
+        """With one row for passages that overlap, up to the length of a short document."""
+        starts, ends = self.extents
+        is_first = changes(starts // _LONG_DOCUMENT)
+        is_first[1:] |= starts[1:] >= ends[:-1]
+        firsts = np.flatnonzero(is_first)
+        return replace(
+            self,
+            documents=self.documents[firsts],
+            starts=np.append(self.starts[firsts], len(self.positions)),
+            extents=np.array([starts[firsts], np.maximum.reduceat(ends, firsts)]),
+        )
+
 
 def find_centres(index: Index, word: str, passages: bool | None = None) -> Centres:
     """What E(word,0) keeps. The rows are passages if the documents are long, unless one chooses."""

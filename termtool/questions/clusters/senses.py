@@ -1,7 +1,8 @@
 """A word's senses, without labels: its documents, clustered by the terms that cover it.
 
 A document is the sum of its other terms' vectors, each weighed by idf / covering width.
-With `passages`, the text around each use of the word stands for a document.
+With `passages`, the text around each use of the word stands for a document. The senses are then
+learnt with overlapping passages joined, or a paragraph that repeats the word would become one.
 """
 
 from collections.abc import Iterator
@@ -114,8 +115,9 @@ def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Arra
     """Each row's nearest mean (UNLABELLED if it has no vector), and its cosine with that."""
     terms, vectors = local_vectors(index, centres, seed)
     random = np.random.default_rng(seed)
-    fitted = centres.take(np.sort(random.permutation(len(centres))[:MAX_FITTED_DOCUMENTS]))
-    rarity = rarities(index, fitted)[terms]
+    fitted = joined if len(joined := centres.joined()) >= k else centres
+    fitted = fitted.take(np.sort(random.permutation(len(fitted))[:MAX_FITTED_DOCUMENTS]))
+    rarity = rarities(index, centres)[terms]
     points = np.concatenate(list(document_vectors(index, fitted, terms, vectors, rarity)))
     if not points.any():
         raise DataError(
@@ -124,8 +126,8 @@ def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Arra
         )
     means = spherical_kmeans(points[points.any(axis=1)], k, random)
     nearest, scores = [], []
-    sampled = len(fitted) < len(centres)
-    for block in document_vectors(index, centres, terms, vectors, rarity) if sampled else [points]:
+    is_whole = len(fitted) == len(centres)
+    for block in [points] if is_whole else document_vectors(index, centres, terms, vectors, rarity):
         cosines = block @ means.T
         nearest.append(np.where(block.any(axis=1), cosines.argmax(axis=1), UNLABELLED))
         scores.append(cosines.max(axis=1).clip(-1, 1))
@@ -135,16 +137,15 @@ def _fit(index: Index, centres: Centres, k: int, seed: int) -> tuple[Array, Arra
 def rarities(index: Index, centres: Centres) -> Array:
     """Each term's idf, or 0 if it is in one document only and so can join none to another.
 
-    With passages it is counted over the passages, since a long book has nearly every word.
+    A long book has nearly every word, so with passages the idf is that of stretches of their
+    length. A term that has λ tokens in the mean stretch is taken to be in 1 − exp(−λ) of them.
     """
     if centres.passages:
-        blocks = covering_widths(index, centres)
-        found = np.concatenate([block.indices for block in blocks])
-        docs, total = np.bincount(found, minlength=len(index.terms)), len(centres)
-    else:
-        docs, total = index.term_docs, index.document_count
-    rarity: Array = idf(np.maximum(docs, 1), total) * (docs >= 2)
-    return rarity
+        rates = np.maximum(index.term_counts, 1) / index.token_count
+        shares: Array = -np.expm1(-rates * np.diff(centres.extents, axis=0).mean())
+        return np.asarray(-np.log10(shares))
+    docs = index.term_docs
+    return np.where(docs >= 2, idf(docs, index.document_count), 0)
 
 
 def document_vectors(

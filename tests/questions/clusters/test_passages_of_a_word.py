@@ -1,6 +1,5 @@
 import math
 import random
-from collections import Counter
 from itertools import chain
 
 import naive_covering as naive
@@ -45,9 +44,15 @@ def test_each_hit_is_covered_within_its_own_paragraph_and_fifty_tokens(seed):
     centres, expected = find_centres(index, "a", True), [distances(*each) for each in passages]
     rows = np.vstack([block.to_scipy().toarray() for block in covering_widths(index, centres)])
     assert [{index.terms[t]: w for t, w in enumerate(row) if w} for row in rows] == expected
-    holders = Counter(term for widths in expected for term in widths)
-    idf = [math.log10(len(expected) / n) if (n := holders[t]) > 1 else 0 for t in index.terms]
-    assert senses.rarities(index, centres) == pytest.approx(idf)
+
+
+def test_passages_that_overlap_are_joined_but_not_without_end():
+    text = "a x a\n\nx a\n\n" + "a " + "x " * 120 + "a\n\n" + "a x " * 500
+    index = termtool.build_index(write_files("texts", [text]), "index.npz")
+    joined = find_centres(index, "a", True).joined()
+    assert joined.counts[:4].tolist() == [2, 1, 1, 1] and joined.counts.sum() == 505
+    assert joined.extents.T[:4].tolist() == [[0, 3], [3, 5], [5, 56], [76, 127]]
+    assert np.diff(joined.extents, axis=0).max() <= 500
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -86,6 +91,14 @@ def test_the_senses_of_one_book_come_back_hit_by_hit(tt, book, monkeypatch, samp
     summary = tt.rows("cluster", "bank", "--summary")
     assert [row["size"] for row in summary] == [30, 15]
     assert summary[0]["passage"].startswith(f"0.txt:{rows[0]['line']}: ")
+
+
+def test_a_paragraph_that_repeats_the_word_does_not_become_a_sense(tt, book):
+    refrain = " ".join(["piggy bank oink"] * 30)
+    tt.index(["\n\n".join([*book, refrain])])
+    found = {row["line"]: row["cluster"] for row in tt.rows("cluster", "bank")}
+    river, money = ({found[2 * n + 1] for n in range(45) if (n % 3 == 0) == x} for x in (1, 0))
+    assert len(river) == len(money) == 1 and river != money
 
 
 def test_a_table_of_hits_fits_the_terminal_with_its_fields(tt, tales, monkeypatch):
