@@ -194,7 +194,7 @@ def costs(texts: Path, scratch: Path) -> None:
 def files(count: Path, scratch: Path) -> None:
     texts = scratch / "texts"
     for number in range(int(str(count))):
-        path = texts / str(number // 500) / f"{number}.txt"
+        path = texts / str(number // 100) / f"{number}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"the king had {number % 1000} ships")
     build(texts, scratch / "out")

@@ -1,12 +1,13 @@
 """From the names of an index's files back to their paths, and so which files -o must spare.
 
-A name such as war/a.txt is relative to a base: the source folder, --root or a zip archive. The
+A name such as war/a.txt is relative to a base: the source folder, --root or an archive. The
 ledger beside the index has the bases.
 """
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +16,12 @@ from termtool.base.errors import DataError, UsageError, plural
 from termtool.base.messages import warn
 from termtool.index import schema
 from termtool.index.freshness import Snapshot
-from termtool.sources.files import SourceFile, fingerprint
+from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, fingerprint
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 from termtool.store.ledger import LEDGER, Ledger, keep_newer
 from termtool.store.privacy import Readers
-from termtool.store.scratch import is_scratch, refuse_overwrite, relative_path
+from termtool.store.scratch import is_scratch, refuse_overwrite, relative_path, temporary_folder
 
 _INPUT_ROLES = "sources", "archives", "tables", "files", "arguments", "config"
 
@@ -66,21 +67,21 @@ class Origins:
 def file_paths(archive: Archive) -> tuple[np.ndarray, list[str]]:
     """Each document's number among the files, and their paths from the working folder.
 
-    A file in a zip archive has the archive's path. One that cannot be found keeps its name.
+    A file in an archive has the archive's path. One that cannot be found keeps its name.
     """
     names = list(Labels(archive[schema.FILE_LABELS]))
     *_, first = archive.chain()  # an erased index has the files of its source
     ledger = Ledger(first.path.resolve().parent)
     bases = [relative_path(base, Path()) for base in ledger.paths(first.path, "bases")]
-    zips = [relative_path(path, Path()) for path in ledger.paths(first.path, "archives")]
+    archives = [relative_path(path, Path()) for path in ledger.paths(first.path, "archives")]
+    members = cache(_members)
 
     def located(name: str) -> str | None:
         loose = (name if base == "." else f"{base}/{name}" for base in bases)
-        holding = [path for path in zips if f"/{os.path.basename(path)}/" in f"/{name}"]
-        packed = holding or (path for path in zips if name in members[path])
+        holding = [path for path in archives if f"/{os.path.basename(path)}/" in f"/{name}"]
+        packed = holding or (path for path in archives if name in members(path))
         return next(filter(os.path.exists, loose), None) or next(iter(packed), None)
 
-    members = {path: _members(path) for path in zips}
     paths = list(map(located, names))
     used = np.flatnonzero(np.bincount(archive[schema.DOC_FILES])).tolist()  # some were skipped
     unplaced = sum(paths[number] is None for number in used)
@@ -94,11 +95,17 @@ def file_paths(archive: Archive) -> tuple[np.ndarray, list[str]]:
 
 
 def _members(path: str) -> set[str]:
-    import zipfile
+    from termtool.sources.archives import members_of
 
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return set(archive.namelist())
-    return set()
+    names = set()
+
+    def is_wanted(parts: tuple[str, ...]) -> bool:
+        names.add("/".join(parts))
+        return False  # so nothing is unpacked
+
+    with suppress(DataError, *ARCHIVE_ERRORS), temporary_folder() as scratch:
+        members_of(path, is_wanted, scratch)
+    return names
 
 
 def protect(output: Path, stages: Iterable[Path]) -> None:

@@ -60,22 +60,17 @@ def temporary_folder() -> Iterator[Path]:
     """The same for work that has no output. A mapped file may outlive it."""
     import tempfile  # a look-up seldom needs it
 
+    parent = Path(tempfile.gettempdir())
     try:
-        with _new_folder(Path(tempfile.gettempdir()), _TEMPORARY) as folder:
+        with _new_folder(parent, _TEMPORARY) as folder:
             yield folder
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        raise _temporary_fault(error) from None
-
-
-def _temporary_fault(error: OSError) -> DataError:
-    import tempfile
-
-    return DataError(
-        f"cannot write temporary files in {tempfile.gettempdir()}: {error.strerror}; "
-        f"{_REMEDIES.get(error.errno or 0, 'check that folder')}, or set TMPDIR to another folder"
-    )
+        raise DataError(
+            f"cannot write temporary files in {parent}: {error.strerror}; "
+            f"{_REMEDIES[error.errno]}, or set TMPDIR to another folder"
+        ) from None
 
 
 def is_scratch(path: str | Path) -> bool:
@@ -89,8 +84,8 @@ def _explained(error: OSError, output: Path, scratch: Path | None) -> Exception:
     cause, culprit = error.strerror or error, error.filename
     if scratch and isinstance(culprit, str | Path) and not is_scratch(culprit):
         return DataError(f"cannot read {culprit}: {cause}; check the path")
-    if _TEMPORARY in str(output):
-        return _temporary_fault(error)
+    if _TEMPORARY in str(output):  # `temporary_folder` explains it
+        return error
     remedy = _REMEDIES.get(error.errno or 0, "check the path")
     return DataError(
         f"cannot write {output}: {cause}; {remedy}, or choose another place with --dir or -o"

@@ -152,7 +152,9 @@ def test_a_read_only_folder(tt, earlier):
 
 
 @needs_posix("signals")
-def test_the_scratch_of_a_killed_look_up_is_cleared_and_one_in_use_is_not(tt, earlier, monkeypatch):
+@pytest.mark.parametrize("line", ["kwic king --text king", "run texts"])
+def test_the_scratch_of_a_killed_look_up_is_cleared_and_one_in_use_is_not(tt, monkeypatch, line):
+    write_files("texts", ["the fool and the king " * 5, "the knave"])
     temporary = Path("temporary").resolve()
     temporary.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
@@ -163,11 +165,11 @@ def test_the_scratch_of_a_killed_look_up_is_cleared_and_one_in_use_is_not(tt, ea
     settings = {**os.environ, "TMPDIR": str(temporary)}
     with subprocess.Popen([sys.executable, "-c", script], env=settings, **pipes) as holder:
         holder.stdout.readline()
-        tt("kwic", "king", "--text", "the king")
+        tt(*line.split())
         assert len(list(temporary.iterdir())) == 1
         holder.kill()
         holder.wait()
-    tt("kwic", "king", "--text", "the king")
+    tt(*line.split())
     assert not list(temporary.iterdir())
 
 

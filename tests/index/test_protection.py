@@ -143,3 +143,10 @@ def test_results_replace_results(tt, project, name):
         before = Path(name).read_bytes()
         tt(*command.split(), "-o", name)
         assert Path(name).read_bytes() != before
+
+
+def test_a_document_knows_its_archive_among_several(tt):
+    for name, kind in ("a", "zip"), ("b", "gztar"), ("c", "tar"):
+        shutil.make_archive(name, kind, write_files(name, {f"{name}.txt": "a king"}))
+    tt("index", "a.zip", "b.tar.gz", "c.tar")
+    assert [row["file"] for row in tt.rows("documents")] == ["a.zip", "b.tar.gz", "c.tar"]

@@ -107,6 +107,21 @@ def test_truncations_and_bit_flips(name, read, monkeypatch):
     assert refusals > len(spans) / 4
 
 
+def test_run_mends_a_file_whichever_member_is_damaged(tt):
+    write_files("texts", [*zipf_texts(2, 3000), "the fool and the king"])
+    tt("run", "texts")
+    path = Path("termtool-out/index.npz")
+    whole = path.read_bytes()
+    with zipfile.ZipFile(path) as file:
+        ends = [member.header_offset - 1 for member in file.infolist()[1:]]
+    for place in [*ends, len(whole) - 22]:
+        damaged = bytearray(whole)
+        damaged[place] ^= 1
+        path.unlink()
+        path.write_bytes(damaged)
+        assert tt("run", "texts").err.count("up to date") == 2 and path.read_bytes() == whole
+
+
 WAYS_TO_ITEM = [
     lambda a, n: a[n],
     lambda a, n: a[n - len(a)],
