@@ -35,20 +35,26 @@ def codec_for(data: bytes | Iterable[bytes], stated: str | None = None) -> str:
 
     Unicode is no guess, so a folder may mix it with files in the stated encoding.
     """
-    from turbohtml.detect import EncodingDetector
+    from turbohtml.detect import EncodingDetector, detect
 
-    detector = EncodingDetector()
-    for piece in [data] if isinstance(data, bytes) else data:
-        # The detector would believe a <meta charset> near the start, even in a table's cell.
-        detector.feed(piece[:1024].replace(b"<", b" "))
-        detector.feed(piece[1024:])
-    found = detector.close()
+    if isinstance(data, bytes):
+        found = detect(_without_tags(data))
+    else:
+        detector = EncodingDetector()
+        for piece in data:
+            detector.feed(_without_tags(piece))
+        found = detector.close()
     name, codec = found.encoding or "windows-1252", (stated and codec_of(stated)) or ""
     if found.bom:  # these codecs drop the mark; the detector takes that of UTF-32 for UTF-16's
         return "utf-32" if codec == "utf-32" else "utf-8-sig" if "8" in name else "utf-16"
     if codec and not name.startswith("UTF"):
         return "utf-32-le" if codec == "utf-32" else codec
     return codec_of(name) or name
+
+
+def _without_tags(data: bytes) -> bytes:
+    """The detector would believe a <meta charset> near the start, even in a table's cell."""
+    return data.replace(b"<", b" ", data.count(b"<", 0, 1024))
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

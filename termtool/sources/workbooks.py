@@ -82,10 +82,11 @@ class Workbook:
 
     def _check_extent(self, sheet_name: str, extent: "_Extent") -> None:
         """The library holds every cell between the first and the last that is filled."""
-        if extent.area > max(MAX_EMPTY_CELLS, _SPARSEST * extent.filled):
+        area = (extent.bottom - extent.top + 1) * extent.right
+        if area > max(MAX_EMPTY_CELLS, _SPARSEST * extent.filled):
             reason = (
-                f"the sheet {sheet_name} is almost empty, but reaches as far as "
-                f"{' and '.join(extent.farthest)}, which makes {extent.area:,} cells; "
+                f"the sheet {sheet_name} is almost empty, but reaches row {extent.bottom:,} "
+                f"and column {extent.right:,}, which makes {area:,} cells; "
                 "delete what has strayed there, or copy the table to a new workbook"
             )
             raise Unusable(f"{self._name}: {reason}", reason)
@@ -113,35 +114,18 @@ def _as_text(value: Any) -> str:
 
 @dataclass
 class _Extent:
-    """Cells are (row, column), from 1."""
+    """Rows and columns count from 1."""
 
     filled: int = 0
     top: int = 0
-    lowest: tuple[int, int] = (0, 0)
-    rightmost: tuple[int, int] = (0, 0)
+    bottom: int = 0
+    right: int = 0
 
     def add(self, row: int, column: int, count: int = 1) -> None:
         """A block of so many cells, by its last. Rows come in order."""
         self.filled += count
         self.top = self.top or row
-        self.lowest = max(self.lowest, (row, column))
-        if column >= self.rightmost[1]:
-            self.rightmost = row, column
-
-    @property
-    def area(self) -> int:
-        return (self.lowest[0] - self.top + 1) * self.rightmost[1]
-
-    @property
-    def farthest(self) -> list[str]:
-        """The names of the lowest cell and of the rightmost, such as CL70."""
-        cells = dict.fromkeys((self.lowest, self.rightmost))
-        return [f"{_letters(column)}{row}" for row, column in cells]
-
-
-def _letters(column: int) -> str:
-    """28 gives AB."""
-    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
+        self.bottom, self.right = max(self.bottom, row), max(self.right, column)
 
 
 def _xlsx_extent(archive: zipfile.ZipFile, sheet: str) -> _Extent:

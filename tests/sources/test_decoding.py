@@ -51,7 +51,15 @@ def test_encodings_that_must_be_named(tt, encoding):
     assert list(texts().values()) == ["cat 猫", "café"]
 
 
-@pytest.mark.parametrize("text", ["l'été à la forêt", "старый мост через реку", "古 い 橋"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "l'été à la forêt",
+        "“I don’t,” she said—“I won’t”",
+        "старый мост через реку",
+        "川にかかる古い橋は、春まで通れません。",
+    ],
+)
 def test_utf8_with_a_stray_byte(tt, text):
     clean = f"{text}.\n".encode() * 20
     tt.index([clean + clean, clean + b"\x97 " + clean])

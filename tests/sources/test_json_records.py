@@ -8,8 +8,8 @@ from conftest import write_files
 from indexed import field, lines, texts
 
 from termtool.base.errors import DataError
-from termtool.sources import json_records
-from termtool.sources.json_layout import Layout
+from termtool.sources.readers import json_records
+from termtool.sources.readers.json_layout import Layout
 
 A, B = '{"id": 1.10, "text": "red fox", "n": NaN}', '{"id": "b",\n "text": ["blue", "jay"]}'
 LINES = A + "\n" + B.replace("\n", "")
@@ -174,3 +174,9 @@ def test_a_keyed_record_that_lacks_the_text_is_named(tt):
 def test_nan_as_the_text_is_a_missing_value(tt):
     tt.index({"a.jsonl": '{"text": NaN}\n{"text": "NaN"}\n{"text": 1.5e3}\n{"text": NaN}'})
     assert [bool(text) for text in texts().values()] == [False, True, True, False]
+
+
+def test_the_messages_of_chats_that_have_ids_of_their_own_are_numbered(tt):
+    chat = '{"id": 7, "messages": [{"id": 1, "text": "red fox"}]}'
+    tt.index({"a.json": chat, "b.json": chat, "c.json": '{"data": [{"id": 1, "text": "jay"}]}'})
+    assert list(texts()) == ["a.json#1", "b.json#1", "1"] and field("id") == ["1", "1", None]

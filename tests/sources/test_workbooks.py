@@ -138,7 +138,7 @@ def with_stray_cell(place, content):
 @pytest.mark.parametrize("place", ["CL1048576", "XFD1048576", "XFD9000"])
 def test_a_stray_cell_far_from_the_table_is_named(tt, place):
     Path("t.xlsx").write_bytes(with_stray_cell(place, "><v>1</v></c>"))
-    assert f"as far as {place}," in tt("index", "t.xlsx", code=1).err
+    assert f"reaches row {int(place.lstrip('CDFLX')):,} and" in tt("index", "t.xlsx", code=1).err
 
 
 def test_a_far_cell_that_is_only_formatted_does_no_harm(tt):
@@ -155,4 +155,4 @@ def test_a_stray_cell_of_an_ods_is_named(tt):
     {filled}</table:table-row>
     </table:table></office:document-content>"""
     Path("t.ods").write_bytes(zipped({"content.xml": content}))
-    assert "as far as AB900000," in tt("index", "t.ods", code=1).err
+    assert "row 900,000 and column 28," in tt("index", "t.ods", code=1).err

@@ -20,8 +20,6 @@ from termtool.store.labels import Labels, pack
 from termtool.store.writer import Writer
 from termtool.tokens.regexes import compiled
 
-_MOST_TABLES = 10  # with no text field, among which the metadata is sought
-
 
 class Catalogue:
     """The listings of all the workers, in order, and then the fields that options add."""
@@ -113,12 +111,10 @@ class Catalogue:
 
     def own_metadata(self, skips: Skips, documents: Array) -> Metadata | None:
         """A lone table among the sources, which has no text but describes most of the others."""
-        textless = {name for name, reason in skips.pairs() if reason == NO_TEXT_FIELD}
-        files = [f for f in self._files if f.name in textless and f.kind in ("table", "workbook")]
-        if not 0 < len(files) <= _MOST_TABLES:
+        if all(reason != NO_TEXT_FIELD for _, reason in skips.pairs()):
             return None
         wholes, own = self._subjects(documents)
-        if not (table := lone_table(files, skips.options, [list(wholes), list(own)])):
+        if not (table := lone_table(self._files, skips, [list(wholes), list(own)])):
             return None
         skips.withdraw(table.name)
         return Metadata([table])

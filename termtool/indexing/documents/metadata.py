@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from termtool.sources.files import READ_ERRORS, SourceFile, opened
 from termtool.sources.finding import expanded
 from termtool.sources.formats import extension_of, kind_of
 from termtool.sources.options import SourceOptions
+from termtool.sources.skips import NO_TEXT_FIELD, Skips
 from termtool.sources.tables import Content, read_fields, table_content, table_file
 from termtool.tokens.rule import normalize
 
@@ -32,6 +33,7 @@ _RESULT_COLUMNS = (
     {"doc", "doc_a", "group", "subgroup"},
     {"hits", "kept", "line", "mattr", "score", "shared", "weight"},
 )
+_MOST_TABLES = 10  # with no text, among which the metadata is sought
 _LARGEST_TABLE, _ROW_BYTES = 16 << 20, 2_000  # of one that is tried unasked; and for each document
 
 
@@ -244,11 +246,15 @@ class MetadataTable:
 
 
 def lone_table(
-    files: Iterable[SourceFile], options: SourceOptions, groups: Sequence[Sequence[Subject]]
+    files: Iterable[SourceFile], skips: Skips, groups: Sequence[Sequence[Subject]]
 ) -> MetadataTable | None:
-    """The one table among these files that has a row for most subjects of any group."""
-    subjects, fitting = [subject for group in groups for subject in group], []
-    for file in files:
+    """The one table among the files that has no text, but a row for most subjects of any group."""
+    textless = {name for name, reason in skips.pairs() if reason == NO_TEXT_FIELD}
+    tables = [
+        each for each in files if each.name in textless and each.kind in ("table", "workbook")
+    ]
+    subjects, options, fitting = list(chain(*groups)), skips.options, []
+    for file in tables if len(tables) <= _MOST_TABLES else ():
         if file.unpacked_size <= _LARGEST_TABLE + _ROW_BYTES * len(subjects):
             with suppress(DataError, *READ_ERRORS), held_messages():
                 content = table_content(partial(opened, file), file.name, options.encoding)

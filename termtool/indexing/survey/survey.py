@@ -6,7 +6,7 @@ from typing import Any
 
 from termtool.base.errors import DataError, quoted
 from termtool.base.messages import tell, warn
-from termtool.indexing.documents.metadata import Metadata
+from termtool.indexing.documents.metadata import Metadata, Subject, lone_table
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.survey import advice
 from termtool.indexing.survey.columns import id_field, text_field
@@ -124,6 +124,11 @@ class Survey:
     def _report(self, sample: Sample) -> None:
         """Give the warnings that `index` would give of these files."""
         self._unfound.add(sample.skips)
+        texts = [
+            Subject(each.name, is_file=True) for each in sample.files if not each.holds_records
+        ]
+        if table := lone_table(sample.files, self._unfound, [texts]):
+            self._unfound.withdraw(table.name)
         for name, extension in misnamed(sample):
             self._unfound.caution(name, _MISNAMED.format(extension))
         self._unfound.report()

@@ -12,11 +12,11 @@ from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf
 from termtool.sources.fields import Record, as_text, field_name, flat, members
 from termtool.sources.files import READ_ERRORS, SourceFile, opened
-from termtool.sources.json_layout import EACH, Layout, choices_in, layout_of
-from termtool.sources.json_records import JsonCursor, cut_lines, records_by_line
 from termtool.sources.options import SourceOptions
-from termtool.sources.parquet import parquet_records
 from termtool.sources.readers.document import Document
+from termtool.sources.readers.json_layout import EACH, Layout, choices_in, layout_of
+from termtool.sources.readers.json_records import JsonCursor, cut_lines, records_by_line
+from termtool.sources.readers.parquet import parquet_records
 from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable
 from termtool.sources.tables import Content, read_fields
@@ -145,9 +145,10 @@ class RecordReader:
     ) -> Iterator[Document]:
         if layout.is_guessed:
             skips.note(source.name, f"the text is the field {layout.path(layout.texts[0])}")
-        # Ids are taken only from one list, since those of several lists may each start from 1.
+        # Each chat's ids may start from 1, be it one of a file's lists or a file with its own id.
         lists = layout.route.count(EACH) + (isinstance(sample, list) or source.kind == "jsonl")
-        id_field = "" if lists > 1 and self._id == "id" else layout.inside(self._id)
+        are_local = lists > 1 or (layout.route and "id" in (sample or ()))
+        id_field = "" if are_local and self._id == "id" else layout.inside(self._id)
         try:
             yield from self._documents(cursor.records(layout), source.name, layout, id_field, skips)
         except NoTextField as error:

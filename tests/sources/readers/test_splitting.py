@@ -1,10 +1,11 @@
 """--split pattern:REGEX."""
 
 import random
+import re
 
 import pytest
-from conftest import write_files
-from indexed import field
+from conftest import ROOT, write_files
+from indexed import field, texts
 from made_files import pdf
 
 BY_SPEAKER = "--split", r"pattern:^(?P<Speaker>[A-Z]\w+): "
@@ -97,3 +98,12 @@ def test_what_stays_whole_is_named(tt, name, text, message):
 def test_a_faulty_pattern(tt, split, message):
     write_files("texts", ["some words"])
     assert message in tt("index", "texts", "--split", split, code=2).err
+
+
+def test_the_pattern_of_the_manual_looks_no_further_than_the_next_article(tt):
+    manual = (ROOT / "docs/sources.md").read_text("utf-8")
+    pattern = re.search(r"`'(pattern:\^Title.*)'`", manual)[1]
+    text = "Title: Bees\nno body\nTitle: Rain\nBy: Ann\n\nBody\nIt fell"
+    tt.index([text], "--split", pattern)
+    assert list(texts().values()) == ["title bees no body", "it fell"]
+    assert field("title") == [None, "Rain"]

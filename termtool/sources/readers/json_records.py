@@ -10,7 +10,7 @@ from termtool.base.errors import DataError
 from termtool.base.limits import MAX_DOCUMENT_BYTES
 from termtool.sources.decoding import too_large
 from termtool.sources.fields import JSON_DECODER, Record, as_text, field_name
-from termtool.sources.json_layout import EACH, Layout
+from termtool.sources.readers.json_layout import EACH, Layout
 from termtool.sources.readers.pieces import FilePiece
 from termtool.sources.skips import Skips
 
