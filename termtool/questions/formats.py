@@ -30,10 +30,8 @@ def text_lines(
     TSV for a pipe keeps each row on one line. TSV `in_file` quotes the cells that need it, as the
     programs that open files expect.
     """
-    names, attributes = (
-        [column_name(f) for f in fields(row_type)],
-        [f.name for f in fields(row_type)],
-    )
+    names = [column_name(field) for field in fields(row_type)]
+    attributes = [field.name for field in fields(row_type)]
     values = ([getattr(row, name) for name in attributes] for row in rows)
     if format == "jsonl":
         return (_json_line(dict(zip(names, row, strict=True))) for row in values)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pytest
 
 from termtool.base.marked import Marked
-from termtool.cli.render.table import lines, wrapped
+from termtool.cli.render.table import lines
+from termtool.cli.render.text import width_of, wrapped
 
 QUERY = "the old king and the trial of the gold watch"
 PARTS = "--a", "folder=court", "--b", "folder!=court"
@@ -54,6 +55,18 @@ def test_a_wrapped_line_keeps_its_marks():
         ("    watch", ["watch"]),
         ("    lay", []),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("国王说：我们走吧。好", ["国王说：", "我们走", "吧。好"]),
+        ("e\u0301te\u0301 a\u0300 la mer", ["e\u0301te\u0301 a\u0300 la", "mer"]),
+        ("a incomprehensible   b ", ["a", "incomprehensible", "b "]),
+    ],
+)
+def test_any_script_is_wrapped_by_its_cells(text, expected):
+    assert list(wrapped(text, 8, hanging="")) == expected and width_of("国e\u0301\x1b") == 7
 
 
 def test_help_lists_the_everyday_commands_first(tt):

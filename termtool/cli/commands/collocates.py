@@ -1,5 +1,6 @@
 from termtool.cli.command import command
 from termtool.cli.params import input_option, options_of, rows_options
+from termtool.cli.render.table import Layout
 from termtool.cli.session import Session
 from termtool.questions.collocates.collocates import Collocates
 
@@ -18,10 +19,4 @@ from termtool.questions.collocates.collocates import Collocates
 @input_option
 @rows_options()
 def collocates(session: Session, question: Collocates) -> None:
-    answer = session.ask(question)
-    if question.by and not question.lines and session.row_format == "table":
-        from termtool.cli.render.sketches import by_relation
-
-        session.emit_lines(by_relation(answer.row_type, list(answer.rows), not session.no_header))
-    else:
-        session.show(answer)
+    session.show(session.ask(question), Layout(named_once="relation"))

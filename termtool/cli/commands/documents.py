@@ -2,9 +2,10 @@ from dataclasses import fields, replace
 
 from termtool.cli.command import command
 from termtool.cli.params import input_option, options_of, rows_options
-from termtool.cli.render.table import Layout, is_text
+from termtool.cli.render.table import Layout
 from termtool.cli.session import Session
 from termtool.questions.counts.documents import Documents
+from termtool.questions.formats import is_text
 
 
 @command(

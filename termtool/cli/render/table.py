@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -16,18 +16,6 @@ from termtool.base.errors import listing
 from termtool.base.marked import Marked
 from termtool.cli.render.text import cut, shown, terminal_width, width_of, wrapped
 from termtool.questions.formats import column_name, is_text
-
-__all__ = [
-    "Layout",
-    "column_name",
-    "cut",
-    "is_text",
-    "lines",
-    "shown",
-    "terminal_width",
-    "width_of",
-    "wrapped",
-]
 
 _PAGE = 500  # rows that are measured together
 _LEAST_NAME, _LEAST_CONTEXT, _LEAST_CENTRE = 12, 15, 30  # cells, however narrow the terminal
@@ -53,6 +41,7 @@ class Layout:
     shortened: Collection[str] = ()  # text that may be cut
     bars: str | None = None  # the figure that is also drawn, on one scale
     sections: str | None = None  # the column that is a title above its rows
+    named_once: str | None = None  # the column that is left empty where it repeats the row above
     unabridged: bool = False  # a concordance that does not fit is wrapped, and not cut
 
 
@@ -190,6 +179,8 @@ def lines(
     while page or last_heading is None:
         for column in columns:
             values = [getattr(row, column.attribute) for row in page]
+            if column.attribute == layout.named_once:
+                values = ["" if new == old else new for old, new in pairwise([None, *values])]
             column.fill(values, layout.decimals.get(column.attribute))
         plan = _Plan(columns, layout, room)
         names = [column.name for column in plan.beside]

@@ -1,8 +1,10 @@
 """Text for a terminal: measured in cells, cut, wrapped and highlighted."""
 
+import math
 import os
 import re
 import shutil
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, TextIO
 
@@ -11,8 +13,11 @@ import click
 from termtool.base.characters import cell_width, inert
 from termtool.base.marked import Marked
 
-# A line may break at a space, and after any character of a script that has none.
-_WORD = re.compile(r"[^ \u2e80-\u9fff]+|[\u2e80-\u9fff][、。，；：！？」』）]*")
+# The last place where a line may break: at a space, or in a script that has none, before anything
+# but a closing mark. It is compiled when first needed, as its ranges make that slow.
+_BREAK = r"(?s).*(?:[^ ](?= )|[\u2e80-\u9fff、。，；：！？」』）](?=[^ 、。，；：！？」』）]))"
+
+_WORD, _NO_SPACE = re.compile(" *[^ ]+"), re.compile("[^ ]")
 
 
 def terminal_width() -> int:
@@ -26,7 +31,9 @@ def wants_colour(stream: TextIO) -> bool:
 
 def width_of(text: str) -> int:
     """How many terminal cells the text takes."""
-    return cell_width(inert(text))
+    text = inert(text)
+    others = "" if text.isascii() else re.sub("[ -~]+", "", text)
+    return len(text) - len(others) + cell_width(others)
 
 
 def shown(value: Any) -> str:
@@ -62,9 +69,7 @@ def cut(text: str, room: int, anywhere: bool = False) -> str:
     """The text, or as many of its first words as fit in so many cells with an ellipsis."""
     if width_of(text) <= room:
         return text
-    end = room - 1
-    while width_of(text[:end]) >= room:
-        end -= 1
+    end = _fitting(text, room - 1)
     space = -1 if anywhere else text.rfind(" ", 0, end + 1)  # Chinese has none
     return f"{text[: space if space > 0 else end]}…"
 
@@ -73,12 +78,24 @@ def wrapped(text: str, room: float, indent: str = "", hanging: str | None = None
     """The text in lines that break between words, with its marks. Later lines hang further in."""
     whole = Marked.joined([text])
     hanging = f"{indent}  " if hanging is None else hanging
-    start, end, used = 0, 0, len(indent)
-    if used + width_of(text) > room:
-        for word in _WORD.finditer(text):
-            used += width_of(text[end : word.end()])
-            if end and used > room:
-                yield Marked.joined([indent, whole.part(start, end)])
-                start, indent, used = word.start(), hanging, len(hanging) + width_of(word[0])
-            end = word.end()
+    start = 0
+    while room < math.inf:
+        space = max(int(room) - len(indent), 1)
+        ahead = text[start : start + 4 * space]  # accents take no cell
+        fitting = _fitting(ahead, space)
+        if start + fitting == len(text):
+            break
+        match = re.match(_BREAK, ahead[: fitting + 1]) or _WORD.match(text, start)
+        end = start + len(match[0]) if match else len(text)
+        if not (following := _NO_SPACE.search(text, end)):
+            break
+        yield Marked.joined([indent, whole.part(start, end)])
+        start, indent = following.start(), hanging
     yield Marked.joined([indent, whole.part(start, len(text))])
+
+
+def _fitting(text: str, room: int) -> int:
+    """How many of the first characters fit in so many cells."""
+    if width_of(text[: room + 1]) == len(text[: room + 1]) and width_of(text[:room]) <= room:
+        return min(len(text), room)  # a cell for each character
+    return bisect_right(range(1, len(text) + 1), room, key=lambda end: width_of(text[:end]))

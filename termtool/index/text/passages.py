@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, blocks, ranges, starts_of
 from termtool.base.marked import Marked
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.store.labels import Labels
 
 PAGE = 2_000  # rows whose locations are looked up together
+_GATHERED = 1 << 18  # bytes of short pieces that are read together
 _SHORT_LINES = 120  # bytes
 Location = tuple[str, str, int, int, int]  # doc, file, line, and start and end in the document
 
@@ -69,6 +70,20 @@ class Passages:
     def raw(self, start: int, end: int) -> bytes:
         """The stored UTF-8 between two byte offsets."""
         return self._text[start:end].tobytes()
+
+    def raws(self, starts: Array, ends: Array) -> Iterator[bytes]:
+        """The same for many pairs, and far quicker. What lies outside the text is left out."""
+        starts = np.maximum(starts, 0)
+        lengths = np.maximum(np.minimum(ends, len(self._text)) - starts, 0)
+        for first, end in blocks(starts_of(lengths), _GATHERED):
+            if end == first + 1:
+                yield self.raw(starts[first], starts[first] + lengths[first])
+            else:
+                data = self._text[ranges(starts[first:end], lengths[first:end])].tobytes()
+                yield from (data[a:b] for a, b in pairwise(starts_of(lengths[first:end]).tolist()))
+
+    def texts(self, starts: Array, ends: Array) -> Iterator[str]:
+        return (data.decode("utf-8", "replace") for data in self.raws(starts, ends))
 
     def between(self, start: int, end: int) -> str:
         """The stored text between two byte offsets."""
@@ -140,25 +155,25 @@ class Passages:
             cuts = np.append(opens, closes).reshape(4, -1)
             if whole:
                 self._complete(cuts)
-            locations = self.locations(starts[page], ends[page])
-            for location, edges in zip(locations, cuts.T.tolist(), strict=True):
-                left, centre, right = (" ".join(self.between(*p).split()) for p in pairwise(edges))
+            pieces = self.texts(cuts[:-1].T.ravel(), cuts[1:].T.ravel())
+            cells = (" ".join(piece.split()) for piece in pieces)
+            for location in self.locations(starts[page], ends[page]):
+                left, centre, right = islice(cells, 3)
                 yield location, left, Marked(centre, [(0, len(centre))]), right
 
     def _complete(self, cuts: Array) -> None:
         """Move the outer two of each line's four byte offsets to where its words begin and end."""
         text = self._text
         before = text.take(np.maximum(cuts[0] - 1, 0))
-        for line in np.flatnonzero((before > ord(" ")) & (cuts[0] < cuts[1])).tolist():
-            start = int(cuts[0, line])
-            backwards = self.between(max(start - _REACH, 0), start)[::-1]
-            cuts[0, line] -= _matched_bytes(_REST_OF_WORD, backwards)
+        lines = np.flatnonzero((before > ord(" ")) & (cuts[0] < cuts[1]))
+        preceding = self.texts(cuts[0, lines] - _REACH, cuts[0, lines])
+        cuts[0, lines] -= np.array([_matched_bytes(_REST_OF_WORD, t[::-1]) for t in preceding], int)
         after, second = (text.take(cuts[3] + n, mode="clip") for n in (0, 1))
         ends_plainly = (after <= ord(" ")) & (second >= ord("A")) & (second <= ord("z"))
-        for line in np.flatnonzero(~ends_plainly).tolist():
-            end = int(cuts[3, line])
-            following = self.between(end, end + _REACH)
-            if end > cuts[2, line] or not _matched_bytes(_REST_OF_WORD, following):
+        lines = np.flatnonzero(~ends_plainly)
+        ends = cuts[3, lines]
+        for line, following in zip(lines.tolist(), self.texts(ends, ends + _REACH), strict=True):
+            if cuts[3, line] > cuts[2, line] or not _matched_bytes(_REST_OF_WORD, following):
                 cuts[3, line] += _matched_bytes(_REST_OF_WORD + _CLOSING, following)
 
     def text(self, start: int, end: int, marks: Iterable[int] = (), flat: bool = False) -> Marked:

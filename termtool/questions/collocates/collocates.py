@@ -154,12 +154,7 @@ class Collocates(CollocateOptions, HitsQuestion, CountingQuestion):
 
     def _in_spans(self, corpus: "Corpus") -> Answer:
         from termtool.questions.collocates.measures import associations, preferences
-        from termtool.questions.collocates.span import CollocateSpan
+        from termtool.questions.collocates.span import SpanCounts
 
-        if self.from_file is not None:
-            return associations(self, CollocateSpan.of_set(self, self.hit_set(corpus)))
-        index = self.selection(corpus)
-        if self.within is not None:
-            return associations(self, CollocateSpan.of_eraser(self, index, corpus.erasers))
-        spans = [CollocateSpan.of_pattern(self, index, pattern) for pattern in self.patterns]
-        return associations(self, spans[0]) if self.other is None else preferences(self, spans)
+        measured = associations if self.other is None else preferences
+        return measured(self, SpanCounts(self, corpus))

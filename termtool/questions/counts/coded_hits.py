@@ -36,11 +36,8 @@ class CodedHits:
         self._fields = fields = split_fields(hits, question.by)
         if any(map(is_match, fields)) and "match" not in hits.columns:
             hits = _with_matches(hits)
-        self._question, self._hits, self._selected = (
-            question,
-            hits,
-            hits.index.selected.nonzero()[0],
-        )
+        self._question, self._hits = question, hits
+        self._selected = np.flatnonzero(hits.index.selected)
         self._documents = np.searchsorted(self._selected, hits.documents)  # of each hit
         of_hits = [field for field in fields if self._is_own(field)]
         own_keys, self._own_groups = crossed(hits, of_hits)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _has_patterns(o: Any) -> bool:
-    return bool(o.count or o.lexicon or getattr(o, "categories", None))  # a command has no such key
+    return bool(o.count or o.lexicon or vars(o).get("categories"))  # only a program gives those
 
 
 @dataclass(frozen=True, kw_only=True)

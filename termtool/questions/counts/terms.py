@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from termtool.base.common_options import (
-    no_names_field,
-    no_numbers_field,
-    top_field,
-)
+from termtool.base.common_options import no_names_field, no_numbers_field, top_field
 from termtool.base.conditions import only, rivals
 from termtool.base.errors import quoted
 from termtool.base.limits import MAX_NGRAM

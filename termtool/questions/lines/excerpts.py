@@ -13,7 +13,7 @@ from termtool.erasers.evaluation import kept_and_hits
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.passages import PAGE, Passages
-from termtool.questions.lines.concordance import thinned as thinned
+from termtool.questions.lines.concordance import thinned
 from termtool.questions.lines.options import KwicOptions
 from termtool.questions.question import Answer
 
@@ -52,15 +52,11 @@ def _passages(index: Index, starts: Array, ends: Array, centres: Array) -> Itera
         before = np.searchsorted(centres, firsts)
         counts = np.searchsorted(centres, lasts, "right") - before
         marks = iter(np.column_stack(stored.byte_spans(centres[ranges(before, counts)])).tolist())
-        for place, start, end, count in zip(
-            stored.locations(firsts, lasts + 1),
-            stored.byte_spans(firsts)[0].tolist(),
-            stored.byte_spans(lasts)[1].tolist(),
-            counts.tolist(),
-            strict=True,
-        ):
+        opens, places = stored.byte_spans(firsts)[0], stored.locations(firsts, lasts + 1)
+        texts = stored.raws(opens, stored.byte_spans(lasts)[1])
+        for place, data, start, count in zip(places, texts, opens.tolist(), counts, strict=True):
             inside = [(a - start, b - start) for a, b in islice(marks, count)]
-            yield Passage(*place, _decoded(stored.raw(start, end), _once(inside)))
+            yield Passage(*place, _decoded(data, _once(inside)))
 
 
 def _once(marks: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -220,19 +220,13 @@ class _Stretch:
         paragraphs = np.searchsorted(text.starts[first + 1 : end], ends - 1, "right") + first
         self._paragraphs: list[int] = paragraphs.tolist()
         self._tokens = np.column_stack((starts, ends)) - text.origin
-        numbers: list[int | None] = [None] * len(starts)
         filled = np.flatnonzero(starts < ends)
-        for place, line in zip(
-            filled.tolist(), passages.lines(starts[filled]).tolist(), strict=True
-        ):
-            numbers[place] = line
-        self._numbers = numbers
+        numbers = passages.lines(starts[filled]).tolist()
+        self._numbers = dict(zip(filled.tolist(), numbers, strict=True))
 
     def _ranges(self, spans: Spans) -> Ranges:
-        starts, ends = (
-            self._starts[spans.starts - self._first],
-            self._ends[spans.ends - 1 - self._first],
-        )
+        starts = self._starts[spans.starts - self._first]
+        ends = self._ends[spans.ends - 1 - self._first]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
     def words(self, start: int, end: int) -> str:
@@ -244,6 +238,5 @@ class _Stretch:
         for n in range(bisect_left(self._paragraphs, first), bisect_left(self._paragraphs, end)):
             start, stop = self._tokens[n].tolist()
             text = self._marked.part(*self._spans[n])
-            yield TextLine(
-                self._text.doc, self._paragraphs[n] + 1, self._numbers[n], start, stop, text
-            )
+            paragraph, line = self._paragraphs[n] + 1, self._numbers.get(n)
+            yield TextLine(self._text.doc, paragraph, line, start, stop, text)

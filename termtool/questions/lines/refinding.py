@@ -13,6 +13,7 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -97,20 +98,20 @@ def _unmoved(index: Index, documents: list[int | None], hits: list[_Hit]) -> lis
         if document is not None and hit.start < hit.end <= edges[document + 1] - edges[document]
     }
     starts, ends = np.array(list(inside.values()), np.int64).reshape(-1, 2).T
-    spans = passages.byte_spans(starts)[0].tolist(), passages.byte_spans(ends - 1)[1].tolist()
+    firsts, lasts = passages.byte_spans(starts)[0], passages.byte_spans(ends - 1)[1]
+    sides = np.array([(len(hits[n].left), len(hits[n].right)) for n in inside], np.int64)
+    before, after = 2 * sides.reshape(-1, 2).T + 64  # bytes that hold so many letters
+    cuts = np.column_stack([firsts - before, firsts, lasts, lasts + after])
+    pieces = passages.raws(cuts[:, :-1].ravel(), cuts[:, 1:].ravel())
     places: list[Place | None] = [None] * len(hits)
-    for number, first, last in zip(inside, *spans, strict=True):
-        hit = hits[number]
-        before, after = (2 * len(side) + 64 for side in (hit.left, hit.right))  # with the spaces
+    for number in inside:
+        hit, (left, centre, right) = hits[number], islice(pieces, 3)
         # The left side alone proves little: it stays when a sentence is deleted, and the next
         # starts alike. The position and a whole right side are proof enough.
         if not hit.centre or (
-            _letters(passages.raw(first, last)) == hit.centre
-            and _letters(passages.raw(last, last + after)).startswith(hit.right)
-            and (
-                len(hit.right) >= _KEY
-                or _letters(passages.raw(max(first - before, 0), first)).endswith(hit.left)
-            )
+            _letters(centre) == hit.centre
+            and _letters(right).startswith(hit.right)
+            and (len(hit.right) >= _KEY or _letters(left).endswith(hit.left))
         ):
             places[number] = inside[number]
     return places

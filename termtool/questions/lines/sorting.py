@@ -56,12 +56,8 @@ class Order:
                 passed = np.cumsum(np.bincount(ranks))
                 lowest, highest = np.searchsorted(passed, [first, end - 1], "right")
                 before, near = int((ranks < lowest).sum()), (lowest <= ranks) & (ranks <= highest)
-                numbers, ranks, first, end = (
-                    numbers[near],
-                    ranks[near],
-                    first - before,
-                    end - before,
-                )
+                numbers, ranks = numbers[near], ranks[near]
+                first, end = first - before, end - before
             columns.append(ranks)
         return numbers[np.lexsort(columns[::-1])][first:end] if columns else numbers[first:end]
 
@@ -71,9 +67,7 @@ def _names(hits: HitSet, given: str) -> list[str]:
     parts = given.lower().split(",")
     names = [name for p in parts for name in ([p.strip()] if hits.has_field(p) else p.split())]
     for name in names:
-        is_field = (
-            name == "file" or hits.has_field(re.split("[.:]", name)[0]) or hits.has_field(name)
-        )
+        is_field = name == "file" or any(map(hits.has_field, [name, re.split("[.:]", name)[0]]))
         if not (is_field or _places(name)):
             raise UsageError(
                 f"cannot sort by {name}; give left, right, centre, a field, or one word's place "

@@ -212,3 +212,15 @@ def test_by_relation_gives_the_sketch_and_refuses_what_it_would_ignore(tt):
     assert sorted(found) == [("modifier", "old"), ("subject of", "sing")]
     for option in "--span 1", "--measure mi", "--layer pos":
         assert "does not go with --by" in tt(*line, *option.split(), code=2).err
+
+
+@pytest.mark.parametrize(
+    "line", ["king --why", "king captain --why", "king --lines the", "@[] king"]
+)
+def test_batches_of_documents_change_nothing(tt, tales, monkeypatch, line):
+    words = [line] if "@" in line else line.split()
+    command = "collocates", *words, "--min-count", 2, "--only", "*e*", "-d", tales
+    whole = tt.rows(*command)
+    monkeypatch.setattr("termtool.questions.collocates.span.BATCH", 1_500)
+    monkeypatch.setattr("termtool.questions.collocates.span.HELD", 10)
+    assert whole and tt.rows(*command) == whole

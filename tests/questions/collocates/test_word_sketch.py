@@ -213,7 +213,6 @@ def test_the_table_names_each_relation_once_and_cites_lines(tt):
         ["relation", "term"],
         ["object", "force"],
         ["a.conllu#1:24:", "use"],
-        [],
         ["modifier", "fair"],
         ["a.conllu#0:11:", "fair"],
         ["good", "ADJ"],

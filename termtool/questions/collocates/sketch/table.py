@@ -12,6 +12,7 @@ from termtool.patterns.query import bind_pattern, bind_patterns
 from termtool.questions.collocates.collocates import Collocates
 from termtool.questions.collocates.sketch.grammar import CLASSES, CONJUNCT, Grammar
 from termtool.questions.collocates.sketch.triples import NAMED, Nodes, Triples, tally
+from termtool.questions.collocates.span import typical_use
 from termtool.questions.corpus import Corpus
 from termtool.questions.evidence import Evidence
 from termtool.stats.association import log_dice
@@ -132,13 +133,9 @@ class SketchTable:
         nodes, others = self._triples[side].positions[:, self._cells[side] == cell]
 
         def typical() -> list[int]:
-            """The first use in which the two words stand as far apart as they most often do."""
-            order = np.argsort(nodes, kind="stable")
-            steps, firsts, counts = np.unique((others - nodes)[order], True, return_counts=True)
-            chosen = order[firsts[np.lexsort((np.abs(steps), -counts))[0]]]
-            positions, starts, ends = self._nodes[side]
-            hit = np.searchsorted(positions, nodes[chosen])
-            return [int(others[chosen]), *range(starts[hit], ends[hit])]
+            order, (heads, starts, ends) = np.argsort(nodes, kind="stable"), self._nodes[side]
+            hits = np.searchsorted(heads, nodes[order])
+            return typical_use(others[order], starts[hits], ends[hits])
 
         starts, reach = np.sort(others), int(np.abs(others - nodes).max(initial=0))
         return Evidence(self._index, starts, starts + 1, typical, reach)
