@@ -92,11 +92,14 @@ def test_an_argument_of_the_wrong_kind_is_refused_with_the_remedy(opened):
         (lambda: termtool.search(tfidf, "king"), r"termtool.Index\(path\)"),
         (lambda: termtool.similar_words(index, "fool"), r"termtool.open_model\(path\)"),
         (lambda: termtool.build_tfidf(index, "t.npz", termtool.PpmiOptions()), "TfidfOptions"),
-        (lambda: list(termtool.similar_documents(tfidf, "*", method="mean")), "or centroid"),
+        (lambda: list(termtool.similar_documents(tfidf, "*", method="mean")), "centroid, delta"),
         (lambda: termtool.count_hits_by(index, "king", ["folder"]), "type str, not list; see help"),
         (lambda: termtool.find_collocates(index, termtool.E("king", 2)), "type str, not E;"),
         (lambda: termtool.find_keywords(index, index), r"help\(termtool.find_keywords\)"),
-        (lambda: termtool.keywords(index, "folder=war", termtool.ContrastOptions()), "the b of"),
+        (
+            lambda: termtool.find_keywords(index, "folder=war", termtool.ContrastOptions()),
+            "the b of",
+        ),
     ):
         with pytest.raises(termtool.UsageError, match=remedy):
             call()
@@ -130,5 +133,7 @@ def test_an_index_and_a_result_show_what_they_are(tales):
 def test_an_array_or_none_will_do_for_a_list_of_strings(opened):
     index = opened[0]
     assert termtool.count_hits(index, np.array(["king"])) == termtool.count_hits(index, "king")
-    assert termtool.keywords(index, ["folder=war"], None) == termtool.keywords(index, "folder=war")
+    assert termtool.find_keywords(index, ["folder=war"], None) == termtool.find_keywords(
+        index, "folder=war"
+    )
     assert termtool.open_model(opened[1].archive.path, "tfidf").kind == "tfidf"

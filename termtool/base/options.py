@@ -10,6 +10,7 @@ Each package keeps its options in a module that imports no numpy, so that --help
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields
+from numbers import Integral
 from os import PathLike
 from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
 
@@ -90,8 +91,10 @@ class Options:
                     values = ",".join(values).replace(",", " ").split()
                 value = tuple(declaration.checked(each.name, item) for item in values)
             elif value is not None:
-                # A float is made one, so that 1 and 1.0 give the same file.
-                value = declaration.checked(each.name, float(value) if float in types else value)
+                # A number gets its field's type, so that 1, 1.0 and numpy's 1 give the same file.
+                if float in types or (int in types and isinstance(value, Integral)):
+                    value = float(value) if float in types else int(value)
+                value = declaration.checked(each.name, value)
             object.__setattr__(self, each.name, value)
         self.check()
         self.held_to(self.all_conditions())

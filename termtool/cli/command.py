@@ -100,15 +100,18 @@ class Command(click.Command):
     ) -> frozenset[str]:
         """Refuse an option that does not apply, and name those that are given.
 
-        Flags win, so an option of the config gives way if only a flag rules it out. What is typed
-        after `run` is `passed_on` to whichever steps can use it.
+        Flags win, so an option of the config gives way if only a flag rules it out. So does one of
+        a section that has no argument, and so may suit other questions. What is typed after `run`
+        is `passed_on` to whichever steps can use it.
         """
         params = {param.name or "": param for param in self.params}
         defaults = {name: _default(param) for name, param in params.items()}
         configured = _from(ctx, ParameterSource.DEFAULT_MAP)
         configured = frozenset(name for name in configured if ctx.params[name] != defaults[name])
         saved = defaults | dict(ctx.default_map or {})
-        at_fault = dict(idle_options(self.conditions, saved, configured - passed_on))
+        is_asked = ctx.obj or self.name in KINDS or any(map(saved.get, self.needs))
+        meant = configured - passed_on if is_asked else frozenset()
+        at_fault = dict(idle_options(self.conditions, saved, meant))
         idle = dict(idle_options(self.conditions, ctx.params, configured)).keys() - at_fault
         ctx.params.update({name: defaults[name] for name in idle})
         given = typed | (configured - idle)

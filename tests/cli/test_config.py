@@ -63,7 +63,7 @@ def test_a_typed_question_replaces_the_configs_and_spares_its_answer(tt):
     tt("run")
     answer = Path("fool.tsv").read_text()
     assert [row["query"] for row in tt.rows("similar", "king")].count("king") > 1
-    assert tt("similar", "--doc", "a").out.startswith("query\trank\tdoc")
+    assert tt("similar", "king", "--with", "fool").out.startswith("query\t")
     assert Path("fool.tsv").read_text() == answer and "fool\t1" in answer
     assert len(tt.rows("terms")) == 6  # a list is only for `run`
 
