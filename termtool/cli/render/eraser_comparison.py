@@ -5,7 +5,8 @@ from dataclasses import fields
 
 from termtool.base.errors import plural
 from termtool.base.marked import Marked
-from termtool.cli.render.table import Layout, cut, lines, shown, width_of
+from termtool.cli.render.table import Layout, lines
+from termtool.cli.render.text import cut, shown, width_of
 from termtool.erasers.compare.comparison import OUTCOMES, Comparison, Pair, tracked
 from termtool.erasers.compare.hasse import Diagram, diagram_of
 from termtool.erasers.compare.pictures import picture
