@@ -19,15 +19,24 @@ _SIGNS = {
     "ѕ": "ѕ(?<=Рѕ)",
     "√": "√[©®†°≠≥∫º∂§ü]",
 }
+# English with curly quotes and one stray byte is detected as code page 866, which ftfy lacks.
+_DOS_SIGN = "тА[РУФШЩЬЭж]"  # a dash, a quote or an ellipsis
+_DOS_RUN = f"[{bytes(range(128, 256)).decode('cp866')}]+"
 
 
 def is_suspect(text: str) -> bool:
     """Whether `mended` may change the text."""
-    return "\x1b" in text or _has_signs(text)
+    return "\x1b" in text or _has_signs(text) or _is_read_as_dos(text)
 
 
 def mended(text: str) -> str:
+    if _is_read_as_dos(text):
+        text = re.sub(_DOS_RUN, lambda run: run[0].encode("cp866").decode(errors="replace"), text)
     return _decoded_again(re.sub(_ESCAPE, "", text))
+
+
+def _is_read_as_dos(text: str) -> bool:
+    return "т" in text and bool(re.search(_DOS_SIGN, text))
 
 
 def _has_signs(text: str) -> bool:
