@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from termtool.base.errors import UsageError, quoted
 from termtool.base.options import option
 from termtool.sources.options import SourceOptions
-from termtool.store.options import StorageOptions
 from termtool.tokens.lemmas import checked_lemma_language
 from termtool.tokens.options import TokenOptions
 from termtool.tokens.regexes import compiled
@@ -35,9 +34,10 @@ def _date_format(form: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexOptions(StorageOptions, SourceOptions, TokenOptions):
+class IndexOptions(SourceOptions, TokenOptions):
     """The options of `termtool index`, under the same names."""
 
+    compact: bool = option(False, "Compress the index to about a third of its size.")
     lemma: str | None = option(
         None,
         "Add a layer of lemmas, as in english.",
