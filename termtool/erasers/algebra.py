@@ -99,18 +99,10 @@ class E(Plain):
         written = Quotation(term) if isinstance(term, str) and not is_bare(term) else term
         return f"E({written},{self.width}{'' if self.right is None else f',{self.right}'})"
 
-    @property
-    def text(self) -> str | None:
-        """Its term, if that is one bare word or one quotation."""
-        match self.term:
-            case str(text) | Pattern((Quotation(text),)):
-                return text
-        return None
-
 
 @dataclass(frozen=True)
 class Window(Plain):
-    """An E after `bind`: adjacent index terms, of which the last may be a prefix."""
+    """An E that is bound to adjacent terms of an index, of which the last may be a prefix."""
 
     terms: tuple[str, ...]
     prefix: bool
@@ -124,7 +116,8 @@ class Window(Plain):
         super().__post_init__()
 
     def __str__(self) -> str:
-        return str(E(" ".join(self.terms) + "*" * self.prefix, self.width, self.right))
+        star = "*" if self.prefix else ""
+        return str(E(" ".join(self.terms) + star, self.width, self.right))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """From the patterns that a user typed in an eraser to what they mean on an index."""
 
-from termtool.base.errors import UsageError
 from termtool.erasers.algebra import E, Eraser, PatternWindow, Plain, Window, leaves, with_each_leaf
 from termtool.index.index import Index
 from termtool.index.text.units import PUNCTUATION
@@ -40,18 +39,5 @@ def _bound(binder: Binder, eraser: Eraser) -> Eraser:
         return PatternWindow(leaf.term, query, leaf.width, leaf.right)
 
     bound = with_each_leaf(eraser, window)
-    binder.give_advice()
+    binder.meanings.missing.warn()
     return bound
-
-
-def windows(bound: Eraser) -> list[Window]:
-    """The leaves of a bound tree that has only words, prefixes and phrases."""
-    found = []
-    for leaf in leaves(bound):
-        if not isinstance(leaf, Window):
-            fault = "has a * out of place" if "*" in str(leaf) else "is out of place"
-            raise UsageError(
-                f"{leaf} {fault}: a pattern will not do here; give a word or a prefix*"
-            )
-        found.append(leaf)
-    return found

@@ -199,11 +199,6 @@ class Index(Layer):
         return Labels(self.archive[schema.LANGUAGE])[0] if is_known else None
 
     @property
-    def has_records(self) -> bool:
-        """Whether any document is a record of a table, and so has an id that names no file."""
-        return bool(self.archive[schema.FILE_HOLDS_RECORDS][self.archive[schema.DOC_FILES]].any())
-
-    @property
     def doc_lengths(self) -> Array:
         """How many tokens each document has, not counting gaps."""
         erased = schema.DOC_KEPT in self.archive

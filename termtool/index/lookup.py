@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable, Sequence
 
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, did_you_mean, listing
@@ -41,36 +42,47 @@ def suggestions(term: str, terms: Labels, counts: Array) -> str:
 
 
 def _comparable(name: str) -> str:
-    return normalize(name).casefold().replace("\\", "/")
+    return " ".join(normalize(name).casefold().split()).replace("\\", "/").removeprefix("./")
+
+
+def files_named(ids: Sequence[str], names: Iterable[str]) -> list[dict[str, list[int]]]:
+    """For each name, the files that it may stand for, each with the numbers of its documents.
+
+    A name is the end of a file's path, with or without its extension, in any letter case and with
+    either slash. So plays/hamlet.txt#2 is named by Hamlet, by plays/hamlet and by hamlet.txt#2.
+    """
+    wanted = list(map(_comparable, names))
+    found: dict[str, dict[str, list[int]]] = {name: {} for name in wanted}
+    only_file = wanted[0].partition("#")[0] if len(wanted) == 1 else ""
+    for number, whole in enumerate(ids):
+        path, mark, piece = _comparable(whole).partition("#")
+        if only_file not in path:  # most ids go no further
+            continue
+        steps = path.split("/")
+        tails = {"/".join(steps[first:]) for first in range(len(steps))}
+        tails |= set(map(without_extension, tails))
+        for name in (tails | {tail + mark + piece for tail in tails}) & found.keys():
+            found[name].setdefault(whole.partition("#")[0], []).append(number)
+    return [found[name] for name in wanted]
 
 
 def find_document(documents: Labels, name: str) -> int:
-    """The document with this id or else, in any letter case, this file name or stem.
+    """The document with this id or else this short name, as `files_named` takes it.
 
-    A path may be written with backslashes. A part of a file, such as `corpus.conllu#letter-3`,
-    may be named by what follows the # alone.
+    A part of a file, such as `corpus.conllu#letter-3`, may be named by what follows the # alone.
     """
-    for written in name, name.replace("\\", "/"):
+    for written in name, name.replace("\\\\", "/"):
         if (number := documents.find(written)) is not None:
             return number
-    whole = _comparable(name).removeprefix("./")
-    wanted, marked, piece = whole.partition("#")
-    labels = list(documents)
-    found = [
-        number
-        for number, label in enumerate(labels)
-        if wanted in (folded := _comparable(label))
-        and (path := folded.partition("#"))
-        and (not marked or path[2] == piece)
-        and any(f"/{form}".endswith(f"/{wanted}") for form in (path[0], without_extension(path[0])))
-    ]
+    whole, labels = _comparable(name), list(documents)
+    found = [number for own in files_named(labels, [name])[0].values() for number in own]
     if not found:
         ending = f"#{whole.removeprefix('#')}"
         found = [n for n, label in enumerate(labels) if _comparable(label).endswith(ending)]
     if len(found) > 1:
         raise DataError(f"{name} could be {listing([labels[n] for n in found])}; give a whole id")
     if not found:
-        holding = [label for label in labels if wanted in label.casefold()]
+        holding = [label for label in labels if whole.partition("#")[0] in label.casefold()]
         stems = (posixpath.basename(without_extension(label)) for label in labels[:20_000])
         hint = f"; did you mean {listing(holding, 3)}?" if holding else did_you_mean(name, stems)
         raise DataError(f"there is no document {name}{hint or f'; ids look like {labels[0]}'}")

@@ -104,6 +104,8 @@ class Spans:
 
     def pieces(self, size: int) -> Iterator["Spans"]:
         """The set in order, `size` positions at a time."""
+        if not self.size:
+            return iter(())
         cuts = self.at(np.append(np.arange(0, self.size, size), self.size))
         return (self & Spans.of([start], [end]) for start, end in pairwise(cuts.tolist()))
 

@@ -1,7 +1,6 @@
 """What a valid pattern may have been meant as: words that are missing, and habits from CQP."""
 
 import re
-from collections.abc import Callable
 
 from termtool.base.errors import UsageError, listing, quoted
 from termtool.base.messages import warn
@@ -15,19 +14,19 @@ from termtool.patterns.syntax import Bracket, Choice, LayerTest, Pattern, Quotat
 _TOLD_IN_FULL = 5  # missing words that each get a warning of their own
 _FIRST_LOOK = 1 << 16  # tokens in which a test is tried at a time, to see if anything passes
 _REGEX_SIGNS = r"\[.+\]|\{[\d,]+\}|\\\w|\.[*+]|\w[?+]\w|\w\(|\)\??\w|(?<!\.)\.\.(?!\.)"
+_REGEX_SIGNS += r"|^\^\w|[a-z]{2}\$$|^/\w+/$"
 _CLITIC = r"(?i)['’](?:s|d|m|ll|re|ve)|n['’]t"
 _NO_TOKEN = '; punctuation is not a token, but a mark in quotes finds it, as in * ","'
 
 
-class Advice:
-    """Gathers what is to be said of many patterns, so that a long list gets a few messages."""
+class MissingWords:
+    """Gathers what many patterns miss in the index, so that a long list gets a few messages."""
 
     def __init__(self, index: Index) -> None:
         self.index = index
         self._missing: dict[str, tuple[Index, str]] = {}  # by name: its layer and its spelling
-        self._doubtful: dict[str, str] = {}  # by literal text: how to write what it may mean
 
-    def check_found(self, name: str, word: str, slot: Slot) -> None:
+    def check(self, name: str, word: str, slot: Slot) -> None:
         layer = slot.index
         if isinstance(slot, TermSet) and not layer.filters:
             occurs = slot.count > 0
@@ -38,31 +37,27 @@ class Advice:
         if not occurs and layer.selected.any():
             self._missing[name] = layer, word
 
-    def check_literal(self, text: str) -> None:
-        """Text that looks like another notation is refused, unless the corpus has it as it is."""
-        tagged = re.fullmatch(r"([^_/\s]+)[_/]([A-Z][A-Z\d$*]*)", text)
-        if re.search(r"\w\|\w", text):
-            self._doubtful[text] = f"for alternatives, drop the quotes: {quoted(text)}"
-        elif re.search(_REGEX_SIGNS, text):
-            test = quoted(f'[word="{text}"]')
-            self._doubtful[text] = f"a regular expression goes in brackets: {test}"
-        elif re.fullmatch(_CLITIC, text):
-            self._doubtful[text] = f"for the words that end so, write {quoted(f'*{text}')}"
-        elif tagged and (layer := _layer_with(self.index, tagged[2])):
-            test = quoted(f"[word={tagged[1]} & {layer}={tagged[2]}]")
-            self._doubtful[text] = f"for a word with a tag, write {test}"
-
-    def give(self, occurs: Callable[[str], bool]) -> None:
-        """Say what has been gathered. `occurs` tells whether the corpus has some literal text."""
-        doubtful, self._doubtful = self._doubtful, {}
-        for text, remedy in list(doubtful.items()):
-            if not occurs(text):
-                raise UsageError(f'"{text}" is literal text, which the corpus lacks; {remedy}')
+    def warn(self) -> None:
         missing = list(self._missing.items())
         for name, (layer, word) in missing[:_TOLD_IN_FULL]:
             warn(f"{name} is not in the {layer.scope}{_hint_for_missing(layer, word)}")
         if rest := [name for name, _ in missing[_TOLD_IN_FULL:]]:
             warn(f"also not in the {self.index.scope}: {listing(rest)}")
+
+
+def other_notation(index: Index, text: str) -> str | None:
+    """How to write what literal text may mean, if it looks like another tool's notation."""
+    if re.search(r"\w\|\w", text):
+        return f"for alternatives, drop the quotes: {quoted(text)}"
+    if re.search(_REGEX_SIGNS, text):
+        test = f'[word="{text.strip("/")}"]'
+        return f"a regular expression goes in brackets: {quoted(test)}"
+    if re.fullmatch(_CLITIC, text):
+        return f"for the words that end so, write {quoted(f'*{text}')}"
+    tagged = re.fullmatch(r"([^_/\s]+)[_/]([A-Z][A-Z\d$*]*)", text)
+    if tagged and (layer := _layer_with(index, tagged[2])):
+        return f"for a word with a tag, write {quoted(f'[word={tagged[1]} & {layer}={tagged[2]}]')}"
+    return None
 
 
 def check_mark(text: str) -> None:
@@ -143,8 +138,6 @@ def _hint_for_missing(layer: Index, word: str) -> str:
         return f"; write it as {' '.join(parts)}" if parts else ""
     if layer.layer == LEMMA and parts != [word] and layer.terms.find(parts[0]) is not None:
         return f"; its lemma is {parts[0]}"
-    if (clitic := re.compile(_CLITIC).search(word, 1)) and layer.terms.find(clitic[0]) is not None:
-        return f"; write it as {word[: clitic.start()]} {word[clitic.start() :]}"
     if has_own_tokens(layer):
         from termtool.patterns.written import SplitWords
 

@@ -14,9 +14,9 @@ from termtool.base.errors import UsageError
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.units import PUNCTUATION
-from termtool.patterns.advice import check_quoted_capitals
+from termtool.patterns.advice import check_quoted_capitals, other_notation
 from termtool.patterns.cursor import error_at
-from termtool.patterns.matching.automaton import Automaton, MarkedPart, Node, either, repeated
+from termtool.patterns.matching.automaton import Automaton, Mark, MarkedPart, Node, either, repeated
 from termtool.patterns.matching.slots import NoneOf, Slot, all_of, any_of
 from termtool.patterns.matching.walk import Matches, PatternMatcher
 from termtool.patterns.options import DEFAULT_MATCHING, MatchOptions
@@ -54,7 +54,7 @@ def bind_patterns(
             binders[layer.layer] = Binder(layer, options)
         queries.append(binders[layer.layer].bind(pattern, text))
     for binder in binders.values():
-        binder.give_advice()
+        binder.meanings.missing.warn()
     return queries
 
 
@@ -76,7 +76,7 @@ class Binder:
         return self.index.survivors()
 
     def bind(self, term: str | Pattern, text: str | None = None) -> "BoundPattern":
-        pattern = self.meanings.spelt_out(term) if isinstance(term, str) else term
+        pattern = self.meanings.as_pattern(term) if isinstance(term, str) else term
         query = BoundPattern(self, self._nodes(pattern.items), text or str(term), pattern.within)
         if not query.automaton.least:
             remedy = (
@@ -97,27 +97,16 @@ class Binder:
         self.meanings.contractions.clear()
         return query
 
-    def give_advice(self) -> None:
-        """Warn of the words that the patterns so far have missed in the index."""
-        everything = Spans.of([0], self.index.doc_starts[-1:])
-
-        def occurs(text: str) -> bool:
-            parts = Binder(self.index).bind(Pattern((Quotation(text),))).blocks(everything)
-            return any(len(part.starts) for part in parts)
-
-        self.meanings.advice.give(occurs)
-
     def _nodes(self, items: tuple[Item, ...]) -> list[Node]:
         return [node for item in items for node in self._bound(item)]
 
     def _bound(self, item: Item) -> list[Node]:
         match item:
-            case Choice((word,)):
-                return self.meanings.word(word)
             case Choice(words):
-                return [either(list(map(self.meanings.word, words)))]
+                options = [self._literal(word, self.meanings.word(word)) for word in words]
+                return options[0] if len(options) == 1 else [either(options)]
             case Quotation(text):
-                return self.meanings.quotation(text)
+                return self._literal(text, self.meanings.quotation(text))
             case Bracket():
                 return [self._slot(item)]
             case UnitEdge():
@@ -131,6 +120,16 @@ class Binder:
                 if not Automaton(nodes).states:
                     raise UsageError(f"{item} marks no token; put the @ before one")
                 return [MarkedPart(either([nodes]))]
+
+    def _literal(self, text: str, nodes: list[Node]) -> list[Node]:
+        """Text with marks that looks like another notation is refused, unless the corpus has it."""
+        has_marks = len(nodes) > 1 and any(isinstance(node, Mark) for node in nodes)
+        if has_marks and (remedy := other_notation(self.index, text)):
+            everything = Spans.of([0], self.index.doc_starts[-1:])
+            blocks = BoundPattern(Binder(self.index), nodes, text).blocks(everything)
+            if not any(len(block.starts) for block in blocks):
+                raise UsageError(f'"{text}" is literal text, which the corpus lacks; {remedy}')
+        return nodes
 
     def _slot(self, test: Bracket | LayerTest) -> Slot:
         if isinstance(test, LayerTest):

@@ -47,7 +47,7 @@ _WORD = rf"[^][{{}}()\s,{DOUBLE_QUOTES}{OPERATORS}]+"
 _REPEAT = r"[?+*]|\s*[?+](?!\w)"  # after a space, a * is any token
 _UNIT = "|".join(UNITS)
 _LONG_UNITS = {"sentence": "s", "paragraph": "p", "doc": "text"}
-_KEYWORDS = ("within", "OR", "AND", "NOT")
+_KEYWORDS = ("within", "OR", "AND", "NOT", "NEAR")
 _IN_BRACKETS = 'a regular expression goes in brackets, as in [word="colou?r"]'
 
 # What is refused where an item could start, with the reason and the remedy.
@@ -180,8 +180,8 @@ class _PatternReader(TextCursor):
         return tuple(items)
 
     def refuse_operator(self) -> None:
-        """A search engine's OR would be taken for a word. AND and NOT may be that, in a heading."""
-        found = self.sees(r"(OR|AND|NOT)\s+[^\s,)]")
+        """A search engine's OR would be taken for a word. The others may be that, in a heading."""
+        found = self.sees(r"(OR|AND|NOT|NEAR)(?:/\d+)?\s+[^\s,)]")
         if found and found[1] == "OR":
             either = quoted(re.sub(r"\s+OR\s+", " | ", self.text))
             raise self.error(f"for either of two, write {either}; for the word, write or")

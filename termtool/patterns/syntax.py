@@ -4,6 +4,7 @@ These are named tuples because every look-up loads them, and dataclasses are slo
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,11 @@ BARE_WORD = re.compile(rf"[^\s,(){DOUBLE_QUOTES}{OPERATORS}]+")
 def is_bare(text: str) -> bool:
     """Whether the text can stand in E( ,5) as one word, with no quotes."""
     return bool(BARE_WORD.fullmatch(text)) and not text.startswith((*SINGLE_QUOTES, "[]", "@[]"))
+
+
+def is_symbol(character: str) -> bool:
+    """Whether it changes a word that it touches, as in C++ and #apple. Punctuation does not."""
+    return character in "+#@%" or unicodedata.category(character) in ("Sc", "So")
 
 
 def is_wildcard(text: str) -> bool:

@@ -27,19 +27,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.base.errors import DataError, UsageError
+from termtool.base.errors import DataError, UsageError, quoted
 from termtool.index.index import Index
 from termtool.index.schema import LEMMA, WORD
 from termtool.index.text.spellings import has_own_tokens, unstemmed_rule
-from termtool.patterns.advice import Advice, check_mark, check_tag_test, check_word_test
+from termtool.patterns.advice import MissingWords, check_mark, check_tag_test, check_word_test
 from termtool.patterns.matching.automaton import Either, Mark, Node, Repeated
 from termtool.patterns.matching.slots import Listed, NoneOf, Slot, TermSet, WithHead, all_of, united
-from termtool.patterns.symbols import is_symbol
 from termtool.patterns.syntax import (
     Choice,
     LayerTest,
     Pattern,
     Quotation,
+    is_symbol,
     is_wildcard,
     items_in,
 )
@@ -113,16 +113,16 @@ def _marks(gap: str, is_first: bool, is_last: bool) -> list[Node]:
 
 
 class WordMeanings:
-    """Looks words up on one index, and tells `advice` of whatever may surprise their author."""
+    """Looks words up on one index, and notes those that are `missing`."""
 
     def __init__(self, index: Index) -> None:
-        self.index, self.advice = index, Advice(index)
+        self.index, self.missing = index, MissingWords(index)
         self.contractions: list[str] = []  # that the pattern in hand asks for by their form
         self._layers = {index.layer: index}
         self._plain: dict[str, tuple[tuple[str, ...], bool]] = {}  # by literal text
         self._lists: dict[str, TermList] = {}
 
-    def spelt_out(self, text: str) -> Pattern:
+    def as_pattern(self, text: str) -> Pattern:
         """What text that stands on its own is: literal, or else words with stars."""
         if is_wildcard(text):
             terms = self.index.tokenizer.terms(text)
@@ -137,7 +137,7 @@ class WordMeanings:
 
     def plain_terms(self, term: str | Pattern) -> tuple[tuple[str, ...], bool] | None:
         """What `phrase_terms` gives, if the pattern means no more than those terms in a row."""
-        match self.spelt_out(term) if isinstance(term, str) else term:
+        match self.as_pattern(term) if isinstance(term, str) else term:
             case Pattern((Quotation(text),), None):
                 return self._plain.get(text)
         return None
@@ -165,7 +165,7 @@ class WordMeanings:
                 f"{word} cannot match: a * stands inside one token, and punctuation is no part "
                 'of one; write `* like` for *-like, and a regular expression as [word=".*ness"]'
             )
-        self.advice.check_found(word, word, slot)
+        self.missing.check(word, word, slot)
         return [slot]
 
     def quotation(self, text: str) -> list[Node]:
@@ -178,6 +178,12 @@ class WordMeanings:
         terms, prefix = phrase_terms(text, self.index.tokenizer.terms)
         tokens, around = self._cut(text.strip()[: -1 if prefix else None], terms)
         any_token: list[Node] = []
+        if prefix and around[-1] == ".":
+            start = text.strip().removesuffix(".*")
+            raise UsageError(
+                f"{text} is ambiguous; for the words that start so, write {quoted(f'{start}*')}, "
+                f"and for a full stop and any word, {quoted(f'{start}. *')}"
+            )
         if prefix and around[-1]:  # well-* is well, a hyphen and any token
             prefix, any_token = False, [Slot(self.index)]
         slots = self.slots(terms, prefix)
@@ -194,12 +200,10 @@ class WordMeanings:
             split = [] if prefix and end == len(terms) else self._split(word, terms[first:end])
             nodes += [*marks[first], *([Either([usual, *split])] if split else usual)]
             for n in () if split else range(first, end):
-                self.advice.check_found(names[n], terms[n], slots[n])
+                self.missing.check(names[n], terms[n], slots[n])
         nodes += [*marks[-1], *any_token]
         if not any(isinstance(node, Either | Mark) for node in nodes):
             self._plain[text] = terms, prefix
-        if any(marks):
-            self.advice.check_literal(text)
         return nodes
 
     def _cut(self, text: str, terms: tuple[str, ...]) -> tuple[list[str], list[str]]:
@@ -265,7 +269,7 @@ class WordMeanings:
         for shown, word, fitting in self._values(layer, test):
             found.append(fitting(terms) if layer.layer == WORD else terms.holding(fitting))
             if not (test.negated and word == "PUNCT"):  # no token is punctuation, as was asked
-                self.advice.check_found(f"[{path}{name}={shown}]", word, TermSet(layer, found[-1]))
+                self.missing.check(f"[{path}{name}={shown}]", word, TermSet(layer, found[-1]))
         numbers = united(found)
         if test.negated:
             numbers = np.delete(np.arange(len(layer.terms)), numbers)
@@ -327,7 +331,7 @@ class WordMeanings:
             slot = all_of(
                 [TermSet(words, united([self._terms(words).fitting([t]) for t in terms])), form]
             )
-        self.advice.check_found(f"[{test._replace(negated=False)}]", "|".join(form.literals), slot)
+        self.missing.check(f"[{test._replace(negated=False)}]", "|".join(form.literals), slot)
         return NoneOf(slot) if test.negated else slot
 
     def _layer(self, name: str) -> Index:

@@ -59,8 +59,6 @@ class Form(Slot):
         passed: Array = self._may_start.take(first_bytes(self.index, starts))
         chosen = np.flatnonzero(passed)
         texts, which = distinct_texts(self.index, starts[chosen], ends[chosen])
-        if (rule := self.index.tokenizer).clean:
-            texts = [without_padding(rule.prepared(text)) for text in texts]
         passed[chosen] = self._fit(texts)[which]
         inside, passing = self._in_contractions
         if inside.count:
@@ -72,9 +70,14 @@ class Form(Slot):
         text = unicodedata.normalize("NFC", text).replace("’", "'")
         return folded(text, True) if self._is_folded else text
 
+    def _cleaned(self, text: str) -> str:
+        rule = self.index.tokenizer
+        is_plain = text.isascii() and text.isalnum()  # as most tokens are
+        return without_padding(rule.prepared(text)) if rule.clean and not is_plain else text
+
     def _fit(self, texts: list[str]) -> Array:
         if new := [text for text in dict.fromkeys(texts) if text not in self._fits]:
-            composed = TermList.of(map(self._composed, new))
+            composed = TermList.of(self._composed(self._cleaned(text)) for text in new)
             found = fitting_regex(composed.labels, self._regex, self._any_case)
             self._fits |= dict.fromkeys(new, False) | {new[n]: True for n in found.tolist()}
         return np.array([self._fits[text] for text in texts], bool)
@@ -92,11 +95,11 @@ class Form(Slot):
         """The words of all contractions, and those of them that pass."""
         starts, lengths, texts, which = contractions_of(self.index)
         positions, firsts = ranges(starts, lengths), np.cumsum(lengths) - lengths
-        casings = np.repeat(np.array([2 * t.isupper() for t in texts], int)[which], lengths)
+        spellers = str, str.capitalize, str.upper, str.upper  # by each word's casing, from 0 to 3
+        casings = np.repeat(np.array([2 if t.isupper() else 0 for t in texts], int)[which], lengths)
         casings[firsts] |= np.array([t[:1].isupper() for t in texts], bool)[which]
         terms = self.index.tokens[positions].astype(np.int64)
         kinds, places = np.unique(terms * 4 + casings, return_inverse=True)
-        spellers = str, str.capitalize, str.upper, str.upper
         passed = self._fit([spellers[k % 4](self.index.terms[k // 4]) for k in kinds.tolist()])
         passed = passed[places]
         passed[firsts] |= np.isin(texts, self.contractions)[which]

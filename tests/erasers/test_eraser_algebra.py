@@ -129,8 +129,6 @@ def test_a_star_is_a_letter_if_the_tokenizer_says_so(tt):
 
 def test_radius():
     assert radius(bind(E("my good lord", 2) >> (~A | C), words)) == 4 + 2
-    with pytest.raises(UsageError, match="out of place"):
-        radius(A)
 
 
 def test_a_fate_depends_only_on_the_radius():

@@ -112,6 +112,7 @@ def test_a_file_that_has_moved_earns_a_warning_and_a_pipe_does_not(tt):
 def test_a_document_may_be_named_by_its_file_or_stem(tt):
     tt("index", "texts", "--split", 2)
     assert chosen(tt, "doc=b") == chosen(tt, "doc=b.txt") == {"b.txt#1", "b.txt#2"}
+    assert chosen(tt, "doc=B#2") == chosen(tt, "doc=@-", stdin="B#2") == {"b.txt#2"}
     for name in "b", "b.txt":
         assert chosen(tt, "doc=@-", stdin=name) == {"b.txt#1", "b.txt#2"}
 
@@ -128,7 +129,7 @@ def test_paths_as_grep_lists_them_select_by_the_field_file(tt):
 
 def test_a_skipped_file_is_not_among_those_that_have_moved(tt):
     Path("texts/broken.docx").write_bytes(b"no archive")
-    tt("index", "texts")
+    tt("index", "texts", "--skip-unreadable")
     Path("texts").rename("moved")
     assert "only a name for 4 files" in tt("kwic", "king", "--fields", "file").err
 
@@ -178,7 +179,7 @@ def test_a_recorded_filter_selects_what_it_did_when_it_was_recorded():
 
 @pytest.mark.parametrize("format", ["tsv", "csv", "jsonl"])
 def test_odd_ids_come_through_a_pipe(tt, format):
-    odd = ["a\tb", "c\u202ad", "e\\tf", "g\\\x1bh", "i\nj"]
+    odd = ["a\tb", "c\u202ad", "e\\tf", "g\\\x1bh", "i\nj", '"k"', '"l', 'm"', "=n"]
     rows = [json.dumps({"id": name, "text": "king"}) for name in [*odd, "other"]]
     Path("odd.jsonl").write_text("\n".join(rows))
     tt("index", "odd.jsonl")

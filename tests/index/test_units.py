@@ -44,9 +44,10 @@ def test_punctuation_opens_a_unit(text, monkeypatch):
 
 @pytest.mark.parametrize("boundary", ["sentence", "punctuation"])
 @pytest.mark.parametrize("cost", [0, 1000])
-def test_windows_end_with_their_units(text, monkeypatch, boundary, cost):
+@pytest.mark.parametrize("step", [1, 13, -23])
+def test_windows_end_with_their_units(text, monkeypatch, boundary, cost, step):
     monkeypatch.setattr(units, "_JUMP_COST", cost)
-    index, positions = index_text(text), np.arange(300)
+    index, positions = index_text(text), np.arange(300)[::step]
     owners = np.cumsum(units.opens_unit(index, boundary))
     near = [
         [n for n in range(p - 2, p + 4) if 0 <= n < 300 and owners[n] == owners[p]]

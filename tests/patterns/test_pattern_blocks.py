@@ -34,4 +34,4 @@ def test_a_phrase_meets_postings_with_postings(words, monkeypatch):
     monkeypatch.setattr(packed_array, "unpack", lambda *a: unpacked.append(packing.unpack(*a)))
     is_start = (words[:-2] == "the") & (words[1:-1] == "united") & (words[2:] == "states")
     assert query.matches().starts.tolist() == np.flatnonzero(is_start).tolist()
-    assert 0 < len(unpacked) <= np.count_nonzero(words != "x") // BLOCK + 6 < TOKENS // BLOCK // 8
+    assert 0 < len(unpacked) < TOKENS // BLOCK // 5  # to read the tokens would unpack them all

@@ -276,3 +276,18 @@ def test_an_erased_index_is_made_again_for_other_hits_or_another_layer(tt):
         tt("run", "c.yaml")
         sizes.append(tt.rows("freq", "*", "-i", "e.npz")[0]["hits"])
     assert sizes == [1, 2, 3] and tt.rows("freq", "went", "-i", "e.npz")[0]["hits"] == 1
+
+
+@pytest.mark.filterwarnings("ignore::termtool.base.errors.TermtoolWarning")
+def test_by_default_a_pattern_with_no_mark_has_the_hits_of_its_sentences(tmp_path):
+    rng = random.Random(2)
+    naive_matcher.random_treebank(rng, tmp_path / "t.conllu")
+    index, matched = build_index(tmp_path / "t.conllu", tmp_path / "index.npz"), 0
+    for _ in range(4 * ROUNDS):
+        default = bind_pattern(index, text := naive_matcher.random_pattern(rng)[0])
+        found = set(zip(*default.matches()[:2], strict=True))
+        if not default.automaton.between:
+            inside = bind_pattern(index, text, MatchOptions(boundary="sentence")).matches()
+            assert found == set(zip(*inside[:2], strict=True)), text
+            matched += bool(found)
+    assert matched > ROUNDS // 2

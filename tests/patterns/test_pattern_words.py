@@ -8,7 +8,6 @@ from termtool.indexing.transient import index_text
 from termtool.patterns.matching import walk
 from termtool.patterns.options import MatchOptions
 from termtool.patterns.query import bind_pattern
-from termtool.patterns.symbols import written_with_symbols
 
 # ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL, and MISC if no space follows.
 TREEBANK = """
@@ -222,11 +221,6 @@ def test_characters_typed_with_a_word_are_tested(pattern, starts):
     assert [start for start, _ in spans(index_text(SYMBOLS), pattern)] == starts
 
 
-def test_a_search_tests_symbols_and_no_punctuation():
-    found = written_with_symbols(index_text(SYMBOLS), "However: (C++)/C#, or #apple? 🍅 5")
-    assert {n: starts.tolist() for n, starts in found.items()} == {1: [1], 2: [3], 4: [5]}
-
-
 TEXT = "Have to, must. However, however C# or #apple apple US us 1984 f(x) word. Big big cat"
 
 
@@ -237,6 +231,11 @@ TEXT = "Have to, must. However, however C# or #apple apple US us 1984 f(x) word.
         ('"US" []', 'write [form="US"]'),
         ('[word="[A-Z]+"]', "has capitals"),
         ('[word="[[:upper:]]+"]', "has capitals"),
+        ("^big", '[word="^big"]'),
+        ("big$", '[word="big$"]'),
+        ("/big/", '[word="big"]'),
+        ("big OR cat", "write 'big | cat'"),
+        ("big NEAR/5 cat", "E(a,5) >> E(b,0)"),
         ('"19.."', '[word="19.."]'),
         ('"(un)known"', "goes in brackets"),
         ('us "[.?]"', '("." | "?")'),
@@ -255,6 +254,12 @@ def test_what_would_give_a_wrong_number_is_refused(tt, pattern, message):
 def test_nothing_is_said_when_the_answer_is_as_asked(tt, pattern):
     result = tt("kwic", pattern, "--text", TEXT, "--no-header", "--format", "tsv")
     assert result.out and not result.err
+
+
+def test_a_full_stop_and_a_star_are_refused_with_both_meanings():
+    with pytest.raises(UsageError, match=r"write .word\*., and .*, .word\. \*.$"):
+        spans(index_text(TEXT), "word.*")
+    assert spans(index_text(TEXT), "word. *") == [(14, 16)]
 
 
 def test_a_test_for_a_contraction_is_told_its_tokens(tt, treebank):

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 
 from termtool.erasers.algebra import Eraser
-from termtool.erasers.binding import windows
 from termtool.erasers.compare.comparison import Pair
-from termtool.erasers.proof.atoms import atoms, implies
+from termtool.erasers.proof.atoms import atoms, implies, windows
 from termtool.erasers.proof.prover import Verdict, commutes, includes
 from termtool.index.text.passages import Passages
 

@@ -1,8 +1,13 @@
 """An atom is what one token has to be for a window to match: a term, or a prefix of one."""
 
-from termtool.erasers.algebra import Window
+from termtool.erasers.algebra import Eraser, Window, leaves
 
 Atom = tuple[str, bool]  # a term, and whether it is a prefix
+
+
+def windows(bound: Eraser) -> list[Window]:
+    """The leaves of a tree that has only words, prefixes and phrases."""
+    return [leaf for leaf in leaves(bound) if isinstance(leaf, Window)]
 
 
 def atoms(window: Window) -> list[Atom]:

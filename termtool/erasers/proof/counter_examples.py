@@ -22,8 +22,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window
-from termtool.erasers.binding import windows
-from termtool.erasers.proof.atoms import Atom, atoms, implies
+from termtool.erasers.proof.atoms import Atom, atoms, implies, windows
 from termtool.erasers.proof.budget import Budget, OutOfBudget
 
 Example = tuple[str | None, ...]  # None is any other word
@@ -44,8 +43,8 @@ def radius(bound: Eraser) -> int:
     if isinstance(bound, Chain):
         radii = map(radius, bound.operands)
         return sum(radii) if isinstance(bound, Then) else max(radii)
-    (window,) = windows(bound)
-    return max(window.widths) + len(window.terms) - 1
+    assert isinstance(bound, Window)
+    return max(bound.widths) + len(bound.terms) - 1
 
 
 class _Trace(NamedTuple):

@@ -15,7 +15,7 @@ import heapq
 import itertools
 
 from termtool.erasers.algebra import Chain, Complement, Eraser, Meet, Window
-from termtool.erasers.binding import windows
+from termtool.erasers.proof.atoms import windows
 from termtool.erasers.proof.budget import Budget
 
 Bands = dict[str, tuple[int, int]]  # the least and greatest distance to a term; others are absent

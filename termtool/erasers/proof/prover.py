@@ -16,13 +16,11 @@ import itertools
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
-from termtool.erasers.algebra import Chain, Complement, Eraser, Then, Window, leaves
-from termtool.erasers.binding import windows
+from termtool.erasers.algebra import Chain, Complement, Eraser, Then, Window
 from termtool.erasers.proof import distances
-from termtool.erasers.proof.atoms import atoms, implies
+from termtool.erasers.proof.atoms import atoms, implies, windows
 from termtool.erasers.proof.budget import Budget, OutOfBudget
 from termtool.erasers.proof.counter_examples import Example, Search
 from termtool.erasers.proof.shapes import absorbs, evidently_includes
@@ -47,7 +45,6 @@ class Verdict:
     counter_example: Example | None = None
 
 
-@lru_cache(1024)
 def includes(a: Eraser, b: Eraser) -> Verdict:
     """Whether A keeps all that B keeps, in every document."""
     if not _can_be_searched(a, b):
@@ -65,7 +62,6 @@ def includes(a: Eraser, b: Eraser) -> Verdict:
     return _by_search(Search((a,), (b,)))
 
 
-@lru_cache(1024)
 def commutes(a: Eraser, b: Eraser) -> Verdict:
     """Whether A >> B keeps the same as B >> A, in every document."""
     if searchable := _can_be_searched(a, b):
@@ -126,9 +122,8 @@ def _by_distances(a: Eraser, b: Eraser) -> Verdict:
 
 def _can_be_searched(a: Eraser, b: Eraser) -> bool:
     """Whether they have only words, prefixes and phrases, all within the same boundary."""
-    found = [*leaves(a), *leaves(b)]
-    plain = [leaf for leaf in found if isinstance(leaf, Window)]
-    return len(plain) == len(found) and len({window.boundary for window in plain}) == 1
+    plain = windows(a) + windows(b)
+    return len(plain) == a.size + b.size and len({window.boundary for window in plain}) == 1
 
 
 def _same_hits(a: Window, b: Window) -> bool:

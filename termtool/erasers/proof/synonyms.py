@@ -1,7 +1,7 @@
 """Long lists of words, shortened before a proof."""
 
 from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Window
-from termtool.erasers.binding import windows
+from termtool.erasers.proof.atoms import windows
 
 
 def without_synonyms(a: Eraser, b: Eraser) -> tuple[Eraser, Eraser]:

@@ -14,7 +14,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, listing, quoted
 from termtool.base.messages import warn
-from termtool.index.lookup import without_extension
+from termtool.index.lookup import files_named, without_extension
 from termtool.index.metadata.values import (
     ISO_DATE,
     OTHER_DATE,
@@ -115,15 +115,11 @@ class Filter:
 
     def _naming_files(self, ids: list[str]) -> list[bool]:
         """doc=hamlet is plays/hamlet.txt and all its parts, if no other file is called so."""
-        files, wanted = [folded(each).partition("#")[0] for each in ids], folded(self.value)
-        named = {
-            file
-            for file in set(files)
-            if any(f"/{form}".endswith(f"/{wanted}") for form in (file, without_extension(file)))
-        }
-        if len(named) > 1:
-            self._refuse(f"{self.value} could be {listing(sorted(named))}; give a whole id")
-        return [len(named) == 1 and file in named for file in files]
+        (files,) = files_named(ids, [self.value])
+        if len(files) > 1:
+            self._refuse(f"{self.value} could be {listing(sorted(files))}; give a whole id")
+        named = {number for own in files.values() for number in own if len(files) == 1}
+        return [number in named for number in range(len(ids))]
 
     def list_file(self, values: list[str]) -> str | None:
         """The FILE of FIELD=@FILE, unless some document has that value, as in user=@anna."""

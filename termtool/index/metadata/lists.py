@@ -3,10 +3,8 @@
 import io
 import json
 import os
-import posixpath
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +15,7 @@ import numpy as np
 from termtool.base.arrays import Array
 from termtool.base.errors import DataError, UsageError, listing, plural, quoted
 from termtool.base.messages import warn
-from termtool.index.lookup import without_extension
+from termtool.index.lookup import files_named
 from termtool.index.metadata.access import filters_open_files
 from termtool.index.metadata.values import value_key
 from termtool.sources.decoding import read_whole, stream_lines
@@ -174,31 +172,21 @@ def _matching(listed: list[str], values: list[str], are_ids: bool) -> list[list[
     for number, value in enumerate(values):
         for key in {value_key(item) for item in (value, *value.split("\n"))}:
             loose.setdefault(key, []).append(number)
-    if are_ids:
-        parts: dict[str, list[int]] = {}
-        for number, value in enumerate(values):
-            for whole in {value, value.partition("#")[0]}:
-                parts.setdefault(whole, []).append(number)
-        short = [
-            (key, numbers)
-            for whole, numbers in parts.items()
-            for name in (value_key(whole),)
-            for form in {name, posixpath.basename(name)}
-            for key in {form, without_extension(form)}
-            if key.count("#") == form.count("#")  # b is the stem of b.txt, and not of b.txt#1
-        ]
-        uses = Counter(key for key, _ in short)
-        loose = {key: numbers for key, numbers in short if uses[key] == 1} | loose
 
     def named(cell: str) -> list[int]:
-        # Our CSV puts ' before a formula, and a path may start with ./
-        bare = cell.removeprefix("'")
-        path = bare.replace("\\\\", "/").replace("\\", "/").removeprefix("./")
-        spellings = cell, _unescaped(cell, _TSV_ESCAPE), _unescaped(bare, _CSV_ESCAPE), path
+        # Our CSV puts ' before a formula, and our TSV in a pipe leaves quotes as they are.
+        unescaped = _unescaped(cell, _TSV_ESCAPE), _unescaped(cell.removeprefix("'"), _CSV_ESCAPE)
+        spellings = cell, *unescaped, f'"{cell}"'
         found = (exact.get(each) or loose.get(value_key(each)) for each in spellings)
         return next(filter(None, found), [])
 
-    return list(map(named, listed))
+    matches = list(map(named, listed))
+    if are_ids and (rest := [row for row, found in enumerate(matches) if not found]):
+        paths = (listed[row].removeprefix("'").replace("\\\\", "/") for row in rest)
+        for row, files in zip(rest, files_named(values, paths), strict=True):
+            if len(files) == 1:
+                (matches[row],) = files.values()
+    return matches
 
 
 def _unescaped(cell: str, escape: str) -> str:

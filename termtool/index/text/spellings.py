@@ -1,12 +1,13 @@
 """The stored text of many tokens, or of what stands between them, read without a loop over them."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from termtool.base.arrays import Array
+from termtool.base.arrays import Array, ranges, starts_of
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.spans import Spans
@@ -14,7 +15,8 @@ from termtool.index.text.passages import Passages
 from termtool.store.archive import Archive
 from termtool.tokens.rule import Tokenizer
 
-_LONG = 48  # bytes; longer texts are rare, and are read one by one
+_LONG = 48  # bytes; longer texts are rare, so no two are compared
+_NEAR = 128  # bytes; if offsets lie so near on average, all the text between them is read
 _MASKS = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)  # for so many first bytes
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio
 
@@ -67,16 +69,17 @@ def distinct_texts(index: Index, starts: Array, ends: Array) -> tuple[list[str],
     chosen = np.flatnonzero(examples == np.arange(len(lengths)))
     numbers = np.empty(len(lengths), np.int64)
     numbers[chosen] = np.arange(len(chosen))
-    spans = starts[chosen].tolist(), ends[chosen].tolist()
-    return list(map(Passages(index).between, *spans)), numbers[examples]
+    joined = text[ranges(starts[chosen], lengths[chosen])].tobytes()
+    cuts = pairwise(starts_of(lengths[chosen]).tolist())
+    return [joined[a:b].decode(errors="replace") for a, b in cuts], numbers[examples]
 
 
 def _eight_bytes(text: Array, starts: Array) -> Array:
     """The bytes from each offset as one number, in which the first is the lowest."""
-    if isinstance(text, np.ndarray) and len(starts) and starts.max() + 8 <= len(text):
-        return np.asarray(np.ndarray(len(text) - 7, "<u8", text, strides=(1,))[starts])
-    if len(starts) > 1 and isinstance(text, np.ndarray):  # only the last few reach past the end
-        return np.concatenate([_eight_bytes(text, half) for half in np.array_split(starts, 2)])
+    if len(starts) and (first := int(starts.min())) + _NEAR * len(starts) > starts.max():
+        size = int(starts.max()) + 1 - first
+        stretch = np.append(text[first : first + size + 7], np.zeros(8, np.uint8))
+        return np.asarray(np.ndarray(size, "<u8", stretch, strides=(1,))[starts - first])
     return np.asarray(text.take(starts[:, None] + np.arange(8), mode="clip")).view("<u8").ravel()
 
 
@@ -117,7 +120,10 @@ def unstemmed_rule(index: Index) -> Tokenizer:
 
 def has_own_tokens(index: Index) -> bool:
     """Whether files or a tagger have labelled the tokens, and so have also cut them."""
-    return len(index.layers) > 1 + bool(index.archive.meta["options"].get("lemma"))
+    own = (
+        [schema.WORD, schema.LEMMA] if index.archive.meta["options"].get("lemma") else [schema.WORD]
+    )
+    return len(index.layers) > len(own)
 
 
 def contractions_of(index: Index) -> Contractions:

@@ -10,6 +10,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.index.index import Index
+from termtool.index.spans import Spans
 from termtool.index.text.spellings import texts_before
 from termtool.store.archive import Archive
 from termtool.tokens.breaks import FLAGS
@@ -49,53 +50,53 @@ def unit_starts(index: Index, boundary: str) -> Array:
         return index.doc_starts
     known = _UNIT_STARTS.setdefault(index.archive, {})
     if boundary not in known:
-        total = len(index.breaks)
-        parts = [
-            first + np.flatnonzero(opens_unit(index, boundary, slice(first, first + _BLOCK)))
-            for first in range(0, total, _BLOCK)
-        ]
-        known[boundary] = np.concatenate([*parts, [total]])
+        everything = Spans.of([0], index.doc_starts[-1:])
+        known[boundary] = np.append(_starts_among(index, boundary, everything), everything.size)
     return known[boundary]
 
 
-def are_few(index: Index, count: int, width: float) -> bool:
-    """Whether it is quicker to test the tokens of so many runs than to list every unit."""
-    return bool(count * width * _JUMP_COST <= index.doc_starts[-1])
+def _starts_among(index: Index, boundary: str, spans: Spans) -> Array:
+    """The starts of units among these positions, and perhaps some between them."""
+    parts = [np.zeros(0, np.int64)]
+    for piece in spans.pieces(_BLOCK):
+        first, end = int(piece.starts[0]), int(piece.ends[-1])
+        if piece.size * _JUMP_COST > end - first:
+            parts.append(first + np.flatnonzero(opens_unit(index, boundary, slice(first, end))))
+        else:
+            positions = piece.positions()
+            parts.append(positions[opens_unit(index, boundary, positions)])
+    return np.concatenate(parts)
+
+
+def edges_near(index: Index, boundary: str, starts: Array, ends: Array) -> Array:
+    """As much of `unit_starts` as lies in these runs, with its first and its last.
+
+    This spares a look-up the listing of every unit. The runs may overlap, and come in any order.
+    """
+    total = int(index.doc_starts[-1])
+    if boundary != "document":
+        if len(starts) and len(starts) * _JUMP_COST > np.ptp(starts):  # they are quicker as one
+            starts, ends = starts.min(keepdims=True), ends.max(keepdims=True)
+        near = Spans.of(*(np.sort(side.clip(0, total), kind="stable") for side in (starts, ends)))
+        if 2 * near.size <= total:
+            return np.concatenate([[0], _starts_among(index, boundary, near), [total]])
+    return unit_starts(index, boundary)
 
 
 def windows(
     index: Index, starts: Array, ends: Array, left: int, right: int, boundary: str
 ) -> tuple[Array, Array]:
-    """These runs with so many more tokens on the left and on the right, as far as their units go.
-
-    For a few narrow windows only their own tokens are tested, which spares listing every unit.
-    """
-    total = int(index.doc_starts[-1])
-    left, right = min(left, total), min(right, total)  # a width may be too large for an int64
+    """These runs with so many more tokens on the left and the right, as far as their units go."""
     if not left + right:
         return starts, ends
-    if boundary == "document" or not are_few(index, len(starts), left + right):
-        earliest, latest = units_of(index, starts, boundary)
-        if boundary != "document":  # a run may hold the marks that its pattern spells
-            latest = units_of(index, ends - 1, boundary)[1]
-        return np.maximum(starts - left, earliest), np.minimum(ends + right, latest)
-    earliest, latest = np.empty((2, len(starts)), np.int64)
-    step = max(_BLOCK // (left + right), 1)
-    for rows in (slice(first, first + step) for first in range(0, len(starts), step)):
-        # Runs × tokens, outwards on each side. A window stops at the first that opens a unit.
-        places = np.hstack(
-            [starts[rows, None] - np.arange(left), ends[rows, None] + np.arange(right)]
-        )
-        opens = opens_unit(index, boundary, places.clip(0, total - 1).ravel())
-        stops = opens.reshape(places.shape) | (places >= total)
-        earliest[rows] = starts[rows] - _before_first(stops[:, :left])
-        latest[rows] = ends[rows] + _before_first(stops[:, left:])
-    return earliest, latest
-
-
-def _before_first(stops: Array) -> Array:
-    """How many cells of each row come before its first stop."""
-    return np.asarray(np.column_stack([stops, np.ones(len(stops), bool)]).argmax(axis=1))
+    total = int(index.doc_starts[-1])  # a width may be too large for an int64
+    earliest, latest = starts - min(left, total), ends + min(right, total)
+    edges = edges_near(index, boundary, earliest, latest)
+    if boundary == "document":
+        firsts = lasts = index.document_of(starts)
+    else:  # a run may hold the marks that its pattern spells, and so several units
+        firsts, lasts = (np.searchsorted(edges, side, "right") - 1 for side in (starts, ends - 1))
+    return np.maximum(earliest, edges[firsts]), np.minimum(latest, edges[lasts + 1])
 
 
 def units_of(index: Index, positions: Array, boundary: str) -> tuple[Array, Array]:

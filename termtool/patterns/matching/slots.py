@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from termtool.base.arrays import Array, changes
+from termtool.index.heads import NO_HEAD, heads_of, require_heads
 from termtool.index.index import Index
 from termtool.index.spans import Spans
 
@@ -158,15 +159,11 @@ class WithHead(Slot):
     """A token that has a head, and whose head passes a test."""
 
     def __init__(self, slot: Slot) -> None:
-        from termtool.index.heads import require_heads
-
         require_heads(slot.index)
         super().__init__(slot.index)
         self._slot = slot
 
     def holds(self, positions: Array) -> Array:
-        from termtool.index.heads import NO_HEAD, heads_of
-
         heads = heads_of(self.index, positions)
         passed: Array = heads != NO_HEAD
         passed[passed] = self._slot.holds(heads[passed])

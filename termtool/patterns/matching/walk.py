@@ -19,11 +19,10 @@ from termtool.index.index import Index
 from termtool.index.spans import Spans
 from termtool.index.text.units import (
     PUNCTUATION,
-    are_few,
+    edges_near,
     opens_unit,
     unit_starts,
     units_of,
-    windows,
 )
 from termtool.patterns.matching.automaton import END, START, Automaton, State, tokens_of
 from termtool.patterns.matching.slots import Slot, any_of, united
@@ -247,12 +246,11 @@ class PatternMatcher:
         limits = _by_range(self.alive.starts, self.alive.ends, starts)
         most = self.automaton.most
         for boundary in self.boundaries:
-            if boundary != "document" and most < inf and are_few(self.index, len(starts), most):
-                ends = windows(self.index, starts, starts + 1, 0, int(most) - 1, boundary)[1]
+            if most < inf:
+                edges = edges_near(self.index, boundary, starts + 1, starts + int(most))
             else:
                 edges = unit_starts(self.index, boundary)
-                ends = _by_range(edges[:-1], edges[1:], starts)
-            limits = np.minimum(limits, ends)
+            limits = np.minimum(limits, _by_range(edges[:-1], edges[1:], starts))
         return limits
 
     def _scores(self, found: Matches) -> Array:
