@@ -41,12 +41,13 @@ LOOK_UPS = [
 ]
 STAGES = ["tfidf", "ppmi"]
 
-# The real program, which adds up the processor time of its checks and prints it last.
+# The real program, which adds up the processor time of its checks and prints it last. That is
+# an upper bound, since a check is the first to touch a page, and pays for mapping it in.
 TIMED = """
 import json, sys, time
 from termtool.cli import main
 from termtool.index import freshness
-from termtool.store.checksums import CheckedArray, Pages, PageSums
+from termtool.store.checksums import Pages, PageSums
 
 spent = {"checksums": 0.0, "sources": 0.0}
 
@@ -58,7 +59,7 @@ def timed(owner, name, kind):
         spent[kind] += time.thread_time() - start
     setattr(owner, name, wrapper)
 
-for owner, name in (Pages, "check_range"), (CheckedArray, "_check"), (PageSums, "add"):
+for owner, name in (Pages, "check_range"), (Pages, "check"), (PageSums, "add"):
     timed(owner, name, "checksums")
 timed(freshness, "warn_of_changed_sources", "sources")
 assert main.execute(sys.argv[1:]) == 0
@@ -111,6 +112,10 @@ def bytes_read(arguments: list[str], path: Path) -> list[list[tuple[int, int]]]:
         for position in positions[:: len(positions) // 100 + 1].tolist():
             add(array._values, position, position + 1)
 
+    def runs(array: CheckedArray, starts: np.ndarray, ends: np.ndarray) -> None:
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            add(array._values, start, end)
+
     def block(member: PackedArray, number: int, _: np.ndarray) -> None:
         add(member._frames, *member._table[number : number + 2, 0].tolist())
 
@@ -120,6 +125,7 @@ def bytes_read(arguments: list[str], path: Path) -> list[list[tuple[int, int]]]:
         spying(Archive, "_checked", whole),
         spying(CheckedArray, "_between", lambda array, *ends: add(array._values, *ends)),
         spying(CheckedArray, "_at", items),
+        spying(CheckedArray, "sliceable", runs),
         spying(PackedArray, "_fill", block),
     ):
         answer(arguments)

@@ -94,7 +94,8 @@ def _values(config: Config, section: Section) -> Section:
 
 def steps_of(config: Config) -> list[Step]:
     """The stages in their order, and then the look-ups as they are written."""
-    wanted = list(config.sections) if config.steps is None else config.steps
+    finite = [name for name in config.sections if name != "serve"]  # that one would never end
+    wanted = finite if config.steps is None else config.steps
     steps = []
     for name in [*(n for n in STAGES if n in wanted), *(n for n in wanted if n not in STAGES)]:
         for section in config.sections.get(name, [{}]):

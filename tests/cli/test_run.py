@@ -195,7 +195,7 @@ def test_a_read_only_dir_will_do_while_it_is_up_to_date(tt):
     assert outdated.returncode == 1 and "permissions" in outdated.stderr
 
 
-def test_each_exit_code_has_its_meaning(tt, monkeypatch):
+def test_each_exit_code_has_its_meaning(tt, monkeypatch, capsys):
     tt("run", "texts", code=0)
     tt("run", "nowhere", code=1)
     tt("run", "texts", "--jobs", 0, code=2)
@@ -207,4 +207,5 @@ def test_each_exit_code_has_its_meaning(tt, monkeypatch):
             raise error
 
         monkeypatch.setattr(os, "fsync", fail)
-        assert main.execute(["run", "texts", "--force"]) == code
+        assert main.execute(["run", "texts", "--force", "--format", "jsonl"]) == code
+        assert '"exit": 0' not in capsys.readouterr().out

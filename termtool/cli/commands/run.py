@@ -96,17 +96,19 @@ def build_stages(session: Session, target: Path | None) -> tuple[Path, Config]:
 
 @contextmanager
 def _reporting(session: Session, outcomes: list[Outcome], dry_run: bool) -> Iterator[None]:
-    """With --format jsonl, the last line says what was done, however the run has ended."""
-    message, code = None, 0
-    try:
-        yield
-    except Exception as error:
-        message, code = diagnose(error, "run")
-        raise
-    finally:
+    """With --format jsonl, the last line says what was done, unless a signal stops the run."""
+
+    def report(message: str | None, code: int) -> None:
         if session.format == "jsonl":
             steps = list(map(asdict, outcomes))
             print(json.dumps({"run": steps, "dry_run": dry_run, "exit": code, "error": message}))
+
+    try:
+        yield
+    except Exception as error:
+        report(*diagnose(error, "run"))
+        raise
+    report(None, 0)
 
 
 def _is_config(target: Path) -> bool:
