@@ -1,4 +1,4 @@
-"""Corpus analysis: tf-idf, PPMI, nearest words and documents, and selective erasers.
+"""Corpus analysis: concordances, counts, nearest words and documents, and selective erasers.
 
 The names in `__all__` are the public API; the modules behind them are not. They load on first
 use, so that the command line can start without numpy.

@@ -83,13 +83,12 @@ class Command(click.Command):
             **shared,
             paths=paths + lists,
             typed=typed,
-            given=given,
-            command_line=quoted("termtool", self.name, *self._words(ctx, given - _MACHINERY)),
             reuse=bool(outer and outer.reuse),
         )
         sections = outer.config.sections.get(self.name or "", ()) if outer else ()
         if len(sections) > 1 and self.name not in KINDS:
-            session.say(f"$ {session.command_line}")  # whose rows come next
+            words = self._words(ctx, given - _MACHINERY)
+            session.say(f"$ {quoted('termtool', self.name, *words)}")  # whose rows come next
         if self.name not in ("init", "run", "index"):
             session.refuse_another_project()
         with console.showing_messages_and_progress(not session.quiet):

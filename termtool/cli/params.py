@@ -13,7 +13,6 @@ import click
 
 from termtool.base.common_options import (
     layer_field,
-    no_names_field,
     where_field,
 )
 from termtool.base.conditions import Condition, flag, only
@@ -162,16 +161,6 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
-def top_option(default: int, what: str = "Rows to show") -> Callable[[F], F]:
-    return click.option(
-        "--top",
-        type=click.IntRange(0),
-        default=default,
-        metavar="N",
-        help=f"{what}; 0 is all.",
-    )
-
-
 def writes_npz(o: Any) -> bool:
     return bool(o.output and o.output.suffix.lower() == ".npz")
 
@@ -226,16 +215,8 @@ input_option = click.option(
 output_option = click.option(
     "-o", "--output", type=PATH, help="Write this file, not the one in --dir."
 )
-where_option = flag_for("where", where_field(), Sequence[str])
 layer_option = flag_for("layer", layer_field(), str)
-fields_option = click.option(
-    "--fields",
-    "added_fields",
-    multiple=True,
-    metavar="NAMES",
-    help="Add these metadata fields of each doc as columns, as in year,genre; file is its path.",
-)
-index_options = stacked(input_option, where_option)
+index_options = stacked(input_option, flag_for("where", where_field(), Sequence[str]))
 runtime_options = stacked(
     click.option(
         "--jobs",
@@ -262,4 +243,3 @@ text_option = stacked(
     ),
     _replaces_index("text"),
 )
-no_names_option = flag_for("no_names", no_names_field())

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from termtool.questions.corpus import Corpus
     from termtool.questions.question import Answer, Question
     from termtool.vectors.counting.count_table import CountTable
-    from termtool.vectors.model import Model
 
 
 @dataclass(eq=False, repr=False)
@@ -37,8 +36,6 @@ class Session:
     quiet: bool
     paths: list[Path]  # the command's other path arguments, which -o must spare
     typed: frozenset[str]  # the parameters that come from the command line itself
-    given: frozenset[str]  # those, and the ones that a config has set
-    command_line: str  # one that asks the same question with no config
     reuse: bool  # `run` keeps outputs that are current
     input: Path | None = None
     output: Path | None = None
@@ -50,15 +47,9 @@ class Session:
     memory: int | None = None  # only a command that can use workers has it
     scheduler: str | None = None
     text: str | None = None
-    added_fields: tuple[str, ...] = ()
-    _index: Index | None = None
-    _model: Model | None = None
     _question: Question | None = None  # the last that was asked
     _columns: Collection[str] = ()  # of rows that can be made again, unlike a person's codes
     _used: list[Path] = field(default_factory=list)
-
-    def source(self, kind: str) -> Path:
-        return self.input or self.dir / f"{kind}.npz"
 
     def target(self, kind: str) -> Path:
         return self.output or self.dir / f"{kind}.npz"
@@ -122,12 +113,7 @@ class Session:
     def index(self) -> Index:
         """For a stage: the index, narrowed by --where, on the layer of --layer."""
         index = self.corpus.index
-        self._index = index.where(*self.where).on_layer(self.layer or index.layer)
-        return self._index
-
-    def model(self, kind: str | None, default: str = "ppmi") -> Model:
-        self._model = self.corpus.model(kind, default)
-        return self._model
+        return index.where(*self.where).on_layer(self.layer or index.layer)
 
     def index_or_counts(self, table: Path | None) -> Index | CountTable:
         from termtool.vectors.counting.count_table import read_counts
@@ -190,12 +176,6 @@ class Session:
         format = self.row_format
         if format == "chart":
             raise UsageError(NO_CHART)
-        if self.added_fields:
-            from termtool.questions.columns import field_names, widened_type, with_fields
-
-            index = self._index or (self._model.index if self._model else self.index())
-            rows = with_fields(index, rows, self.added_fields)
-            row_type = widened_type(row_type, field_names(self.added_fields))
         if not getattr(self._question, "from_file", None):
             self._columns = [column_name(column) for column in fields(row_type)]
         if self.output and format == "npz":

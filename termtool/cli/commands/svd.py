@@ -20,6 +20,6 @@ def svd(session: Session, model: str | None, options: SvdOptions) -> None:
     """Reduce PPMI or tf-idf to dense word vectors."""
     from termtool.vectors.svd import build_svd
 
-    matrix = session.model(model)
+    matrix = session.corpus.model(model)
     with session.stage("svd") as output:
         build_svd(matrix, output, options, runtime=session.runtime)
