@@ -8,8 +8,8 @@ def bind(eraser, terms, boundary="document"):
     """Turn each word, prefix or phrase into a Window."""
 
     def window(leaf):
-        if not isinstance(leaf, E) or (text := leaf.text) is None:
+        if not isinstance(leaf, E) or not isinstance(leaf.term, str):
             return leaf
-        return Window(*phrase_terms(text, terms), leaf.width, leaf.right, boundary)
+        return Window(*phrase_terms(leaf.term, terms), leaf.width, leaf.right, boundary)
 
     return with_each_leaf(eraser, window)

@@ -14,7 +14,7 @@ from termtool.base.limits import MAX_QUERY_WORDS
 from termtool.index.index import Index
 from termtool.index.lookup import suggestions
 from termtool.index.text.spellings import has_own_tokens
-from termtool.patterns.symbols import is_symbol
+from termtool.patterns.syntax import is_symbol
 from termtool.questions.search.families import Families, is_unspaced
 from termtool.questions.search.units import Unit
 
