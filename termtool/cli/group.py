@@ -71,6 +71,8 @@ def explained(error: click.UsageError) -> str:
             return f"{error.ctx.info_name} has no {option}; it belongs to {', '.join(takers)}"
     if message.startswith("Got unexpected extra argument"):
         last = message.removesuffix(")").partition("(")[2].split(" ")[-1]
+        if error.ctx and error.ctx.info_name == "run":
+            return f"{message}; for several sources, write a config with `termtool init SOURCE...`"
         if os.path.isdir(last) and os.path.isfile(os.path.join(last, "index.npz")):
             return f"{message}; to ask the index in that folder, write {quoted('--dir', last)}"
         if os.path.isdir(last):
