@@ -1,6 +1,7 @@
 """The cost of `index --tag`, the agreement of its relations with a treebank, and a sketch's time.
 
     python benchmarks/tagging.py --texts speeches --treebank en_ewt-ud-*.conllu --index tagged.npz
+    python benchmarks/tagging.py --treebank de_pud-ud-test.conllu --model de_core_news_sm
 
 Each part runs if its data is given. --texts is a folder of English text files, which are joined
 into one book of --size bytes; the targets for memory and for Dask are meant for 5,000,000.
@@ -42,8 +43,8 @@ def cpu_seconds(command) -> float:
     return spent() - before
 
 
-def tag(source, folder: Path, *options):
-    return termtool_command("index", *source, "--tag", MODEL, "-d", folder, *options)
+def tag(source, folder: Path, *options, model=MODEL):
+    return termtool_command("index", *source, "--tag", model, "-d", folder, *options)
 
 
 def costs(texts: Path, size: int, memory: int, scratch: Path) -> None:
@@ -89,13 +90,13 @@ def triples(folder: Path) -> dict:
     return dict(zip(keys, terms[index.tokens[pairs]].T.tolist(), strict=True))
 
 
-def agreement(treebank: list[Path], scratch: Path) -> None:
+def agreement(treebank: list[Path], model: str, scratch: Path) -> None:
     """The tagger is given the treebank's running text, and finds its own tokens and sentences."""
     seconds(termtool_command("index", *treebank, "-d", scratch / "gold"))
-    seconds(tag(treebank, scratch / "tagged"))
+    seconds(tag(treebank, scratch / "tagged", model=model))
     gold, found = triples(scratch / "gold"), triples(scratch / "tagged")
     both, mean = gold.keys() & found.keys(), (len(gold) + len(found)) / 2
-    print(f"relations: F1 {len(both) / mean:.3f} (target 0.75)")
+    print(f"relations: F1 {len(both) / mean:.3f} (target {0.75 if model == MODEL else 0.65})")
     print(f"  with both lemmas the same too: {sum(gold[k] == found[k] for k in both) / mean:.3f}")
 
 
@@ -116,13 +117,14 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=500_000)
     parser.add_argument("--memory", type=int, default=400, help="in MiB")
     parser.add_argument("--treebank", type=Path, nargs="+")
+    parser.add_argument("--model", default=MODEL, help="the pipeline for the treebank")
     parser.add_argument("--index", type=Path, help="a tagged index of English")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.texts:
             costs(arguments.texts, arguments.size, arguments.memory, Path(scratch))
         if arguments.treebank:
-            agreement(arguments.treebank, Path(scratch))
+            agreement(arguments.treebank, arguments.model, Path(scratch))
         if arguments.index:
             look_ups(arguments.index)
 

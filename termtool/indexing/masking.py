@@ -17,6 +17,7 @@ from termtool.tokens.cleaning import (
     without_matches,
 )
 from termtool.tokens.counting import tokens_lost
+from termtool.tokens.options import DEFAULT_STEPS
 from termtool.tokens.regexes import in_bytes
 
 
@@ -40,16 +41,16 @@ class Masker:
         self._patterns = list(dict.fromkeys(options.exclude))
         self._removing = {n: step for n, step in REMOVING_STEPS.items() if n in options.clean}
         self._joining = {n: step for n, step in JOINING_STEPS.items() if n in options.clean}
-        self._has_defaults_only = (
-            not self._patterns and not self._joining and "urls" not in options.clean
-        )
+        self._has_defaults_only = not self._patterns and {*options.clean} <= {*DEFAULT_STEPS}
         self._skips, self._tokenizer = skips, skips.tokenizer
 
     def joined(self, documents: list[Document], encoded: list[bytes]) -> Texts:
         """The texts of these documents, end to end. Most need no work, and that is seen at once."""
         source = b"\n".join([*encoded, b""])
-        signs = (sign.encode() in source for sign in ("\xad", *LICENCE_SIGNS))
-        if self._has_defaults_only and not any(signs):
+        if self._has_defaults_only and not (
+            any(sign.encode() in source for sign in LICENCE_SIGNS)
+            or any("\xad" in document.text for document in documents)
+        ):
             return Texts(source, source, source)
         return Texts.joined(list(map(self.texts, documents, encoded)))
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from termtool.base.errors import DataError, UsageError
-from termtool.base.messages import held_messages, tell, warn
+from termtool.base.messages import held_messages, tell
 from termtool.index.index import Index
-from termtool.indexing.messages.advice import Advice, TidyingAdvice
+from termtool.indexing.messages.advice import Advice
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.stage import build_index
 from termtool.sources.decoding import decode
@@ -34,8 +34,6 @@ def index_text(text: str | bytes) -> Index:
         source.write_bytes(text.encode(errors="replace"))
         index = build_index(source, Path(folder, "index.npz"), IndexOptions(read_as="txt"))
     for each in told:
-        if not isinstance(each, Advice):
+        if not isinstance(each, Advice):  # no option can be given here
             tell(each)
-        elif not isinstance(each, TidyingAdvice):  # it names an option that cannot be given here
-            warn(f"{each.fault}; save the text, and give `termtool index FILE` {each.remedy}")
     return index

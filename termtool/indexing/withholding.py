@@ -1,8 +1,8 @@
-r"""How an index records its --exclude patterns, one of which may be the very name that is to go.
+"""How an index records its --exclude patterns, one of which may be the very name that is to go.
 
-A pattern that only lists words, as `Zeb Quill|Ann Lee` does, is recorded as a digest, unless the
-index holds those words anyway. That shows when the pattern changes, and a text that is compared
-with the index needs no more. A pattern that reaches further, as `^Enter .*` does, is recorded.
+A pattern that spells a word which the index lacks, or two words in a row, is recorded as a digest.
+That still shows when it changes. Any other, such as `^Enter .*`, tells nothing that the index does
+not, and is kept for the texts that are later compared with it.
 """
 
 import hashlib
@@ -19,24 +19,21 @@ from termtool.tokens.rule import Tokenizer
 
 _CLASS = r"\[\^?\]?(?:\\.|[^\]\\])*\]"
 _SYNTAX = rf"\\[pPN]\{{[^}}]*\}}|\\.|{_CLASS}|\{{[\d,]*\}}|\(\?(?:P?<\w+>|[\w-]*)"
-_REPEATED_WILDCARD = rf"(?P<wild>\.|\\[wWSdD]|\\[pP]\{{[^}}]*\}}|{_CLASS})[*+{{]|\\.|{_CLASS}"
 
 
 def as_recorded(options: IndexOptions, shards: list[Shard]) -> list[str]:
     """The patterns as the index that is made of these shards records them."""
     tokenizer = Tokenizer.from_record(options.record())
-    lists = {
-        pattern: {stored(term) for term in tokenizer.terms(re.sub(_SYNTAX, " ", pattern))}
-        for pattern in options.exclude
-        if not any(match["wild"] for match in re.finditer(_REPEATED_WILDCARD, pattern))
-    }
-    absent = set().union(*lists.values())
-    for shard in shards:
-        if absent:
-            absent.difference_update(shard.layers[WORD].terms.read().tobytes().split(b"\n"))
-    return [
-        _withheld(each) if absent & lists.get(each, set()) else each for each in options.exclude
-    ]
+
+    def is_harmless(pattern: str) -> bool:
+        choices = [tokenizer.terms(each) for each in re.sub(_SYNTAX, " ", pattern).split("|")]
+        absent = {stored(term) for terms in choices for term in terms}
+        for shard in shards:
+            if absent:
+                absent.difference_update(shard.layers[WORD].terms.read().tobytes().split(b"\n"))
+        return not absent and max(map(len, choices)) <= 1
+
+    return [each if is_harmless(each) else _withheld(each) for each in options.exclude]
 
 
 def as_recorded_in(earlier: Path, options: IndexOptions) -> list[str]:

@@ -18,8 +18,10 @@ _WINDOW = 1 << 18
 
 def _candidates(data: Array) -> Array:
     """The offsets of the bytes that may start a line end or a stop."""
-    wide = data >= _FIRST_WIDE_BYTE
-    marks = np.flatnonzero(wide | np.logical_or.reduce([data == byte for byte in b"\n.!?"]))
+    is_mark = data >= _FIRST_WIDE_BYTE
+    for byte in b"\n.!?":
+        is_mark |= data == byte
+    marks = np.flatnonzero(is_mark)
     return marks[_MAY_STOP[data[marks]]]
 
 

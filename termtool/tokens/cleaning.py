@@ -27,7 +27,7 @@ _GUTENBERG_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GU
 _GUTENBERG_END = (
     r"(?:\*\*\* ?|^[ \t]*(?-i:(?=E)))END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
 )
-LICENCE_SIGNS = ("ECT GUTENBERG", "utenberg", "THE SMALL PRINT")  # far quicker to seek
+LICENCE_SIGNS = ("PROJECT GUTENBERG", "roject Gutenberg", "THE SMALL PRINT")  # far quicker to seek
 _GUTENBERG_LINE = (
     rf"(?im)(?P<start>{_GUTENBERG_START}(?:[^*]{{0,300}}\*\*\*|.*))"  # a title may take two lines
     rf"|(?P<small_print>^\*END\*? ?THE SMALL PRINT.*)|{_GUTENBERG_END}"

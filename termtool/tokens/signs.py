@@ -1,4 +1,4 @@
-"""Clear signs that a text needs a step of --clean, or another way of reading it."""
+"""Clear signs that a text needs a step of --clean."""
 
 import re
 
@@ -13,13 +13,11 @@ _SIGNS = {
     "hyphens": ([r"-(?<=[^\W\d_]{2}-)[ \t]*\n[ \t]*[a-zß-ÿа-я]{2}", r"¬[ \t]*\n"], 3_000),
     "urls": ([r"://(?:(?<=http://)|(?<=https://))\w", r"www\.(?<!/www\.)\w"], 3_000),
     "html": ([ENTITY, _COMMON_TAG], 5_000),
-    "tagged": ([r"/(?<=[^\s/]/)[A-Za-z][A-Za-z$-]{1,7}(?!\S)"], 25),
-    "conllu": ([r"\t_\t"], 150),
 }
 
 
-def frequent_signs(text: str) -> dict[str, int]:
-    """The keys of _SIGNS that this text plainly shows, each with the offset of one example."""
+def frequent_signs(text: str) -> dict[str, str]:
+    """The steps that this text plainly needs, each with a word or two that show it."""
     text, found = text.replace("’", "'"), {}
     for sign, (patterns, spacing) in _SIGNS.items():
         offsets = [
@@ -29,5 +27,7 @@ def frequent_signs(text: str) -> dict[str, int]:
             if pattern != ENTITY or character_of(match[1])
         ]
         if offsets and len(offsets) * spacing >= len(text):
-            found[sign] = offsets[len(offsets) // 2]
+            at = offsets[len(offsets) // 2]
+            start = max(text.rfind(" ", 0, at) + 1, text.rfind("\n", 0, at) + 1, at - 20)
+            found[sign] = " ".join(text[start : at + 40].split()[: 1 if sign == "urls" else 2])
     return found

@@ -8,6 +8,7 @@ English list holds "world" and "work", so they serve only where there is no shor
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from termtool.base.messages import warn
@@ -87,7 +88,7 @@ def stop_list(language: str) -> list[str]:
 
         published = stopwordsiso.stopwords(source)
     # Each part of a phrase or of a compound would become a stop word too, so those are left out.
-    words = {word.lower() for word in published if not re.search(r"[\s\d.,/_∆-]", word)}
+    words = set(map(str.lower, filterfalse(re.compile(r"[\s\d.,/_∆-]").search, published)))
     words -= {word.removesuffix("'t") for word in words if word.endswith("n't")}  # won, haven
     words.update(_WITH_APOSTROPHES.get(name, "").split(), _MISSING.get(name, "").split())
     return sorted(set(_spellings(words, name)))
@@ -127,10 +128,10 @@ def check_coverage(languages: Sequence[str], stopped: int, tokens: int) -> None:
 def guess_language(terms_and_counts: Mapping[str, int] | Iterable[tuple[str, int]]) -> str | None:
     """The language whose list covers the largest share of the tokens, if that share is telling."""
     counts = dict(terms_and_counts)
-    covered = {name: sum(counts.get(word, 0) for word in _as_set(name)) for name in LANGUAGES}
-    best = max(covered, key=covered.__getitem__)
-    is_telling = covered[best] > _LEAST_SHARE * sum(counts.values())
-    return best if is_telling and len(counts.keys() & _as_set(best)) >= _LEAST_WORDS else None
+    covered = {name: [counts[word] for word in counts.keys() & _as_set(name)] for name in LANGUAGES}
+    best = max(covered, key=lambda name: sum(covered[name]))
+    is_telling = sum(covered[best]) > _LEAST_SHARE * sum(counts.values())
+    return best if is_telling and len(covered[best]) >= _LEAST_WORDS else None
 
 
 @lru_cache

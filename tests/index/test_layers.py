@@ -160,13 +160,10 @@ def test_word_tag_and_lemma(tt):
     assert (labels("word"), labels("pos"), labels("lemma")) == ("the dogs", "DT NNS", "the dog")
 
 
-@pytest.mark.parametrize(
-    ("text", "remedy"),
-    [(FRENCH, ".conllu"), ("The/at dog/nn ran/vbd", "--tagged")],
-    ids=["conllu", "tagged"],
-)
-def test_tags_in_plain_text_earn_a_warning(tt, text, remedy):
-    assert remedy in tt.index([text]).err
+@pytest.mark.parametrize("text", [FRENCH, "The/at dog/nn ran/vbd"], ids=["conllu", "tagged"])
+def test_tags_in_a_plain_file_are_a_layer(tt, text):
+    tt.index([text])
+    assert "pos" in termtool.Index(indexed.PATH).layers
 
 
 def test_a_word_stays_a_word_when_tags_are_counted(tt):

@@ -73,7 +73,7 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
         if count > 0:
             where = " outside its elements" if options.split_element else " in its matches"
             share = f"{account.share(rule):.1%}" if account.share(rule) >= 5e-4 else "under 0.1%"
-            what = plural(count, "token") + where * (rule == "--split")
+            what = plural(count, "token") + (where if rule == "--split" else "")
             note(f"{name} took {what} ({share} of the text)")
         elif count < 0:
             note(f"{name} cut words apart, which made {plural(-count, 'token')} more")
@@ -96,9 +96,9 @@ def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], ski
 
 def _rules(options: IndexOptions) -> Iterator[tuple[str, str]]:
     """Each rule that may find no work, and what is then to be said."""
-    defaults = IndexOptions()
+    given, defaults = vars(options), vars(IndexOptions())
     for name, (_, files) in _APPLIES_TO.items():
-        if getattr(options, name) != getattr(defaults, name):
+        if given[name] != defaults[name]:
             yield flag(name), f"did nothing: it applies to {files}, and none was read"
     if options.read_as:
         yield "--read-as", "did nothing: every file has a known extension; drop it, or rename them"
