@@ -67,14 +67,10 @@ def text_rules(sample: Sample) -> Iterator[Setting]:
 
 def _cleaning(sample: Sample) -> Iterator[tuple[str, str]]:
     """Each step of --clean that some text needs, and what it takes."""
-    signs = [(excerpt, frequent_signs(excerpt.text)) for excerpt in sample.excerpts]
+    signs = [frequent_signs(excerpt.text) for excerpt in sample.excerpts]
     for step, what in _CLEANING.items():
-        for excerpt, found in signs:
-            if (at := found.get(step)) is not None:
-                start = max(map(excerpt.text[:at].rfind, " \n")) + 1
-                words = excerpt.text[max(start, at - 20) : at + 40].split()[: 1 + (step != "urls")]
-                yield step, f"{what}, as in {example(' '.join(words))}"
-                break
+        if examples := [found[step] for found in signs if step in found]:
+            yield step, f"{what}, as in {example(examples[0])}"
 
 
 def _shares(sample: Sample, patterns: list[str], steps: list[str]) -> dict[str, float]:

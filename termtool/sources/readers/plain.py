@@ -15,6 +15,8 @@ ENVELOPE = r"From [^\n]{0,300}\d:\d\d[^\n]{0,60}\n(?=[!-9;-~]+:)"
 _HEADERS = re.compile(rb"(?:[!-9;-~]{1,76}:.*(?:\n[ \t].*)*\n)+")
 # A memo has a From and a Subject as well, so it takes a header that only programs write.
 _MAILERS_HEADER = re.compile(rb"(?im)^(?:message-id|received|mime-version|return-path):")
+# After any comments, the first word of a sentence: ten cells, of which the seventh is its head.
+_CONLLU = re.compile(rb"(?:#.*\n|\r?\n)*1(?:-\d)?(?:\t[^\t\n]+){5}\t(?:\d+|_)(?:\t[^\t\n]+){3}\n")
 _TAGGED = {
     # A tag has capitals or marks or, as in the Brown corpus, a few small letters: np-tl, pp$.
     "/": re.compile(r"(.+?)/(?:[A-Z][^a-z/]{0,19}|\W{1,3}|[a-z]{1,4}(?:[-+$*][^/]{0,12})?)(/.+)?"),
@@ -44,11 +46,12 @@ def text_of(data: bytes, name: str, encoding: str | None) -> str:
 
 
 def kind_of_text(head: bytes, options: SourceOptions, skips: Skips) -> str:
-    """Whether a plain text is mail, tagged, or just text, unless an option says."""
+    """Whether a plain text is mail, CoNLL-U, tagged, or just text, unless an option says."""
     head = head[: 1 << 14].removeprefix(b"\xef\xbb\xbf")
-    if not (options.tagged or options.split_pattern) and _is_mail(head):
+    kind = "conllu" if _CONLLU.match(head) else "mail" if _is_mail(head) else None
+    if kind and not (options.tagged or options.split_pattern):
         if options.read_as != "txt":
-            return "mail"
+            return kind
         skips.meet("--read-as")
     if options.tagged is not None:
         skips.meet("--tagged")
