@@ -139,7 +139,8 @@ class Table:
             return address.to("kwic", "where", "layer", "boundary", "hits", q=value)
         if column in ("term", "context") or (column, by[0]) == ("group", "match"):
             layer = ["lemma"] if by == ["relation"] else address.values("layer")
-            return address.to("kwic", "where", q=as_pattern(value), layer=layer)
+            term = re.sub("^(left|right):", "", value) if column == "context" else value
+            return address.to("kwic", "where", q=as_pattern(term), layer=layer)
         if column in ("group", "subgroup") and len(by) > (place := column == "subgroup"):
             return None if by[place] == "match" else narrowed(address, by[place].strip(), value)
         if column in _COMBINED:

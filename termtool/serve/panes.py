@@ -146,10 +146,12 @@ class View:
         """The question that shows a row in its text."""
         place = Address("show").having({"q": row.doc})
         if getattr(row, "end", None):
-            place = place.having({"at": row.start, "end": row.end})
-        elif getattr(row, "line", None):
-            place = place.having({"line": row.line})
-        return place
+            return place.having({"at": row.start, "end": row.end})
+        answer = self.main.answer
+        if answer and "snippet" in answer.evidence and len(found := answer.evidence_of(row)):
+            origin = found.index.doc_starts[found.index.document_of(found.starts[:1])[0]]
+            return place.having({"at": found.starts[0] - origin, "end": found.ends[-1] - origin})
+        return place.having({"line": row.line})
 
     def marking(self) -> dict[str, object]:
         """The options of `show` that mark the main question's hits, or dim what it erases."""
