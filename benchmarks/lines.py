@@ -29,7 +29,7 @@ OPENED = [
     ("freq king queen", "queen"),
     ("terms", "king"),
     ("terms --ngram 2", "the king"),
-    ("keywords --a doc=A*", "algeria"),
+    ("keywords --a doc=000*", "apollo"),
 ]
 HITS = 10_000, 100_000
 
@@ -48,6 +48,7 @@ def speed(folder: Path, runs: int) -> None:
     looks = {
         "import numpy": [sys.executable, "-c", "import numpy"],
         "freq king": command("freq king"),
+        "kwic king": command("kwic king"),
         "kwic crown --sample 20": command("kwic crown --sample 20"),
         "show the longest document": command("show", longest),
         "show --at 100 --mark king": command("show", longest, "--at", 100, "--mark", "king"),

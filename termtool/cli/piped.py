@@ -8,8 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from termtool.base.errors import DataError, listing
-from termtool.base.messages import warn
+from termtool.base.errors import DataError, UsageError, listing
 
 if TYPE_CHECKING:
     from termtool.index.index import Index
@@ -42,7 +41,7 @@ def _read(index: Index | None) -> list[str]:
     terms = [term for row in rows if (term := row.get(column, "").strip())]
     if index is None:
         return terms
-    _warn_of_another_layer(index, rows)
+    _refuse_another_layer(index, rows)
     return [_unstemmed(index, term) for term in terms] if index.tokenizer.stem else terms
 
 
@@ -79,7 +78,7 @@ def _unstemmed(index: Index, terms: str) -> str:
     return " ".join(map(word, terms.split()))
 
 
-def _warn_of_another_layer(index: Index, rows: list[dict[str, str]]) -> None:
+def _refuse_another_layer(index: Index, rows: list[dict[str, str]]) -> None:
     """The counts beside the terms tell which layer they were listed from."""
     if len(index.layers) == 1 or index.filters:
         return
@@ -91,4 +90,4 @@ def _warn_of_another_layer(index: Index, rows: list[dict[str, str]]) -> None:
 
     fitting = [name for name in index.layers if fits(index.on_layer(name))]
     if fitting and index.layer not in fitting:
-        warn(f"the piped terms are not of the layer {index.layer}; add --layer {fitting[0]}")
+        raise UsageError(f"the piped terms are of another layer; add --layer {fitting[0]}")

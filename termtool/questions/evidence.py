@@ -124,5 +124,5 @@ def _chosen_row(answer: Answer, values: Sequence[str], corpus: Corpus) -> Any:
     hint = did_you_mean(absent, set(known)) if absent else ""
     raise DataError(
         f"no row has {' and '.join(values)} as its {' or '.join(answer.keys)}"
-        f"{hint or '; the command lists its rows if you drop --lines'}"
+        f"{hint or '; drop --lines to see the rows, and mind any --min-count or stop list'}"
     )

@@ -26,10 +26,10 @@ def test_matches_and_neighbours_can_be_piped_too(tt, tales):
     assert result.out.startswith("the\t1\t") and not result.err
 
 
-def test_terms_of_another_layer_earn_a_warning(tt):
+def test_terms_of_another_layer_are_refused(tt):
     tt("index", SAMPLES / "tagged")
     piped = tt("terms", "--layer", "lemma").out
-    assert "add --layer lemma" in tt("freq", "-", stdin=piped).err
+    assert "add --layer lemma" in tt("freq", "-", stdin=piped, code=2).err
     assert not tt("freq", "-", "--layer", "lemma", stdin=piped).err
 
 

@@ -35,7 +35,8 @@ _GUTTER = 6  # cells for a line's number
 @rows_options()
 def show(session: Session, question: Show) -> None:
     answer = cast("Reading", session.ask(question))
-    if (session.format or session.output) and session.row_format != "table":
+    is_plain = not session.format and (not session.output or session.output.suffix == ".txt")
+    if not is_plain and session.row_format != "table":
         session.show(answer)
         return
     in_colour = not session.output and wants_colour(sys.stdout)
@@ -43,7 +44,7 @@ def show(session: Session, question: Show) -> None:
     lines = _page(answer.excerpts, not session.no_header, spell_marks)
     height = shutil.get_terminal_size().lines
     first = list(islice(lines, height))
-    if session.on_screen and len(first) == height:
+    if not session.output and sys.stdout.isatty() and len(first) == height:
         drawn = map(highlighted if in_colour else inert, chain(first, lines))
         click.echo_via_pager(f"{line}\n" for line in drawn)
     else:
@@ -52,7 +53,7 @@ def show(session: Session, question: Show) -> None:
 
 def _page(excerpts: Iterable[Excerpt], titled: bool, spell_marks: bool) -> Iterator[str]:
     """Each excerpt under its title, with an empty line between paragraphs."""
-    room, margin, last = min(terminal_width(), _WIDEST), " " * (_GUTTER + 2), None
+    room, margin = min(terminal_width(), _WIDEST), " " * (_GUTTER + 2)
     for number, excerpt in enumerate(excerpts):
         if number:
             yield ""

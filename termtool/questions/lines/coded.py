@@ -173,9 +173,7 @@ def _name_the_lost(index: Index, table: HitTable, lost: list[int]) -> None:
     if not lost:
         return
     docs, centres = table.column("doc"), table.column("centre")
-    named = listing(
-        [f"line {table.rows[n].line} ({docs[n]}: {centres[n] or '?'})" for n in lost], 20
-    )
+    named = [f"line {table.rows[n].line} ({docs[n]}: {centres[n] or '?'})" for n in lost]
     find = _document_finder(index)
     strangers = sum(find(docs[number]) is None for number in lost)
     if len(lost) == len(table.rows) or 2 * strangers > len(table.rows):
@@ -183,12 +181,13 @@ def _name_the_lost(index: Index, table: HitTable, lost: list[int]) -> None:
             "documents that this index does not have" if strangers else "words that are not there"
         )
         raise DataError(
-            f"{table.name} seems to come from another corpus, as its rows name {fault}: {named}; "
-            "point --dir at the index that they were taken from"
+            f"{table.name} seems to come from another corpus, as its rows name {fault}: "
+            f"{listing(named, 3)}; point --dir at the index that they were taken from"
         )
     warn(
         f"{table.name} has {plural(len(lost), 'row')} that cannot be found in the texts, and so "
-        f"cannot count: {named}; put the line that `termtool kwic` gives now in the place of each"
+        f"cannot count: {listing(named, 20)}; put the line that `termtool kwic` gives now in the "
+        "place of each"
     )
 
 

@@ -1,6 +1,6 @@
 """The concordance: a line for each hit, with its left and right context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, make_dataclass, replace
 from itertools import pairwise
 from typing import Any, overload
@@ -25,6 +25,8 @@ from termtool.questions.question import Answer
 
 _HELD = 1 << 21  # hits that are kept while they are counted for a sample
 _KEYS = ("doc", "start", "end")
+# Gives where the windows of the hits with these numbers start and end, if there is no --context.
+_Contexts = Callable[[Array], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,10 @@ class KwicLine:
 class Concordance(Sequence[KwicLine]):
     """The lines of some hits. Only those that are read are made, so a slice is a cheap page."""
 
-    def __init__(self, hits: HitSet, contexts: tuple[Array, Array], options: KwicOptions) -> None:
-        """`contexts` has where each hit's window starts and ends, unless --context says so."""
+    def __init__(self, hits: HitSet, contexts: _Contexts, options: KwicOptions) -> None:
         index, chosen = hits.index, thinned(len(hits), options)
         self.hits, self.options = hits.take(chosen), options
-        self._contexts = contexts[0][chosen], contexts[1][chosen]
-        if options.context is not None:
-            self._contexts = index.widened(self.hits.starts, self.hits.ends, options.context)
-        self._windows = Hits(self.hits.starts, self.hits.ends, *self._contexts)
+        self._contexts = contexts if isinstance(chosen, slice) else lambda n: contexts(chosen[n])
         self._labels = _layer_of_labels(index) if options.tags else None
         names = field_names(options.fields)
         self.row_type = widened_type(KwicLine, names)
@@ -58,20 +56,28 @@ class Concordance(Sequence[KwicLine]):
         if options.sort:
             from termtool.questions.lines.sorting import Order
 
-            self._order = Order(self.hits, self._windows, options)
+            self._order = Order(self.hits, self._windows(np.arange(len(self))), options)
 
     @classmethod
     def of_hits(cls, hits: HitSet, options: KwicOptions, width: int = WIDTH) -> "Concordance":
         index, boundary = hits.index, options.boundary or "document"
-        around = windows(index, hits.starts, hits.ends, width, width, boundary)
-        found = Hits(hits.starts, hits.ends, *around)
-        return cls(hits, _clipped(found, index.survivors()), options)
+        alive = index.survivors()
+
+        def contexts(numbers: Array) -> tuple[Array, Array]:
+            own = hits.starts[numbers], hits.ends[numbers]
+            return _clipped(Hits(*own, *windows(index, *own, width, width, boundary)), alive)
+
+        return cls(hits, contexts, options)
 
     @classmethod
     def of_pattern(cls, index: Index, query: BoundPattern, options: KwicOptions) -> "Concordance":
-        found = Hits.around(query, _sampled(query, options), WIDTH, WIDTH)
-        hits = HitSet(index, found.starts, found.ends)
-        return cls(hits, _clipped(found, index.survivors()), options)
+        found, alive = _sampled(query, options), index.survivors()
+
+        def contexts(numbers: Array) -> tuple[Array, Array]:
+            return _clipped(Hits.around(query, found.take(numbers), WIDTH, WIDTH), alive)
+
+        centres = Hits.around(query, found, 0, 0)
+        return cls(HitSet(index, centres.starts, centres.ends), contexts, options)
 
     @classmethod
     def of_eraser(cls, index: Index, bound: Eraser, options: KwicOptions) -> "Concordance":
@@ -88,10 +94,9 @@ class Concordance(Sequence[KwicLine]):
         hits = HitSet(index, found.starts, found.ends)
         starts, ends = _clipped(found, spans)
         bare = (found.window_starts == found.starts) & (found.window_ends == found.ends)
-        starts[bare], ends[bare] = cls.of_hits(
-            hits.take(bare), KwicOptions(boundary=options.boundary)
-        )._contexts
-        return cls(hits, (starts, ends), options)
+        plain = cls.of_hits(hits, KwicOptions(boundary=options.boundary))
+        starts[bare], ends[bare] = plain._contexts(np.flatnonzero(bare))
+        return cls(hits, lambda numbers: (starts[numbers], ends[numbers]), options)
 
     def rearranged(self, **options: Any) -> "Concordance":
         """The same hits under other options of `kwic`, such as `sort` and `fields`."""
@@ -124,8 +129,13 @@ class Concordance(Sequence[KwicLine]):
     def _numbers(self, first: int, end: int) -> Array:
         return self._order.lines(first, end) if self._order else np.arange(first, end)
 
+    def _windows(self, numbers: Array) -> Hits:
+        own, width = (self.hits.starts[numbers], self.hits.ends[numbers]), self.options.context
+        around = self._contexts(numbers) if width is None else self.hits.index.widened(*own, width)
+        return Hits(*own, *around)
+
     def _lines(self, numbers: Array) -> Iterator[KwicLine]:
-        hits, whole = self._windows.take(numbers), self.options.punctuation
+        hits, whole = self._windows(numbers), self.options.punctuation
         if self._labels:
             texts = _labelled(self._labels, hits, whole)
         else:

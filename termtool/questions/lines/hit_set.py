@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from termtool.base.arrays import Array
-from termtool.base.errors import DataError, UsageError, did_you_mean, listing
+from termtool.base.errors import UsageError, did_you_mean, listing
 from termtool.index.index import Index
 from termtool.sources.fields import field_name
 
@@ -43,16 +43,10 @@ class HitSet:
         for text in filters:
             condition = Filter.parse(text)
             codes, values = self.field(condition.field)
-            if condition.field not in self.columns:
+            if condition.field in self.columns:
+                passing &= condition.test(values)[codes]
+            else:
                 index = index.where(text)
-                continue
-            own = condition.test(values)[codes]
-            if len(self) and not own.any():
-                raise DataError(
-                    f"no hit of {self.name} has {condition}; the values of {condition.field} are "
-                    f"{listing(sorted(values)) or 'all empty'}"
-                )
-            passing &= own
         passing &= index.survivors().holds(self.starts, self.ends - self.starts)
         return replace(self, index=index).take(passing)
 

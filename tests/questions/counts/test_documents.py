@@ -95,7 +95,7 @@ def test_a_terminal_gets_the_counts_and_the_other_columns_that_fit(tt, monkeypat
 
 
 def test_skipped_files_are_listed_with_their_reasons(tt):
-    tt.index({"a.txt": "war", "b.jsonl.gz": b"not packed"})
+    tt.index({"a.txt": "war", "b.jsonl.gz": b"not packed"}, "--skip-unreadable")
     (row,) = tt.rows("documents", "--skipped")
     assert list(row) == ["file", "reason"] and row["file"].endswith("b.jsonl.gz") and row["reason"]
     assert "--skipped" in tt("documents", "--skipped", "--count", "war", code=2).err

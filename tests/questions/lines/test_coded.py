@@ -52,7 +52,8 @@ def test_columns_are_fields_of_each_hit(tt, coded):
         "children",
     ]
     assert list(codes(tt, "--sort", "code,R1")) == ["bird", "children", "workers", "camp"]
-    assert "-, person, place" in tt("kwic", "--from", "coded.csv", "--where", "code=x", code=1).err
+    assert codes(tt, "--where", "code=") == {}
+    assert "mean person" in tt("kwic", "--from", "coded.csv", "--where", "code=persn", code=1).err
     assert "did you mean code" in tt("kwic", "--from", "coded.csv", "--fields", "cod", code=2).err
 
 

@@ -22,6 +22,8 @@ def poem(tt):
 
 def test_a_document_has_its_lines_and_fields_though_its_source_is_gone(poem):
     title, fields, text = poem("show", "POEM").out.split("\n", 2)
+    poem("show", "poem", "-o", "page.txt")
+    assert Path("page.txt").read_text("utf-8").endswith(text)
     assert title == "==> poem.txt <==" and "year: 1901" in fields and "mood" not in fields
     assert text == (
         "\n     1  Été\n\n     3    “The old king\n     4  sleeps.”\n        * * *\n\n"
