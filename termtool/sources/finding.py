@@ -274,7 +274,7 @@ class Finder:
         kind, reason = kind_of(file.name), reasons.UNSUPPORTED
         if kind == "text" and (self.options.tagged or file.unpacked_size > _LONG_TEXT):
             kind = kind_of_text(_head(file), self.options, self.skips)
-        elif not is_known(file.name):
+        elif not (kind or is_known(file.name)):
             kind = self._unknown_kind(_head(file), any_type)
         elif not kind:
             is_office = extension_of(file.name) in OTHER_OFFICE

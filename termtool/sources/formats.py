@@ -48,7 +48,7 @@ OTHER_OFFICE = (".doc", ".rtf", ".pages", ".wpd", ".ppt", ".pptx", ".odp")
 
 def compression_of(name: str) -> str:
     """'a.txt.GZ' and 'a.tgz' give '.gz', and 'a.txt' gives ''."""
-    last = posixpath.splitext(name.lower())[1]
+    last = name[name.rfind(".") :].lower()
     return last if last in COMPRESSIONS else _PACKED_TARS.get(last, "")
 
 

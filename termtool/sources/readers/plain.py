@@ -62,7 +62,7 @@ def kind_of_text(head: bytes, options: SourceOptions, skips: Skips) -> str:
 
 
 def _is_mail(head: bytes) -> bool:
-    head = head.lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    head = head.lstrip().replace(b"\r", b"" if b"\n" in head else b"\n")
     if re.match(ENVELOPE.encode(), head):
         return True
     headers = _HEADERS.match(head)

@@ -15,7 +15,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -69,7 +69,7 @@ def stream_documents(
 def cut(source: SourceFile, options: SourceOptions, skips: Skips) -> Iterator[FilePiece]:
     """The pieces of a file that `is_cut`. It raises Unusable for one that is to be skipped."""
     try:
-        yield from _reader(source).cut(partial(opened, source), source.name, options, skips)
+        yield from _reader(source.kind).cut(partial(opened, source), source.name, options, skips)
     except (*ARCHIVE_ERRORS, KeyError) as error:  # KeyError: its archive has been replaced
         raise Unusable(reasons.unreadable(error)) from None
 
@@ -79,7 +79,7 @@ def read_piece(
 ) -> list[Document]:
     if source.holds_records:
         return RecordReader(options).read_piece(piece, source.name, skips)
-    documents = _reader(source).read_piece(piece, source.name, options, skips)
+    documents = _reader(source.kind).read_piece(piece, source.name, options, skips)
     return split_at_matches(documents, options, skips)
 
 
@@ -105,12 +105,13 @@ def read_documents(
     return _read(data, source, options, skips)
 
 
-def _reader(source: SourceFile) -> Any:
-    return import_module(f"{__package__}.{FORMATS[source.kind].reader}")
+@lru_cache
+def _reader(kind: str) -> Any:
+    return import_module(f"{__package__}.{FORMATS[kind].reader}")
 
 
 def _read(data: bytes, source: SourceFile, options: SourceOptions, skips: Skips) -> list[Document]:
-    reader, own = _reader(source), Skips(options) if source.twin else skips
+    reader, own = _reader(source.kind), Skips(options) if source.twin else skips
     documents, reason = [], ""
     try:
         if source.is_cut:  # a small one is read as a large one is, but all by one worker

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from indexed import texts
-from made_files import zipped
+from made_files import docx, paragraph, read, run, words, zipped
 
 XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 XHTML = f"""{XML}<!DOCTYPE html><html xmlns="http://www.w3.org/1999/xhtml" xml:lang="en">
@@ -81,3 +81,43 @@ def test_a_standard_file_gives_its_text_and_no_warning(tt, name):
         pytest.importorskip("python_calamine", reason="wine 8 cannot load it", exc_type=ImportError)
     assert "warning" not in tt.index({name: FILES[name]}).err
     assert list(texts().values()) == ["red fox"]
+
+
+def test_the_misc_column_of_conllu_is_read_by_its_whole_keys():
+    miscs = {"red": "CorrectSpaceAfter=No", "fox": "SpaceAfter=No", ",": "_", "jay": "NewPar=Yes"}
+    rows = (f"{n}\t{word}" + "\t_" * 7 + f"\t{miscs[word]}\n" for n, word in enumerate(miscs, 1))
+    (document,), _ = read("a.conllu", "".join(rows))
+    assert document.text == "red fox,\n\njay"
+
+
+def test_an_undefined_lemma_of_a_vertical_file_is_none():
+    (document,), _ = read("a.vrt", "dogs\tdog\nzorbs\t__undef__\n", columns="word,lemma")
+    assert document.annotation.layers["lemma"].strings() == ["dog", ""]
+
+
+def page_line(text, index):
+    return f'<TextLine index="{index}"><TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine>'
+
+
+SMALL_FILES = {
+    "page.xml": f"""<PcGts><TextRegion custom="structure {{type:RunningTitleZone;}}">
+        {page_line("head", 0)}</TextRegion>
+        <TextRegion>{page_line("fox", 1)}{page_line("red", 0)}</TextRegion></PcGts>""",
+    "a.nxml": """<article><front><article-meta><title-group><article-title>red</article-title>
+        <alt-title alt-title-type="running-head">head</alt-title></title-group></article-meta>
+        <notes>funding</notes></front><body><p>fox</p></body></article>""",
+    "a.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n<ruby>red<rt.small>aka</rt></ruby> fox\n",
+    "a.docx": docx(f"<w:p><m:f><m:num>{run('red')}</m:num><m:den>{run('fox')}</m:den></m:f></w:p>"),
+}
+
+
+@pytest.mark.parametrize("name", SMALL_FILES)
+def test_only_the_text_is_read_and_in_its_order(name):
+    assert words(name, SMALL_FILES[name]) == "red fox"
+
+
+def test_a_deleted_paragraph_mark_ends_no_paragraph():
+    body = f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('red ')}</w:p>{paragraph('fox')}"
+    for reading, text in ("edited", "red fox"), ("original", "red\n\nfox"):
+        (document,), _ = read("a.docx", docx(body), reading=reading)
+        assert document.text == text
