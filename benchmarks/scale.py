@@ -48,7 +48,7 @@ LOOK_UPS = [
     ["collocates", "king"],
     ["compare-erasers", "E(king,5)", "E(queen,5)"],
     ["compare-erasers", "E(the,2)", "E(of,2)"],
-    ["keywords", "--a", "folder=0"],
+    ["keywords", "--a", "doc=0/*"],
     ["search", "the king of france"],
 ]
 

@@ -63,10 +63,7 @@ def phrase_terms(text: str, terms: Callable[[str], list[str]]) -> tuple[tuple[st
     words = words[:-1] if prefix else words
     found = tuple(terms(words))
     if not found:
-        raise UsageError(
-            f"{Quotation(text)} holds no word; punctuation is not a token, so a mark goes in "
-            'quotes beside one, as in * ","'
-        )
+        raise UsageError(f"{Quotation(text)} holds no word; punctuation is not a token")
     # A tokenizer that drops stars would silently turn "k*ng" into the phrase "k ng".
     if "*" in words and not any("*" in term for term in found):
         raise UsageError(
@@ -155,7 +152,7 @@ class WordMeanings:
         if word == "*":
             return [Slot(self.index)]
         if "*" not in word[:-1] and not self._spells_prefix(word):
-            return self._phrase(word)
+            return self.quotation(word)
         if self._holds_stems(self.index):
             return [self._form(LayerTest("form", Choice((word,))), as_term=True)]
         slot = TermSet(self.index, self._wildcard(self.index, word)(self._terms(self.index)))
@@ -169,8 +166,14 @@ class WordMeanings:
         return [slot]
 
     def quotation(self, text: str) -> list[Node]:
-        if self.index.tokenizer.terms(text):
+        """Literal text: a phrase, a mark, or with #* any word that starts with that symbol."""
+        terms, start = self.index.tokenizer.terms, text.strip()[:-1]
+        if terms(text):
             return self._phrase(text)
+        if text.strip().endswith("*") and start and is_symbol(start[-1]):
+            if terms(f"{start}x") == terms("x"):
+                return [Mark(start, "right"), Slot(self.index)]
+            return [*self.slots((start,), prefix=True)]  # this index keeps it in its tokens
         check_mark(text)
         return [Mark(normalize(re.sub(r"\\(\S)", r"\1", text.strip())))]  # CQP writes "\?"
 
@@ -331,7 +334,8 @@ class WordMeanings:
             slot = all_of(
                 [TermSet(words, united([self._terms(words).fitting([t]) for t in terms])), form]
             )
-        self.missing.check(f"[{test._replace(negated=False)}]", "|".join(form.literals), slot)
+        name = str(test.value) if as_term else f"[{test._replace(negated=False)}]"
+        self.missing.check(name, "|".join(form.literals), slot)
         return NoneOf(slot) if test.negated else slot
 
     def _layer(self, name: str) -> Index:

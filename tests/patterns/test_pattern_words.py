@@ -186,6 +186,11 @@ def test_a_quotation_is_a_token_where_the_index_has_such_tokens(tt):
     assert spans(Index("termtool-out/index.npz"), 'so ","') == [(0, 2)]
 
 
+def test_a_symbol_and_a_star_find_the_tokens_that_keep_the_symbol(tt):
+    tt.index(["#a b #c"], "--token-pattern", r"#?\w+")
+    assert spans(Index("termtool-out/index.npz"), "#*") == [(0, 1), (2, 3)]
+
+
 def test_time_does_not_grow_with_the_ways_to_match(monkeypatch):
     index = index_text("a " * 60 + "b")
     assert spans(index, "(a a | a){1,40} ((a)+ | a a)+ b") == [(0, 61)]
@@ -208,6 +213,10 @@ SYMBOLS = "C, C++ or C#; (C+) #apple # apple. A+ a + b. However, we, however «s
         ("C++ or", [1]),
         ("C# or", []),
         ("#apple", [5]),
+        ("#*", [5]),
+        ("#* apple", [5]),
+        ("a # b", []),
+        ("apple # apple", [5]),
         ("a+", [7]),
         ("however,", [10]),
         ("we, however", [11]),

@@ -29,10 +29,22 @@ BLOCK = 1 << 23  # tokens
 
 # These only lend their fields, so a look-up does not wait for their methods to be compiled.
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class _Ordered:
+class _InCorpus:
     a: str
     b: str
     relation: str  # by inclusion: equal, a>=b, a<=b, incompatible, or vacuous
+    logical: str  # the relation in every possible document, or undecided
+    logical_commute: bool | None  # None is undecided
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class _InDocument:
+    doc: str
+    a: str
+    b: str
+    relation: str
+    a_ge_b: str  # holds, fails or vacuous
+    b_ge_a: str
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -57,26 +69,9 @@ class _Measures:
     p_b_implies_a: float | None
 
 
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class _Logical(_Ordered):
-    logical: str  # the relation in every possible document, or undecided
-    logical_commute: bool | None  # None is undecided
-
-
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class _InDocument:
-    doc: str
-
-
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class _Directions:
-    a_ge_b: str  # holds, fails or vacuous
-    b_ge_a: str
-
-
 # A dataclass takes the fields of its last base first.
 @dataclass(frozen=True)
-class Comparison(_Measures, _Logical):
+class Comparison(_Measures, _InCorpus):
     a_ge_b_holds: int  # documents
     a_ge_b_fails: int
     a_ge_b_vacuous: int
@@ -86,7 +81,7 @@ class Comparison(_Measures, _Logical):
 
 
 @dataclass(frozen=True)
-class DocumentComparison(_Measures, _Directions, _Ordered, _InDocument):
+class DocumentComparison(_Measures, _InDocument):
     """The same measures within one document."""
 
 

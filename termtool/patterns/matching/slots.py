@@ -94,9 +94,8 @@ class TermSet(Slot):
         if len(positions) and len(self.numbers) <= _FEW_TERMS:
             first, end = int(positions.min()), int(positions.max()) + 1
             cost = self._cost_of_postings(end - first) + len(positions) * _SEARCH_COST
-            if cost + len(self.numbers) * _JUMP_COST < min(
-                len(positions) * _JUMP_COST, end - first
-            ):
+            cost += len(self.numbers) * _JUMP_COST
+            if cost < min(len(positions) * _JUMP_COST, end - first):
                 return _are_among(positions, self._postings(first, end))
         return self._are_members(self.index.tokens[positions])
 

@@ -1,7 +1,8 @@
 """The question of `termtool compare-erasers`. The work is in erasers/compare/."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from termtool.base.common_options import top_field
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class ErasersCompared(Answer):
-    pairs: Sequence["Pair"] = field(default=())  # for the views that draw them
+    pairs: Sequence["Pair"] = ()  # for the views that draw them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,11 +54,7 @@ class CompareErasers(MatchOptions, SelectionQuestion):
 
             claims = (claim for pair in each for claim in claims_of(pair, self.top))
             return ErasersCompared(Breach, (row for c in claims for row in c.breaches), pairs=pairs)
-
-        def evidence_of(column: str) -> Any:
-            return lambda row: _counted(pairs, row, column)
-
-        evidence = {column: evidence_of(column) for column in comparison.Kept._fields}
+        evidence = {column: partial(_counted, pairs, column) for column in comparison.Kept._fields}
         if self.per_doc:
             rows = (row for pair in each for row in pair.by_document())
             keys = ("doc", "a", "b")
@@ -66,7 +63,7 @@ class CompareErasers(MatchOptions, SelectionQuestion):
         return ErasersCompared(comparison.Comparison, summaries, ("a", "b"), evidence, pairs=pairs)
 
 
-def _counted(pairs: Sequence["Pair"], row: Any, column: str) -> "Evidence":
+def _counted(pairs: Sequence["Pair"], column: str, row: Any) -> "Evidence":
     """The tokens that one of a row's columns counts."""
     from termtool.questions.evidence import Evidence
 
