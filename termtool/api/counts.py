@@ -40,22 +40,15 @@ def count_hits(
     share: bool = False,
     interval: bool = False,
     unit: str | None = None,
+    lines: str | Sequence[str] = (),
 ) -> list[Any]:
     """A row for each pattern, and for each category of the lexicon.
 
     Hits may overlap: `a a` occurs twice in "a a a". `share` adds the column `share`, and
     `interval` adds `low` and `high`, for which `unit` names the field of the independent units.
     """
-    question = Freq.of(
-        None,
-        patterns=patterns,
-        boundary=boundary,
-        hits=hits,
-        share=share,
-        interval=interval,
-        unit=unit,
-        **_lexicon(lexicon),
-    )
+    rules = {"boundary": boundary, "hits": hits, "lines": lines, **_lexicon(lexicon)}
+    question = Freq.of(None, patterns=patterns, share=share, interval=interval, unit=unit, **rules)
     return list(rows_of(question, index))
 
 
@@ -71,27 +64,19 @@ def count_hits_by(
     share: bool = False,
     interval: bool = False,
     unit: str | None = None,
+    lines: str | Sequence[str] = (),
+    from_file: str | Path | None = None,
 ) -> list[Any]:
     """A row for each pattern in each group of documents, such as "party" or "year:10".
 
     The field "match" groups the hits by their terms, the commonest first. Two fields, as in
     "party,year:10", part each group into subgroups. `top` keeps only so many matches or, failing
-    that, of the last field's groups, those with the most hits first; 0 is all. The other options
-    are those of `count_hits`.
+    that, of the last field's groups, those with the most hits first; 0 is all. With no patterns,
+    it counts the coded hits of `from_file`. The other options are those of `count_hits`.
     """
-    question = Freq.of(
-        None,
-        patterns=patterns,
-        by=field,
-        top=top,
-        boundary=boundary,
-        hits=hits,
-        share=share,
-        interval=interval,
-        unit=unit,
-        **_lexicon(lexicon),
-    )
-    return list(rows_of(question, index))
+    rules = {"boundary": boundary, "hits": hits, "lines": lines, **_lexicon(lexicon)}
+    rules |= {"share": share, "interval": interval, "unit": unit, "from_file": from_file}
+    return list(rows_of(Freq.of(None, patterns=patterns, by=field, top=top, **rules), index))
 
 
 def list_documents(
@@ -132,6 +117,7 @@ def frequent_terms(
     top: int = 20,
     no_names: bool = False,
     within: Eraser | str | None = None,
+    lines: str | Sequence[str] = (),
     runtime: Runtime | None = None,
 ) -> list[Any]:
     """The frequency list, of the whole selection or `within` what an eraser keeps.
@@ -142,7 +128,7 @@ def frequent_terms(
     [Term(term='to be', count=2, docs=1)]
     """
     eraser = None if within is None else str(within)
-    question = Terms.of(options, top=top, no_names=no_names, within=eraser)
+    question = Terms.of(options, top=top, no_names=no_names, within=eraser, lines=lines)
     return list(rows_of(question, index, runtime=runtime))
 
 
@@ -182,14 +168,17 @@ def find_collocates(
     *,
     within: Eraser | str | None = None,
     why: bool = False,
+    lines: str | Sequence[str] = (),
+    from_file: str | Path | None = None,
 ) -> list[Any]:
     """The terms near a pattern's hits, or in its marked slot, with four measures of association.
 
-    In place of a pattern, they may be counted `within` what an eraser keeps. `why` cites a line
-    for each.
+    In place of a pattern, they may be counted `within` what an eraser keeps, or near the hits of
+    `from_file`. `why` cites a line for each, and `lines` gives all those of one term instead.
     """
     eraser = None if within is None else str(within)
-    return list(rows_of(Collocates.of(options, pattern=pattern, within=eraser, why=why), index))
+    sources = {"pattern": pattern, "within": eraser, "from_file": from_file}
+    return list(rows_of(Collocates.of(options, why=why, lines=lines, **sources), index))
 
 
 def compare_collocates(

@@ -1,4 +1,4 @@
-"""Concordances, and what an eraser keeps."""
+"""Concordances, texts, and what an eraser keeps."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -12,7 +12,8 @@ from termtool.questions.lines.excerpts import Passage
 from termtool.questions.lines.kept_counts import DocumentCount, GroupCount, TotalCount
 from termtool.questions.lines.kwic import Kwic
 from termtool.questions.lines.options import KwicOptions
-from termtool.questions.lines.show import is_expression
+from termtool.questions.lines.reading import TextLine
+from termtool.questions.lines.show import Show, is_expression
 
 
 def kwic(
@@ -25,6 +26,20 @@ def kwic(
     if isinstance(eraser, str) and not is_expression(eraser):
         return rows_of(Kwic.of(options, pattern=eraser), index)
     return rows_of(Erase.of(options, expression=str(eraser), kwic=True), index)
+
+
+def show(
+    index: Index,
+    doc: str,
+    *,
+    line: int | None = None,
+    at: int | None = None,
+    context: int = 0,
+    mark: Eraser | str | None = None,
+) -> Iterator[TextLine]:
+    """The lines of a document, or of the paragraph at a `line` or `at` a token."""
+    marked = None if mark is None else str(mark)
+    return rows_of(Show(doc=doc, line=line, at=at, context=context, mark=marked), index)
 
 
 def erase(

@@ -3,14 +3,12 @@
 import dataclasses
 import keyword
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from termtool.index.index import Index
 from termtool.questions.question import Answer
-
-Row = TypeVar("Row")
 
 
 def field_names(given: str | Sequence[str]) -> tuple[str, ...]:
@@ -67,26 +65,17 @@ def _unpickled(recipe: tuple[Any, ...], cells: dict[str, Any]) -> Any:
     return row_type(**cells)
 
 
-def with_fields(index: Index, rows: Iterable[Row], fields: str | Sequence[str]) -> Iterator[Row]:
-    """Each row, with the values that its `doc` has in these fields, or None where it has none."""
-    names = field_names(fields)
-    if not names:
-        return iter(rows)
-    columns = [(codes, [*values, None]) for codes, values in map(index.field, names)]
-    number_of = {label: number for number, label in enumerate(index.documents)}
-
-    def widened(row: Any) -> Any:
-        cells = (values[codes[number_of[row.doc]]] for codes, values in columns)
-        kind: type = type(row)
-        return widened_type(kind, names)(*vars(row).values(), *cells)
-
-    return map(widened, rows)
-
-
 def fielded(answer: Answer, index: Index, fields: str | Sequence[str]) -> Answer:
     """--fields: the answer with a column more for each of these fields of its rows' `doc`."""
     names = field_names(fields)
     if not names:
         return answer
-    rows = with_fields(index, answer.rows, names)
-    return dataclasses.replace(answer, row_type=widened_type(answer.row_type, names), rows=rows)
+    row_type = widened_type(answer.row_type, names)
+    columns = [(codes, [*values, None]) for codes, values in map(index.field, names)]
+    number_of = {label: number for number, label in enumerate(index.documents)}
+
+    def widened(row: Any) -> Any:
+        cells = (values[codes[number_of[row.doc]]] for codes, values in columns)
+        return row_type(*vars(row).values(), *cells)
+
+    return dataclasses.replace(answer, row_type=row_type, rows=map(widened, answer.rows))

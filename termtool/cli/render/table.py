@@ -35,7 +35,6 @@ class Layout:
     """
 
     hidden: Collection[str] = ()
-    headings: Mapping[str, str] = field(default_factory=dict)
     decimals: Mapping[str, int] = field(default_factory=dict)
     spare: Sequence[str] = ()  # left out, in this order, while the table is too wide
     shortened: Collection[str] = ()  # text that may be cut
@@ -207,7 +206,7 @@ def lines(
 
 def _columns(row_type: type, page: list[Any], layout: Layout, header: bool) -> list[_Column]:
     """The columns that a reader needs. A place in a file is said only once."""
-    hidden, headings = {*layout.hidden, layout.sections}, dict(layout.headings)
+    hidden, headings = {*layout.hidden, layout.sections}, {}
     attributes = {each.name for each in fields(row_type)}
     if {"doc", "file", "line", "start"} <= attributes:
         if all(row.doc.startswith(row.file) for row in page):

@@ -87,9 +87,9 @@ class HitTable:
             yield int(re.sub(r"\D", "", match[1]))
 
 
-def read_hits(index: Index, path: Path, piped: bytes | None = None) -> HitSet:
+def read_hits(index: Index, path: str | Path, piped: bytes | None = None) -> HitSet:
     """The hits of a table, where they stand today. Its other columns are their fields."""
-    table = HitTable.read(path, piped)
+    table = HitTable.read(Path(path), piped)
     places = table.places(index)
     rows_at: dict[tuple[int, int], list[int]] = {}
     for number, place in enumerate(places):

@@ -1,10 +1,14 @@
 """Sets of hits that a person has coded: reading them, finding them again, and sparing them."""
 
 import csv
+import json
 import random
 from pathlib import Path
 
 import pytest
+from naive_rates import interval
+
+import termtool
 
 TEXT = """The migrant workers came north in spring, as they always had done.
 It cost 100,000 dollars, and the migrant camp was "closed" by the state.
@@ -186,3 +190,39 @@ def test_an_output_never_replaces_codes(tt, coded):
     for line in "kwic migrant --fields party,file", "erase E(a,1)", "show a", "kwic camp":
         tt(*line.split(), "-o", "plain.csv")
     assert len(read("plain.csv")) == 1
+
+
+def test_python_counts_the_codes_and_opens_their_lines(coded):
+    index = termtool.Index("termtool-out/index.npz")
+    rows = termtool.count_hits_by(index, (), "party,code", from_file="coded.csv", share=True)
+    assert {row.subgroup: row.share for row in rows} == {"-": 0.25, "person": 0.5, "place": 0.25}
+    (line,) = termtool.count_hits_by(index, (), "code", from_file="coded.csv", lines="place")
+    assert [each.text for each in termtool.show(index, "a", at=line.start)] == TEXT.split("\n")[:2]
+
+
+@pytest.mark.parametrize("format", ["tsv", "csv"])
+def test_an_id_with_a_tab_or_a_control_comes_back_from_a_pipe(tt, format):
+    ids = ["a\tb", "c\u202ad", "e\\f", "=g"]
+    tt.index({"r.jsonl": "\n".join(json.dumps({"id": id, "text": "the king"}) for id in ids)})
+    piped = tt("kwic", "king", "--format", format).out
+    assert tt.rows("kwic", "--from", "-", stdin=piped) == tt.rows("kwic", "king")
+
+
+def test_the_shares_and_intervals_of_codes_follow_the_formulas(tt):
+    rng = random.Random(0)
+    table = [(f"{n}.txt", "ab"[n % 2], f"s{n % 6}") for n in range(18)]
+    Path("meta.csv").write_text("\n".join(["id,party,speaker", *map(",".join, table)]))
+    tt.index(["a word " * rng.randint(1, 9) for _ in table], "--metadata", "meta.csv")
+    tt("kwic", "word", "--fields", "party,speaker", "-o", "all.csv")
+    write(hits := [row | {"code": rng.choice("xxy")} for row in read("all.csv")])
+    options = "--by party,code --share --interval --unit speaker".split()
+    rows = tt.rows("freq", "--from", "coded.csv", *options)
+    assert len(rows) == 4
+    for row in rows:
+        own = [
+            (h["speaker"], h["code"] == row["subgroup"], 1)
+            for h in hits
+            if h["party"] == row["group"]
+        ]
+        assert row["share"] == pytest.approx(sum(x for _, x, _ in own) / len(own))
+        assert (row["low"], row["high"]) == pytest.approx(interval(own))
