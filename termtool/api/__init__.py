@@ -28,7 +28,7 @@ from termtool.api.counts import (
     word_sketch,
 )
 from termtool.api.erasers import compare_by_document, compare_erasers, explain_erasers
-from termtool.api.lines import count_by, count_kept, count_total, erase, kwic
+from termtool.api.lines import count_by, count_kept, count_total, erase, kwic, show
 from termtool.api.retrieval import explain_passages, search
 from termtool.api.similar import (
     evaluate,
@@ -137,6 +137,7 @@ __all__ = [
     "parse",
     "read_counts",
     "search",
+    "show",
     "similar_documents",
     "similar_styles",
     "similar_words",
