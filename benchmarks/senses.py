@@ -97,7 +97,7 @@ def baseline(texts: list[list[str]], k: int, seed: int) -> Array:
 
 
 def measure(task: Task, seeds: int) -> Iterator[Array]:
-    """Prints a row for each word, and gives its mean index as documents, as a book and by tf-idf."""
+    """Prints and gives each word's mean index: as documents, as a book, and by tf-idf."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         indexes = indexed(task.texts, Path(scratch))
         for word, senses in task.senses.items():

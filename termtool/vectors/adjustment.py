@@ -100,15 +100,19 @@ class _Nearness:
         self._weights, self._norms, self._anchors = weights, np.where(norms > 0, norms, 1), anchors
         self._groups = []
         for first in range(0, len(anchors), _GROUP):
-            rows = Sparse.stacked([weights.block(n, n + 1) for n in anchors[first:][:_GROUP]])
+            group = anchors[first : first + _GROUP]
+            rows = Sparse.stacked([weights.block(n, n + 1) for n in group])
             contexts = np.unique(rows.indices)
-            self._groups.append((contexts, rows.to_scipy()[:, contexts].T.toarray(order="C")))
+            units = rows.to_scipy()[:, contexts].T.toarray(order="C")
+            units /= self._norms[group]
+            self._groups.append((contexts, units))
 
     def __call__(self, span: "Span") -> Array:
         by_context, anchors = self._weights.block(*span).to_scipy().T.tocsr(), self._anchors
-        products = np.hstack([by_context[contexts].T @ dense for contexts, dense in self._groups])
-        cosines = products / self._norms[anchors]  # words × anchors
+        # Words × anchors: the cosines, each still times its word's norm.
+        products = np.hstack([by_context[contexts].T @ units for contexts, units in self._groups])
         inside = np.flatnonzero((span[0] <= anchors) & (anchors < span[1]))
-        cosines[anchors[inside] - span[0], inside] = 0
-        cosines.sort(axis=1)
-        return np.asarray(cosines[:, -_NEAREST:].sum(axis=1) / _NEAREST / self._norms[slice(*span)])
+        products[anchors[inside] - span[0], inside] = 0
+        products.sort(axis=1)
+        sums = products[:, -_NEAREST:].sum(axis=1, dtype=np.float64)
+        return np.asarray(sums / _NEAREST / self._norms[slice(*span)])

@@ -92,7 +92,7 @@ def _counts(
     rows = count_pairs(source, terms, window, scratch, runtime, contexts)
     if not rows.indptr[-1]:
         raise NoTermsLeft("no two terms share a window; lower --min-count, or widen --window")
-    symmetric = options.direction == "both" and not options.contexts
+    symmetric = options.direction in ("both", "split") and not options.contexts
     return counts_of_terms(source, terms, rows, contexts.labels(window), symmetric)
 
 

@@ -124,7 +124,8 @@ def weigh(
 
     def columns() -> Iterator[tuple[Sparse, Array]]:
         if mirror:
-            read, parts = partial(_weights_of, counts.rows, mirror), spans
+            read = partial(_mirrored, counts.rows, mirror, height)
+            parts = [(n + first, n + end) for n in range(0, width, height) for first, end in spans]
         else:
             read, parts = partial(merged_columns, runs, height), blocks(column_starts(runs), size)
         yield from map_spans(partial(_with_norms, read), parts, scratch, runtime)
@@ -134,16 +135,26 @@ def weigh(
     return Weighted(rows, np.concatenate(norms), columns())
 
 
-def _weights_of(counts: SpooledRows, formula: Formula, span: Span) -> Sparse:
-    weights = formula(counts.block(*span), slice(*span))
+def _weights_of(counts: Sparse, formula: Formula, span: Span) -> Sparse:
+    weights = formula(counts, slice(*span))
     return weights.with_data(weights.data.astype(np.float32))
+
+
+def _mirrored(counts: SpooledRows, formula: Formula, terms: int, span: Span) -> Sparse:
+    """These columns of weights, from the rows of symmetric counts."""
+    side, first = divmod(span[0], terms)
+    block = counts.block(first, span[1] - side * terms)
+    if counts.width > terms:  # the column left:b is the right half of b's row, and the reverse
+        half = block.keeping(block.indices < terms if side else block.indices >= terms)
+        block = Sparse(half.indptr, half.indices - (0 if side else terms), half.data, terms)
+    return _weights_of(block, formula, span)
 
 
 def _weigh_rows(
     counts: SpooledRows, formula: Formula, by_column: bool, span: Span
 ) -> tuple[SpooledRows, Array, list[ColumnRun]]:
     """A block's weights, the norms of its rows, and if wanted the same weights by column."""
-    block, scratch = _weights_of(counts, formula, span), counts.scratch
+    block, scratch = _weights_of(counts.block(*span), formula, span), counts.scratch
     rows = SpooledRows(scratch, counts.width, "<f4")
     rows.append(block)
     return rows, block.row_norms(), [ColumnRun.of(block, span[0], scratch)] if by_column else []

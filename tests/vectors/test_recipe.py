@@ -224,7 +224,7 @@ def test_a_changed_stop_list_rebuilds_the_matrix(tt, monkeypatch, stage):
     )
     tt("run", "c.yaml")
     assert "king" in load(f"termtool-out/{stage}.npz")[1]
-    monkeypatch.setattr(screening, "stop_list", lambda language: ["a", "and", "king", "the"])
+    monkeypatch.setattr(screening, "stop_list_of", lambda *_: ["a", "and", "king", "the"])
     tt("run", "c.yaml")
     assert load(f"termtool-out/{stage}.npz")[1] == ["fool", "queen", "sing"]
 

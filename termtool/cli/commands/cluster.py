@@ -1,7 +1,8 @@
+from termtool.base.errors import UsageError
 from termtool.cli.command import command
 from termtool.cli.params import input_option, options_of, rows_options
 from termtool.cli.session import Session
-from termtool.questions.clusters.cluster import Cluster
+from termtool.questions.clusters.cluster import NEEDS_WORD, Cluster
 
 
 @command(
@@ -14,4 +15,6 @@ from termtool.questions.clusters.cluster import Cluster
 @input_option
 @rows_options()
 def cluster(session: Session, question: Cluster) -> None:
+    if "passages" in session.typed and question.word is None:  # only a config may leave it idle
+        raise UsageError(f"--passages {NEEDS_WORD}")
     session.show(session.ask(question))

@@ -17,6 +17,8 @@ from termtool.questions.question import Answer, SelectionQuestion
 if TYPE_CHECKING:
     from termtool.questions.corpus import Corpus
 
+NEEDS_WORD = "needs a WORD, whose uses are the passages; give one, or index with --split"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Cluster(SelectionQuestion):
@@ -53,7 +55,7 @@ class Cluster(SelectionQuestion):
         *only(  # A config may hold `passages: true` in a section that asks nothing.
             "passages",
             lambda o: o.word is not None or not (o.passages and (o.k or o.relation)),
-            "needs a WORD, whose uses are the passages; give one, or index with --split",
+            NEEDS_WORD,
         ),
         *only(
             "relation",

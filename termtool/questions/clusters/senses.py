@@ -71,7 +71,9 @@ def senses(index: Index, word: str, question: Cluster) -> Answer:
         count = plural(len(clusters[0]), centres.noun)
         note(f"cluster 0 holds {count} with no other word to go by")
     if question.summary:
-        return Answer(SenseSummary, list(_summaries(index, centres, clusters)), ("cluster",))
+        return Answer(
+            SenseSummary, list(_summaries(index, centres, clusters)), ("cluster",), ranked_by="size"
+        )
     if centres.passages:
         return Answer(SenseHit, _hits(index, centres, clusters, scores))
     names = list(index.documents.take(centres.documents))

@@ -80,7 +80,7 @@ def themes(index: Index, question: Cluster) -> Answer:
     for cluster, rows in clusters.items():
         terms = _naming_terms(index, units, rows, screen) if cluster else []
         summaries.append(ThemeSummary(cluster, len(rows), names[rows[0]], ", ".join(terms)))
-    return Answer(ThemeSummary, summaries, ("cluster",))
+    return Answer(ThemeSummary, summaries, ("cluster",), ranked_by="size")
 
 
 def numbered(

@@ -94,7 +94,9 @@ def nearest_styles(index: Index, question: Similar) -> Answer:
                     pair = query, name, distance, rival_name
                     yield DeltaReason(*pair, styles.terms[term], *figures)
 
-    return Answer(DeltaReason if question.why else row_type, rows())
+    if question.why:
+        return Answer(DeltaReason, rows(), ("term", "candidate", "query"), ranked_by="lead")
+    return Answer(row_type, rows(), ("group" if by else "doc", "query"), ranked_by="distance")
 
 
 def _leads(

@@ -43,6 +43,11 @@ class WordReason:
     source_a: str | None = field(metadata={"own_line": True})
     source_b: str | None = field(metadata={"own_line": True})
 
+    @property
+    def word(self) -> str:
+        """The context without its side: left:poor gives poor."""
+        return self.context.removeprefix("left:").removeprefix("right:")
+
 
 @dataclass(frozen=True)
 class AdjustedReason(WordReason):
@@ -70,14 +75,16 @@ def word_reasons(model: Model, question: Similar) -> Answer:
     matrix = _explicable(model)
     neighbours, is_adjusted = nearest_words(matrix, question), matrix.adjustment is not None
 
+    shown = _Contexts(matrix.columns, question)
+
     def rows() -> Iterator[WordReason]:
         for pair in neighbours.rows:
             a, b = _number(matrix.terms, pair.query), _number(matrix.terms, pair.term)
             _warn_if_label(matrix, a)
             _warn_if_label(matrix, b)
             products = matrix.words.vector(a) * matrix.words.vector(b)
-            contexts = _shown(matrix.columns, products, question)
-            if not contexts:
+            contexts = shown.of(pair.query, products)
+            if not products.any():
                 warn(f"{pair.query} and {pair.term} share no weighted context, so they score 0")
             sides = evidence(matrix, a, contexts), evidence(matrix, b, contexts)
             for context, x, y in zip(contexts, *sides, strict=True):
@@ -89,9 +96,8 @@ def word_reasons(model: Model, question: Similar) -> Answer:
     def lines(term: str, context: str) -> Evidence:
         return _spans(_cell(matrix, _number(matrix.terms, term), _number(matrix.columns, context)))
 
-    answer = Answer(
-        AdjustedReason if is_adjusted else WordReason, rows(), ("context", "term", "query")
-    )
+    keys = shown.keys("term", *(["word"] if question.lines else []))
+    answer = Answer(AdjustedReason if is_adjusted else WordReason, rows(), keys, ranked_by="share")
     if "index" in matrix.options:
         answer.evidence = {
             "count_a": lambda row: lines(row.query, row.context),
@@ -104,15 +110,15 @@ def document_reasons(model: Model, question: Similar) -> Answer:
     """The same for the tf-idf cosine of documents, whose contexts are terms."""
     matrix = _explicable(model)
     queries: dict[str, int | OutsideDocument] = {}
+    shown = _Contexts(matrix.terms, question)
 
     def rows() -> Iterator[DocumentReason]:
         for a, b, pair in document_pairs(matrix, question):
             queries[pair.query] = a
             products = _vector(matrix, a) * _vector(matrix, b)
-            terms = _shown(matrix.terms, products, question)
-            if not terms:
+            if not products.any():
                 warn(f"{pair.query} and {pair.doc} share no weighted term, so they score 0")
-            for term in terms:
+            for term in shown.of(pair.query, products):
                 x, y = _cell(matrix, term, a), _cell(matrix, term, b)
                 share = float(products[term] / products.sum())
                 part = pair.query, pair.doc, pair.score, matrix.terms[term], share
@@ -121,7 +127,7 @@ def document_reasons(model: Model, question: Similar) -> Answer:
     def lines(document: "int | OutsideDocument", term: str) -> Evidence:
         return _spans(_cell(matrix, _number(matrix.terms, term), document))
 
-    answer = Answer(DocumentReason, rows(), ("context", "doc", "query"))
+    answer = Answer(DocumentReason, rows(), shown.keys("doc"), ranked_by="share")
     if "index" in matrix.options:
         answer.evidence = {
             "count_a": lambda row: lines(queries[row.query], row.context),
@@ -130,13 +136,28 @@ def document_reasons(model: Model, question: Similar) -> Answer:
     return answer
 
 
-def _shown(contexts: Labels, products: Array, question: Similar) -> list[int]:
-    """The contexts that get a row. --lines may name any that the pair of --with shares."""
-    if question.lines and question.other:
-        numbers = {contexts.find(form) for each in question.lines for form in (each, each.lower())}
-        if named := [n for n in numbers if n is not None and products[n] > 0]:
-            return named
-    return top_k(contexts, products, question.reasons_shown)
+class _Contexts:
+    """Which contexts get a row: the weightiest of each pair, or any that --lines names."""
+
+    def __init__(self, labels: Labels, question: Similar) -> None:
+        self._labels, self._top = labels, question.reasons_shown
+        values = {*question.lines, *map(str.lower, question.lines)}
+        numbers = (labels.find(side + each) for each in values for side in ("", "left:", "right:"))
+        self._named = sorted({number for number in numbers if number is not None})
+        # A context alone opens the query's own count, which is the same with every neighbour.
+        self._is_alone = len(question.lines) == 1
+        self._seen: set[tuple[str, int]] = set()
+
+    def keys(self, neighbour: str, *others: str) -> tuple[str, ...]:
+        return "context", *others, *([] if self._is_alone else [neighbour]), "query"
+
+    def of(self, query: str, products: Array) -> list[int]:
+        named = [number for number in self._named if products[number] > 0]
+        chosen = list(dict.fromkeys(named + top_k(self._labels, products, self._top)))
+        if self._is_alone:
+            chosen = [number for number in chosen if (query, number) not in self._seen]
+            self._seen.update((query, number) for number in chosen)
+        return chosen
 
 
 def _number(labels: Labels, label: str) -> int:

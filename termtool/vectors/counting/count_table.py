@@ -175,11 +175,14 @@ def _with_true_header(table: Table) -> Table:
     if table.above and len(table.above[-1].cells) == len(first.cells) - 1:  # as R writes it
         line, cells = table.above[-1]
         return replace(table, header=Row(line, ["", *cells]), rows=iter([first, *table.rows]))
-    warn(
-        f"{table.name}, line {first.line}: these numbers are read as the column names; "
-        "if they are counts, put a header above them"
+    years = first.cells[1:]
+    if len(years) > 1 and all(re.fullmatch(r"1[0-9]{3}|20[0-9]{2}", cell) for cell in years):
+        return table
+    raise table.error(
+        first,
+        "these numbers could be counts or the names of the columns; put a header above them, "
+        "or if they are names, make the first cell `term`",
     )
-    return table
 
 
 def _values(table: Table, row: Row, mark: str | None) -> Array:

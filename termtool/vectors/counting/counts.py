@@ -25,11 +25,14 @@ class Counts:
     col_labels: Labels
     row_counts: Array  # how often each term occurs
     row_docs: Array  # and in how many documents
+    # Whether the columns are the rows' own terms, counted on both sides. If the sides are apart,
+    # the count of a with left:b is that of b with right:a.
     symmetric: bool = False
 
     def marginals(self, runtime: Runtime) -> tuple[Array, Array]:
         """The sum of each row, and of each column."""
-        rows, sums = self.rows, partial(_sums, self.rows, self.symmetric)
+        rows, alike = self.rows, self.symmetric and self.rows.width == len(self.row_labels)
+        sums = partial(_sums, rows, alike)
         parts, col_sums = [], np.zeros(rows.width)
         # The blocks depend on the counts alone, so the sums round alike whatever --jobs is.
         spans = blocks(rows.indptr, max(1 << 19, rows.width))
@@ -37,12 +40,12 @@ class Counts:
             parts.append(by_row)
             col_sums += by_column
         row_sums = np.concatenate(parts)
-        return row_sums, row_sums if self.symmetric else col_sums
+        return row_sums, row_sums if alike else col_sums
 
 
-def _sums(rows: SpooledRows, symmetric: bool, span: Span) -> tuple[Array, Array | int]:
+def _sums(rows: SpooledRows, alike: bool, span: Span) -> tuple[Array, Array | int]:
     block = rows.block(*span)
-    return block.row_sums(), 0 if symmetric else np.bincount(block.indices, block.data, rows.width)
+    return block.row_sums(), 0 if alike else np.bincount(block.indices, block.data, rows.width)
 
 
 class NoTermsLeft(DataError):

@@ -7,8 +7,10 @@ must not count, and is cut off at the end.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +19,8 @@ from termtool.linalg.sparse import Sparse
 from termtool.vectors.counting.window import Window
 
 
-class RowCounter(NamedTuple):
+@dataclass(frozen=True)
+class RowCounter:
     window: Window
     width: int  # the columns, and so the number of the spare one
     dtype: np.dtype[Any]  # of the counts
@@ -79,15 +82,26 @@ class RowCounter(NamedTuple):
         cells: Array = windows[positions].view(self.stream_dtype)
         # This clears the high bits in the word's own unit, and leaves the others over the width.
         cells ^= np.repeat(cells[centre::span] & (-1 << self.width.bit_length()), span)
-        if self.window.sides == 2:  # contexts on the right take the second half of the columns
-            shifts = np.where(np.arange(span) > centre, self.width // 2, 0).astype(cells.dtype)
-            cells += np.tile(shifts, len(positions))
+        if self.window.sides == 2:
+            cells += self._shifts[: len(cells)]
         cells[centre::span] = self.width
         return np.minimum(cells, self.width, out=cells)
 
+    @cached_property
+    def _places(self) -> Array:
+        """Each pair's place in its window, for a whole block: 0, 1, 2, 0, 1, 2 and so on."""
+        return np.arange(self.block_size, dtype=np.int32) % len(self.window.offsets)
+
+    @cached_property
+    def _shifts(self) -> Array:
+        """What moves the contexts on the right into the second half of the columns."""
+        is_right = self._places > -self.window.offsets[0]
+        return np.where(is_right, self.width // 2, 0).astype(self.stream_dtype)
+
+    @cached_property
     def _decays(self) -> Array:
-        """The weight of a pair at each of the window's offsets, if the decay is not flat."""
-        distances: Array = np.maximum(np.abs(self.window.offsets), 1)
+        """The weight of each of those pairs, if the decay is not flat."""
+        distances: Array = np.maximum(np.abs(self._places + self.window.offsets[0]), 1)
         if self.window.decay == "linear":
             return np.asarray((self.window.width - distances + 1) / self.window.width)
         return 1 / distances
@@ -95,7 +109,7 @@ class RowCounter(NamedTuple):
     def _by_tally(self, windows: Array, positions: Array) -> Sparse:
         """The row of a frequent term, which has a block to itself."""
         step = self.block_size // len(self.window.offsets)
-        weights = None if self.window.decay == "flat" else np.tile(self._decays(), step)
+        weights = None if self.window.decay == "flat" else self._decays
         row = np.zeros(self.width + 1)
         for start in range(0, len(positions), step):
             cells = self._contexts(windows, positions[start : start + step])
@@ -117,12 +131,12 @@ class RowCounter(NamedTuple):
         keys += contexts
         if decays:
             keys <<= bits
-            keys |= np.tile(np.arange(span, dtype=dtype), len(keys) // span)
+            keys |= self._places[: len(keys)]
         keys.sort()
         cells = keys >> bits if decays else keys
         firsts = np.flatnonzero(changes(cells))
         if decays:
-            sums = np.add.reduceat(self._decays().take(keys & (1 << bits) - 1), firsts)
+            sums = np.add.reduceat(self._decays.take(keys & (1 << bits) - 1), firsts)
         else:
             sums = np.diff(firsts, append=len(keys))
         cells = cells.take(firsts)

@@ -1,6 +1,7 @@
 import math
 import random
 from itertools import chain
+from pathlib import Path
 
 import naive_covering as naive
 import numpy as np
@@ -121,3 +122,7 @@ def test_long_documents_are_taken_by_passages_unless_one_declines(tt, book):
 def test_passages_need_a_word(tt):
     tt("index", SAMPLES / "bush")
     assert "needs a WORD" in tt("cluster", "--k", 2, "--passages", code=2).err
+    assert "needs a WORD" in tt("cluster", "--passages", code=2).err
+    themes = tt.rows("cluster")
+    Path("termtool.yaml").write_text("cluster:\n  passages: true\n")  # as an older `init` wrote it
+    assert tt.rows("cluster") == themes

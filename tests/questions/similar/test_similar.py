@@ -60,7 +60,7 @@ def test_documents_equal_dense_cosines(tt, method, model):
 def test_with_gives_the_pairs_score_and_rank(tt, tales):
     third = tt.rows("similar", "fool", "-d", tales)[2]
     assert tt.rows("similar", "fool", "--with", third["term"], "-d", tales) == [
-        third | {"score": pytest.approx(third["score"])}
+        pytest.approx(third)
     ]
 
 
@@ -113,6 +113,19 @@ def test_lines_may_name_any_context_of_a_pair(tt, tales):
     last = tt.rows(*question, "--top", 0)[-1]
     assert len(tt.rows(*question, "--lines", last["context"])) == last["count_a"]
     assert "add --why" in tt("similar", "fool", "--lines", "poor", "-d", tales, code=2).err
+
+
+def test_a_context_alone_opens_the_count_that_every_neighbour_shares(tt):
+    tt.index(["the poor fool ran. the poor knave ran. the poor ass ran. a poor fool sat."] * 2)
+    tt("ppmi")
+    question = "similar", "fool", "--why"
+    assert sum(row["context"] == "left:poor" for row in tt.rows(*question)) > 1
+    for context in "left:poor", "Poor":
+        assert [row["centre"] for row in tt.rows(*question, "--lines", context)] == [
+            "poor fool"
+        ] * 4
+    theirs = tt.rows(*question, "--lines", "poor", "--lines", "knave", "--lines", "count_b")
+    assert [row["centre"] for row in theirs] == ["poor knave"] * 2
 
 
 def test_why_names_a_speaker_label(tt):
