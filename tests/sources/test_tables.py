@@ -63,9 +63,10 @@ def test_a_note_below_the_counts_is_no_term():
     assert found == (["1600", "1601"], {"fool": [0, 0], "wit": [1, 2]})
 
 
-def test_counts_without_a_header_earn_a_warning():
-    with pytest.warns(TermtoolWarning, match="line 1: these numbers are read as the column names"):
+def test_counts_without_a_header_are_refused_but_years_are_a_header():
+    with pytest.raises(DataError, match="line 1: these numbers could be counts"):
         counts("wit,1,2\nfool,3,4\n")
+    assert counts("name,1600,1601\nfool,3,4\n") == (["1600", "1601"], {"fool": [3, 4]})
 
 
 @pytest.mark.parametrize(
