@@ -6,3 +6,4 @@ values:
   b: folder=war
   a: folder=war
   lines: [for, king]
+  where: doc!=war/the-last-man-counted.txt

@@ -66,7 +66,7 @@ def test_ids_may_be_words_and_a_query_may_look_like_a_header():
         ("1\tking\n1\tfool\n", "line 2: the id 1 is repeated"),
         ("1\teasy\tking\n", "line 1: 3 cells where 2 are expected"),
         ("id,text\n1,king, queen\n", "line 2: 3 cells under a header of 2"),
-        (b"PAR1\x00\x00", "not a text file"),
+        (b"PAR1\x00\x00", "is binary"),
     ],
 )
 def test_a_doubtful_layout_is_refused(content, message):
