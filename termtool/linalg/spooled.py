@@ -1,19 +1,19 @@
 """Sparse matrices in scratch files, which threads or Dask workers make and read in blocks."""
 
 import pickle
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from termtool.base.arrays import Array, index_dtype, starts_of
+from termtool.base.arrays import Array, blocks, index_dtype, starts_of
 from termtool.linalg.sparse import Sparse
-from termtool.parallel.runtime import Runtime, ordered_map
-from termtool.store.spool import Spool, joined
+from termtool.parallel.runtime import Runtime, block_cells, ordered_map
+from termtool.store.spool import Regrouper, Spool, joined
 
 if TYPE_CHECKING:
     from termtool.store.writer import Writer
@@ -70,6 +70,17 @@ class SpooledRows:
         parts = [spools[n].read(max(start - starts[n], 0), end - starts[n]) for n in files]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
+    def transposed(self, runtime: Runtime) -> Iterator[Sparse]:
+        """The columns, as blocks of rows. They are sorted on disk at once, and merged as read."""
+        height, size = len(self.indptr) - 1, block_cells(runtime, self.width, int(self.indptr[-1]))
+        spans = blocks(self.indptr, size)
+        columns = Regrouper(self.scratch, self.width, ["<i4", self._data[0].dtype])
+        runs = ordered_map(lambda span: self.block(*span).transposed(), spans, runtime.jobs)
+        for (first, _), run in zip(spans, runs, strict=True):
+            columns.add(np.arange(self.width), run.row_lengths, run.indices + first, run.data)
+        merged = columns.merged(size, runtime.jobs)
+        return (Sparse(indptr, rows, data, height) for indptr, (rows, data) in merged)
+
     def discard(self) -> None:
         for spool in *self._indices, *self._data:
             spool.discard()
@@ -79,53 +90,6 @@ class SpooledRows:
         writer.add(f"{prefix}indptr", self.indptr.astype(index_dtype(int(self.indptr[-1]))))
         writer.add_meanwhile(f"{prefix}indices", joined(self._indices))
         writer.add_meanwhile(f"{prefix}data", joined(self._data))
-
-
-class ColumnRun(NamedTuple):
-    """A block of rows, spooled by columns. Together such runs give a matrix's transpose."""
-
-    indptr: Spool
-    rows: Spool
-    data: Spool
-
-    @classmethod
-    def of(cls, block: Sparse, first_row: int, scratch: Path) -> "ColumnRun":
-        columns = block.transposed()
-        indptr = columns.indptr.astype(index_dtype(len(columns.data)), copy=False)
-        arrays = indptr, (columns.indices + first_row).astype("<i4", copy=False), columns.data
-        run = cls(*(Spool(scratch, values.dtype) for values in arrays))
-        for spool, values in zip(run, arrays, strict=True):
-            spool.append(values)
-        return run
-
-    def discard(self) -> None:
-        for spool in self:
-            spool.discard()
-
-
-def column_starts(runs: Sequence[ColumnRun]) -> Array:
-    """The indptr of the transpose."""
-    starts = np.zeros(runs[0].indptr.length, np.int64)
-    for run in runs:
-        starts += run.indptr.read()
-    return starts
-
-
-def merged_columns(runs: Sequence[ColumnRun], height: int, span: Span) -> Sparse:
-    """These rows of the transpose: for each column, the cells of every run in turn."""
-    bounds = [run.indptr.read(span[0], span[1] + 1) for run in runs]
-    indptr: Array = np.array(bounds).sum(axis=0, dtype=np.int64)
-    indptr -= indptr[0]
-    rows, data = (np.empty(indptr[-1], spool.dtype) for spool in runs[0][1:])
-    free = indptr[:-1].copy()  # in each column, the first place that no run has filled
-    for run, starts in zip(runs, bounds, strict=True):
-        if starts[0] < starts[-1]:
-            lengths = np.diff(starts)
-            places = np.repeat(free - starts[:-1], lengths) + np.arange(starts[0], starts[-1])
-            rows[places] = run.rows.read(starts[0], starts[-1])
-            data[places] = run.data.read(starts[0], starts[-1])
-            free += lengths
-    return Sparse(indptr, rows, data, height)
 
 
 def map_spans(

@@ -16,15 +16,8 @@ from termtool.base.progress import track
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.linalg.sparse import Sparse
-from termtool.linalg.spooled import (
-    ColumnRun,
-    Span,
-    SpooledRows,
-    column_starts,
-    map_spans,
-    merged_columns,
-)
-from termtool.parallel.runtime import Runtime, block_cells
+from termtool.linalg.spooled import Span, SpooledRows, map_spans
+from termtool.parallel.runtime import Runtime
 from termtool.store.writer import Output, Writer
 from termtool.vectors.counting.count_table import CountTable
 from termtool.vectors.counting.counts import Counts
@@ -108,31 +101,19 @@ def weigh(
     The columns come from sorting the weights on disk. Symmetric counts spare that work: they are
     their own transpose, so weighting them a second time gives the columns, and uses them up.
     """
-    height, width, scratch = len(counts.row_labels), counts.rows.width, counts.rows.scratch
-    mirror = formula.transposed() if counts.symmetric and isinstance(formula, Association) else None
-    starts = starts_of(np.diff(counts.rows.indptr) + extra_cells)
-    size = _IN_CACHE if mirror else block_cells(runtime, width, int(starts[-1]))
-    spans = blocks(starts, size)
-
-    rows, norms, runs = SpooledRows(scratch, width, "<f4"), [], []
-    work = partial(_weigh_rows, counts.rows, formula, not mirror)
+    scratch = counts.rows.scratch
+    spans = blocks(starts_of(np.diff(counts.rows.indptr) + extra_cells), _IN_CACHE)
+    rows, norms = SpooledRows(scratch, counts.rows.width, "<f4"), []
+    work = partial(_weigh_rows, counts.rows, formula)
     with closing(map_spans(work, spans, scratch, runtime)) as weighed:
-        for part, part_norms, own_runs in track(weighed, "Weighting", len(spans)):
+        for part, part_norms in track(weighed, "Weighting", len(spans)):
             rows.extend(part)
             norms.append(part_norms)
-            runs += own_runs
-
-    def columns() -> Iterator[tuple[Sparse, Array]]:
-        if mirror:
-            read = partial(_mirrored, counts.rows, mirror, height)
-            parts = [(n + first, n + end) for n in range(0, width, height) for first, end in spans]
-        else:
-            read, parts = partial(merged_columns, runs, height), blocks(column_starts(runs), size)
-        yield from map_spans(partial(_with_norms, read), parts, scratch, runtime)
-        for used in [counts.rows] if mirror else runs:
-            used.discard()
-
-    return Weighted(rows, np.concatenate(norms), columns())
+    if counts.symmetric and isinstance(formula, Association):
+        columns = _mirrored(counts.rows, formula.transposed(), spans, runtime)
+    else:
+        columns = ((block, block.row_norms()) for block in rows.transposed(runtime))
+    return Weighted(rows, np.concatenate(norms), columns)
 
 
 def _weights_of(counts: Sparse, formula: Formula, span: Span) -> Sparse:
@@ -140,29 +121,35 @@ def _weights_of(counts: Sparse, formula: Formula, span: Span) -> Sparse:
     return weights.with_data(weights.data.astype(np.float32))
 
 
-def _mirrored(counts: SpooledRows, formula: Formula, terms: int, span: Span) -> Sparse:
-    """These columns of weights, from the rows of symmetric counts."""
+def _weigh_rows(counts: SpooledRows, formula: Formula, span: Span) -> tuple[SpooledRows, Array]:
+    """A block's weights, and the norms of its rows."""
+    block = _weights_of(counts.block(*span), formula, span)
+    rows = SpooledRows(counts.scratch, counts.width, "<f4")
+    rows.append(block)
+    return rows, block.row_norms()
+
+
+def _mirrored(
+    counts: SpooledRows, formula: Formula, spans: list[Span], runtime: Runtime
+) -> Iterator[tuple[Sparse, Array]]:
+    """The columns of weights, from the rows of symmetric counts, which are then discarded."""
+    terms = spans[-1][1]
+    parts = [(n + first, n + end) for n in range(0, counts.width, terms) for first, end in spans]
+    work = partial(_weigh_columns, counts, formula, terms)
+    yield from map_spans(work, parts, counts.scratch, runtime)
+    counts.discard()
+
+
+def _weigh_columns(
+    counts: SpooledRows, formula: Formula, terms: int, span: Span
+) -> tuple[Sparse, Array]:
     side, first = divmod(span[0], terms)
     block = counts.block(first, span[1] - side * terms)
     if counts.width > terms:  # the column left:b is the right half of b's row, and the reverse
         half = block.keeping(block.indices < terms if side else block.indices >= terms)
         block = Sparse(half.indptr, half.indices - (0 if side else terms), half.data, terms)
-    return _weights_of(block, formula, span)
-
-
-def _weigh_rows(
-    counts: SpooledRows, formula: Formula, by_column: bool, span: Span
-) -> tuple[SpooledRows, Array, list[ColumnRun]]:
-    """A block's weights, the norms of its rows, and if wanted the same weights by column."""
-    block, scratch = _weights_of(counts.block(*span), formula, span), counts.scratch
-    rows = SpooledRows(scratch, counts.width, "<f4")
-    rows.append(block)
-    return rows, block.row_norms(), [ColumnRun.of(block, span[0], scratch)] if by_column else []
-
-
-def _with_norms(read: Callable[[Span], Sparse], span: Span) -> tuple[Sparse, Array]:
-    block = read(span)
-    return block, block.row_norms()
+    weights = _weights_of(block, formula, span)
+    return weights, weights.row_norms()
 
 
 def write_matrix(writer: Writer, counts: Counts, weights: Weighted, compact: bool) -> None:
