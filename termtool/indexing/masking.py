@@ -28,6 +28,9 @@ class Texts(NamedTuple):
     stored: bytes  # what the index keeps: spaces stand for all that is left out
     masked: bytes  # what the scanner sees: also with cut words joined, and entities read
 
+    def between(self, start: int, end: int | None = None) -> "Texts":
+        return Texts(*(version[start:end] for version in self))
+
     @classmethod
     def joined(cls, texts: Sequence["Texts"]) -> "Texts":
         """Each with a newline after it."""
@@ -44,22 +47,23 @@ class Masker:
         self._has_defaults_only = not self._patterns and {*options.clean} <= {*DEFAULT_STEPS}
         self._skips, self._tokenizer = skips, skips.tokenizer
 
-    def joined(self, documents: list[Document], encoded: list[bytes]) -> Texts:
-        """The texts of these documents, end to end. Most need no work, and that is seen at once."""
+    def joined(self, documents: list[Document]) -> tuple[Texts, list[int]]:
+        """The texts of these documents end to end, and the bytes of each.
+
+        Most need no work, and that is seen at once.
+        """
+        encoded = [document.text.encode("utf-8", "replace") for document in documents]
+        sizes = list(map(len, encoded))
         source = b"\n".join([*encoded, b""])
         if self._has_defaults_only and not (
             any(sign.encode() in source for sign in LICENCE_SIGNS)
             or any("\xad" in document.text for document in documents)
         ):
-            return Texts(source, source, source)
-        return Texts.joined(list(map(self.texts, documents, encoded)))
+            return Texts(source, source, source), sizes
+        return Texts.joined(list(map(self.texts, documents, encoded))), sizes
 
-    def masked(self, document: Document, source: bytes) -> bytes:
-        return self.texts(document, source).masked
-
-    def texts(self, document: Document, source: bytes) -> Texts:
-        """`source` is the document's UTF-8."""
-        data = source
+    def texts(self, document: Document, encoded: bytes | None = None) -> Texts:
+        data = source = encoded or document.text.encode(errors="replace")
         for pattern in self._patterns:
             if after := without_matches(data, document.text, pattern, document.name):
                 data = self._counted(f"--exclude {pattern}", document, data, after)

@@ -1,6 +1,5 @@
 """A shard is a run of documents, scanned into scratch files, with a vocabulary of its own."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,35 +87,19 @@ class ShardBuilder:
         """
         if not self._is_started:
             self._start()
-        if self._analyses:
-            return self._add_tagged(documents, self._analyses)
-        encoded = [document.text.encode("utf-8", "replace") for document in documents]
-        return self._add(documents, self._masker.joined(documents, encoded), map(len, encoded))
-
-    def _add_tagged(self, documents: list[Document], analyses: "Analyses") -> Array:
-        """A long document comes back in stretches, which are its texts cut at some line ends."""
-        waiting = bytearray(), bytearray()  # the source and the stored text, until they are added
-
-        def masked(document: Document, source: bytes) -> bytes:
-            texts = self._masker.texts(document, source)
-            for queue, text in zip(waiting, texts[:2], strict=True):
-                queue += text + b"\n"
-            return texts.masked
-
+        if not self._analyses:
+            return self._add(documents, *self._masker.joined(documents))
         made = np.zeros(len(documents), np.int64)
-        for group in analyses.groups(documents, masked):
-            shown = b"\n".join([*group.masked, b""])
-            source, stored = (bytes(queue[: len(shown)]) for queue in waiting)
-            for queue in waiting:
-                del queue[: len(shown)]
-            added = self._add(group.documents, Texts(source, stored, shown), map(len, group.masked))
-            np.add.at(made, group.numbers, added)
+        for group in self._analyses.groups(documents, self._masker):
+            numbers, stretches, texts = zip(*group, strict=True)
+            sizes = [len(each.source) for each in texts]
+            np.add.at(made, list(numbers), self._add(list(stretches), Texts.joined(texts), sizes))
         return made
 
-    def _add(self, documents: list[Document], texts: Texts, sizes: Iterable[int]) -> Array:
+    def _add(self, documents: list[Document], texts: Texts, sizes: list[int]) -> Array:
         """`texts` has their texts end to end, and `sizes` the bytes of each."""
         text, stored, masked = texts
-        sources = starts_of(np.fromiter(sizes, np.int64) + 1).astype(np.int32)
+        sources = starts_of(np.array(sizes, np.int64) + 1).astype(np.int32)
         annotations = Annotations(documents, text, sources)
         marked = annotations.tokens(masked)
         tokens, places = self._tokens(masked, marked, documents, sources)

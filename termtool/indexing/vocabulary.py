@@ -39,9 +39,8 @@ def sorted_unique(lines: bytes) -> tuple[Array, Array]:
     tied, depth = order.copy(), 0  # places in `order`
     while len(tied):
         members = order[tied]
-        keys = words[starts[members] + depth] & _HIGH_BYTES.take(
-            lengths[members] - depth, mode="clip"
-        )
+        masks = _HIGH_BYTES.take(lengths[members] - depth, mode="clip")
+        keys = words[starts[members] + depth] & masks
         by_key = np.argsort(keys)
         if depth:  # within each run of ties
             by_key = by_key[np.argsort(np.cumsum(opens_run[tied])[by_key], kind="stable")]
@@ -53,7 +52,8 @@ def sorted_unique(lines: bytes) -> tuple[Array, Array]:
     places = np.empty(len(order), np.int32)
     places[order] = np.cumsum(opens_run[:-1]) - 1
     distinct = order[opens_run[:-1]]
-    return np.frombuffer(lines, np.uint8)[ranges(starts[distinct], lengths[distinct] + 1)], places
+    kept = ranges(starts[distinct], lengths[distinct] + 1)
+    return np.frombuffer(lines, np.uint8).take(kept), places
 
 
 class _Cursor:

@@ -22,7 +22,7 @@ def _candidates(data: Array) -> Array:
     for byte in b"\n.!?":
         is_mark |= data == byte
     marks = np.flatnonzero(is_mark)
-    return marks[_MAY_STOP[data[marks]]]
+    return marks[_MAY_STOP.take(data.take(marks))]
 
 
 def _is_lower_case(text: bytes, starts: Array) -> Array:

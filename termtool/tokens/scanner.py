@@ -121,9 +121,9 @@ class Scanner:
         A plain chunk, of ASCII letters and digits alone, is one token and needs no rule.
         """
         bounds = starts_of(lengths + 1)
-        joined = np.frombuffer(window, np.uint8)[ranges(starts, lengths + 1)]
+        joined = np.frombuffer(window, np.uint8).take(ranges(starts, lengths + 1))
         joined[bounds[1:] - 1] = 0  # the chunks, each with a NUL after it
-        plain = np.logical_and.reduceat(_IS_PLAIN[joined], bounds[:-1])
+        plain = np.logical_and.reduceat(_IS_PLAIN.take(joined), bounds[:-1])
         plain |= bool(self._tokenizer.token_pattern)
         chunks = joined.tobytes().decode().split("\0")
         rows = np.tile(np.array([0, 0, 0, 1], np.int32), (len(plain), 1))

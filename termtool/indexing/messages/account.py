@@ -54,7 +54,7 @@ def account_of(documents: Iterable[Document], options: IndexOptions, read: Skips
     skips = Skips(options)
     skips.taken.update(read.taken)
     masker = Masker(options, skips)
-    shown = (masker.masked(each, each.text.encode(errors="replace")) for each in documents)
+    shown = (masker.texts(each).masked for each in documents)
     kept = sum(token_count(text.decode(), skips.tokenizer) for text in shown)
     return Account(kept, dict(skips.taken))
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
+from termtool.indexing.masking import Masker, Texts
 from termtool.indexing.tagging.mending import Reading
 from termtool.indexing.tagging.paragraphs import Paragraph
 from termtool.indexing.tagging.parsing import COLUMNS, HEAD, LAYERS, OPENS, UNKNOWN, Analysis
-from termtool.indexing.tagging.stretches import STRETCH_BYTES, Mask, stretches_of
+from termtool.indexing.tagging.stretches import STRETCH_BYTES, stretches_of
 from termtool.sources.readers.document import NO_HEAD, Annotation, Document
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool
@@ -68,12 +68,6 @@ class AnalysisCollector:
         return Analyses(self._rows, ordered, labels, mended, by_line)
 
 
-class TaggedGroup(NamedTuple):
-    numbers: list[int]  # of the documents that these are, or are stretches of
-    documents: list[Document]
-    masked: list[bytes]
-
-
 @dataclass(frozen=True)
 class Analyses:
     """It is little more than paths, so each worker can have a copy."""
@@ -101,21 +95,22 @@ class Analyses:
     def _places(self) -> Array:
         return self.places.read().reshape(3, -1)
 
-    def groups(self, documents: list[Document], mask: Mask) -> Iterator[TaggedGroup]:
-        """The documents with the tagger's tokens in place of any of their own, a few at a time.
+    def groups(
+        self, documents: list[Document], masker: Masker
+    ) -> Iterator[list[tuple[int, Document, Texts]]]:
+        """The numbered documents, with the tagger's tokens in place of their own, a few at a time.
 
         A long one comes in stretches, and one that continues another is the first of its group.
         """
-        group, size = TaggedGroup([], [], []), 0
+        group: list[tuple[int, Document, Texts]] = []
+        size = 0
         for number, document in enumerate(documents):
-            for stretch, masked, paragraphs in stretches_of(document, mask, self.by_line):
-                if group.numbers and (stretch.continues or size >= STRETCH_BYTES):
+            for stretch, texts, paragraphs in stretches_of(document, masker, self.by_line):
+                if group and (stretch.continues or size >= STRETCH_BYTES):
                     yield group
-                    group, size = TaggedGroup([], [], []), 0
-                group.numbers.append(number)
-                group.documents.append(self._annotated(stretch, paragraphs))
-                group.masked.append(masked)
-                size += len(masked)
+                    group, size = [], 0
+                group.append((number, self._annotated(stretch, paragraphs), texts))
+                size += len(texts.source)
         yield group
 
     def _annotated(self, document: Document, paragraphs: list[Paragraph]) -> Document:

@@ -66,7 +66,7 @@ def _of_file(file: SourceFile, options: IndexOptions, cache: Cache) -> Iterator[
         documents = stream_documents(file, options, skips)
     for document in mended_documents(documents, options):
         retagged = file.name if document.annotation else retagged
-        stretches = stretches_of(document, masker.masked, options.split == "line")
+        stretches = stretches_of(document, masker, options.split == "line")
         for paragraph in chain.from_iterable(own for _, _, own in stretches):
             paragraphs.append(text := paragraph.text)
             size += len(text)

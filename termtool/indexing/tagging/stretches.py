@@ -1,36 +1,37 @@
 """A long document in stretches, so that the tags of a whole book are never in memory at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
+from termtool.indexing.masking import Masker, Texts
 from termtool.indexing.tagging.paragraphs import Paragraph, paragraphs_of
 from termtool.sources.readers.document import Document, has_letter_or_digit
 
 STRETCH_BYTES = 1 << 18
-Mask = Callable[[Document, bytes], bytes]  # from a document and its UTF-8 to its masked text
 
 
 def stretches_of(
-    document: Document, mask: Mask, by_line: bool
-) -> Iterator[tuple[Document, bytes, list[Paragraph]]]:
-    """Each stretch as plain text, with its masked text and its paragraphs.
+    document: Document, masker: Masker, by_line: bool
+) -> Iterator[tuple[Document, Texts, list[Paragraph]]]:
+    """Each stretch as plain text, with its versions and its paragraphs.
 
     The whole is masked at once, since --clean and --exclude may look far.
     """
-    document, data = document._replace(annotation=None), document.text.encode(errors="replace")
-    masked, own = mask(document, data), []
+    document = document._replace(annotation=None)
+    texts, own = masker.texts(document), []
+    data, masked = texts.source, texts.masked
     start = characters = lines = 0  # before the stretch in hand
     for paragraph in paragraphs_of(data, masked, by_line):
         own.append(paragraph._replace(start=paragraph.start - start))
         end = paragraph.start + len(paragraph.masked.encode())
         if end - start >= STRETCH_BYTES and _may_cut(data, masked, end, paragraph):
             text = data[start:end].decode()
-            yield _stretch(document, text, characters, lines), masked[start:end], own
+            yield _stretch(document, text, characters, lines), texts.between(start, end), own
             start, characters, own = end + 1, characters + len(text) + 1, []
             lines += text.count("\n") + 1
     rest = _stretch(document, data[start:].decode(), characters, lines) if start else document
-    yield rest, masked[start:], own
+    yield rest, texts.between(start), own
 
 
 def _may_cut(data: bytes, masked: bytes, end: int, paragraph: Paragraph) -> bool:

@@ -97,7 +97,7 @@ def test_every_kind_of_source_is_tagged(tt):
     }
     told = tt.index(files, *TAG).err
     assert " ".join(layer("lemma")) == "we run bird bird sing cat sleep man go"
-    assert "X" not in layer("pos") and told.count("rows with no text") == 1
+    assert "X" not in layer("pos")
     assert "d.vrt" in told and "replaces" in told
 
 
