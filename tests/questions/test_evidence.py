@@ -28,8 +28,6 @@ QUESTIONS = [
     "freq '[lemma=a] @[]' --by folder,match",
     "freq '[lemma=a] []' --by match,folder --top 2",
     "freq --lexicon lexicon.csv --by folder,year --share",
-    "freq --from coded.csv --by code",
-    "freq --from coded.csv --by folder,code --share",
     "freq --from coded.csv --by match",
     "documents",
     "documents --count [lemma=a] --lexicon lexicon.csv",
@@ -47,7 +45,9 @@ QUESTIONS = [
     "keywords --a folder=one --min-docs 1",
     "keywords --a folder=one --ngram 2 --min-docs 1",
 ]
-SKETCHES = [
+WITHOUT_LAYER = [
+    "freq --from coded.csv --by code",
+    "freq --from coded.csv --by folder,code --share",
     "collocates a --by relation --min-count 1",
     "collocates a d --by relation --min-count 1",
     "collocates --from coded.csv --by relation --min-count 1",
@@ -147,10 +147,10 @@ def assert_counts_have_their_lines(question, corpus, answer):
             assert [line.start for line in lines] == offsets.tolist(), (question, row, column)
 
 
-@pytest.mark.parametrize("line", QUESTIONS + SKETCHES)
+@pytest.mark.parametrize("line", QUESTIONS + WITHOUT_LAYER)
 @pytest.mark.parametrize("name", ["whole", "erased"])
 def test_a_count_is_the_number_of_its_lines(asked, name, line):
-    for scope in SCOPES[:2] if line in SKETCHES else SCOPES:
+    for scope in SCOPES[:2] if line in WITHOUT_LAYER else SCOPES:
         assert_counts_have_their_lines(*asked(f"{line} {scope} -d {name}"))
 
 

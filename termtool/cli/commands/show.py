@@ -40,7 +40,7 @@ def show(session: Session, question: Show) -> None:
         session.show(answer)
         return
     in_colour = not session.output and wants_colour(sys.stdout)
-    spell_marks = question.mark is not None and not in_colour
+    spell_marks = bool(question.mark or question.from_file) and not in_colour
     lines = _page(answer.excerpts, not session.no_header, spell_marks)
     height = shutil.get_terminal_size().lines
     first = list(islice(lines, height))

@@ -24,8 +24,8 @@ from termtool.questions.corpus import Corpus
 from termtool.questions.counts.ngram_counts import ngram_evidence, terms_within
 from termtool.questions.evidence import Evidence
 
-BATCH = 1 << 24  # tokens of the documents that are searched together
-HELD = 1 << 21  # hits that are kept for the evidence; any others are found again
+BATCH = 1 << 26  # tokens of the documents that are searched together; fewer are slower if compact
+HELD = 1 << 20  # hits that are kept for the evidence; any others are found again
 _PIECE = 1 << 18  # tokens that --only tests together
 _FURTHEST_SHOWN = 50  # tokens by which a collocate's line reaches towards its hit
 

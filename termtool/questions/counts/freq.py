@@ -82,6 +82,11 @@ class Freq(HitsQuestion, HitCounting):
             "does not go with --from, whose file has the hits; keep one",
         ),
         *only(
+            "layer",
+            lambda o: o.from_file is None or any(map(is_match, (o.by or "").split(","))),
+            "changes no count of --from; add --by match, or drop it",
+        ),
+        *only(
             "share",
             lambda o: o.from_file is None or o.by is not None,
             "of a set of hits needs a field to part them by, as in --by code",

@@ -1,9 +1,9 @@
 """The concordance: a line for each hit, with its left and right context."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, make_dataclass, replace
+from dataclasses import dataclass, field, fields, make_dataclass
 from itertools import pairwise
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 
@@ -97,10 +97,6 @@ class Concordance(Sequence[KwicLine]):
         plain = cls.of_hits(hits, KwicOptions(boundary=options.boundary))
         starts[bare], ends[bare] = plain._contexts(np.flatnonzero(bare))
         return cls(hits, lambda numbers: (starts[numbers], ends[numbers]), options)
-
-    def rearranged(self, **options: Any) -> "Concordance":
-        """The same hits under other options of `kwic`, such as `sort` and `fields`."""
-        return Concordance(self.hits, self._contexts, replace(self.options, **options))
 
     def answer(self) -> Answer:
         return Answer(self.row_type, self, _KEYS)

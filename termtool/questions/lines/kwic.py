@@ -36,6 +36,11 @@ class Kwic(KwicOptions, HitsQuestion):
             lambda o: not o.from_file,
             "chooses among a pattern's matches, so it does not go with --from; drop it",
         ),
+        *only(
+            "layer",
+            lambda o: not o.from_file or o.tags or o.sort,
+            "changes no line of --from; add --tags or --sort, or drop it",
+        ),
     )
 
     def answer(self, corpus: "Corpus") -> Answer:

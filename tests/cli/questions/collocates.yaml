@@ -6,7 +6,9 @@ questions:
   - king fool --top 0 --min-count 1
   - see --by relation -i sights/index.npz --top 0 --min-count 1
   - see hear --by relation -i sights/index.npz --top 0 --min-count 1
+  - --from out-of-kwic.csv --top 0 --min-count 1
 values:
+  from: out-of-kwic.csv
   lines: the
   span: 1,2
   in: E(fool,3)
