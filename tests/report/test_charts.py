@@ -93,6 +93,7 @@ def test_a_ranked_list_is_bars(index):
         ("collocates war --min-count 1", "logdice"),
         ("keywords --a side=up --min-count 1 --min-docs 1", "score"),
         ("similar war", "score"),
+        ("search calm", "score"),
     ],
 )
 def test_any_ranked_list_is_drawn_with_its_command(tt, index, line, label):

@@ -1,7 +1,7 @@
 questions:
   - "court/notes"
   - "court/notes --at 2"
-  - "court/notes --mark 'pay|12 []{1,4}'"
+  - "court/notes --mark 'pay|example|12 []{1,4}'"
   - "--from out-of-kwic.csv"
 values:
   line: 3
