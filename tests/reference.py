@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the commands themselves: `make reference`."""
+"""Writes docs/reference/commands.md from the commands themselves: `make reference`."""
 
 import re
 import shlex
@@ -11,12 +11,12 @@ from command_lines import answer, inside, listed, make_project
 
 from termtool.cli.group import SECTIONS, load_command
 
-PAGE = Path(__file__).resolve().parent.parent / "docs/commands.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs/reference/commands.md"
 HEAD = """# Commands
 
-`make reference` writes this page from the commands' own help. A [config](config.md) takes each \
+`make reference` writes this page from the commands' own help. A [config](formats.md#configs) takes each \
 option by its long name, and each argument by the key that is given here.
-[Output](output.md) has the formats and exit codes.
+[Formats](formats.md) has the output formats and exit codes.
 """
 NO_COLUMNS = {"input", "output", "top", "min_count", "threshold", "where", "ngram", "sample"}
 COMMON = 6  # an option that so many commands share is described once

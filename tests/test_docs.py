@@ -14,8 +14,13 @@ from conftest import ROOT, SAMPLES, needs_posix
 import termtool
 from termtool.cli.group import COMMANDS, load_command
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page):
@@ -47,7 +52,7 @@ def run_example(tt, command, shown):
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if {"console", "python"} & {kind for kind, _ in blocks(page)}],
-    ids=lambda page: page.name,
+    ids=name_of,
 )
 def test_examples_run_and_print_what_is_shown(tt, page):
     shutil.copytree(ROOT / "configs", "configs")
@@ -94,16 +99,16 @@ def test_the_reference_is_current():
 
 
 def test_every_public_name_is_documented():
-    documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text("utf-8")))
+    documented = set(re.findall(r"`(\w+)", (ROOT / "docs/reference/api.md").read_text("utf-8")))
     assert set(termtool.__all__) <= documented
 
 
 def test_the_readme_leads_to_every_page():
-    linked = re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text("utf-8"))
-    assert set(linked) == {page.name for page in (ROOT / "docs").glob("*.md")}
+    linked = re.findall(r"\((docs/[\w/-]+\.md)", (ROOT / "README.md").read_text("utf-8"))
+    assert set(linked) == {name_of(page) for page in MANUAL}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
@@ -118,6 +123,8 @@ def test_the_pandas_recipe_reads_every_row_as_it_is(tt):
     tt("kwic", "said", "--fields", "folder", "-o", "said.tsv")
     expected = tt.rows("kwic", "said", "--fields", "folder")
     assert any(row["right"].startswith('"') for row in expected)
-    (code,) = [text for kind, text in blocks(ROOT / "docs/recipes.md") if kind == "python"]
+    code = next(
+        text for page in MANUAL for _, text in blocks(page) if 'read_csv("said.tsv"' in text
+    )
     exec(code, names := {})
     assert names["lines"].to_dict("records") == expected
