@@ -15,7 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/python -m compileall -q termtool  # many tests start the real program
 	$(BIN)/pytest -q -n auto -rs
 
-# Write docs/commands.md anew from the commands themselves.
+# Write docs/reference/commands.md anew from the commands themselves.
 reference: .venv/installed-dev
 	$(BIN)/python tests/reference.py
 

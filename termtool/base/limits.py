@@ -1,4 +1,4 @@
-"""The stated limits. docs/limits.md lists each with its reason."""
+"""The stated limits. docs/reference/limits.md lists each with its reason."""
 
 MAX_DOCUMENT_BYTES = 256 << 20
 MAX_STREAMED_DOCUMENT_BYTES = 4 << 30  # a token's offset in its document has 32 bits

@@ -14,7 +14,7 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasa
 _NO_MEMORY = "can't start new thread", "failed to map segment", "Cannot allocate memory"
 
 
-# The exit codes, beside 0 for success and 128 + N for the signal N. docs/output.md explains them.
+# The exit codes, beside 0 for success and 128 + N for the signal N. See docs/reference/formats.md.
 BAD_DATA, BAD_USAGE, INCOMPLETE, BUG = 1, 2, 3, 70
 
 

@@ -1,4 +1,4 @@
-"""The members of index.npz. No other module spells their names; docs/formats.md describes them."""
+"""The members of index.npz. No other module spells their names. See docs/reference/formats.md."""
 
 import re
 from typing import Literal

@@ -212,7 +212,7 @@ def test_both_formats_give_the_same_rows(tt, both, line):
 
 
 def read_as_documented(path):
-    """The reader of docs/formats.md, which shares no code with termtool's."""
+    """The reader of docs/reference/formats.md, which shares no code with termtool's."""
     with np.load(path) as file:
         members = dict(file)
     del members["meta.checksums"]

@@ -101,7 +101,7 @@ def test_a_faulty_pattern(tt, split, message):
 
 
 def test_the_pattern_of_the_manual_looks_no_further_than_the_next_article(tt):
-    manual = (ROOT / "docs/sources.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/sources.md").read_text("utf-8")
     pattern = re.search(r"`'(pattern:\^Title.*)'`", manual)[1]
     text = "Title: Bees\nno body\nTitle: Rain\nBy: Ann\n\nBody\nIt fell"
     tt.index([text], "--split", pattern)
