@@ -1,7 +1,7 @@
 """The fast path of the tokenizer. It finds the same tokens as the rule in rule.py.
 
 Text is cut into *chunks* at the ASCII bytes that no token can hold, such as spaces and brackets.
-A full stop or comma cuts too, unless it stands inside a chunk, as in 3.14 and U.S.
+A full stop, comma or " cuts too, unless it stands inside a chunk, as in 3.14, U.S. and צה"ל.
 Most chunks are one token, but a chunk may hold several or none:
 
     text     'Tis so—so, fool — so
@@ -37,10 +37,8 @@ def _classes(stops: bytes, others: bytes) -> bytes:
     return bytes(table)
 
 
-_IN_WORD = _classes(b".,", b"'\xe2")  # \xe2 starts the curly quotes and the dashes
-_IN_HEBREW_WORD = _classes(b".,", b"'\xe2\"")  # as in צה"ל
+_IN_WORD = _classes(b'.,"', b"'\xe2")  # \xe2 starts the curly quotes and the dashes
 _NOT_SPACE = bytes(_LETTER if b > 127 or not chr(b).isspace() else _GAP for b in range(256))
-_HEBREW_BYTE = "א".encode()[:1]  # every Hebrew letter starts with it
 _FORM, _OFFSET, _LENGTH, _COUNT = range(4)  # the columns of the scanner's two tables
 
 
@@ -74,8 +72,7 @@ class Scanner:
 
     def scan(self, text: bytes) -> Tokens:
         """The tokens of UTF-8 text that ends in a newline, by a built-in rule."""
-        table = _IN_HEBREW_WORD if _HEBREW_BYTE in text else _IN_WORD
-        table = _NOT_SPACE if self._tokenizer.tokenizer == "whitespace" else table
+        table = _NOT_SPACE if self._tokenizer.tokenizer == "whitespace" else _IN_WORD
         parts, start, size = [], 0, _WINDOW
         while start < len(text):
             classes = (b" " + text[start : start + size]).translate(table)

@@ -11,6 +11,7 @@ from termtool.tokens.rule import Tokenizer
 PIECES = [
     *"a B 7 fool o'er ' ’ - _ . , é e\u0301 \xad \u200d 猫 の कि ﬁ İ — 😀".split(),
     *"l' qu · ² km \" צ ה \u034f".split(),
+    'צה"ל',
     *"U.S . . , 7 ٣ т. x. ” ❤ \ufe0f 🏽 🇫 © h".split(),
     *[" "] * 8,
     "\n",
