@@ -91,7 +91,9 @@ def _counts(
     window = Window.from_record(options.record())
     rows = count_pairs(source, terms, window, scratch, runtime, contexts)
     if not rows.indptr[-1]:
-        raise NoTermsLeft("no two terms share a window; lower --min-count, or widen --window")
+        raise NoTermsLeft(
+            "no two terms share a window; lower --min-count, widen --window, or index more text"
+        )
     symmetric = options.direction in ("both", "split") and not options.contexts
     return counts_of_terms(source, terms, rows, contexts.labels(window), symmetric)
 

@@ -11,7 +11,7 @@ from termtool.parallel.runtime import ordered_map, usable_cores
 from termtool.store.archive import Archive
 
 _WORTH_SCIPY = 16  # queries; fewer are answered before scipy could be imported
-_IN_CACHE = 1 << 17  # cells
+_IN_CACHE = 1 << 16  # cells
 _BLOCK_CELLS = 1 << 22
 
 
@@ -105,7 +105,7 @@ class DenseSpace(NamedTuple):
 
     def cosines(self, numbers: Sequence[int]) -> Iterator[tuple[Array, Array]]:
         height, width = self.vectors.shape
-        step, rows = max(_BLOCK_CELLS // height, 1), max((1 << 16) // width, 1)
+        step, rows = max(_BLOCK_CELLS // height, 1), max(_IN_CACHE // width, 1)
         for first in range(0, len(numbers), step):
             batch = list(numbers[first : first + step])
             queries = self.vectors[batch].astype(np.float64)

@@ -80,8 +80,8 @@ def word_reasons(model: Model, question: Similar) -> Answer:
     def rows() -> Iterator[WordReason]:
         for pair in neighbours.rows:
             a, b = _number(matrix.terms, pair.query), _number(matrix.terms, pair.term)
-            _warn_if_label(matrix, a)
-            _warn_if_label(matrix, b)
+            for row in () if question.lines else (a, b):  # the lines speak for themselves
+                _warn_if_label(matrix, row)
             products = matrix.words.vector(a) * matrix.words.vector(b)
             contexts = shown.of(pair.query, products)
             if not products.any():

@@ -6,6 +6,7 @@ questions:
   - --k 3 --summary
   - --relation 'E(the,5) >= E(king,0)'
   - --relation 'E(a,5) >= E(king,0)' --summary
+unproven: [passages]  # the tales are long, so it is the default
 values:
   relation: E(a,3) >= E(fool,0)
   k: 4

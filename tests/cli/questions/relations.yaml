@@ -1,2 +1,3 @@
 questions:
   - watch
+unproven: [passages]  # the tales are long, so it is the default

@@ -8,6 +8,7 @@ questions:
   - --doc the-calm --method delta --by folder
   - --doc the-calm --method delta --why
 values:
+  lines: [left:poor, wind]
   doc: the-trial-of-the-gold-watch
   file: stop.txt
   with: [king, the-trial-of-the-gold-watch]

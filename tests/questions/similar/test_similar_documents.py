@@ -105,7 +105,7 @@ def test_a_copy_of_a_document_has_its_neighbours(tt, tales, options):
 
 def test_a_file_is_read_by_the_rules_of_the_index(tt):
     options = "--stem", "english", "--exclude", "NOTE.*", "--exclude", "DRAFT", "--split", "line"
-    tt.index(["foxes running\nred jay\nblue sky DRAFT"], *options)
+    tt.index(["foxes running\nred jay\nblue sky note DRAFT"], *options)  # "note" is no secret
     tt("tfidf")
     Path("q.html").write_text("<p>A <b>fox</b></p>\n<p>runs</p>\n<p>NOTE red jay</p>")
     (row,) = tt.rows("similar", "--file", "q.html")
