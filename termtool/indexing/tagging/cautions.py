@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from termtool.base.errors import UsageError, listing, plural
-from termtool.base.messages import warn
+from termtool.base.messages import tell, warn
+from termtool.indexing.messages.account import IdleOption
 from termtool.indexing.tagging.pieces import Piece
 from termtool.indexing.tagging.pipelines import Pipeline
 from termtool.tokens.languages import name_of
@@ -45,7 +46,8 @@ class Preview:
                 f"({listing(names)}); to keep those, drop it"
             )
         if not pipeline.gives_sketch:
-            warn(
+            text = (
                 f"{pipeline.name} will give no word sketch; for that, use one with a tagger, "
                 "and a parser with the labels of Universal Dependencies or spaCy's own"
             )
+            tell(IdleOption(text))  # `similar --file` does not repeat this sort
