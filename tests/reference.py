@@ -14,8 +14,8 @@ from termtool.cli.group import SECTIONS, load_command
 PAGE = Path(__file__).resolve().parent.parent / "docs/reference/commands.md"
 HEAD = """# Commands
 
-`make reference` writes this page from the commands' own help. A [config](formats.md#configs) takes each \
-option by its long name, and each argument by the key that is given here.
+`make reference` writes this page from the commands' own help. A [config](formats.md#configs) \
+takes each option by its long name, and each argument by the key that is given here.
 [Formats](formats.md) has the output formats and exit codes.
 """
 NO_COLUMNS = {"input", "output", "top", "min_count", "threshold", "where", "ngram", "sample"}
