@@ -19,4 +19,3 @@ ppmi:
 # A look-up that has its arguments runs after the stages.
 similar:
   words: [fool]
-  top: 10

@@ -1,11 +1,10 @@
-# Every stage and a few look-ups on the sample tales. It needs no network:
+# An index, its matrices and a few look-ups on the sample tales. It needs no network:
 #   termtool run configs/tales.yaml
 # Paths are relative to this file. A section's keys are its command's long options.
 dir: ../termtool-out
 
 index:
-  sources: [../sample_corpora/tales]
-  metadata: ../sample_corpora/tales/metadata.csv  # adds title, year and narrator, for --where
+  sources: [../sample_corpora/tales]  # its metadata.csv gives title, year and narrator, for --where
 
 tfidf:  # an empty section runs with the defaults
 
@@ -13,7 +12,6 @@ tfidf:  # an empty section runs with the defaults
 ppmi:
   - window: 4
   - where: [folder=voyage]
-    boundary: sentence
     decay: linear
     min-count: 3
     stop-words: [a, and, of, the, to]
