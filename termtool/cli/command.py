@@ -89,7 +89,7 @@ class Command(click.Command):
         if len(sections) > 1 and self.name not in KINDS:
             words = self._words(ctx, given - _MACHINERY)
             session.say(f"$ {quoted('termtool', self.name, *words)}")  # whose rows come next
-        if self.name not in ("init", "run", "index"):
+        if self.name not in ("init", "run", "index", "info"):
             session.refuse_another_project()
         with console.showing_messages_and_progress(not session.quiet):
             self.callback(session, **own)

@@ -231,7 +231,8 @@ class Session:
             raise UsageError(
                 f"{index} was made from {listing([relative_path(path, Path()) for path in theirs])}"
                 f", not from the sources of {config.path}; give that config a folder of its own, "
-                f"with the line `dir: termtool-out`, and use `termtool run {quoted(config.path)}`"
+                f"with the line `dir: termtool-out/{config.path.stem}`, and use "
+                f"`termtool run {quoted(config.path)}`"
             )
 
     @contextmanager

@@ -53,10 +53,21 @@ def test_two_projects_that_share_a_folder_are_told_apart(tt):
     assert not tt("freq", "king", "-c", "B/termtool.yaml").err
     warning = tt("freq", "king", "-c", "A/termtool.yaml", code=2).err
     assert "was made from B/texts" in warning
+    assert tt.rows("info", "-c", "A/termtool.yaml")
     with open("A/termtool.yaml", "a") as config:
         config.write(re.search(r"`(dir: .*?)`", warning)[1])
     tt(*remedy(warning))
     assert tt.rows("freq", "king", "-c", "A/termtool.yaml")[0]["hits"] == 2
+
+
+def test_the_remedy_for_another_projects_index_spares_that_index(tt):
+    tt.index(["king fool"])
+    write_files(".", {"own/a.txt": "king king", "own.yaml": "index: {sources: [own]}\n"})
+    error = tt("freq", "king", "-c", "own.yaml", code=2).err
+    with open("own.yaml", "a") as config:
+        config.write(re.search(r"`(dir: .*?)`", error)[1])
+    tt(*remedy(error))
+    assert tt.rows("freq", "king")[0]["hits"] == 1
 
 
 def test_a_section_may_be_added_below_the_one_that_init_wrote(tt):

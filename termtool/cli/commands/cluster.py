@@ -15,6 +15,7 @@ from termtool.questions.clusters.cluster import NEEDS_WORD, Cluster
 @input_option
 @rows_options()
 def cluster(session: Session, question: Cluster) -> None:
-    if "passages" in session.typed and question.word is None:  # only a config may leave it idle
+    # Only a config may leave --passages idle.
+    if "passages" in session.typed and question.passages and question.word is None:
         raise UsageError(f"--passages {NEEDS_WORD}")
     session.show(session.ask(question))

@@ -124,5 +124,6 @@ def test_passages_need_a_word(tt):
     assert "needs a WORD" in tt("cluster", "--k", 2, "--passages", code=2).err
     assert "needs a WORD" in tt("cluster", "--passages", code=2).err
     themes = tt.rows("cluster")
+    assert tt.rows("cluster", "--no-passages") == themes
     Path("termtool.yaml").write_text("cluster:\n  passages: true\n")  # as an older `init` wrote it
     assert tt.rows("cluster") == themes
