@@ -13,7 +13,7 @@ from termtool.indexing.mending import mended_documents
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.shards import Shard, ShardBuilder
 from termtool.sources.cache import Cache
-from termtool.sources.files import SourceFile, fingerprint
+from termtool.sources.files import SourceFile
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.pieces import FilePiece
 from termtool.sources.readers.streams import read_documents, read_piece
@@ -69,7 +69,6 @@ class Batch:
     documents: Array = field(default_factory=lambda: np.zeros(0, np.int64))
     continued: int = 0
     shards: list[Shard] = field(default_factory=list)
-    fingerprints: dict[str, int] = field(default_factory=dict)  # by path
     fault: str | None = None  # why a piece cannot be read, and so its whole file is to be skipped
 
 
@@ -95,8 +94,6 @@ def index_batch(task: Task) -> Batch:
 def _listed(task: Task, batch: Batch) -> Iterator[list[Document]]:
     for number, file, content in task.items:
         if content is None:
-            if file.stands_alone:
-                batch.fingerprints[file.path] = fingerprint(file.path)
             documents = read_documents(file, task.options, batch.skips, task.cache)
         elif isinstance(content, StoredPiece):
             documents = read_piece(content.load(), file, task.options, batch.skips)

@@ -15,6 +15,7 @@ from termtool.base.progress import track
 from termtool.indexing.batches import Batch, Item, StoredPiece, Task, index_batch
 from termtool.indexing.documents.catalogue import Catalogue
 from termtool.indexing.documents.listing import Listing
+from termtool.indexing.joining import load_libraries
 from termtool.indexing.options import IndexOptions
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache
@@ -54,12 +55,16 @@ def scan(
     largest = min(_LARGEST_BATCH // (4 if smaller else 1), runtime.memory // 16 + 1)
     count = jobs * (work // (jobs * largest) + 1)
     dealer = _Dealer(options, skips, scratch)
-    tasks = (
-        Task(items, options, scratch, runtime.memory // (2 * jobs), cache, analyses)
-        for items in dealer.batches(files, work // count + 1, jobs)
-    )
+
+    def tasks() -> Iterator[Task]:
+        for items in dealer.batches(files, work // count + 1, jobs):
+            yield Task(items, options, scratch, runtime.memory // (2 * jobs), cache, analyses)
+        if jobs > 1:  # the workers have all their tasks, and this process would only wait
+            load_libraries()
+
     batches: list[Batch] = []
-    with closing(ordered_map(index_batch, tasks, jobs, "processes", runtime.scheduler)) as results:
+    results = ordered_map(index_batch, tasks(), jobs, "processes", runtime.scheduler)
+    with closing(results):
         is_counted = not any(file.holds_records or _is_large(file) for file in files)
         for batch in dealer.usable(track(results, "Reading texts", count if is_counted else None)):
             skips.add(batch.skips)
@@ -92,7 +97,6 @@ class _Dealer:
         self._sent: deque[list[Item]] = deque()  # the batches that are under way
         self._dealt = 0  # batches
         self._faults: dict[int, tuple[str, str]] = {}  # by a large file's number: its name, and why
-        self._fingerprints: dict[str, int] = {}  # of large files, by their paths
 
     def batches(self, files: list[SourceFile], size: int, jobs: int) -> Iterator[list[Item]]:
         for _, items in groupby(self._items(files), _own_file):
@@ -136,7 +140,7 @@ class _Dealer:
 
     def _pieces(self, number: int, file: SourceFile) -> Iterator[Item]:
         if file.stands_alone:
-            self._fingerprints[file.path] = fingerprint(file.path)
+            self._skips.fingerprints[file.path] = fingerprint(file.path)
         try:
             for piece in streams.cut(file, self._options, self._skips):
                 yield Item(number, file, StoredPiece.of(piece, self._scratch))
@@ -146,10 +150,7 @@ class _Dealer:
             yield Item(number, file, error.reason or str(error))
 
     def usable(self, results: Iterable[Batch]) -> Iterator[Batch]:
-        """The batches that have come back, but for those of a large file that has a fault.
-
-        The last has no documents, and brings the fingerprints that were taken here.
-        """
+        """The batches that have come back, but for those of a large file that has a fault."""
         returned = ((self._returned(), batch) for batch in results)
         for number, pairs in groupby(returned, lambda pair: _own_file(pair[0])):
             if number is None:
@@ -164,7 +165,6 @@ class _Dealer:
                 self._skips.skip(*self._faults[number])
             else:
                 yield from batches
-        yield Batch(Skips(self._options), fingerprints=self._fingerprints)
 
     def _returned(self) -> Item:
         """Free the disk that the earliest batch has taken, and give its first item."""

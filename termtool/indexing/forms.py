@@ -8,6 +8,7 @@ the label stands in the place of the form.
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -92,7 +93,7 @@ class ShardLayers:
     def tables(self, tokenizer: Tokenizer, lemma: str | None) -> Iterator[tuple[str, FormTable]]:
         """`lemma` is the language of --lemma."""
         spellings, rule = self._spellings, replace(tokenizer, stem=None)
-        is_capital = np.frombuffer(bytes([form[0].istitle() for form in spellings]), bool)
+        is_capital = np.frombuffer(bytes(map(str.istitle, map(itemgetter(0), spellings))), bool)
         capitals = _counts(self._forms, len(spellings)) * is_capital
         if lemma:
             spellings = [without_padding(form) or form for form in spellings]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 
@@ -18,9 +19,15 @@ from termtool.parallel.runtime import Runtime, block_cells
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Stream, joined
 from termtool.store.writer import Writer
-from termtool.tokens.stop_lists import stop_list
+from termtool.tokens.stop_lists import guess_language, stop_list
 
 _HELD_BYTES = 128 << 20  # by the interpreter, by the copying of text, and from the reading
+
+
+def load_libraries() -> None:
+    """Import what joining needs, and build the stop lists. That takes a third of a second."""
+    import_module("scipy.sparse")
+    guess_language({})
 
 
 def join_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None:

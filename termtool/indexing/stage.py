@@ -92,8 +92,8 @@ def build_index(
         catalogue = Catalogue(found)
         batches = scan(found, options, catalogue, skips, scratch, runtime, kept, analyses)
         # A fingerprint that was taken earlier stands, so that a change since then is noticed.
-        marks |= {path: marks[path] or m for b in batches for path, m in b.fingerprints.items()}
-        documents = np.concatenate([batch.documents for batch in batches])
+        marks |= {path: marks[path] or m for path, m in skips.fingerprints.items()}
+        documents = np.concatenate([np.zeros(0, int), *(batch.documents for batch in batches)])
         if not options.metadata:
             metadata = catalogue.own_metadata(skips, documents)
         skips.report()

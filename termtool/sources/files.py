@@ -5,9 +5,9 @@ import os
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import IO, Any, NamedTuple
 
@@ -58,7 +58,7 @@ class SourceFile(NamedTuple):
 
     @property
     def stands_alone(self) -> bool:
-        """Whether it is one text in a file of its own."""
+        """Whether it is one text in a file of its own, which its reader then fingerprints."""
         return self.member is None and not self.holds_records
 
 
@@ -151,11 +151,15 @@ def opened(source: SourceFile) -> Iterator[IO[bytes]]:
 
 def fingerprint(path: str | os.PathLike[str]) -> int:
     """A file's size and CRC in one number; 0 if it is empty or cannot be read."""
-    crc = size = 0
     try:
         with open(path, "rb", buffering=0) as file:
-            while piece := file.read(1 << 17):
-                crc, size = zlib.crc32(piece, crc), size + len(piece)
+            return fingerprint_of(iter(partial(file.read, 1 << 17), b""))
     except OSError:
         return 0
+
+
+def fingerprint_of(pieces: Iterable[bytes]) -> int:
+    crc = size = 0
+    for piece in pieces:
+        crc, size = zlib.crc32(piece, crc), size + len(piece)
     return size % 2**32 << 32 | crc

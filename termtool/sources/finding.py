@@ -205,21 +205,26 @@ class Finder:
             self.skips.skip(prefix, reasons.LINK_LOOP)
             return
         try:
-            entries = sorted(os.listdir(path), key=os.fsencode)
+            entries = sorted(os.scandir(path), key=lambda entry: os.fsencode(entry.name))
         except OSError as error:
             self.skips.skip(prefix or path, reasons.unreadable(error))
             return
+        start = posixpath.join(prefix, "")
         for entry in entries:
-            if is_hidden_or_ours(entry) or os.path.join(real, entry) in self.ignored:
+            if is_hidden_or_ours(entry.name):
                 continue
-            child, name = os.path.join(path, entry), posixpath.join(prefix, _readable(entry))
-            if os.path.isdir(child):
-                yield from self._folder(child, name, (*above, real))
-            elif self._selected(name) or extension_of(entry) in ARCHIVES:
-                yield from self._file(child, name, any_type=bool(self.options.glob))
+            if self.ignored and os.path.join(real, entry.name) in self.ignored:
+                continue
+            name = start + _readable(entry.name)
+            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+                yield from self._folder(entry.path, name, (*above, real))
+            elif self._selected(name) or extension_of(name) in ARCHIVES:
+                yield from self._file(entry.path, name, any_type=bool(self.options.glob))
 
     def _selected(self, name: str) -> bool:
         """A pattern matches the id or the file name, in any letter case; * also matches /."""
+        if not self.options.glob:
+            return True
         names = name.lower(), posixpath.basename(name).lower()
         fitting = [
             f"--glob {pattern}"
@@ -229,7 +234,7 @@ class Finder:
         ]
         for rule in fitting:
             self.skips.meet(rule)
-        return bool(fitting) or not self.options.glob
+        return bool(fitting)
 
     def _file(self, path: str, name: str, any_type: bool) -> Iterator[SourceFile]:
         if path.endswith(".csv") and Path(path).with_name(CODES_MARKER).exists():

@@ -1,6 +1,7 @@
 """The one table from a file's extension to its reader."""
 
 import posixpath
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -52,6 +53,7 @@ def compression_of(name: str) -> str:
     return last if last in COMPRESSIONS else _PACKED_TARS.get(last, "")
 
 
+@lru_cache(maxsize=1)  # the finder asks several times about each file
 def stem_and_extension(name: str) -> tuple[str, str]:
     """'A.TXT.gz' gives ('A', '.txt')."""
     stem, extension = posixpath.splitext(name)

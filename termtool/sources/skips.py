@@ -83,6 +83,7 @@ class Skips:
         self.options = options
         self.notices: list[Notice] = []
         self.taken: Counter[str] = Counter()
+        self.fingerprints: dict[str, int] = {}  # by path, of the files that stand alone
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -122,6 +123,7 @@ class Skips:
 
     def add(self, other: "Skips") -> None:
         self.taken.update(other.taken)
+        self.fingerprints |= other.fingerprints
         for notice in other.notices:
             if notice.reason == VANISHED and os.path.exists(notice.detail):
                 raise DataError(

@@ -22,7 +22,7 @@ from termtool.base.arrays import Array, ranges, starts_of
 from termtool.tokens.chunk_table import ChunkTable
 from termtool.tokens.rule import Tokenizer
 
-_WINDOW = 1 << 18  # bytes at a time, so that the temporaries stay in cache
+_WINDOW = 1 << 19  # bytes at a time, so that the temporaries stay in cache
 _FORM_BYTES = 250  # a form as a string, and later as a term that is being sorted
 _IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])  # 0 ends a chunk
 # The classes of bytes. Those of a chunk are odd. No token goes on from a stop to an _OTHER byte.

@@ -56,8 +56,8 @@ def kind_of_text(head: bytes, options: SourceOptions, skips: Skips) -> str:
     if options.tagged is not None:
         skips.meet("--tagged")
         return "tagged" if options.tagged else "text"
-    start = head[:400]
-    has_marks = 2 * (start.count(b"/") + start.count(b"_")) > len(start.split())
+    marks = head.count(b"/", 0, 400) + head.count(b"_", 0, 400)
+    has_marks = marks and 2 * marks > len(head[:400].split())
     return "tagged" if has_marks and _is_tagged(decode(head[:4_000], options.encoding)) else "text"
 
 

@@ -24,8 +24,8 @@ from termtool.base.messages import held_messages
 from termtool.sources import skips as reasons
 from termtool.sources.cache import NO_CACHE, Cache, code_digest, key_of, versions
 from termtool.sources.decoding import read_whole
-from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, opened
-from termtool.sources.formats import FORMATS, extension_of
+from termtool.sources.files import ARCHIVE_ERRORS, SourceFile, fingerprint, fingerprint_of, opened
+from termtool.sources.formats import FORMATS, compression_of, extension_of
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.pieces import FilePiece
@@ -87,6 +87,9 @@ def read_documents(
     source: SourceFile, options: SourceOptions, skips: Skips, cache: Cache = NO_CACHE
 ) -> list[Document]:
     """The documents of a file that holds no records; none, if it is skipped."""
+    is_packed = compression_of(source.path)
+    if source.stands_alone and is_packed:
+        skips.fingerprints[source.path] = fingerprint(source.path)
     try:
         with opened(source) as file:
             data = read_whole(file, source.name)
@@ -96,6 +99,8 @@ def read_documents(
     except (*ARCHIVE_ERRORS, KeyError) as error:
         skips.skip(source.name, reasons.unreadable(error))
         return []
+    if source.stands_alone and not is_packed:
+        skips.fingerprints[source.path] = fingerprint_of([data])
     if source.kind == "html" and REPORT_MARK in data[:1024] and not source.named:
         return []
     if source.kind == "text":
