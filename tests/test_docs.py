@@ -12,6 +12,7 @@ import reference
 from conftest import ROOT, SAMPLES, needs_posix
 
 import termtool
+from termtool.cli.config import read_config
 from termtool.cli.group import COMMANDS, load_command
 
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
@@ -65,7 +66,7 @@ def test_examples_run_and_print_what_is_shown(tt, page):
                 run_example(tt, *example.split("\n", 1))
         elif kind == "yaml":
             Path("shown.yaml").write_text(text, "utf-8")
-            assert "shown.yaml" not in tt("info", "-c", "shown.yaml", code=None).err
+            assert not read_config(Path("shown.yaml")).faults
 
 
 def shown_commands():

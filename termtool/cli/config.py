@@ -12,7 +12,7 @@ import click
 
 from termtool.base.errors import UsageError, did_you_mean, listing
 from termtool.base.limits import MAX_YAML_BYTES, MAX_YAML_DEPTH
-from termtool.cli.group import COMMANDS, KINDS, load_command
+from termtool.cli.group import COMMANDS, KINDS, STAGES, load_command
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -28,9 +28,13 @@ class Config:
     sections: dict[str, list[Section]] = field(default_factory=dict)
     steps: list[str] | None = None  # the key `run`: the only sections that `run` executes
     lists: set[str] = field(default_factory=set)  # the sections that are written as lists
+    # What is wrong with a look-up's section. It stops only the commands that read that section.
+    faults: dict[str, UsageError] = field(default_factory=dict)
 
     def defaults(self, command: str) -> Section:
         """What a command that is called by hand takes from here. A list is only for `run`."""
+        if command in self.faults:
+            raise self.faults[command]
         folder = {"dir": self.dir} if self.dir else {}
         return folder | ({} if command in self.lists else self.sections.get(command, [{}])[0])
 
@@ -59,7 +63,12 @@ def read_config(path: Path) -> Config:
             if _is(node, "Sequence"):
                 config.lists.add(key)
             nodes = node.value if key in config.lists else [node]
-            config.sections[key] = [reader.section(load_command(key), each) for each in nodes]
+            try:
+                config.sections[key] = [reader.section(load_command(key), each) for each in nodes]
+            except UsageError as error:
+                if key in STAGES:
+                    raise
+                config.faults[key] = error
     return config
 
 

@@ -185,3 +185,11 @@ def test_a_config_that_an_earlier_init_wrote_still_runs(tt, config):
     tt("run")
     assert tt.rows("terms") and tt.rows("freq", "the")[0]["hits"]
     tt("duplicates")
+
+
+def test_a_fault_in_a_saved_question_stops_only_the_commands_that_read_it(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("tfidf:\nterms:\n  near: fool\n  measure: ll\n")
+    assert tt.rows("freq", "fool") and tt.rows("terms", "--top", 1)
+    for command in "terms", "run":
+        assert "line 4: unknown key measure" in tt(command, code=2).err
