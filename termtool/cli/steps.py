@@ -96,6 +96,9 @@ def steps_of(config: Config) -> list[Step]:
     """The stages in their order, and then the look-ups as they are written."""
     finite = [name for name in config.sections if name != "serve"]  # that one would never end
     wanted = finite if config.steps is None else config.steps
+    for name in config.faults:
+        if config.steps is None or name in config.steps:
+            raise config.faults[name]
     steps = []
     for name in [*(n for n in STAGES if n in wanted), *(n for n in wanted if n not in STAGES)]:
         for section in config.sections.get(name, [{}]):
