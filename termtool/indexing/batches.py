@@ -9,7 +9,7 @@ import numpy as np
 
 from termtool.base.arrays import Array
 from termtool.indexing.documents.listing import Listing
-from termtool.indexing.mending import mended_documents
+from termtool.indexing.garbled import mended_documents
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.shards import Shard, ShardBuilder
 from termtool.sources.cache import Cache

@@ -114,7 +114,8 @@ class _Dealer:
                 cost += _file_cost(item.file)
             elif isinstance(item.content, StoredPiece):
                 # The workers start once each has a batch, so those first ones are cut short.
-                cost += item.content.spool.length * (8 if self._dealt < jobs > 1 else 1)
+                is_first = jobs > 1 and self._dealt < jobs
+                cost += item.content.spool.length * (8 if is_first else 1)
                 if item.content.piece.unfinished and isinstance(self._options.split, int):
                     continue  # only one worker can count off the tokens of a document
             elif isinstance(item.content, list):  # records wait in memory

@@ -5,11 +5,9 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termtool.base.arrays import Array
 from termtool.base.errors import DataError, plural
 from termtool.base.messages import note
 from termtool.base.progress import track
@@ -21,10 +19,14 @@ from termtool.indexing.documents.catalogue import Catalogue
 from termtool.indexing.documents.dates import as_iso_dates
 from termtool.indexing.documents.metadata import Metadata
 from termtool.indexing.joining import join_shards
-from termtool.indexing.messages.account import tell_what_was_taken, warn_of_idle_options
+from termtool.indexing.messages.account import (
+    changes_since,
+    tell_what_was_taken,
+    warn_of_idle_options,
+)
 from termtool.indexing.messages.advice import advise
-from termtool.indexing.messages.changes import changes_since
 from termtool.indexing.options import IndexOptions
+from termtool.indexing.tagging.pipelines import Pipeline, find_pipeline
 from termtool.indexing.withholding import as_recorded, as_recorded_in
 from termtool.parallel.runtime import Runtime
 from termtool.sources.cache import Cache, versions
@@ -36,12 +38,9 @@ from termtool.sources.skips import Skips
 from termtool.store.archive import Meta
 from termtool.store.labels import pack
 from termtool.store.scratch import refuse_overwrite, scratch_folder
-from termtool.store.writer import Output, Writer
+from termtool.store.writer import Output
 from termtool.tokens.lemmas import lemmatizer_version
 from termtool.tokens.stemming import stemmer_version
-
-if TYPE_CHECKING:
-    from termtool.indexing.tagging.pipelines import Pipeline
 
 
 def build_index(
@@ -67,12 +66,12 @@ def build_index(
     tables = expanded(options.tables)
     refuse_overwrite(output, [*paths, *tables])
     metadata = Metadata.named_by(options)
-    pipeline = _pipeline(options)
+    pipeline = find_pipeline(options.tag) if options.tag else None
     skips = Skips(options)
     may_skip = runtime.reuse and output.exists() and not force
     with scratch_folder(output, may_be_current=may_skip) as scratch:
         finder = Finder(skips, scratch, options, frozenset(map(os.path.realpath, tables)))
-        found = finder.find(paths, _paths(files))
+        found = finder.find(paths, map(Path, [files] if isinstance(files, str | Path) else files))
         if records is not None:
             found.insert(0, written(records, scratch))
         origins = Origins(output, paths, found, tables)
@@ -102,35 +101,33 @@ def build_index(
         tokens = sum(shard["forms"].length for shard in shards)
         if not tokens:
             raise _nothing_found(paths if records is None else ["the texts"], bool(shards))
-        _describe(catalogue, documents, metadata, options, skips)
+        catalogue.name_fields(options.name_fields, documents)
+        if metadata:
+            catalogue.join(metadata, documents)
+        if options.date_format:
+            catalogue.respell(partial(as_iso_dates, options.date_format, skips))
         warn_of_idle_options(options, found, skips)
         tell_what_was_taken(options, skips, tokens)
         patterns = as_recorded(options, shards)
-        changes = changes_since(output, found, marks, skips)
+        changes = changes_since(output, found, marks, skips) if runtime.reuse or force else ""
 
         target = Output(output, "index", record(marks, patterns), mode=origins.mode)
         with target.writing() as writer:
             writer.add(schema.SOURCE_FINGERPRINTS, np.fromiter(marks.values(), "<u8"))
             catalogue.write(writer, documents, options.piece_unit != "file")
-            _write_skipped(writer, skips)
+            if skipped := skips.pairs():
+                writer.add(schema.SKIPPED_LABELS, pack(name for name, _ in skipped))
+                writer.add(schema.SKIPPED_REASONS, pack(reason for _, reason in skipped))
             del catalogue
             join_shards(writer, shards, runtime)
             writer.summary["skipped"] = skips.count
-        if changes and any(changes) and (runtime.reuse or force):
-            note(str(changes))
+        if changes:
+            note(changes)
         _sweep(kept, found, options, runtime)
     origins.record(marks)
     index = Index(output)
     advise(index, options, any(shard.is_annotated for shard in shards))
     return index
-
-
-def _pipeline(options: IndexOptions) -> "Pipeline | None":
-    if not options.tag:
-        return None
-    from termtool.indexing.tagging.pipelines import find_pipeline
-
-    return find_pipeline(options.tag)
 
 
 def _fingerprints(files: list[SourceFile], tables: list[Path], every: bool) -> dict[str, int]:
@@ -143,21 +140,6 @@ def _fingerprints(files: list[SourceFile], tables: list[Path], every: bool) -> d
     for path in track(dict.fromkeys([*needed, *map(str, tables)]), "Checking sources"):
         marks[path] = fingerprint(path)
     return marks
-
-
-def _describe(
-    catalogue: Catalogue,
-    documents: Array,
-    metadata: Metadata | None,
-    options: IndexOptions,
-    skips: Skips,
-) -> None:
-    """Give the catalogue all its fields. `documents` is how many each of its entries is."""
-    catalogue.name_fields(options.name_fields, documents)
-    if metadata:
-        catalogue.join(metadata, documents)
-    if options.date_format:
-        catalogue.respell(partial(as_iso_dates, options.date_format, skips))
 
 
 def _sweep(cache: Cache, files: list[SourceFile], options: IndexOptions, runtime: Runtime) -> None:
@@ -174,19 +156,9 @@ def _sweep(cache: Cache, files: list[SourceFile], options: IndexOptions, runtime
         )
 
 
-def _write_skipped(writer: Writer, skips: Skips) -> None:
-    if pairs := skips.pairs():
-        writer.add(schema.SKIPPED_LABELS, pack(name for name, _ in pairs))
-        writer.add(schema.SKIPPED_REASONS, pack(reason for _, reason in pairs))
-
-
-def _paths(given: Paths) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
-
-
 def _record(
     options: IndexOptions,
-    pipeline: "Pipeline | None",
+    pipeline: Pipeline | None,
     files: list[SourceFile],
     passed_over: list[tuple[str, str]],
     marks: dict[str, int],

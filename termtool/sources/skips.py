@@ -46,6 +46,7 @@ ILL_FORMED = "not well-formed XML, so its tags were read as leniently as a brows
 
 # The kinds of notice. The first is of a whole file, and the others of files that were read.
 SKIPPED, BROKEN_RECORD, CAUTION, NOTE = "skipped", "broken record", "caution", "note"
+_EXAMPLE_CHARACTERS = 400
 
 
 class Unusable(DataError):
@@ -83,6 +84,7 @@ class Skips:
         self.options = options
         self.notices: list[Notice] = []
         self.taken: Counter[str] = Counter()
+        self.examples: dict[str, str] = {}  # by rule: the start of the first text that it took
         self.fingerprints: dict[str, int] = {}  # by path, of the files that stand alone
 
     @cached_property
@@ -120,6 +122,12 @@ class Skips:
 
     def took(self, rule: str, text: str) -> None:
         self.taken[rule] += token_count(text, self.tokenizer)
+        if text := text.strip():
+            self.examples.setdefault(rule, text[:_EXAMPLE_CHARACTERS])
+
+    def share(self, rule: str, kept: int) -> float:
+        """The rule's part of all the tokens that were read, of which so many were `kept`."""
+        return self.taken[rule] / max(kept + self.taken.total(), 1)
 
     def add(self, other: "Skips") -> None:
         self.taken.update(other.taken)

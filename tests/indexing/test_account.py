@@ -12,11 +12,8 @@ from made_files import pdf
 from termtool.index import schema
 from termtool.index.index import Index
 from termtool.index.skipped import SkippedFile, skipped_files
-from termtool.indexing.messages.account import account_of
-from termtool.indexing.options import IndexOptions
 from termtool.sources import finding
-from termtool.sources.readers.document import Document
-from termtool.sources.skips import UNSUPPORTED, Skips
+from termtool.sources.skips import UNSUPPORTED
 from termtool.tokens import counting
 
 PIECES = "bee rain’s café 雨水 [aside] www.a.org/b <b>bold</b> coun-\ncil &amp; 12 \n".split(" ")
@@ -64,14 +61,6 @@ def test_notes_give_the_share_and_quiet_hides_them(tt):
 
 def test_a_rule_that_cuts_words_says_so(tt):
     assert "made 1 token more" in tt.index(["barnyard"], "--exclude", "ny").err
-
-
-def test_options_can_be_tried_with_no_index():
-    options = IndexOptions(exclude=r"^\w+:", clean="urls")
-    documents = [Document("a", "Ann: see www.a.org"), Document("b", "Tom: no")]
-    account = account_of(documents, options, Skips(options))
-    assert account == (2, {r"--exclude ^\w+:": 2, "--clean urls": 3})
-    assert account.share("--clean urls") == 3 / 7
 
 
 def test_skipped_files_are_stored_and_kept_up_to_date(tt):

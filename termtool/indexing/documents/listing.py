@@ -53,7 +53,8 @@ class Listing:
         # A record mostly has the same fields as the one before, so they are taken in runs.
         for names, same in groupby([each.fields or {} for each in documents], tuple):
             run = list(same)
-            entries = array("i", range(entry, entry := entry + len(run)))
+            entries = array("i", range(entry, entry + len(run)))
+            entry += len(run)
             columns = {name: [fields[name].strip() for fields in run] for name in names}
             for name, values in ({"folder": [folder.strip()] * len(run)} | columns).items():
                 field = self.field(name)

@@ -1,23 +1,22 @@
-"""The account that `index` gives of the text and of its options.
+"""The account that `index` gives of the text, of its options and of what has changed.
 
-A *rule* is one use of an option, spelt as a flag and its value: "--drop note", "--reading".
-`Skips.taken` has the tokens that each rule left out, and its keys are the rules that found work.
+A *rule* is one use of an option, such as "--drop note", as `Skips.taken` counts it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from termtool.base.conditions import flag
-from termtool.base.errors import plural, quoted
+from termtool.base.errors import DataError, plural, quoted
 from termtool.base.messages import Message, note, tell
-from termtool.indexing.masking import Masker
+from termtool.index import schema
 from termtool.indexing.options import IndexOptions
 from termtool.sources.files import RECORD_KINDS, SourceFile
 from termtool.sources.formats import FORMATS
-from termtool.sources.readers.document import Document
 from termtool.sources.skips import Skips
-from termtool.tokens.counting import token_count
+from termtool.store.archive import Archive
+from termtool.store.labels import Labels
 from termtool.tokens.options import DEFAULT_STEPS
 
 _SHOWN = 26  # characters of a rule, in a note
@@ -37,30 +36,7 @@ class IdleOption(Message):
     """An option of `index` has met nothing to which it applies."""
 
 
-class Account(NamedTuple):
-    kept: int  # tokens
-    taken: dict[str, int]  # by rule
-
-    def share(self, rule: str) -> float:
-        """The rule's part of all the tokens that were read."""
-        return self.taken.get(rule, 0) / max(self.kept + sum(self.taken.values()), 1)
-
-
-def account_of(documents: Iterable[Document], options: IndexOptions, read: Skips) -> Account:
-    """What `index` would say of these documents, with no index made: a trial of its options.
-
-    `read` is the Skips with which they were read, and has what --drop and --split took.
-    """
-    skips = Skips(options)
-    skips.taken.update(read.taken)
-    masker = Masker(options, skips)
-    shown = (masker.texts(each).masked for each in documents)
-    kept = sum(token_count(text.decode(), skips.tokenizer) for text in shown)
-    return Account(kept, dict(skips.taken))
-
-
 def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
-    account = Account(kept, dict(skips.taken))
     rules = [
         "--split",
         *(rule for rule in skips.taken if rule.startswith("--drop ")),
@@ -69,15 +45,14 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
     ]
     typed_steps = [f"--clean {step}" for step in options.clean if step not in DEFAULT_STEPS]
     for rule in dict.fromkeys(rules):
-        count, name = account.taken.get(rule, 0), _as_typed(_shortened(rule, rules))
+        count, name = skips.taken[rule], _as_typed(_shortened(rule, rules))
         if count > 0:
             where = " outside its elements" if options.split_element else " in its matches"
-            share = f"{account.share(rule):.1%}" if account.share(rule) >= 5e-4 else "under 0.1%"
             what = plural(count, "token") + (where if rule == "--split" else "")
-            note(f"{name} took {what} ({share} of the text)")
+            note(f"{name} took {what} ({percent(skips.share(rule, kept))} of the text)")
         elif count < 0:
             note(f"{name} cut words apart, which made {plural(-count, 'token')} more")
-        elif (rule in account.taken and rule != "--split") or rule in typed_steps:
+        elif (rule in skips.taken and rule != "--split") or rule in typed_steps:
             note(f"{name} took no tokens")
 
 
@@ -121,6 +96,10 @@ def _rules(options: IndexOptions) -> Iterator[tuple[str, str]]:
         yield "--date-format", "fits no value of any field; check its order and its separators"
 
 
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.0005 else "under 0.1%"
+
+
 def _shortened(rule: str, rules: list[str]) -> str:
     """The start of a long pattern, if no other rule starts so."""
     start = rule[:_SHOWN]
@@ -130,3 +109,32 @@ def _shortened(rule: str, rules: list[str]) -> str:
 
 def _as_typed(rule: str) -> str:
     return quoted(*rule.split(" ", 1))
+
+
+def changes_since(
+    earlier: Path, files: Sequence[SourceFile], marks: Mapping[str, int], skips: Skips
+) -> str:
+    """The files added, changed and removed since an earlier index was made; "" if there are none.
+
+    `marks` are the fingerprints, by path. A whole .zip archive has one, so it counts as one file.
+    """
+    try:
+        with Archive(earlier, "index") as archive:
+            names = list(Labels(archive[schema.FILE_LABELS]))
+            old_marks = archive[schema.SOURCE_FINGERPRINTS].tolist()
+    except DataError:
+        return ""
+    old_names, any_old_mark = set(names), set(old_marks)
+    kept = [file for file in files if file.name in old_names]
+    if any(file.member for file in files) or any(".zip/" in name.lower() for name in names):
+        changed = {file.path for file in kept if marks[file.path] not in any_old_mark}
+    else:
+        mark_of = dict(zip(names, old_marks, strict=False))  # those of the tables come last
+        changed = {file.path for file in kept if marks[file.path] != mark_of.get(file.name)}
+    gone = old_names.difference(file.name for file in kept)
+    skipped = gone.intersection(name for name, _ in skips.pairs())
+    added, removed = len(files) - len(kept), len(gone - skipped)
+    if not (added or changed or gone):
+        return ""
+    counts = f"{plural(added, 'file')} added, {len(changed):,} changed and {removed:,} removed"
+    return f"{counts}; {len(skipped):,} newly skipped" if skipped else counts

@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from termtool.indexing.messages.account import account_of
+from termtool.indexing.masking import Masker
+from termtool.indexing.messages.account import percent
 from termtool.indexing.survey.labels import exclusions, stock_lines
 from termtool.indexing.survey.sampling import Sample
-from termtool.indexing.survey.settings import Offer, Omission, Setting, example, percent
+from termtool.indexing.survey.settings import Offer, Omission, Setting, example
+from termtool.sources.skips import Skips
+from termtool.tokens.counting import token_count
 from termtool.tokens.signs import frequent_signs
 
 _CLEANING = {
@@ -28,11 +31,9 @@ def holds_the_text(sample: Sample) -> bool:
 
 
 def drops(sample: Sample) -> Iterator[Setting]:
-    taken = sample.skips.taken
     for name, what in ELEMENTS.items():
-        if count := taken[rule := f"--drop {name}"]:
+        if share := sample.skips.share(rule := f"--drop {name}", sample.document_lengths.sum()):
             shown = example(sample.skips.examples.get(rule, name))
-            share = count / (sample.document_lengths.sum() + taken.total())
             yield Omission("index", "drop", [name], f"{what}, such as {shown}{_of_the_text(share)}")
 
 
@@ -79,8 +80,12 @@ def _shares(sample: Sample, patterns: list[str], steps: list[str]) -> dict[str, 
     if not rules:
         return {}
     options = replace(sample.options, exclude=patterns, clean=steps)
-    account = account_of((each.document for each in sample.excerpts), options, sample.skips)
-    return {rule: abs(account.share(rule)) for rule in rules}
+    skips = Skips(options)
+    skips.taken.update(sample.skips.taken)
+    masker = Masker(options, skips)
+    shown = (masker.texts(each.document).masked.decode() for each in sample.excerpts)
+    kept = sum(token_count(text, skips.tokenizer) for text in shown)
+    return {rule: abs(skips.share(rule, kept)) for rule in rules}
 
 
 def _of_the_text(share: float) -> str:

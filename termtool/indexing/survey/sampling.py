@@ -46,19 +46,6 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     return [items[n * len(items) // count] for n in range(count)]
 
 
-class _SkipsWithExamples(Skips):
-    """It also keeps the first text that each rule takes."""
-
-    @cached_property
-    def examples(self) -> dict[str, str]:
-        return {}
-
-    def took(self, rule: str, text: str) -> None:
-        super().took(rule, text)
-        if text.strip():
-            self.examples.setdefault(rule, text.strip())
-
-
 class Excerpt(NamedTuple):
     """What has been read of one file."""
 
@@ -86,13 +73,13 @@ class Sample:
 
     files: list[SourceFile]  # all of the corpus
     options: IndexOptions
-    skips: _SkipsWithExamples
+    skips: Skips
     excerpts: list[Excerpt] = field(default_factory=list)
     warned: list[Message] = field(default_factory=list)
 
     @classmethod
     def of(cls, files: list[SourceFile], options: IndexOptions) -> "Sample":
-        sample, cost = cls(files, options, _SkipsWithExamples(options)), 0.0
+        sample, cost = cls(files, options, Skips(options)), 0.0
         chosen = spread(files, _FILES)
         # In the order 0, 32, 16, 48, 8, ..., the files are spread out wherever the budget ends.
         order = sorted(range(len(chosen)), key=lambda number: f"{number:08b}"[::-1])

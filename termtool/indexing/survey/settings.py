@@ -28,7 +28,3 @@ def example(text: str) -> str:
     if len(line) > _EXAMPLE_CHARACTERS:
         line = line[:_EXAMPLE_CHARACTERS].rsplit(" ", 1)[0] + "..."
     return f'"{line}"'
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}" if share >= 0.0005 else "under 0.1%"

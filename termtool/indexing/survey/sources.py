@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from termtool.base.errors import DataError
+from termtool.indexing.messages.account import percent
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.survey.sampling import Sample
-from termtool.indexing.survey.settings import Omission, Setting, percent
+from termtool.indexing.survey.settings import Omission, Setting
 from termtool.sources.files import SourceFile
 from termtool.sources.finding import Finder, expanded
 from termtool.sources.formats import compression_of, extension_of, is_known

@@ -9,8 +9,8 @@ from termtool.base.messages import tell, warn
 from termtool.indexing.documents.metadata import Metadata, Subject, lone_table
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.survey import advice
+from termtool.indexing.survey.advice import date_formats
 from termtool.indexing.survey.columns import id_field, text_field
-from termtool.indexing.survey.dates import date_formats
 from termtool.indexing.survey.rules import ELEMENTS, drops, holds_the_text, text_rules
 from termtool.indexing.survey.sampling import Sample
 from termtool.indexing.survey.settings import Offer, Omission, Setting

@@ -12,9 +12,8 @@ from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import DataError
 from termtool.indexing.masking import Masker, Texts
 from termtool.indexing.tagging.mending import Reading
-from termtool.indexing.tagging.paragraphs import Paragraph
+from termtool.indexing.tagging.paragraphs import STRETCH_BYTES, Paragraph, stretches_of
 from termtool.indexing.tagging.parsing import COLUMNS, HEAD, LAYERS, OPENS, UNKNOWN, Analysis
-from termtool.indexing.tagging.stretches import STRETCH_BYTES, stretches_of
 from termtool.sources.readers.document import NO_HEAD, Annotation, Document
 from termtool.store.labels import Labels, pack
 from termtool.store.spool import Spool

@@ -2,6 +2,7 @@
 
 Line ends and runs of spaces would be tokens to spaCy, and would change its parse. A paragraph is
 cut from the *masked* text, in which --exclude and --clean have left spaces and padding.
+A long document comes in *stretches*, so that the tags of a whole book are never in memory at once.
 """
 
 import re
@@ -13,6 +14,8 @@ import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.characters import PARAGRAPH_SEPARATOR
+from termtool.indexing.masking import Masker, Texts
+from termtool.sources.readers.document import Document, has_letter_or_digit
 from termtool.tokens.cleaning import PADDING
 
 LONGEST = 4_000  # characters of one paragraph; the parser's memory grows with them
@@ -28,6 +31,8 @@ _BLANK_LINES = rb"\n(?:(?:[ \t\f\v\r]|\xc2\xa0)*\n)+"
 # Where a long paragraph is cut, best first: after a stop that follows no title or initial, after
 # any stop, at a line end, and at a space.
 _CUTS = (r"[^\W\d_A-Z]{3}[.!?][\"'”’»)]*\s|[。！？]", r"[.!?;:]\s", r"\n", r"\s")
+
+STRETCH_BYTES = 1 << 18
 
 
 class Paragraph(NamedTuple):
@@ -48,10 +53,8 @@ class Paragraph(NamedTuple):
         codes = np.frombuffer(f"{self.masked} ".encode("utf-32-le"), "<u4")
         seen = ~_IS_UNSEEN.take(codes, mode="clip")
         offsets = self.start + np.flatnonzero(data & 0xC0 != 0x80)[seen]
-        letters, edges = (
-            np.flatnonzero(~_IS_SPACE.take(codes[seen], mode="clip")),
-            starts_of(lengths),
-        )
+        letters = np.flatnonzero(~_IS_SPACE.take(codes[seen], mode="clip"))
+        edges = starts_of(lengths)
         return np.column_stack((offsets[letters[edges[:-1]]], offsets[letters[edges[1:] - 1] + 1]))
 
 
@@ -102,3 +105,43 @@ def _parts(paragraph: str) -> Iterator[str]:
         yield paragraph[start:end]
         start = end
     yield paragraph[start:]
+
+
+def stretches_of(
+    document: Document, masker: Masker, by_line: bool
+) -> Iterator[tuple[Document, Texts, list[Paragraph]]]:
+    """Each stretch as plain text, with its versions and its paragraphs.
+
+    The whole is masked at once, since --clean and --exclude may look far.
+    """
+    document = document._replace(annotation=None)
+    texts, own = masker.texts(document), []
+    data, masked = texts.source, texts.masked
+    start = characters = lines = 0  # before the stretch in hand
+    for paragraph in paragraphs_of(data, masked, by_line):
+        own.append(paragraph._replace(start=paragraph.start - start))
+        end = paragraph.start + len(paragraph.masked.encode())
+        if end - start >= STRETCH_BYTES and _may_cut(data, masked, end, paragraph):
+            text = data[start:end].decode()
+            yield _stretch(document, text, characters, lines), texts.between(start, end), own
+            start, characters, own = end + 1, characters + len(text) + 1, []
+            lines += text.count("\n") + 1
+    rest = _stretch(document, data[start:].decode(), characters, lines) if start else document
+    yield rest, texts.between(start), own
+
+
+def _may_cut(data: bytes, masked: bytes, end: int, paragraph: Paragraph) -> bool:
+    """The next stretch knows only of a line end before it, and of an empty line at its start."""
+    after = data[end : end + 2]
+    is_plain = after == b"\n\n" or (after[:1] == b"\n" and after[1:].isalnum())
+    return is_plain and masked[end] == data[end] and has_letter_or_digit(paragraph.masked)
+
+
+def _stretch(document: Document, text: str, characters: int, lines: int) -> Document:
+    """The part of a document that has this text, after so many characters and lines."""
+    return document._replace(
+        text=text,
+        first_line=document.first_line + lines,
+        line_marks=document.marks_between(characters, characters + len(text)),
+        continues=document.continues or characters > 0,
+    )

@@ -5,7 +5,7 @@ a table costs little.
 """
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -14,16 +14,15 @@ from typing import NamedTuple
 import numpy as np
 
 from termtool.base.arrays import blocks, starts_of
+from termtool.indexing.garbled import mended_documents
 from termtool.indexing.masking import Masker
-from termtool.indexing.mending import mended_documents
 from termtool.indexing.options import IndexOptions
-from termtool.indexing.tagging.stretches import stretches_of
+from termtool.indexing.tagging.paragraphs import stretches_of
 from termtool.parallel.runtime import Runtime, affordable_jobs, ordered_map
 from termtool.sources.cache import Cache
 from termtool.sources.files import SourceFile
 from termtool.sources.formats import FORMATS
-from termtool.sources.readers.document import Document
-from termtool.sources.readers.streams import read_documents, stream_documents
+from termtool.sources.readers.streams import stream_documents
 from termtool.sources.skips import Skips
 
 _PIECE = 24_000  # characters on average; none has much more than twice as many
@@ -60,11 +59,7 @@ def _of_file(file: SourceFile, options: IndexOptions, cache: Cache) -> Iterator[
     """A paragraph's own hash says whether it ends a piece, so an edit moves no distant cut."""
     skips = Skips(options)
     masker, paragraphs, size, retagged = Masker(options, skips), [], 0, None
-    if FORMATS[file.kind].cached:
-        documents: Iterable[Document] = read_documents(file, options, skips, cache)
-    else:
-        documents = stream_documents(file, options, skips)
-    for document in mended_documents(documents, options):
+    for document in mended_documents(stream_documents(file, options, skips, cache), options):
         retagged = file.name if document.annotation else retagged
         stretches = stretches_of(document, masker, options.split == "line")
         for paragraph in chain.from_iterable(own for _, _, own in stretches):

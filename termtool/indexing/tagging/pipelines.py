@@ -4,12 +4,12 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from termtool.base.errors import UsageError, missing_extra, quoted
+from termtool.sources.cache import versions
 from termtool.sources.files import fingerprint
 from termtool.tokens.lemmas import lemmatizer_version
 
@@ -65,7 +65,7 @@ def find_pipeline(given: str) -> Pipeline:
         language=language,
         name=f"{language}_{name}",
         version=release,
-        spacy_version=version("spacy"),
+        spacy_version=str(versions("spacy")[0]),
         digest=hashlib.sha256(json.dumps(marks).encode()).hexdigest()[:16],
         size=sum(path.stat().st_size for path in files),
         gives_lemmas="lemmatizer" in components,

@@ -5,30 +5,39 @@ one long book uses every core. The scan then finds each paragraph's analysis by 
 """
 
 import json
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import tee
 from pathlib import Path
 
-from termtool.base.errors import UsageError
-from termtool.base.messages import held_messages, note
+from termtool.base.errors import UsageError, listing, plural
+from termtool.base.messages import held_messages, note, tell, warn
 from termtool.base.progress import track
+from termtool.indexing.messages.account import IdleOption
 from termtool.indexing.options import IndexOptions
 from termtool.indexing.tagging.analyses import Analyses, AnalysisCollector
-from termtool.indexing.tagging.cautions import Preview
 from termtool.indexing.tagging.mending import mended_lemmas
 from termtool.indexing.tagging.parsing import Analysis, analyse, unload
-from termtool.indexing.tagging.pieces import pieces_of
+from termtool.indexing.tagging.pieces import Piece, pieces_of
 from termtool.indexing.tagging.pipelines import Pipeline
 from termtool.parallel.runtime import Runtime, ordered_map
 from termtool.sources.cache import Cache, key_of
 from termtool.sources.files import SourceFile
+from termtool.tokens.languages import name_of
+from termtool.tokens.stop_lists import LANGUAGES, guess_language, stop_list
 
 _FORMAT = 1  # raise it when the same paragraphs would give another Analysis
 _TASK = 32_000  # characters for a worker at a time, which take it about half a second
 _WORKER_BYTES = 185 << 20  # an interpreter, spaCy and a batch; the pipeline's files come on top
 _OWN_BYTES = 64 << 20  # of the process that deals out the tasks
 _MANY_TASKS = 60  # for one worker; with fewer, idle cores cost under half a minute
+
+_SAMPLE_CHARACTERS = 1_000  # from the start of each piece
+_SAMPLE_TYPES = 20_000  # after so many distinct words, the sample is large enough
+_FEWEST_TYPES = 50  # and with fewer it tells nothing
+_FOREIGN = 0.1  # of the tokens; a language's function words make up more of its own texts
 
 
 def tag_sources(
@@ -58,10 +67,13 @@ def tag_sources(
                 else:
                     yield piece.paragraphs
 
+    count = 0
     # The tasks wait in a file, since the time left is known only when all have been counted.
     with open(scratch / "untagged", "w+", encoding="ascii") as waiting:
         with held_messages():  # the scan reads it all again, and warns
-            count = sum(waiting.write(f"{json.dumps(task)}\n") > 0 for task in _tasks(untagged()))
+            for task in _tasks(untagged()):
+                waiting.write(f"{json.dumps(task)}\n")
+                count += 1
         preview.check(pipeline)
         waiting.seek(0)
         sent, tasks = tee((pipeline, json.loads(line)) for line in waiting)
@@ -111,3 +123,39 @@ def _tasks(pieces: Iterable[list[str]]) -> Iterator[list[list[str]]]:
             task, size = [], 0
     if task:
         yield task
+
+
+class Preview:
+    """What is known of the texts before they are tagged, while it is still cheap to stop."""
+
+    def __init__(self) -> None:
+        self._words: Counter[str] = Counter()
+        self._retagged: dict[str, None] = {}
+
+    def add(self, piece: Piece) -> None:
+        if piece.retagged:
+            self._retagged[piece.retagged] = None
+        if len(self._words) < _SAMPLE_TYPES:
+            sample = " ".join(piece.paragraphs)[:_SAMPLE_CHARACTERS]
+            self._words.update(re.findall(r"\w+", sample.lower()))
+
+    def check(self, pipeline: Pipeline) -> None:
+        own, words = name_of(pipeline.language), self._words
+        if own in LANGUAGES and len(words) >= _FEWEST_TYPES:
+            is_foreign = sum(words[word] for word in stop_list(own)) < _FOREIGN * words.total()
+            if is_foreign and (other := guess_language(words)):
+                raise UsageError(
+                    f"the texts are {other.title()}, and {pipeline.name} is for {own.title()}; "
+                    "give --tag a pipeline for their language"
+                )
+        if names := list(self._retagged):
+            warn(
+                f"--tag replaces the tokens and tags that {plural(len(names), 'file')} had "
+                f"({listing(names)}); to keep those, drop it"
+            )
+        if not pipeline.gives_sketch:
+            text = (
+                f"{pipeline.name} will give no word sketch; for that, use one with a tagger, "
+                "and a parser with the labels of Universal Dependencies or spaCy's own"
+            )
+            tell(IdleOption(text))  # `similar --file` does not repeat this sort

@@ -1,7 +1,8 @@
 """What a reader makes of a file."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from itertools import count
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,11 @@ class LabelColumn(NamedTuple):
 
     def take(self, rows: Array | slice) -> "LabelColumn":
         return LabelColumn(self.labels, self.codes[rows])
+
+    def pruned(self) -> "LabelColumn":
+        """The same strings, with only the labels that they use."""
+        used, codes = np.unique(self.codes, return_inverse=True)
+        return LabelColumn([self.labels[code] for code in used.tolist()], codes.astype(np.intc))
 
     def map(self, function: Callable[[str], str]) -> "LabelColumn":
         return LabelColumn(list(map(function, self.labels)), self.codes)
@@ -74,3 +80,18 @@ class Document(NamedTuple):
     # A long document may come in stretches, so that it need not fit in memory. Each after the
     # first `continues` it on a new line, with a new sentence; after an empty line, a paragraph.
     continues: bool = False
+
+    @classmethod
+    def of_parts(cls, name: str, parts: Sequence[tuple[int, str]], gap: str) -> "Document":
+        """From pages, paragraphs or lines, each with the number that is the `line` of its words."""
+        starts = accumulate((len(text) + len(gap) for _, text in parts), initial=0)
+        marks = [(start, number) for start, (number, _) in zip(starts, parts, strict=False)]
+        return cls(name, gap.join(text for _, text in parts), line_marks=marks)
+
+    def marks_between(self, start: int, end: int) -> Array:
+        """The line marks that hold for these characters, counted from the first of them."""
+        marks = self.line_marks
+        first, last = (bisect_right(marks, at, key=lambda mark: mark[0]) for at in (start, end - 1))
+        own = np.array(marks[max(first - 1, 0) : last], np.intc).reshape(-1, 2)
+        own[:, 0] = np.maximum(own[:, 0] - start, 0)
+        return own

@@ -137,9 +137,8 @@ def _shown(
 ) -> tuple[str, _Marks]:
     """The text of a part in HTML, with the lines of the HTML as lines of the file."""
     events = page_events(html.encode(errors="replace"), name, None, Skips(options), is_part=True)
-    (page,) = documents_of(
-        events, name, SourceOptions(drop=options.drop), account := Skips(options)
-    )
+    account = Skips(options)
+    (page,) = documents_of(events, name, SourceOptions(drop=options.drop), account)
     skips.taken.update(account.taken)
     starts = _line_starts(html)
     own = page.line_marks if len(page.line_marks) else zip(_line_starts(page.text), count(1))

@@ -5,18 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import IO, Any
 
-from termtool.base.errors import DataError, listing, quoted
+from termtool.base.errors import DataError, listing, missing_extra, quoted
 from termtool.sources import skips as reasons
 from termtool.sources.decoding import open_text, read_whole, stream_lines, with_lf
-from termtool.sources.fields import Record, as_text, field_name, flat, members
-from termtool.sources.files import READ_ERRORS, SourceFile, opened
+from termtool.sources.fields import Record, as_text, field_name, flat, members, plain_value
+from termtool.sources.files import READ_ERRORS, SourceFile, check_expansion, opened
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
 from termtool.sources.readers.json_layout import EACH, Layout, choices_in, layout_of
 from termtool.sources.readers.json_records import JsonCursor, cut_lines, records_by_line
-from termtool.sources.readers.parquet import parquet_records
 from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable
 from termtool.sources.tables import Content, read_fields
@@ -27,6 +26,8 @@ _PASSAGES = "passed over, as passages that termtool wrote; to index it, name it 
 _RUN_CHARACTERS, _RECORD_CHARACTERS = 1 << 17, 100  # in a run; and for a record besides its values
 _FAULTS: tuple[type[Exception], ...] = (DataError, *READ_ERRORS)
 _Numbered = Iterable[tuple[int, Record]]  # records, each with the line on which it starts
+
+_PARQUET_ROWS = 256  # that are unpacked at a time
 
 
 class NoTextField(Unusable):
@@ -123,7 +124,7 @@ class RecordReader:
                 else:
                     is_on_disk = file.seekable() and (source.copy or not source.member)
                     whole = file if is_on_disk else io.BytesIO(read_whole(file, name))
-                    found = enumerate(parquet_records(whole, name), 1)
+                    found = enumerate(_parquet_records(whole, name), 1)
                 yield from _in_runs(self._documents(found, name, plain, self._id, skips))
         else:
             if source.kind == "json" or "." in self._texts[0]:
@@ -283,3 +284,27 @@ def _no_field(file: str, line: int, role: str, name: str, present: list[str]) ->
         f"{file}, line {line}: there is no field {name}; "
         f"pass --{role}-field with one of: {listing(present, 20)}"
     )
+
+
+def _parquet_records(file: IO[bytes], name: str) -> Iterator[Record]:
+    """Columns that hold bytes, as those of pictures and sounds do, are left out."""
+    try:
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+    except ImportError:
+        reason = str(missing_extra("parquet", "reading Parquet"))
+        raise Unusable(f"{name}: {reason}", reason) from None
+    packed, count, size = file.seek(0, 2), 0, 0
+    try:
+        table = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        check_expansion(name, packed, sum(group.total_byte_size for group in groups))
+        columns = [each.name for each in table.schema_arrow if "binary" not in str(each.type)]
+        for batch in table.iter_batches(_PARQUET_ROWS, columns=columns, use_threads=False):
+            check_expansion(name, packed, size := size + batch.nbytes)  # rows may share a value
+            yield from map(plain_value, batch.to_pylist())
+            count += batch.num_rows
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        cause = str(error).partition("\n")[0]
+        reason = f"damaged at or after row {count + 1:,}, or not Parquet ({cause}); replace it"
+        raise Unusable(f"{name} is {reason}", reason) from None

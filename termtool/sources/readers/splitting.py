@@ -6,8 +6,9 @@ Tom: Only me.                                           talk.txt#2  "Only me."  
 """
 
 import re
-from bisect import bisect_right
 from typing import NamedTuple
+
+import numpy as np
 
 from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.base.errors import UsageError, plural, quoted
@@ -96,8 +97,6 @@ def _as_line_ends(gap: re.Match[str]) -> str:
 
 def _book_of(text: str) -> str:
     """The text with a space for each character of its licence. Cleaning leaves one for a byte."""
-    import numpy as np
-
     if (book := cleaned(text, ["gutenberg"])) == text:
         return text
     data, kept = (np.frombuffer(each.encode(errors="replace"), np.uint8) for each in (text, book))
@@ -106,7 +105,5 @@ def _book_of(text: str) -> str:
 
 def _part(whole: Document, start: int, end: int, line: int) -> Document:
     """A stretch of the text, which starts on this line of it, with the marks that hold for it."""
-    marks = whole.line_marks
-    first, last = (bisect_right(marks, at, key=lambda mark: mark[0]) for at in (start, end - 1))
-    own = [(max(at - start, 0), number) for at, number in marks[max(first - 1, 0) : last]]
-    return whole._replace(text=whole.text[start:end], first_line=line, line_marks=own)
+    marks = whole.marks_between(start, end)
+    return whole._replace(text=whole.text[start:end], first_line=line, line_marks=marks)

@@ -51,13 +51,13 @@ _WORD = re.compile(r"[^\W\u2e80-\u9fff]+|\w")  # in Chinese and Japanese, each c
 
 
 def stream_documents(
-    source: SourceFile, options: SourceOptions, skips: Skips
+    source: SourceFile, options: SourceOptions, skips: Skips, cache: Cache = NO_CACHE
 ) -> Iterator[Document]:
     """What `index` reads, with its errors. A file that is skipped may have given some already."""
     if source.holds_records:
         yield from RecordReader(options).records(source, skips)
     elif not source.is_cut:
-        yield from read_documents(source, options, skips)
+        yield from read_documents(source, options, skips, cache)
     else:
         try:
             for piece in cut(source, options, skips):

@@ -59,8 +59,7 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         spans = match_spans(pattern, markup, name).tolist() if pattern else []
         return any(start == 0 and end >= len(markup.rstrip().encode()) for start, end in spans)
 
-    shown: list[str] = []
-    marks, length = [], 0
+    shown = []
     for cue, repeated in zip(cues, repeats, strict=True):
         lines = [line for line in cue.head if pattern and is_taken(" ".join(line.words))]
         for line in cue.lines:
@@ -69,10 +68,8 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         for number, words, voice in lines:
             if words:
                 labels = (f"{voice}: ", f"<v {voice}>") if voice else ()
-                marks.append((length, number))
-                shown.append(next(filter(is_taken, labels), "") + " ".join(words))
-                length += len(shown[-1]) + len("\n")
-    return [Document(name, "\n".join(shown), line_marks=marks)]
+                shown.append((number, next(filter(is_taken, labels), "") + " ".join(words)))
+    return [Document.of_parts(name, shown, "\n")]
 
 
 def _cues(text: str, times_words: bool) -> Iterator[_Cue]:

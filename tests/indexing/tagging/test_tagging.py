@@ -15,7 +15,7 @@ from conftest import SAMPLES, write_files
 from termtool.index.heads import heads_of
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
-from termtool.indexing.tagging import parsing, pieces, pipelines, stage, stretches
+from termtool.indexing.tagging import parsing, pieces, pipelines, stage
 from termtool.indexing.tagging.mending import Reading, mended_lemmas
 
 MODEL = "en_core_web_sm"
@@ -169,7 +169,7 @@ def test_a_document_in_stretches_gives_the_same_index(tt, monkeypatch, split):
     options = *TAG, "--split", split, "--clean", "html", "--exclude", "(?s)owners.{12}"
     tt.index(files, *options)
     whole = stored()
-    monkeypatch.setattr(stretches, "STRETCH_BYTES", 1)
+    monkeypatch.setattr("termtool.indexing.tagging.paragraphs.STRETCH_BYTES", 1)
     tt("index", "texts", *options)
     assert stored() == whole
 

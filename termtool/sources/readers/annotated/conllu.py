@@ -18,12 +18,7 @@ from termtool.sources.readers.annotated.composer import (
     Words,
     compose,
 )
-from termtool.sources.readers.annotated.outline import (
-    Outline,
-    Section,
-    after_last_word,
-    cut_by,
-)
+from termtool.sources.readers.annotated.outline import Outline, Section, after_last_word, cut_by
 from termtool.sources.readers.document import NO_HEAD, Document, LabelColumn
 from termtool.sources.readers.pieces import Blocks, FilePiece
 from termtool.sources.skips import Skips, Unusable

@@ -220,31 +220,21 @@ def in_stretches(document: Document) -> Iterator[Document]:
         yield document
         return
     text, (_, layers, sentences, _) = document.text, document.annotation
-    spans, firsts = (
-        np.asarray(document.annotation.spans),
-        np.asarray([] if sentences is None else sentences, int),
-    )
-    marks = np.asarray(document.line_marks, np.intc).reshape(-1, 2)
+    spans = np.asarray(document.annotation.spans)
+    firsts = np.asarray([] if sentences is None else sentences, int)
     for start, end in pairwise([0, *_cuts(text, spans, firsts), len(text)]):
         if start and text[start] != PARAGRAPH_SEPARATOR:
             start += 1  # a line end takes the place of that space
         first, last = np.searchsorted(spans[:, 0], (start, end))
         own = slice(first, last)
         opening = firsts[(first <= firsts) & (firsts < last)] - first
-        columns = {name: _part(LabelColumn.of(labels), own) for name, labels in layers.items()}
-        low, high = np.searchsorted(marks[:, 0], (start, end), "right")
+        columns = {name: LabelColumn.of(each).take(own).pruned() for name, each in layers.items()}
         yield document._replace(
             text=text[start:end],
-            line_marks=(marks[max(low - 1, 0) : high] - np.array((start, 0), np.intc)).clip(0),
+            line_marks=document.marks_between(start, end),
             annotation=Annotation(spans[own] - start, columns, opening if len(opening) else None),
             continues=bool(start),
         )
-
-
-def _part(column: LabelColumn, rows: slice) -> LabelColumn:
-    """These rows, with only the labels that they use."""
-    labels, codes = LabelColumn.of(column.take(rows).strings())
-    return LabelColumn(labels, codes.astype(np.intc))
 
 
 def _cuts(text: str, spans: Array, sentences: Array) -> Iterator[int]:

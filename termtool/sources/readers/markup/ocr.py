@@ -107,10 +107,8 @@ def alto_words(events: Iterable[Event]) -> Iterator[Event]:
             yield event
         elif isinstance(event, StartTag):
             attributes = {key.lower(): value for key, value in event.attributes.items()}
-            event.role, event.hidden = (
-                _ALTO_ROLES.get(event.name, Role.INLINE),
-                event.name in _ALTO_HIDDEN,
-            )
+            event.role = _ALTO_ROLES.get(event.name, Role.INLINE)
+            event.hidden = event.name in _ALTO_HIDDEN
             if event.name == "hyp" and not given_whole:
                 event.role, line_is_joined = Role.JOIN, True
             elif event.name == "textline" and line_is_joined:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from termtool.sources.options import SourceOptions
 from termtool.sources.readers.document import Document
-from termtool.sources.readers.markup import html, ocr, tei, tei_words
+from termtool.sources.readers.markup import html, ocr, tei
 from termtool.sources.readers.markup.elements import documents_of
 from termtool.sources.readers.markup.events import EndTag, Event, Role, StartTag, roles
 from termtool.sources.readers.markup.xml_parser import XmlSource
@@ -67,8 +67,8 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         events = _as_article(events)
     else:
         events = tei.one_reading(events, options.reading, xml)
-        if tei_words.has_labelled_words(xml):
-            events, keeps_lines = tei_words.with_words(events, xml), False
+        if tei.has_labelled_words(xml):
+            events, keeps_lines = tei.with_words(events, xml), False
         is_wanted = "none" in options.drop or options.split_element == "speaker"
         if not is_wanted and tei.has_speaker_labels(xml):
             unwanted.append("speaker")

@@ -63,9 +63,9 @@ def _as_text(events: Iterable[Event], styles: NamedStyles) -> Iterator[Event]:
             elif name == "section":
                 event.hidden = event.concealed = event.attribute("display") == "none"
             elif name.startswith("hidden-") and event.attribute("is-hidden") == "true":
-                (
-                    paragraphs[-1] if name == "hidden-paragraph" and paragraphs else event
-                ).hidden = True
+                hides_all = name == "hidden-paragraph" and paragraphs
+                element = paragraphs[-1] if hides_all else event
+                element.hidden = True
             stack.append(event)
             if event.role is Role.PARAGRAPH:
                 paragraphs.append(event)

@@ -105,16 +105,14 @@ def by_paragraph(
     """Documents in which a word's `line` is the number of its paragraph."""
     documents, number = [], 0
     for document in documents_of(events, name, options, skips):
-        paragraphs, marks, length = [], [], 0
+        paragraphs = []
         for paragraph in document.text.split(PARAGRAPH_SEPARATOR):
             lines = (" ".join(line.split()) for line in paragraph.split("\n"))
             if text := "\n".join(filter(None, lines)):
                 number += 1
-                marks.append((length, number))
-                paragraphs.append(text)
-                length += len(text) + len("\n\n")
-        text = "\n\n".join(paragraphs)
-        documents.append(Document(document.name, text, fields=document.fields, line_marks=marks))
+                paragraphs.append((number, text))
+        numbered = Document.of_parts(document.name, paragraphs, "\n\n")
+        documents.append(numbered._replace(fields=document.fields))
     if not number:
         raise Unusable("no text in it; if it holds pictures of pages, they need OCR")
     return documents

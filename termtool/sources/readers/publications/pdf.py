@@ -44,12 +44,8 @@ def read(data: bytes, name: str, options: SourceOptions, skips: Skips) -> list[D
         raise Unusable(f"a PDF with no text, such as a scan; {_OCR}")
     if blank > len(pages) / 2:
         skips.caution(name, f"most pages have no text; if they are scans, {_OCR}")
-    marks, length = [], 0
-    for number, page in enumerate(pages, 1):
-        if page:
-            marks.append((length, number))
-            length += len(page) + len("\n")
-    return [Document(name, "\n".join(filter(None, pages)), line_marks=marks)]
+    numbered = [(number, page) for number, page in enumerate(pages, 1) if page]
+    return [Document.of_parts(name, numbered, "\n")]
 
 
 def _check_streams(data: bytes) -> None:
