@@ -6,13 +6,15 @@ spreadsheet does to them make no difference. A hit is looked for in four ways, i
 1. at its own position, if all the hits of its document are still at theirs;
 2. wherever its centre stands in the same context, if that is the case in one place only;
 3. among several such places, by where the hits before and after it have gone;
-4. where its centre stands in much the same context, if no other place comes near.
+4. where its centre stands in much the same context, if no other place comes near, and if hardly a
+   word of its own sentence has changed. One that differs more may be another in like words.
 """
 
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,6 +23,7 @@ import numpy as np
 from termtool.base.arrays import Array, starts_of
 from termtool.index.index import Index
 from termtool.index.text.passages import Passages
+from termtool.tokens.rule import Tokenizer
 
 Place = tuple[int, int]  # a hit's start and end in the corpus
 
@@ -39,6 +42,11 @@ _NEAR = 500  # bytes
 # The share of its context that an edited line must keep: if its centre is near where it is expected
 # and between the same two words, and if not. No other place may come within the lead.
 _IN_PLACE, _ELSEWHERE, _LEAST_LEAD = 0.45, 0.75, 0.25
+# One word of a line's own sentence may have changed, or one in so many: on the very spot where the
+# hit is expected, and anywhere else.
+_ONE_IN_ON_THE_SPOT, _ONE_IN_ELSEWHERE = 4, 12
+_SPOT = 3  # tokens on each side
+_SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？]")
 
 
 class Saved(NamedTuple):
@@ -121,7 +129,7 @@ class _Document:
     """The letters of one document. An offset counts their bytes, and a token is one of its own."""
 
     def __init__(self, index: Index, document: int) -> None:
-        passages = Passages(index)
+        self._passages = passages = Passages(index)
         first, last = passages.document_span(document)
         data = _WIDE_MARKS.sub(lambda mark: b" " * len(mark[0]), passages.raw(first, last))
         self._letters = _letters(data)
@@ -204,8 +212,23 @@ class _Document:
                 is_enough = likeness >= (_IN_PLACE if is_in_place else _ELSEWHERE)
                 ranked.append((likeness, offset, is_enough))
         (best, offset, is_enough), (second, *_), *_ = sorted(ranked, reverse=True)
-        is_clear = is_enough and best - second >= _LEAST_LEAD
-        return set(self._places([offset], length)) if is_clear else set()
+        if not is_enough or best - second < _LEAST_LEAD:
+            return set()
+        (place,) = self._places([offset], length)
+        return {place} if self._has_sentence(hit.saved, place, self._origin + token) else set()
+
+    def _has_sentence(self, saved: Saved, place: Place, expected: int) -> bool:
+        """Whether the text here has nearly all the words that the line has of its own sentence."""
+        terms, between, (start, end) = Tokenizer().terms, self._passages.between, place
+        (first, _), (_, last) = self._passages.byte_spans(np.array([start, end - 1]))
+        reach = 4 * len(saved.left + saved.right)  # bytes
+        # Each side is read away from the centre.
+        left = terms(_SENTENCE_END.split(saved.left)[-1])[::-1]
+        right = terms(_SENTENCE_END.split(saved.right)[0])
+        changes = _changes(left, terms(between(max(first - reach, 0), first))[::-1])
+        changes += _changes(right, terms(between(last, last + reach)))
+        one_in = _ONE_IN_ON_THE_SPOT if abs(start - expected) <= _SPOT else _ONE_IN_ELSEWHERE
+        return changes <= max(len(left + right) // one_in, 1)
 
     def _offsets_of(self, letters: bytes) -> Array:
         """Where these letters stand. Centres that start alike share the work."""
@@ -242,3 +265,10 @@ def _share_kept(saved: bytes, text: bytes) -> float:
     """The share of the saved runs of four letters that the text has; a half if there are none."""
     runs = [saved[n : n + 4] in text for n in range(len(saved) - 3)]
     return sum(runs) / len(runs) if runs else 0.5
+
+
+def _changes(saved: list[str], words: list[str]) -> int:
+    """How many of the saved words the first of these lack, and in how many places they add some."""
+    matcher = SequenceMatcher(None, saved, words[: len(saved) + 2], autojunk=False)
+    edits = (edit for edit in matcher.get_opcodes() if edit[0] != "equal")
+    return sum(max(end - start, 1) for _, start, end, _, _ in edits if start < len(saved))

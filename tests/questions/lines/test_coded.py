@@ -125,6 +125,31 @@ def test_the_next_sentence_does_not_inherit_the_code_of_one_that_starts_alike(tt
     assert codes(tt) == {"came": "2"}
 
 
+@pytest.mark.parametrize(
+    ("coded_one", "twin"),
+    [
+        (
+            "The total ordinary expenses of the Government for that fiscal year were quite small.",
+            "The ordinary receipts of the Government for that fiscal year were quite small.",
+        ),
+        (
+            "We are ready to work with you to that end. Government must not face a future alone.",
+            "We are ready to work with you to that end. Government must not lose its capacity.",
+        ),
+    ],
+)
+def test_a_sentence_in_almost_the_same_words_does_not_inherit_a_code(tt, coded_one, twin):
+    opening = "Nobody who knows our Government can doubt it for long. "
+    between = " This was reported to both houses in the spring. "
+    tt.index({"a.txt": opening + twin + between + coded_one})
+    tt("kwic", "government", "-o", "coded.csv")
+    first, _, last = read("coded.csv")
+    write([first | {"code": "kept"}, last | {"code": "deleted"}])
+    tt.index({"a.txt": opening + twin + between})
+    assert list(codes(tt).values()) == ["kept"]
+    assert "1 row that cannot be found" in tt("kwic", "--from", "coded.csv").err
+
+
 def test_random_edits_never_move_a_code_to_another_hit(tt):
     """Each hit is followed by a token that no one else has, so that a stray can be seen."""
     rng = random.Random(0)
