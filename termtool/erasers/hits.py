@@ -1,14 +1,16 @@
 """Hits: the matches of an eraser's words or patterns, each with the window that it keeps."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from termtool.base.arrays import Array, changes
 from termtool.index.spans import Spans
 from termtool.index.text.units import windows
-from termtool.patterns.query import BoundPattern, Matches
+
+if TYPE_CHECKING:
+    from termtool.patterns.query import BoundPattern, Matches
 
 
 class Hits(NamedTuple):
@@ -20,7 +22,7 @@ class Hits(NamedTuple):
     window_ends: Array
 
     @classmethod
-    def around(cls, query: BoundPattern, found: Matches, left: int, right: int) -> "Hits":
+    def around(cls, query: "BoundPattern", found: "Matches", left: int, right: int) -> "Hits":
         """A query's matches with their windows. A marked slot, if it is there, is the centre."""
         around = windows(query.index, found.starts, found.ends, left, right, query.boundary)
         if found.marks is None:

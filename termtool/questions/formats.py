@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import Field, fields
 from itertools import chain
 from typing import Any
@@ -38,12 +38,14 @@ def text_lines(
     table = chain([names], values) if header else values
     if format == "csv":
         return csv_lines(table)
-    return _joined(table, "\t", _quoted_tsv if in_file else _escaped_tsv)
+    return _tsv_lines(table, in_file)
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> Iterator[str]:
     """Rows of cells. An apostrophe guards a cell that a spreadsheet would take for a formula."""
-    return _joined(rows, ",", _guarded_csv)
+    for row in rows:
+        cells = [_guarded_csv(value) if isinstance(value, str) else plain(value) for value in row]
+        yield ",".join(cells) + "\n"
 
 
 def unguarded(cell: str) -> str:
@@ -52,6 +54,8 @@ def unguarded(cell: str) -> str:
 
 
 def plain(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -59,12 +63,13 @@ def plain(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _joined(
-    rows: Iterable[Iterable[Any]], separator: str, written: Callable[[str], str]
-) -> Iterator[str]:
+def _tsv_lines(rows: Iterable[Iterable[Any]], in_file: bool) -> Iterator[str]:
+    special, written = ('"', _quoted_tsv) if in_file else ("\\", _escaped_tsv)
     for row in rows:
-        cells = [written(value) if isinstance(value, str) else plain(value) for value in row]
-        yield separator.join(cells) + "\n"
+        cells = [value if isinstance(value, str) else plain(value) for value in row]
+        text = "".join(cells)  # one test of the whole row spares nearly every cell its own
+        is_plain = text.isprintable() and special not in text
+        yield "\t".join(cells if is_plain else map(written, cells)) + "\n"
 
 
 def _escaped_tsv(text: str) -> str:

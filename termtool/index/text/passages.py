@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -80,7 +80,7 @@ class Passages:
                 yield self.raw(starts[first], starts[first] + lengths[first])
             else:
                 data = self._text[ranges(starts[first:end], lengths[first:end])].tobytes()
-                yield from (data[a:b] for a, b in pairwise(starts_of(lengths[first:end]).tolist()))
+                yield from [data[a:b] for a, b in pairwise(starts_of(lengths[first:end]).tolist())]
 
     def texts(self, starts: Array, ends: Array) -> Iterator[str]:
         return (data.decode("utf-8", "replace") for data in self.raws(starts, ends))
@@ -155,11 +155,11 @@ class Passages:
             cuts = np.append(opens, closes).reshape(4, -1)
             if whole:
                 self._complete(cuts)
-            pieces = self.texts(cuts[:-1].T.ravel(), cuts[1:].T.ravel())
-            cells = (" ".join(piece.split()) for piece in pieces)
-            for location in self.locations(starts[page], ends[page]):
-                left, centre, right = islice(cells, 3)
-                yield location, left, Marked(centre, [(0, len(centre))]), right
+            pieces = self.raws(cuts[:-1].T.ravel(), cuts[1:].T.ravel())
+            cells = [" ".join(piece.decode("utf-8", "replace").split()) for piece in pieces]
+            centres = [Marked(centre, [(0, len(centre))]) for centre in cells[1::3]]
+            locations = self.locations(starts[page], ends[page])
+            yield from zip(locations, cells[::3], centres, cells[2::3], strict=True)
 
     def _complete(self, cuts: Array) -> None:
         """Move the outer two of each line's four byte offsets to where its words begin and end."""

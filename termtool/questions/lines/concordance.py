@@ -3,25 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, make_dataclass
 from itertools import pairwise
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.base.errors import UsageError
 from termtool.base.marked import Marked
-from termtool.erasers.algebra import Eraser
 from termtool.erasers.hits import Hits
 from termtool.index.index import Index
 from termtool.index.schema import WORD
 from termtool.index.spans import Spans
 from termtool.index.text.passages import PAGE, Location, Passages
 from termtool.index.text.units import windows
-from termtool.patterns.query import BoundPattern, Matches
 from termtool.questions.columns import field_names, widened_type
 from termtool.questions.lines.hit_set import HitSet
 from termtool.questions.lines.options import WIDTH, KwicOptions
 from termtool.questions.question import Answer
+
+if TYPE_CHECKING:  # the lines of a row's evidence need neither erasers nor patterns
+    from termtool.erasers.algebra import Eraser
+    from termtool.patterns.query import BoundPattern, Matches
 
 _HELD = 1 << 21  # hits that are kept while they are counted for a sample
 _KEYS = ("doc", "start", "end")
@@ -70,7 +72,7 @@ class Concordance(Sequence[KwicLine]):
         return cls(hits, contexts, options)
 
     @classmethod
-    def of_pattern(cls, index: Index, query: BoundPattern, options: KwicOptions) -> "Concordance":
+    def of_pattern(cls, index: Index, query: "BoundPattern", options: KwicOptions) -> "Concordance":
         found, alive = _sampled(query, options), index.survivors()
 
         def contexts(numbers: Array) -> tuple[Array, Array]:
@@ -80,7 +82,7 @@ class Concordance(Sequence[KwicLine]):
         return cls(HitSet(index, centres.starts, centres.ends), contexts, options)
 
     @classmethod
-    def of_eraser(cls, index: Index, bound: Eraser, options: KwicOptions) -> "Concordance":
+    def of_eraser(cls, index: Index, bound: "Eraser", options: KwicOptions) -> "Concordance":
         """A line for each centre that survives, with what is kept of its window.
 
         A centre that has no window, as in E(king,10) >> E(crown,0), gets the usual context.
@@ -137,11 +139,11 @@ class Concordance(Sequence[KwicLine]):
         else:
             texts = Passages(self.hits.index).in_context(*hits, whole)
         cells = ([values[n] for n in codes[numbers].tolist()] for codes, values in self._fields)
-        for (location, *sides), *added in zip(texts, *cells, strict=True):
-            yield self.row_type(*location, *sides, *added)
+        for (location, left, centre, right), *added in zip(texts, *cells, strict=True):
+            yield self.row_type(*location, left, centre, right, *added)
 
 
-def by_query(index: Index, queries: Sequence[BoundPattern], options: KwicOptions) -> Answer:
+def by_query(index: Index, queries: Sequence["BoundPattern"], options: KwicOptions) -> Answer:
     """The lines of several patterns in turn, with the pattern as their first column."""
     own = fields(widened_type(KwicLine, field_names(options.fields)))
     # A field of the documents may have the attribute `query`.
@@ -164,8 +166,10 @@ def thinned(count: int, options: KwicOptions) -> Array | slice:
     return np.sort(np.random.default_rng(seed).choice(count, sample, replace=False))
 
 
-def _sampled(query: BoundPattern, options: KwicOptions) -> Matches:
+def _sampled(query: "BoundPattern", options: KwicOptions) -> "Matches":
     """The hits, or a sample of them. If they are too many to hold, they are found twice."""
+    from termtool.patterns.query import Matches
+
     if options.sample is None:
         return query.matches()
     held, counts = [], []
