@@ -38,7 +38,7 @@ def no_names_field() -> Any:
 
 
 def no_numbers_field() -> Any:
-    return option(False, "Leave out numbers.")
+    return option(False, "Leave out numbers.", rare=True)
 
 
 def unit_field() -> Any:

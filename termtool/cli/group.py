@@ -118,8 +118,14 @@ class _Group(click.Group):
 @click.group(
     cls=_Group,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nExample:\n  termtool serve texts/\n  termtool run texts/\n  termtool similar fool",
 )
 @click.version_option(__version__, message="termtool %(version)s")
 def termtool() -> None:
-    """Corpus analysis: concordances, counts, nearest words and documents, and selective erasers."""
+    """Corpus analysis: concordances, counts, nearest words and documents, and selective erasers.
+
+    \b
+    termtool serve texts/    explore a folder of texts in a browser
+    termtool run texts/      or index it, and then ask in the shell:
+    termtool kwic fool
+    termtool kwic --help     every command has options and examples
+    """

@@ -177,7 +177,7 @@ def rows_options(*more_formats: str, npz_takes_rows: bool = True) -> Callable[[F
             type=choice("table", "tsv", "csv", "jsonl", *more_formats),
             help="A table on a terminal, and TSV in a pipe, unless you choose.",
         ),
-        click.option("--no-header", is_flag=True, help="Leave out the column names."),
+        no_header_option,
         click.option(
             "-o",
             "--output",
@@ -209,6 +209,9 @@ def _replaces_index(name: str) -> Callable[[F], F]:
     )
 
 
+no_header_option = click.option(
+    "--no-header", cls=Flag, rare=True, is_flag=True, help="Leave out the column names."
+)
 input_option = click.option(
     "-i", "--input", type=PATH, help="Read this file, not the one in --dir."
 )
@@ -220,16 +223,28 @@ index_options = stacked(input_option, flag_for("where", where_field(), Sequence[
 runtime_options = stacked(
     click.option(
         "--jobs",
+        cls=Flag,
+        rare=True,
         type=click.IntRange(1),
         metavar="N",
         help="Workers.  [default: the cores that this process may use]",
     ),
     click.option(
-        "--memory", type=_size, default="1G", metavar="SIZE", help="The budget of all workers."
+        "--memory",
+        cls=Flag,
+        rare=True,
+        type=_size,
+        default="1G",
+        metavar="SIZE",
+        help="The budget of all workers.",
     ),
 )
 scheduler_option = click.option(
-    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
+    "--scheduler",
+    cls=Flag,
+    rare=True,
+    metavar="ADDRESS",
+    help="Run on the Dask cluster with this scheduler.",
 )
 counts_option = stacked(
     click.option("--counts", type=PATH, help="Weight this table of counts, not an index."),

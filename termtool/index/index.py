@@ -134,7 +134,7 @@ class Index(Layer):
             return self
         if name not in names:
             hint = did_you_mean(name, names) or (
-                "; `termtool index --lemma LANGUAGE` adds lemmas, and CoNLL-U files bring tags"
+                "; `termtool index --lemma LANGUAGE` adds lemmas, and --tag MODEL adds tags too"
             )
             raise UsageError(f"there is no layer {name}; this index has {listing(names)}{hint}")
         other = copy.copy(self)

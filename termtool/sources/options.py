@@ -181,7 +181,7 @@ class SourceOptions(TokenOptions):
         parse=str.lower,
         rare=True,
     )
-    strict: bool = option(False, "Stop at a file that would be skipped.")
+    strict: bool = option(False, "Stop at a file that would be skipped.", rare=True)
     skip_unreadable: bool = option(
         False, "Go on past unreadable files and broken records, count them, and exit with 0."
     )

@@ -19,7 +19,7 @@ class TermOptions(Options):
     """Which terms a matrix keeps. The others leave gaps, so distances never change."""
 
     min_count: int | None = option(None, "Drop rarer terms.  [default: 1]", least=0)
-    stop_words: Sequence[str] = option((), "Words to drop, comma-separated.", "WORDS")
+    stop_words: Sequence[str] = option((), "Words to drop, comma-separated.", "WORDS", rare=True)
     stop_file: str | Path | None = option(
         None, "A file of words to drop; # starts a comment.", rare=True
     )

@@ -51,15 +51,19 @@ class PpmiOptions(MatrixOptions):
         "window", "How far apart a pair may be.", least=1, limit=MAX_WINDOW
     )
     decay: str | None = _ppmi_option(
-        "decay", "How a pair's weight falls with distance.", choices=("flat", "linear", "harmonic")
+        "decay",
+        "How a pair's weight falls with distance.",
+        choices=("flat", "linear", "harmonic"),
+        rare=True,
     )
     direction: str | None = _ppmi_option(
         "direction",
         "The side on which contexts lie; split keeps the two sides apart.",
         choices=("both", "left", "right", "split"),
+        rare=True,
     )
     boundary: str | None = _ppmi_option("boundary", "What no window crosses.", choices=BOUNDARIES)
-    alpha: float = option(0.75, "Context smoothing; 1 is none.", least=0)
+    alpha: float = option(0.75, "Context smoothing; 1 is none.", least=0, rare=True)
     add_k: float = option(
         0.0, "Add this to every count, unseen too.", least=0, most=1e100, rare=True
     )

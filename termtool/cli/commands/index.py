@@ -38,7 +38,7 @@ def index(
     force: bool,
     options: IndexOptions,
 ) -> None:
-    """Read the texts into a positional index.
+    """Read the texts into an index.
 
     SOURCES are folders, files and archives; - is stdin. The texts of PDF, DOCX, ODT, EPUB and XML
     files, and the work of --tag, are kept in a cache under --dir, so that they are made only once.

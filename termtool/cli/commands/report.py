@@ -19,7 +19,7 @@ from termtool.report.options import ReportOptions
 @index_options
 @runtime_options
 def report(session: Session, options: ReportOptions) -> None:
-    """Write one self-contained HTML page about the corpus; it needs the report extra."""
+    """Write one HTML page about the corpus, to share."""
     from termtool.report.page import write_report
 
     index, page = session.index(), session.output or session.dir / "report.html"

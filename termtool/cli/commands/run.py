@@ -11,7 +11,7 @@ from termtool.base.messages import warn
 from termtool.cli.command import command
 from termtool.cli.config import Config, read_config
 from termtool.cli.main import Incomplete, diagnose
-from termtool.cli.params import PATH, choice, runtime_options, scheduler_option
+from termtool.cli.params import PATH, choice, no_header_option, runtime_options, scheduler_option
 from termtool.cli.session import Session
 from termtool.cli.steps import USUAL_DIR, Outcome, Runner, Step, has_question, steps_of, typed_flags
 
@@ -36,7 +36,7 @@ from termtool.cli.steps import USUAL_DIR, Outcome, Runner, Step, has_question, s
     type=choice("table", "tsv", "csv", "jsonl"),
     help="The format of stdout; jsonl ends with an object that says what was done.",
 )
-@click.option("--no-header", is_flag=True, help="Leave out the column names.")
+@no_header_option
 @runtime_options
 @scheduler_option
 def run(
@@ -47,7 +47,7 @@ def run(
     dry_run: bool,
     skip_unreadable: bool,
 ) -> None:
-    """Build what the config asks for, or index a folder.
+    """Index a folder of texts, or build what a config asks for.
 
     The config is termtool.yaml unless you name one. Stages that are up to date are skipped.
     A folder that has no config gets the default index, tfidf and ppmi.

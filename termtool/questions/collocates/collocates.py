@@ -83,6 +83,7 @@ class Collocates(CollocateOptions, HitsQuestion, CountingQuestion):
         None,
         "In place of a pattern, count in what this eraser keeps, less its hits.",
         "ERASER",
+        rare=True,
         spelling="--in",
     )
     why: bool = option(False, "Show a source line for each collocate.")

@@ -21,9 +21,14 @@ class DuplicateOptions(Options):
     """The options of `termtool duplicates`, under the same names."""
 
     shingle: int | None = option(
-        None, "Tokens in a shingle.  [default: 3; in long documents, 8]", least=1, limit=MAX_SHINGLE
+        None,
+        "Compare shingles, or runs, of N tokens.  [default: 3; in long documents, 8]",
+        least=1,
+        limit=MAX_SHINGLE,
     )
-    threshold: float = option(0.1, "The least of the larger containment.", least=0, most=1)
+    threshold: float = option(
+        0.1, "The least share of either document that the other must hold.", least=0, most=1
+    )
     max_docs: int = option(
         1_000,
         "A shingle in more documents is boilerplate: it counts, but makes no pair by itself.",

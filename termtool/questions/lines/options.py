@@ -30,7 +30,9 @@ class KwicOptions(MatchOptions):
         negatable=True,
         rare=True,
     )
-    tags: bool = option(False, "Write each token's label of --layer, or else its pos: dog/NOUN.")
+    tags: bool = option(
+        False, "Write each token's label of --layer, or else its pos: dog/NOUN.", rare=True
+    )
 
     conditions = (
         *only(
