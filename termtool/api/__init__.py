@@ -1,16 +1,12 @@
 """Everything that `import termtool` offers."""
 
-from termtool.api.clusters import (
-    cluster_by_relations,
-    cluster_senses,
-    cluster_themes,
-    find_relations,
-    summarize_themes,
-)
 from termtool.api.compare import (
     changed_words,
+    compare_by_document,
+    compare_erasers,
     contrast_word,
     explain_duplicates,
+    explain_erasers,
     find_duplicates,
     find_keywords,
 )
@@ -27,16 +23,28 @@ from termtool.api.counts import (
     sketch_difference,
     word_sketch,
 )
-from termtool.api.erasers import compare_by_document, compare_erasers, explain_erasers
-from termtool.api.lines import count_by, count_kept, count_total, erase, kwic, show
-from termtool.api.retrieval import explain_passages, search
+from termtool.api.lines import (
+    count_by,
+    count_kept,
+    count_total,
+    erase,
+    explain_passages,
+    kwic,
+    search,
+    show,
+)
 from termtool.api.similar import (
+    cluster_by_relations,
+    cluster_senses,
+    cluster_themes,
     evaluate,
     explain_documents,
     explain_words,
+    find_relations,
     similar_documents,
     similar_styles,
     similar_words,
+    summarize_themes,
 )
 from termtool.base.errors import DataError, TermtoolError, TermtoolWarning, UsageError
 from termtool.erasers.algebra import E, Eraser

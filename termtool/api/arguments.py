@@ -1,18 +1,21 @@
-"""The API's guard against an object, a list or a path that is given where another kind belongs."""
+"""What every public function gets: a guard on its arguments, and rows that print in a notebook."""
 
 import inspect
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields
 from functools import cache, wraps
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
-from termtool.api.results import ResultRows
 from termtool.base.errors import UsageError
 
 _MAKERS = {"Index": "Index(path)", "Model": "open_model(path)", "Eraser": "E(term, width)"}
 _TEXTUAL = {str, Path, NoneType, Sequence[str], Iterable[str]}
+_SHOWN = 10  # rows
 
 
 @cache
@@ -48,3 +51,36 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
 
     guarded.__module__ = "termtool"  # where pickle finds it
     return guarded
+
+
+class ResultRows(Iterator[Any]):
+    """An iterator that prints its next few rows, without using them up."""
+
+    def __init__(self, rows: Iterator[Any], source: str) -> None:
+        self._rows, self._source = rows, source
+        self._ahead: deque[Any] = deque()
+
+    def __next__(self) -> Any:
+        return self._ahead.popleft() if self._ahead else next(self._rows)
+
+    def close(self) -> None:
+        """End the look-up early, as for a generator."""
+        self._ahead.clear()
+        self._rows = iter(())
+
+    def __repr__(self) -> str:
+        self._ahead.extend(islice(self._rows, _SHOWN + 1 - len(self._ahead)))
+        if not self._ahead:
+            return f"<no rows left from {self._source}>"
+        names = [field.name for field in fields(self._ahead[0])]
+        grid = [names, *([_cell(getattr(row, name)) for name in names] for row in self._ahead)]
+        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+        lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in grid[: _SHOWN + 1]]
+        more = ["..."] if len(self._ahead) > _SHOWN else []
+        return "\n".join([f"<rows from {self._source}; list() gives them all>", *lines, *more])
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return repr(value)[1:-1] if isinstance(value, str) else str(value)

@@ -1,13 +1,18 @@
-"""The public functions of `keywords`, `contrast` and `duplicates`."""
+"""The public functions of `keywords`, `contrast`, `duplicates` and `compare-erasers`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from termtool.api.asking import rows_of
+from termtool.erasers.algebra import Eraser
+from termtool.erasers.compare.comparison import Comparison, DocumentComparison
+from termtool.erasers.compare.violations import Breach
 from termtool.index.index import Index
 from termtool.parallel.runtime import Runtime
 from termtool.questions.compare.contrast import Contrast, ContrastOptions
 from termtool.questions.compare.duplicates import DuplicateOptions, Duplicates
+from termtool.questions.compare.erasers import CompareErasers
 from termtool.questions.compare.key_terms import KeyTerm
 from termtool.questions.compare.keywords import KeywordOptions, Keywords
 from termtool.questions.compare.meaning_change import ChangedWord
@@ -15,6 +20,8 @@ from termtool.questions.compare.shared_wording import Duplicate, SharedPassage
 from termtool.questions.compare.word_contrast import Associate
 
 Filters = str | Sequence[str]
+Erasers = Iterable[Eraser | str]
+Names = Mapping[str, str] | None
 
 
 def find_keywords(
@@ -74,3 +81,48 @@ def explain_duplicates(
 ) -> Iterator[SharedPassage]:
     """The longest `passages` (0 is all) that each of those pairs shares."""
     return rows_of(Duplicates.of(options, why=True, passages=passages), index)
+
+
+def compare_erasers(
+    index: Index,
+    erasers: Erasers,
+    *,
+    names: Names = None,
+    boundary: str | None = None,
+    hits: str | None = None,
+) -> list[Comparison]:
+    """A row for each pair. `names` are the named erasers that the texts may use."""
+    return list(_pairs(index, erasers, names, boundary=boundary, hits=hits))
+
+
+def compare_by_document(
+    index: Index,
+    erasers: Erasers,
+    *,
+    names: Names = None,
+    boundary: str | None = None,
+    hits: str | None = None,
+) -> Iterator[DocumentComparison]:
+    """A row for each pair in each document."""
+    return _pairs(index, erasers, names, per_doc=True, boundary=boundary, hits=hits)
+
+
+def explain_erasers(
+    index: Index,
+    erasers: Erasers,
+    *,
+    top: int = 5,
+    names: Names = None,
+    boundary: str | None = None,
+    hits: str | None = None,
+) -> Iterator[Breach]:
+    """The first `top` (0 is all) passages that break each claim about each pair.
+
+    A claim that holds here, but not in every document, gets a made-up counter-example.
+    """
+    return _pairs(index, erasers, names, why=True, top=top, boundary=boundary, hits=hits)
+
+
+def _pairs(index: Index, erasers: Erasers, names: Names, **options: Any) -> Iterator[Any]:
+    texts = [erasers] if isinstance(erasers, str) else list(map(str, erasers))
+    return rows_of(CompareErasers(expressions=texts, **options), index, names)

@@ -1,6 +1,6 @@
-"""Concordances, texts, and what an eraser keeps."""
+"""Concordances, searches, texts, and what an eraser keeps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from termtool.api.asking import rows_of
@@ -14,6 +14,7 @@ from termtool.questions.lines.kwic import Kwic
 from termtool.questions.lines.options import KwicOptions
 from termtool.questions.lines.reading import TextLine
 from termtool.questions.lines.show import Show, is_expression
+from termtool.questions.search.search import Hit, PassageShare, Search, SearchOptions
 
 
 def kwic(
@@ -91,3 +92,39 @@ def count_by(
 
 def _erased(index: Index, eraser: Eraser | str, **options: Any) -> Iterator[Any]:
     return rows_of(Erase(expression=str(eraser), **options), index)
+
+
+def search(
+    index: Index,
+    queries: str | Mapping[str, str],
+    options: SearchOptions | None = None,
+    *,
+    snippets: bool = True,
+    on_feedback: Callable[[str, list[str]], None] | None = None,
+    by_document: bool = False,
+) -> Iterator[Hit]:
+    """The best documents or passages for a query, or for each of several queries by their ids.
+
+    Among several queries, one that cannot be ranked gets a warning, and the rest their answers.
+    `on_feedback` is called with each query's id and the terms that feedback has added to it.
+    With `by_document`, documents are ranked: by their best passages, if the options ask for those.
+    """
+    question = Search.of(
+        options,
+        batch=_by_id(queries),
+        snippets=snippets,
+        on_feedback=on_feedback,
+        by_document=by_document,
+    )
+    return rows_of(question, index)
+
+
+def explain_passages(
+    index: Index, queries: str | Mapping[str, str], options: SearchOptions | None = None
+) -> Iterator[PassageShare]:
+    """The best passages, with a row for each part of a passage's score, the largest first."""
+    return rows_of(Search.of(options, batch=_by_id(queries), passages=True, why=True), index)
+
+
+def _by_id(queries: str | Mapping[str, str]) -> Mapping[str, str]:
+    return {queries: queries} if isinstance(queries, str) else queries

@@ -35,10 +35,15 @@ class Spans:
         return cls(starts, ends) if filled.all() else cls(starts[filled], ends[filled])
 
     @classmethod
+    def covering(cls, starts: Array, ends: Array) -> "Spans":
+        """The same for runs in any order."""
+        # A union is the same whichever end goes with which start. Stable sorts merge sorted runs.
+        return cls.of(np.sort(starts, kind="stable"), np.sort(ends, kind="stable"))
+
+    @classmethod
     def union(cls, parts: Iterable["Spans"]) -> "Spans":
         starts, ends = zip(*((part.starts, part.ends) for part in parts), strict=True)
-        # A union is the same whichever end goes with which start. Stable sorts merge sorted runs.
-        return cls.of(*(np.sort(np.concatenate(side), kind="stable") for side in (starts, ends)))
+        return cls.covering(np.concatenate(starts), np.concatenate(ends))
 
     @property
     def size(self) -> int:
@@ -117,3 +122,12 @@ class Spans:
     def by_document(self, doc_starts: Array) -> Array:
         """How many positions each document holds."""
         return np.diff(self.before(doc_starts))
+
+
+def are_among(positions: Array, ascending: Array) -> Array:
+    """Which of these positions are in the other array."""
+    if not len(ascending):
+        return np.zeros(len(positions), bool)
+    # With keys of a wider type, numpy would first convert the whole of the other array.
+    places = np.searchsorted(ascending, positions.astype(ascending.dtype))
+    return np.asarray(ascending.take(places, mode="clip") == positions)

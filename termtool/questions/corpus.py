@@ -1,18 +1,21 @@
-"""What a question is put to: the files of one build, each opened when it is first needed."""
+"""What a question is put to: the files of one build, each opened when it is first needed.
+
+The module of every question imports this one, so it must import no numpy until then.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from termtool.index.freshness import warn_of_changed_sources
-from termtool.index.index import Index
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
+    from termtool.index.index import Index
     from termtool.parallel.runtime import Runtime
     from termtool.vectors.model import Model
+
+Opened = TypeVar("Opened", "Index", "Model")
 
 
 class Corpus:
@@ -40,6 +43,8 @@ class Corpus:
         runtime: Runtime | None = None,
     ) -> Corpus:
         """An index, a selection of one, or a model, that is open already."""
+        from termtool.index.index import Index
+
         corpus = cls(source.archive.path.parent, None, erasers, runtime)
         if isinstance(source, Index):
             corpus.index = source
@@ -49,12 +54,11 @@ class Corpus:
 
     @cached_property
     def index(self) -> Index:
+        from termtool.index.index import Index
+
         if self._given:
             return self._given.index
-        index = Index(self._file or self._folder / "index.npz")
-        warn_of_changed_sources(index.archive)
-        self.opened.append(index.archive.path)
-        return index
+        return self._noted(Index(self._file or self._folder / "index.npz"))
 
     def model(self, kind: str | None, default: str = "ppmi") -> Model:
         """The model of this kind or, if none is chosen, whatever the file is, or the default."""
@@ -65,7 +69,13 @@ class Corpus:
             from termtool.vectors.model import open_model  # most questions need only the index
 
             kinds = [kind] if kind else []
-            self._models[kind] = open_model(self._file or self._folder / f"{kind}.npz", *kinds)
-            warn_of_changed_sources(self._models[kind].archive)
-            self.opened.append(self._models[kind].archive.path)
+            path = self._file or self._folder / f"{kind}.npz"
+            self._models[kind] = self._noted(open_model(path, *kinds))
         return self._models[kind]
+
+    def _noted(self, opened: Opened) -> Opened:
+        from termtool.index.freshness import warn_of_changed_sources
+
+        warn_of_changed_sources(opened.archive)
+        self.opened.append(opened.archive.path)
+        return opened

@@ -41,11 +41,10 @@ class Evidence:
         return Passages(self.index).citation(list(positions))
 
 
-def cited(answer: Answer, evidence: Callable[[Any], Evidence] | None = None) -> Answer:
-    """The answer with a column `source`, which cites each row's main evidence, or this."""
-    evidence = evidence or answer.evidence_of
+def cited(answer: Answer) -> Answer:
+    """The answer with a column `source`, which cites each row's main evidence."""
     row_type = widened_type(answer.row_type, ("source",), str, own_line=True)
-    rows = [row_type(*vars(row).values(), evidence(row).citation()) for row in answer.rows]
+    rows = [row_type(*vars(r).values(), answer.evidence_of(r).citation()) for r in answer.rows]
     return replace(answer, row_type=row_type, rows=rows)
 
 

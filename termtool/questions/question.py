@@ -14,15 +14,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from termtool.base import messages
 from termtool.base.common_options import layer_field, where_field
-from termtool.base.errors import quoted
 from termtool.base.messages import Listener, Message
 from termtool.base.options import Options, option
 from termtool.index.metadata.access import filters_open_files
+from termtool.questions.corpus import Corpus
 
 if TYPE_CHECKING:
     from termtool.base.arrays import Array
     from termtool.index.index import Index
-    from termtool.questions.corpus import Corpus
     from termtool.questions.evidence import Evidence
     from termtool.questions.lines.hit_set import HitSet
 
@@ -60,7 +59,7 @@ class Question(Options):
 
     command: ClassVar[str]
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         """Do the work. Only `ask` and other questions call this."""
         raise NotImplementedError
 
@@ -69,10 +68,6 @@ class Question(Options):
         """The question with the fields of one of the API's options classes, and these others."""
         return cls(**(vars(options) if options else {}) | others)
 
-    @property
-    def command_line(self) -> str:
-        return quoted("termtool", self.command, *self.flags())
-
 
 @dataclass(frozen=True, kw_only=True)
 class SelectionQuestion(Question):
@@ -80,7 +75,7 @@ class SelectionQuestion(Question):
 
     where: Sequence[str] = where_field()
 
-    def selection(self, corpus: "Corpus") -> "Index":
+    def selection(self, corpus: Corpus) -> "Index":
         return corpus.index.where(*self.where)
 
 
@@ -90,7 +85,7 @@ class LayerQuestion(SelectionQuestion):
 
     layer: str | None = layer_field()
 
-    def selection(self, corpus: "Corpus") -> "Index":
+    def selection(self, corpus: Corpus) -> "Index":
         index = super().selection(corpus)
         return index.on_layer(self.layer or index.layer)
 
@@ -108,7 +103,7 @@ class HitsQuestion(LayerQuestion):
     )
     piped_hits: bytes | None = field(default=None, repr=False)  # the table, if it is in no file
 
-    def hit_set(self, corpus: "Corpus") -> "HitSet":
+    def hit_set(self, corpus: Corpus) -> "HitSet":
         """The hits that --where selects. It may name their own fields, unlike in `selection`."""
         from termtool.questions.lines.coded import read_hits
 
@@ -151,7 +146,7 @@ class CountingQuestion(CountedRows, LayerQuestion):
 
 def ask(
     question: Question,
-    corpus: "Corpus",
+    corpus: Corpus,
     listener: Listener | None = None,
     *,
     opens_files: bool = False,
@@ -178,7 +173,7 @@ def ask(
     return answer
 
 
-def _answered(question: Question, corpus: "Corpus") -> Answer:
+def _answered(question: Question, corpus: Corpus) -> Answer:
     if not (isinstance(question, CountedRows) and question.lines):
         return question.answer(corpus)
     from termtool.questions.evidence import opened

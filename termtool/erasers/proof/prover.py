@@ -18,13 +18,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from termtool.erasers.algebra import Chain, Complement, Eraser, Then, Window
+from termtool.erasers.algebra import Chain, Complement, Eraser, Join, Then, Window
 from termtool.erasers.proof import distances
 from termtool.erasers.proof.atoms import atoms, implies, windows
 from termtool.erasers.proof.budget import Budget, OutOfBudget
 from termtool.erasers.proof.counter_examples import Example, Search
 from termtool.erasers.proof.shapes import absorbs, evidently_includes
-from termtool.erasers.proof.synonyms import without_synonyms
 
 Ordering = Literal["equal", "a>=b", "a<=b", "incompatible", "undecided"]
 
@@ -49,7 +48,7 @@ def includes(a: Eraser, b: Eraser) -> Verdict:
     """Whether A keeps all that B keeps, in every document."""
     if not _can_be_searched(a, b):
         return Verdict(evidently_includes(a, b, Budget(BUDGET)) or None)
-    a, b = without_synonyms(a, b)
+    a, b = _without_synonyms(a, b)
     if evidently_includes(a, b, Budget(BUDGET)):
         return Verdict(True)
     if isinstance(a, Window) and isinstance(b, Window) and _same_hits(a, b):
@@ -65,7 +64,7 @@ def includes(a: Eraser, b: Eraser) -> Verdict:
 def commutes(a: Eraser, b: Eraser) -> Verdict:
     """Whether A >> B keeps the same as B >> A, in every document."""
     if searchable := _can_be_searched(a, b):
-        a, b = without_synonyms(a, b)
+        a, b = _without_synonyms(a, b)
     if a == b or absorbs(a, b, Budget(BUDGET)) or absorbs(b, a, Budget(BUDGET)):
         return Verdict(True)
     if not searchable:
@@ -144,3 +143,43 @@ def _only_distances_count(a: Eraser, b: Eraser) -> bool:
     ordered = sorted({atoms(window)[0] for window in found}, key=lambda t: (t[0], not t[1]))
     overlap = any(implies(later, earlier) for earlier, later in itertools.pairwise(ordered))
     return not overlap and all(len(w.terms) == 1 and w.right is None for w in found)
+
+
+def _without_synonyms(a: Eraser, b: Eraser) -> tuple[Eraser, Eraser]:
+    """Keep just one of each set of words that neither eraser can tell apart.
+
+    Those are words that appear only in the same joins, and at the same widths. If A is
+    E(king,5) | E(queen,5) and B is E(king,2) | E(queen,2), then to swap the two words in a text
+    changes nothing, and it is enough to compare E(king,5) with E(king,2). So a join of 500 words is
+    as easy to decide as one word.
+    """
+    prefixes = {w.terms[-1] for w in windows(a) + windows(b) if w.prefix}
+    lengths = set(map(len, prefixes))
+    uses: dict[str, set[tuple[int, int, int]]] = {}  # a word's joins, each with its widths
+    distinct: set[str] = set()  # words that also appear in some other way
+    stack: list[tuple[Eraser, Eraser | None]] = [(b, None), (a, None)]
+    while stack:
+        node, parent = stack.pop()
+        if isinstance(node, Window):
+            word, *rest = node.terms
+            if rest or not isinstance(parent, Join) or any(word[:n] in prefixes for n in lengths):
+                distinct.update(node.terms)
+            uses.setdefault(word, set()).add((id(parent), *node.widths))
+        elif isinstance(node, Chain):
+            stack += [(operand, node) for operand in reversed(node.operands)]
+        elif isinstance(node, Complement):
+            stack.append((node.operand, node))
+    firsts: dict[frozenset[tuple[int, int, int]], str] = {}
+    spare = {
+        term
+        for term, where in uses.items()
+        if term not in distinct and firsts.setdefault(frozenset(where), term) != term
+    }
+
+    def pruned(node: Eraser) -> Eraser:
+        if isinstance(node, Chain):
+            rest = [o for o in node.operands if not (isinstance(o, Window) and o.terms[0] in spare)]
+            return node.of(map(pruned, rest))
+        return Complement(pruned(node.operand)) if isinstance(node, Complement) else node
+
+    return (pruned(a), pruned(b)) if spare else (a, b)

@@ -17,10 +17,11 @@ from termtool.base.errors import DataError, UsageError, listing, plural, quoted
 from termtool.base.messages import warn
 from termtool.index.lookup import files_named
 from termtool.index.metadata.access import filters_open_files
-from termtool.index.metadata.values import value_key
+from termtool.index.metadata.values import as_column, value_key
 from termtool.sources.decoding import read_whole, stream_lines
+from termtool.sources.delimited import Row
 from termtool.sources.fields import as_text, field_name
-from termtool.sources.tables import Content, read_table, table_file
+from termtool.sources.tables import Content, Table, read_table, table_file
 from termtool.store.archive import Archive
 from termtool.store.labels import Labels
 
@@ -83,11 +84,9 @@ class ValueList:
         for cell, found in zip(self.columns[name], self._matches, strict=True):
             for number in found if cell else ():
                 held.setdefault(number, {})[cell] = None
-        code_of: dict[str, int] = {}
         inner = np.full(self._size, -1)
-        texts = map("\n".join, held.values())
-        inner[list(held)] = [code_of.setdefault(text, len(code_of)) for text in texts]
-        return inner[self._codes], list(code_of)
+        inner[list(held)], values = as_column(map("\n".join, held.values()))
+        return inner[self._codes], values
 
     def _read(self, names: tuple[str, ...]) -> Columns:
         source = self._source
@@ -108,13 +107,12 @@ class ValueList:
             if not (lines := list(filter(str.strip, content))):
                 return {names[0]: []}
             if all(line.startswith('{"') for line in lines):
-                return self._json_rows(lines)
+                return _columns(json_table(lines, self._name))
         table = read_table(
             content, self._name, lambda row: bool({*map(field_name, row)} & {*names})
         )
         if set(header := list(map(field_name, table.header.cells))) & set(names):
-            rows = [row.cells for row in table.records()]
-            return {name: [row[n] for row in rows] for n, name in enumerate(header) if name}
+            return _columns(table)
         rows = [row.cells for row in table.all_rows()]
         if table.separator in (",", ";") and any(len(cells) > 1 for cells in rows):  # Smith, J..txt
             rows = [row.cells for row in read_table(content, self._name, None, "\t").all_rows()]
@@ -122,12 +120,21 @@ class ValueList:
             return {name: [] for name in header}
         return {names[0]: [cells[0] for cells in rows]}
 
-    def _json_rows(self, lines: list[str]) -> Columns:
-        try:
-            rows = list(map(json.loads, lines))
-        except ValueError as error:
-            raise DataError(f"{self._name} is not JSON Lines: {error}") from None
-        return {field_name(key): [as_text(row.get(key)) for row in rows] for key in rows[0]}
+
+def json_table(lines: Iterable[str], name: str) -> Table:
+    """Rows that are JSON Lines, as a table with a column for each key."""
+    try:
+        records = {n: dict(json.loads(line)) for n, line in enumerate(lines, 1) if line.strip()}
+    except (ValueError, TypeError) as error:
+        raise DataError(f"{name} starts as JSON Lines, but is not: {error}") from None
+    keys = list(dict.fromkeys(key for record in records.values() for key in record))
+    rows = (Row(n, [as_text(record.get(key)) for key in keys]) for n, record in records.items())
+    return Table(name, "", [], Row(1, keys), rows)
+
+
+def _columns(table: Table) -> Columns:
+    names, rows = map(field_name, table.header.cells), [row.cells for row in table.records()]
+    return {name: [row[n] for row in rows] for n, name in enumerate(names) if name}
 
 
 def _inline(text: str) -> list[str]:

@@ -1,5 +1,4 @@
-"""Rates by group of documents, with their intervals: hits per token, kept tokens per token, and
-one pattern's share of several.
+"""Rates by group of documents, with their intervals: hits per token, or a share of all the hits.
 
 Every array by document is about the selected documents, and `groups` gives each its group, as
 `grouped` does.
@@ -15,11 +14,10 @@ from termtool.stats.intervals import UnitSums, rate_interval
 
 
 class Rates(NamedTuple):
-    """Each array has an item for each group, or each cell. NaN stands for what is undefined."""
+    """Each array has an item for each cell. NaN stands for what is undefined."""
 
     counts: Array
     sizes: Array
-    docs: Array  # all that the group has
     docs_counted: Array  # those whose count is above 0
     low: Array  # the 95% interval of the rate, if units were given
     high: Array
@@ -29,21 +27,13 @@ class Rates(NamedTuple):
         return np.asarray(self.counts * size / np.where(self.sizes, self.sizes, np.nan))
 
 
-def rates_by_group(counts: Array, sizes: Array, groups: Array, units: Array | None = None) -> Rates:
-    """The rate of one count, such as a pattern's hits, from the count and size of each document.
-
-    `units`, from `unit_numbers`, asks for the intervals.
-    """
-    return rates_by_cell(as_row(counts), sizes, groups, np.arange(groups.max() + 1), units)
-
-
 def rates_by_cell(
     counts: Sparse, sizes: Array, groups: Array, cells: Array, units: Array | None = None
 ) -> Rates:
     """The rates of many counts at once, from a matrix of counts × documents.
 
     A cell is one row in one group. `cells` has those that are wanted, as `cells_of` numbers them,
-    in ascending order.
+    in ascending order. `units`, from `unit_numbers`, asks for the intervals.
     """
     numbers = cells_of(counts, groups)
     places = np.searchsorted(cells, numbers)
@@ -68,8 +58,8 @@ def rates_by_cell(
             nn=np.bincount(pair_groups, pair_n**2)[own],
         )
         low, high = rate_interval(sums)
-    docs, docs_counted = np.bincount(groups)[own], np.bincount(places, minlength=len(cells))
-    return Rates(x.astype(np.int64), n.astype(np.int64), docs, docs_counted, low, high)
+    docs_counted = np.bincount(places, minlength=len(cells))
+    return Rates(x.astype(np.int64), n.astype(np.int64), docs_counted, low, high)
 
 
 def as_row(counts: Array) -> Sparse:

@@ -1,7 +1,7 @@
 """What the values of a metadata field mean. Filters and groups share this, so that they agree."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 
@@ -76,20 +76,26 @@ def date_remedy(values: Sequence[str]) -> str:
     return f"; if they are written so, index with {quoted('--date-format', best)}"
 
 
+def as_column(cells: Iterable[str]) -> tuple[Array, list[str]]:
+    """Texts as a field's codes and values: ["a", "", "b", "a"] gives [0, -1, 1, 0] and a, b."""
+    code_of: dict[str, int] = {}
+    codes = [code_of.setdefault(cell, len(code_of)) if cell else -1 for cell in cells]
+    return np.array(codes, np.int64), list(code_of)
+
+
 def nested_field(path: str, outer: str, codes: Array, stored: list[str]) -> tuple[Array, list[str]]:
     """The codes and values of a field such as author.born, from those of its `outer` field.
 
     The index stores an object as its JSON, so nesting makes no more fields than a record has keys.
     """
-    code_of: dict[str, int] = {}
-    inner_codes, exists = [], False
+    cells, exists = [], False
     for text in stored:
         found = [holder[key] for each, holder, key in members(parsed(text), outer) if each == path]
         exists = exists or bool(found)
-        value = as_text(found[0] if len(found) == 1 else flat(found)).strip()
-        inner_codes.append(code_of.setdefault(value, len(code_of)) if value else -1)
+        cells.append(as_text(found[0] if len(found) == 1 else flat(found)).strip())
     if not exists:
         paths = leaf_paths(list(map(parsed, stored[:100])), outer)
         choices = f"has {listing(paths, 30)}" if paths else "has no fields inside it"
         raise UsageError(f"there is no field {path}; {outer} {choices}")
-    return np.array([*inner_codes, -1])[codes], list(code_of)
+    inner, values = as_column([*cells, ""])  # the last is for a missing value
+    return inner[codes], values

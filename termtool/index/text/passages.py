@@ -18,6 +18,7 @@ from termtool.store.labels import Labels
 PAGE = 2_000  # rows whose locations are looked up together
 _GATHERED = 1 << 18  # bytes of short pieces that are read together
 _SHORT_LINES = 120  # bytes
+_MARGIN = 5  # tokens on each side of what is cited from a longer line
 Location = tuple[str, str, int, int, int]  # doc, file, line, and start and end in the document
 
 _REACH = 48  # bytes that are read beyond a context, to finish its word
@@ -192,13 +193,6 @@ class Passages:
             done = last
         return Marked.joined([*parts, tidy(self.between(done, end))])
 
-    def snippet(self, marks: Sequence[int], margin: int = 5) -> Marked:
-        """One line around these positions of one document, with `margin` tokens on each side."""
-        document = self._index.document_of(np.array(marks[:1]))[0]
-        first, end = self._index.doc_starts[document : document + 2].tolist()
-        start, end = max(min(marks) - margin, first), min(max(marks) + 1 + margin, end)
-        return self.text(start, end, marks, flat=True)
-
     def _line_spans(self, positions: Array) -> tuple[Array, Array]:
         """Where the lines of these tokens start and end in the stored text."""
         newlines = self._archive[schema.NEWLINES]
@@ -222,7 +216,9 @@ class Passages:
         start, end = int(starts[0]), int(ends[1])
         # A user's pattern can make one token of several lines.
         if end - start > _SHORT_LINES or self.byte_spans(np.array([max(marks)]))[1][0] > end:
-            return Marked.joined([place, self.snippet(marks)])
+            run = np.array([min(marks)]), np.array([max(marks) + 1])
+            (first,), (last,) = self._index.widened(*run, _MARGIN)
+            return Marked.joined([place, self.text(int(first), int(last), marks, flat=True)])
         line = self.raw(start, end)
         start, end = end - len(line.lstrip()), start + len(line.rstrip())
         return Marked.joined([place, self._marked(start, end, marks, flat=True)])

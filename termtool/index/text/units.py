@@ -77,7 +77,7 @@ def edges_near(index: Index, boundary: str, starts: Array, ends: Array) -> Array
     if boundary != "document":
         if len(starts) and len(starts) * _JUMP_COST > np.ptp(starts):  # they are quicker as one
             starts, ends = starts.min(keepdims=True), ends.max(keepdims=True)
-        near = Spans.of(*(np.sort(side.clip(0, total), kind="stable") for side in (starts, ends)))
+        near = Spans.covering(starts.clip(0, total), ends.clip(0, total))
         if 2 * near.size <= total:
             return np.concatenate([[0], _starts_among(index, boundary, near), [total]])
     return unit_starts(index, boundary)

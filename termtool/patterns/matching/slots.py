@@ -8,7 +8,7 @@ import numpy as np
 from termtool.base.arrays import Array, changes
 from termtool.index.heads import NO_HEAD, heads_of, require_heads
 from termtool.index.index import Index
-from termtool.index.spans import Spans
+from termtool.index.spans import Spans, are_among
 
 # Costs, as the number of tokens that can be read and tested in the same time.
 _SORT_COST = 8  # to sort a posting
@@ -50,7 +50,7 @@ class Listed(Slot):
         self.positions, self.count = positions, len(positions)
 
     def holds(self, positions: Array) -> Array:
-        return _are_among(positions, self.positions)
+        return are_among(positions, self.positions)
 
     def within(self, spans: Spans) -> Array:
         return _among(self.positions, spans)
@@ -96,7 +96,7 @@ class TermSet(Slot):
             cost = self._cost_of_postings(end - first) + len(positions) * _SEARCH_COST
             cost += len(self.numbers) * _JUMP_COST
             if cost < min(len(positions) * _JUMP_COST, end - first):
-                return _are_among(positions, self._postings(first, end))
+                return are_among(positions, self._postings(first, end))
         return self._are_members(self.index.tokens[positions])
 
     def within(self, spans: Spans) -> Array:
@@ -189,14 +189,6 @@ def united(parts: Sequence[Array]) -> Array:
         return parts[0]
     numbers = np.sort(np.concatenate(parts), kind="stable")  # this sort merges sorted runs
     return numbers[changes(numbers)]
-
-
-def _are_among(positions: Array, ascending: Array) -> Array:
-    if not len(ascending):
-        return np.zeros(len(positions), bool)
-    # With keys of a wider type, numpy would first convert the whole of the other array.
-    places = np.searchsorted(ascending, positions.astype(ascending.dtype))
-    return np.asarray(ascending.take(places, mode="clip") == positions)
 
 
 def _among(positions: Array, spans: Spans) -> Array:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import fields_field
 from termtool.base.conditions import only
@@ -12,10 +11,8 @@ from termtool.base.limits import MAX_CLUSTERS, MAX_RELATIONS
 from termtool.base.options import argument, option
 from termtool.patterns.options import match_boundary_field
 from termtool.questions.clusters.relations import passages_field
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, SelectionQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 NEEDS_WORD = "needs a WORD, whose uses are the passages; give one, or index with --split"
 
@@ -80,7 +77,7 @@ class Cluster(SelectionQuestion):
         if len(self.relation) > MAX_RELATIONS:
             raise UsageError(f"give 1 to {MAX_RELATIONS} relations, not {len(self.relation):,}")
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.columns import fielded
 
         index = self.selection(corpus)

@@ -1,14 +1,12 @@
 """The question `relations`: the erasers that cover a word."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from termtool.base.common_options import top_field
 from termtool.base.options import argument, option
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, SelectionQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 def passages_field() -> Any:
@@ -34,7 +32,7 @@ class Relations(SelectionQuestion):
     passages: bool | None = passages_field()
     top: int = top_field(20)
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.clusters.covering import find_centres
         from termtool.questions.clusters.support import Relation, best_relations
 

@@ -2,18 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import no_names_field, no_numbers_field
 from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.options import argument, option
 from termtool.patterns.options import MatchOptions
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, CountingQuestion, HitsQuestion
 from termtool.vectors.options import TermOptions
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 MEASURES = ("logdice", "mi", "t", "ll")
 NEAR = 5  # tokens on each side of a hit, unless another span is chosen
@@ -138,24 +135,20 @@ class Collocates(CollocateOptions, HitsQuestion, CountingQuestion):
         """In all, or in each relation of a sketch. 0 is no limit."""
         return self.top if self.top is not None else 5 if self.by else 20
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.evidence import cited
 
         if not self.patterns and self.within is None and self.from_file is None:
             raise UsageError("give a word or a pattern, as in: termtool collocates king")
-        answer = self._by_relation(corpus) if self.by else self._in_spans(corpus)
+        if self.by:
+            from termtool.questions.collocates.sketch.rows import difference, sketch
+            from termtool.questions.collocates.sketch.table import SketchTable
+
+            answer = (sketch if self.other is None else difference)(SketchTable.of(self, corpus))
+        else:
+            from termtool.questions.collocates.measures import associations, preferences
+            from termtool.questions.collocates.span import SpanCounts
+
+            measured = associations if self.other is None else preferences
+            answer = measured(self, SpanCounts(self, corpus))
         return cited(answer) if self.why else answer
-
-    def _by_relation(self, corpus: "Corpus") -> Answer:
-        from termtool.questions.collocates.sketch.rows import difference, sketch
-        from termtool.questions.collocates.sketch.table import SketchTable
-
-        table = SketchTable.of(self, corpus)
-        return sketch(table) if self.other is None else difference(table)
-
-    def _in_spans(self, corpus: "Corpus") -> Answer:
-        from termtool.questions.collocates.measures import associations, preferences
-        from termtool.questions.collocates.span import SpanCounts
-
-        measured = associations if self.other is None else preferences
-        return measured(self, SpanCounts(self, corpus))

@@ -122,11 +122,12 @@ def _batches(question: Collocates, corpus: Corpus) -> tuple[Index, list[_Batch]]
         return index, [lambda: [_in_windows(hits, index.survivors())]]
     index = question.selection(corpus)
     if question.within is not None:
-        from termtool.erasers.evaluation import as_eraser, kept_and_hits  # a pattern needs neither
+        from termtool.erasers.evaluation import kept_and_hits  # a pattern needs neither
+        from termtool.erasers.parser import parse
 
         # The eraser keeps what it does in `erase`, so its windows may cross sentences.
         rules = MatchOptions(boundary=question.boundary, hits=question.hits)
-        kept, hits = kept_and_hits(index, as_eraser(question.within, corpus.erasers), rules)
+        kept, hits = kept_and_hits(index, parse(question.within, corpus.erasers), rules)
         return index, [lambda: [_Part(kept - hits.spans, hits)]]
     queries = [bind_pattern(index, pattern, question) for pattern in question.patterns]
     edges, alive = index.doc_starts, index.survivors()
@@ -144,9 +145,8 @@ def _of_patterns(question: Collocates, queries: list[BoundPattern], alive: Spans
             )
         found = query.matches(alive)
         if query.is_marked:
-            parts.append(
-                _Part(_union(*found.marked), Hits(found.starts, found.ends, *found.marked))
-            )
+            hits = Hits(found.starts, found.ends, *found.marked)
+            parts.append(_Part(Spans.covering(*found.marked), hits))
         else:
             parts.append(_in_windows(Hits.around(query, found, *question.widths), alive))
     if len(parts) == 1:
@@ -158,9 +158,5 @@ def _of_patterns(question: Collocates, queries: list[BoundPattern], alive: Spans
 
 
 def _in_windows(hits: Hits, alive: Spans) -> _Part:
-    return _Part((_union(hits.window_starts, hits.window_ends) & alive) - hits.spans, hits)
-
-
-def _union(starts: Array, ends: Array) -> Spans:
-    """Of runs in any order, since a union is the same whichever end goes with which start."""
-    return Spans.of(np.sort(starts, kind="stable"), np.sort(ends, kind="stable"))
+    around = Spans.covering(hits.window_starts, hits.window_ends)
+    return _Part((around & alive) - hits.spans, hits)

@@ -1,17 +1,14 @@
 """The question `contrast`. meaning_change.py and word_contrast.py do its two kinds of work."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import BOUNDARIES, top_field
 from termtool.base.conditions import only
 from termtool.base.limits import MAX_WINDOW
 from termtool.base.options import argument, option
 from termtool.questions.compare.options import ComparedOptions, SidesQuestion
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +41,7 @@ class Contrast(SidesQuestion, ContrastOptions):
         "goes with a WORD; give one from the list to see its lines",
     )
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.compare.meaning_change import changed_words
         from termtool.questions.compare.side_vectors import SideVectors
         from termtool.questions.compare.word_contrast import associates, cited_on_both_sides

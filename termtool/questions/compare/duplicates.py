@@ -1,16 +1,13 @@
 """The question `duplicates`. shared_wording.py finds its pairs."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import top_field
 from termtool.base.conditions import only
 from termtool.base.limits import MAX_SHINGLE
 from termtool.base.options import Options, option
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, SelectionQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 # Documents with this many tokens on average, about 10,000 characters, share short runs by chance.
 _LONG_DOCUMENT = 1_750
@@ -53,7 +50,7 @@ class Duplicates(DuplicateOptions, SelectionQuestion):
         "passages", lambda o: o.why, "does nothing without --why; add that, or drop it"
     )
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.compare import shared_wording as shared
         from termtool.questions.compare.shingles import Shingles
 

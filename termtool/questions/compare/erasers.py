@@ -9,11 +9,11 @@ from termtool.base.common_options import top_field
 from termtool.base.conditions import only, rivals
 from termtool.base.options import argument, option
 from termtool.patterns.options import MatchOptions
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, SelectionQuestion
 
 if TYPE_CHECKING:
     from termtool.erasers.compare.comparison import Pair
-    from termtool.questions.corpus import Corpus
     from termtool.questions.evidence import Evidence
 
 
@@ -43,7 +43,7 @@ class CompareErasers(MatchOptions, SelectionQuestion):
         *only("top", lambda o: o.why, "does nothing without --why; add that, or drop it"),
     )
 
-    def answer(self, corpus: "Corpus") -> ErasersCompared:
+    def answer(self, corpus: Corpus) -> ErasersCompared:
         from termtool.erasers.compare import comparison
 
         erasers = comparison.parsed(self.expressions, corpus.erasers)

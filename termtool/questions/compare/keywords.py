@@ -9,11 +9,11 @@ from termtool.base.conditions import only, rivals
 from termtool.base.limits import MAX_NGRAM
 from termtool.base.options import option
 from termtool.questions.compare.options import ComparedOptions, SidesQuestion
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer
 
 if TYPE_CHECKING:
     from termtool.index.index import Index
-    from termtool.questions.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +47,7 @@ class Keywords(SidesQuestion, KeywordOptions):
 
     conditions = rivals("b", "reference")
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.compare.key_terms import key_terms
         from termtool.questions.evidence import cited
 

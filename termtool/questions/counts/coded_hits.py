@@ -11,6 +11,7 @@ from termtool.base.limits import MAX_CROSS_ROWS
 from termtool.base.messages import note
 from termtool.index.metadata.groups import crossed, field_and_bin, split_fields, unit_numbers
 from termtool.index.metadata.rates import defined, rates_by_cell
+from termtool.index.metadata.values import as_column
 from termtool.linalg.sparse import Sparse
 from termtool.questions.counts.freq import Freq, is_match
 from termtool.questions.counts.matches import phrase_labels
@@ -35,7 +36,8 @@ class CodedHits:
     def __init__(self, question: Freq, hits: HitSet) -> None:
         self._fields = fields = split_fields(hits, question.by)
         if any(map(is_match, fields)) and "match" not in hits.columns:
-            hits = _with_matches(hits)
+            matches = as_column(phrase_labels(hits.index, hits.starts, hits.ends - hits.starts))
+            hits = replace(hits, columns={**hits.columns, "match": matches})
         self._question, self._hits = question, hits
         self._selected = np.flatnonzero(hits.index.selected)
         self._documents = np.searchsorted(self._selected, hits.documents)  # of each hit
@@ -138,11 +140,3 @@ def _tallied(rows: Array, columns: Array, height: int, width: int) -> Sparse:
     cells, counts = np.unique(rows * width + columns, return_counts=True)
     indptr = starts_of(np.bincount(cells // width, minlength=height))
     return Sparse(indptr, cells % width, counts, width)
-
-
-def _with_matches(hits: HitSet) -> HitSet:
-    """The hits, with their terms as the field match."""
-    numbers: dict[str, int] = {}
-    labels = phrase_labels(hits.index, hits.starts, hits.ends - hits.starts)
-    codes = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
-    return replace(hits, columns={**hits.columns, "match": (codes, list(numbers))})

@@ -12,9 +12,10 @@ from termtool.index.index import Index
 from termtool.index.metadata.groups import crossed, split_fields
 from termtool.index.metadata.rates import defined
 from termtool.index.origins import file_paths
+from termtool.linalg.sparse import Sparse
 from termtool.questions.columns import field_names, widened_type
 from termtool.questions.counts.documents import Documents
-from termtool.questions.counts.queries import Queries, stacked, tokens_of
+from termtool.questions.counts.queries import Queries, tokens_of
 from termtool.questions.counts.rows import GROUP_COLUMNS
 from termtool.questions.evidence import Evidence
 from termtool.questions.question import Answer
@@ -113,7 +114,8 @@ def _evidence(
 
 def term_matrix(index: Index, terms: Iterable[str] | None) -> tuple[Any, list[str]]:
     """scipy's matrix of the selected documents × these terms, or all their own, and the terms."""
-    counts = stacked([index.term_documents(*span) for span in index.term_blocks()]).to_scipy()
+    parts = [index.term_documents(*span) for span in index.term_blocks()]
+    counts = Sparse.stacked(parts).to_scipy()
     if terms is None:
         rows = np.flatnonzero(np.diff(counts.indptr))
         labels = list(index.terms.take(rows))

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from termtool.base.conditions import only
 from termtool.base.options import option
+from termtool.questions.corpus import Corpus
 from termtool.questions.counts.freq import HitCounting
 from termtool.questions.question import Answer
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 def _has_patterns(o: Any) -> bool:
@@ -60,7 +58,7 @@ class Documents(HitCounting):
         ),
     )
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.index.skipped import SkippedFile, skipped_files
         from termtool.questions.counts.document_rows import by_document, by_group
 

@@ -3,17 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import top_field, unit_field
 from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.options import argument, option
 from termtool.patterns.options import MatchOptions
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, CountingQuestion, HitsQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 Categories = Mapping[str, str | Iterable[str]]  # the patterns of each
 
@@ -100,7 +97,7 @@ class Freq(HitsQuestion, HitCounting):
             return replace(self, by=f"{last},{first}")
         return self
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         if self.from_file is not None:
             from termtool.questions.counts.coded_hits import CodedHits
 

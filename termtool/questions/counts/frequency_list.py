@@ -35,8 +35,7 @@ def frequency_list(question: Terms, corpus: Corpus) -> Answer:
     if question.within is not None:
         from termtool.erasers.evaluation import as_eraser, kept
 
-        eraser = as_eraser(question.within, corpus.erasers)
-        spans = kept(index, eraser, question)
+        spans = kept(index, as_eraser(question.within, corpus.erasers), question)
     tables: Iterable[NgramCounts]
     if question.ngram > 1 and question.lines:
         tables = [_named_ngrams(question, index, spans, screen)]

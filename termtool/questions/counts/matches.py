@@ -17,7 +17,7 @@ from termtool.base.limits import MAX_NGRAM
 from termtool.index.index import Index
 from termtool.index.metadata.rates import cells_of
 from termtool.linalg.sparse import Sparse
-from termtool.questions.counts.queries import Runs, stacked
+from termtool.questions.counts.queries import Runs
 from termtool.store.labels import Labels, pack
 
 _PART = 1 << 19  # hits
@@ -60,7 +60,7 @@ def count_phrases(index: Index, hits: Iterable[Runs], groups: Array, top: int) -
         examples = order[firsts[rows]]
         kept.append((starts[examples], lengths[examples], counts.take(rows)))
     starts, lengths = (np.concatenate([each[n] for each in kept]) for n in (0, 1))
-    counts = stacked([each[2] for each in kept])
+    counts = Sparse.stacked([each[2] for each in kept])
     rows = _contenders(counts, groups, top)
     starts, lengths = starts[rows], lengths[rows]
     labels = Labels(pack(text or _NOTHING for text in phrase_labels(index, starts, lengths)))

@@ -1,12 +1,12 @@
 """What is counted: patterns, and the categories of a lexicon."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
 
-from termtool.base.arrays import Array, changes, starts_of
+from termtool.base.arrays import Array, changes
 from termtool.base.errors import DataError, UsageError, listing, plural
 from termtool.base.messages import held_messages
 from termtool.index.index import Index
@@ -92,7 +92,7 @@ class Queries:
             for starts, _ in blocks:
                 counts += np.bincount(index.document_of(starts), minlength=len(counts))
             rows.append(as_row(counts[index.selected]))
-        return stacked(rows)
+        return Sparse.stacked(rows)
 
 
 def tokens_of(index: Index, documents: Array) -> Evidence:
@@ -140,10 +140,3 @@ def _disjoint(blocks: Iterable[Runs]) -> Iterator[Runs]:
                 kept[n], reached = True, end
         reached = max(reached, int(sure[-1]))
         yield starts[kept], ends[kept]
-
-
-def stacked(parts: Sequence[Sparse]) -> Sparse:
-    """The rows of several matrices, one below another."""
-    columns = zip(*((part.row_lengths, part.indices, part.data) for part in parts), strict=True)
-    lengths, indices, data = map(np.concatenate, columns)
-    return Sparse(starts_of(lengths), indices, data, parts[0].width)

@@ -1,7 +1,6 @@
 """The question `terms`: the commonest terms or n-grams, or those that a matrix weights highest."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import no_names_field, no_numbers_field, top_field
 from termtool.base.conditions import only, rivals
@@ -9,11 +8,9 @@ from termtool.base.errors import quoted
 from termtool.base.limits import MAX_NGRAM
 from termtool.base.options import option
 from termtool.patterns.options import MatchOptions
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, CountingQuestion
 from termtool.vectors.options import TermOptions
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +81,7 @@ class Terms(TermListOptions, CountingQuestion):
         ),
     )
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         if self.doc is None and self.near is None:
             from termtool.questions.counts.frequency_list import frequency_list
 

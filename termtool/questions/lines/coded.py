@@ -1,7 +1,6 @@
 """A table of hits, as `kwic` writes it and a spreadsheet saves it again with a person's codes."""
 
 import io
-import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -16,14 +15,15 @@ from termtool.base.characters import inert
 from termtool.base.errors import DataError, TermtoolError, listing, plural
 from termtool.base.messages import held_messages, note, warn
 from termtool.index.index import Index
-from termtool.index.metadata.values import value_key
+from termtool.index.metadata.lists import json_table
+from termtool.index.metadata.values import as_column, value_key
 from termtool.questions.corpus import Corpus
 from termtool.questions.formats import unguarded
-from termtool.questions.lines.hit_set import Column, HitSet
+from termtool.questions.lines.hit_set import HitSet
 from termtool.questions.lines.refinding import Saved, found_again
 from termtool.sources.decoding import stream_lines
 from termtool.sources.delimited import Row
-from termtool.sources.fields import as_text, field_name
+from termtool.sources.fields import field_name
 from termtool.sources.tables import Content, Table, read_fields, table_file
 
 _PLACE = ("doc", "start", "end")
@@ -103,7 +103,7 @@ def read_hits(index: Index, path: str | Path, piped: bytes | None = None) -> Hit
         if name and name not in _OURS:
             cells = _one_each(table, name, map(rows_at.__getitem__, spans))
             if not _is_field_of(index, documents, name, cells):
-                columns[name] = _coded(cells)
+                columns[name] = as_column(cells)
     if repeats := sum(len(rows) - 1 for rows in rows_at.values()):
         note(f"a hit counts once, though {table.name} repeats some, in {plural(repeats, 'row')}")
     return HitSet(index, starts, ends, columns, Path(table.name).name)
@@ -135,18 +135,8 @@ def _table(content: Content, name: str) -> Table:
         first = list(islice(lines, 1))
         content = chain(first, lines)
         if first and first[0].startswith('{"'):
-            return _json_table(content, name)
+            return json_table(content, name)
     return read_fields(content, name, *_PLACE)
-
-
-def _json_table(lines: Iterable[str], name: str) -> Table:
-    try:
-        records = {n: dict(json.loads(line)) for n, line in enumerate(lines, 1) if line.strip()}
-    except (ValueError, TypeError) as error:
-        raise DataError(f"{name} starts as JSON Lines, but is not: {error}") from None
-    keys = list(dict.fromkeys(key for record in records.values() for key in record))
-    rows = (Row(n, [as_text(record.get(key)) for key in keys]) for n, record in records.items())
-    return Table(name, "", [], Row(1, keys), rows)
 
 
 def _document_finder(index: Index) -> Callable[[str], int | None]:
@@ -214,9 +204,3 @@ def _is_field_of(index: Index, documents: Array, name: str, cells: list[str]) ->
     codes, values = index.field(name)
     pairs = set(zip(codes[documents].tolist(), cells, strict=True))
     return all(value_key(values[n] if n >= 0 else "") == value_key(cell) for n, cell in pairs)
-
-
-def _coded(cells: list[str]) -> Column:
-    code_of: dict[str, int] = {}
-    codes = [code_of.setdefault(cell, len(code_of)) if cell else -1 for cell in cells]
-    return np.array(codes, np.int64), list(code_of)

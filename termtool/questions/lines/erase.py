@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from termtool.base.conditions import is_given, only, rivals
 from termtool.base.errors import UsageError, quoted
 from termtool.base.options import argument, option
+from termtool.questions.corpus import Corpus
 from termtool.questions.lines.options import KwicOptions
 from termtool.questions.question import Answer, LayerQuestion
 
 if TYPE_CHECKING:
     from termtool.erasers.algebra import Eraser
-    from termtool.questions.corpus import Corpus
 
 # Each view but that of passages, with the options that ask for it.
 _VIEWS = {
@@ -71,7 +71,7 @@ class Erase(KwicOptions, LayerQuestion):
         ),
     )
 
-    def eraser(self, corpus: "Corpus") -> "Eraser":
+    def eraser(self, corpus: Corpus) -> "Eraser":
         """The expression, parsed. Whoever gives a bare word most likely wants its concordance."""
         from termtool.erasers.parser import parse
 
@@ -85,7 +85,7 @@ class Erase(KwicOptions, LayerQuestion):
                 f"{error}\nfor the lines of a word or a pattern, use: {remedy}"
             ) from None
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.erasers.algebra import PatternWindow, leaves
         from termtool.erasers.binding import with_queries
         from termtool.questions.columns import fielded

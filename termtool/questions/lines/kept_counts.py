@@ -86,11 +86,9 @@ def _pooled(
     index: Index, spans: Spans, groups: Array
 ) -> list[tuple[int, int, float | None, int, int]]:
     """For each group: kept, total, fraction, docs and docs_kept."""
-    from termtool.index.metadata.rates import rates_by_group
-
-    rates = rates_by_group(*_figures(index, spans), groups)
-    columns = rates.counts, rates.sizes, rates.docs, rates.docs_counted
-    figures = zip(*(column.tolist() for column in columns), strict=True)
+    kept, sizes = _figures(index, spans)
+    sums = (np.bincount(groups, each) for each in (kept, sizes, None, kept > 0))
+    figures = zip(*(each.astype(np.int64).tolist() for each in sums), strict=True)
     return [(n, total, share(n, total), docs, hit) for n, total, docs, hit in figures]
 
 

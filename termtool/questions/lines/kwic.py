@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.options import argument
+from termtool.questions.corpus import Corpus
 from termtool.questions.lines.options import KwicOptions
 from termtool.questions.question import Answer, HitsQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +40,7 @@ class Kwic(KwicOptions, HitsQuestion):
         ),
     )
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.patterns.query import bind_patterns
         from termtool.patterns.reading import parse_pattern
         from termtool.questions.lines.concordance import Concordance, by_query

@@ -8,7 +8,6 @@ from itertools import groupby
 
 import numpy as np
 
-from termtool.base.arrays import Array
 from termtool.base.characters import PARAGRAPH_SEPARATOR
 from termtool.base.errors import DataError, plural
 from termtool.base.marked import Marked, Ranges
@@ -79,7 +78,7 @@ def of_document(question: Show, corpus: Corpus, hits: HitSet | None) -> Reading:
         first, end = text.paragraphs_of(start, stop)
         marks |= Spans.of([start], [stop])
     if hits is not None:
-        marks |= _spans(hits.starts, hits.ends)
+        marks |= Spans.covering(hits.starts, hits.ends)
     stretch = _Stretch(text, first - question.context, end + question.context, marks, erased)
     columns = {name: index.field(name) for name in field_names(question.fields) or index.fields}
     fields = _cells(columns, number, every=bool(question.fields))
@@ -90,7 +89,7 @@ def of_hits(question: Show, corpus: Corpus, hits: HitSet) -> Reading:
     """Each hit in its paragraph."""
     index, context = hits.index, question.context
     marks, erased = _marks(question, corpus, index, index.extent())
-    marks |= _spans(hits.starts, hits.ends)
+    marks |= Spans.covering(hits.starts, hits.ends)
     columns = {name: hits.field(name) for name in field_names(question.fields) or hits.columns}
 
     def excerpts() -> Iterator[Excerpt]:
@@ -131,10 +130,6 @@ def _cells(columns: Mapping[str, Column], number: int, every: bool) -> dict[str,
     }
 
 
-def _spans(starts: Array, ends: Array) -> Spans:
-    return Spans.of(np.sort(starts), np.sort(ends))
-
-
 def _marks(question: Show, corpus: Corpus, index: Index, extent: Spans) -> tuple[Spans, Spans]:
     """What --mark highlights, and what it or the eraser that made the index has erased."""
     alive = index.survivors() & extent
@@ -149,7 +144,7 @@ def _marks(question: Show, corpus: Corpus, index: Index, extent: Spans) -> tuple
     from termtool.patterns.query import bind_pattern
 
     found = bind_pattern(index, question.mark, question).matches(alive)
-    return _spans(found.starts, found.ends), extent - alive
+    return Spans.covering(found.starts, found.ends), extent - alive
 
 
 class _Text:

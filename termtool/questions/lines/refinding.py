@@ -22,6 +22,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, starts_of
 from termtool.index.index import Index
+from termtool.index.spans import are_among
 from termtool.index.text.passages import Passages
 from termtool.tokens.rule import Tokenizer
 
@@ -195,7 +196,8 @@ class _Document:
         expected = int(self._starts.take(token, mode="clip"))
         middle = int(np.searchsorted(offsets, expected))
         offsets = offsets[max(middle - _NEAREST, 0) : middle + _NEAREST]
-        offsets = offsets[_among(offsets, self._starts) & _among(offsets + length, self._ends)]
+        is_whole = are_among(offsets, self._starts) & are_among(offsets + length, self._ends)
+        offsets = offsets[is_whole]
         before = _typed("".join(re.findall(r"\w+", hit.saved.left)[-1:]))
         after = _typed("".join(re.findall(r"\w+", hit.saved.right)[:1]))
         ranked = [(0.0, 0, False)] * 2
@@ -255,10 +257,6 @@ class _Document:
 
 def _can_be_told(hit: _Hit) -> bool:
     return bool(hit.centre) and len(hit.left) + len(hit.right) >= _LEAST_CONTEXT
-
-
-def _among(values: Array, ordered: Array) -> Array:
-    return np.asarray(ordered.take(np.searchsorted(ordered, values), mode="clip") == values)
 
 
 def _share_kept(saved: bytes, text: bytes) -> float:

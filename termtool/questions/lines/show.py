@@ -10,10 +10,10 @@ from termtool.base.conditions import is_given, only, rivals
 from termtool.base.errors import UsageError
 from termtool.base.options import argument, option
 from termtool.patterns.options import MatchOptions
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import HitsQuestion
 
 if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
     from termtool.questions.lines.reading import Reading
 
 
@@ -73,7 +73,7 @@ class Show(MatchOptions, HitsQuestion):
         *only("where", lambda o: o.from_file, "chooses among the hits of --from; drop it"),
     )
 
-    def answer(self, corpus: "Corpus") -> "Reading":
+    def answer(self, corpus: Corpus) -> "Reading":
         from termtool.questions.lines.reading import of_document, of_hits
 
         hits = self.hit_set(corpus) if self.from_file else None

@@ -20,7 +20,7 @@ from termtool.questions.evidence import Evidence
 from termtool.questions.search.families import Families
 from termtool.questions.search.passage_ranking import PassageRanking
 from termtool.questions.search.query import Query, QueryError
-from termtool.questions.search.ranking import Bm25, cosines
+from termtool.questions.search.ranking import Bm25, cosines, expanded
 from termtool.questions.search.search import K1, B, Hit, PassageShare, Search
 from termtool.questions.search.snippets import Snippet, best_snippets, snippets_around
 
@@ -85,8 +85,6 @@ class Results:
         question = self._question
         scores, worth = self._scores(query) * self._allowed, query.idf
         if question.feedback and scores.any():
-            from termtool.questions.search.feedback import expanded
-
             query, added = expanded(query, scores)
             scores, worth = self._scores(query) * self._allowed, query.idf * query.counts
             whose = f" to query {name}" if len(self._batch) > 1 else ""

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import fields_field, top_field
 from termtool.base.conditions import only
 from termtool.base.errors import UsageError, quoted
 from termtool.base.options import Options, argument, option
 from termtool.patterns.options import match_boundary_field
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, LayerQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 K1, B = 1.2, 0.75  # BM25's usual constants
 
@@ -145,7 +142,7 @@ class Search(SearchOptions, LayerQuestion):
     snippets: bool = True
     on_feedback: Callable[[str, list[str]], None] | None = None
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.index.lengths import are_long
         from termtool.questions.columns import fielded
         from termtool.questions.search.results import Results

@@ -12,7 +12,7 @@ import numpy as np
 
 from termtool.base.arrays import Array, ranges
 from termtool.index.index import Index
-from termtool.index.spans import Spans
+from termtool.index.spans import Spans, are_among
 from termtool.stats.weights import bm25_idf
 
 
@@ -37,8 +37,7 @@ class Unit:
         few, many, step = self.hits, other.hits, 1
         if len(few) > len(many):
             few, many, step = many, few, -1
-        wanted = few + step
-        starts = few[many.take(np.searchsorted(many, wanted), mode="clip") == wanted] + min(step, 0)
+        starts = few[are_among(few + step, many)] + min(step, 0)
         inside = starts + 1 < index.doc_starts[index.document_of(starts) + 1]
         return Unit(index, self.words + other.words, starts[inside])
 

@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from termtool.base.options import argument, option
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, Question
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +27,7 @@ class Evaluate(Question):
     )
     why: bool = option(False, "Show each pair with its rating and its cosine.")
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         from termtool.questions.similar.correlation import Evaluation, ScoredPair, scored, summary
 
         sets = scored(corpus.model(self.model), list(map(Path, self.pairs)), self.rating_field)

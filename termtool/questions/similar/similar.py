@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from termtool.base.common_options import fields_field, top_field
 from termtool.base.conditions import only
 from termtool.base.errors import UsageError
 from termtool.base.options import Options, argument, option
+from termtool.questions.corpus import Corpus
 from termtool.questions.question import Answer, CountedRows, SelectionQuestion
-
-if TYPE_CHECKING:
-    from termtool.questions.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +105,7 @@ class Similar(DeltaOptions, CountedRows, SelectionQuestion):
         """--lines chooses among the contexts of the same neighbours."""
         return self
 
-    def answer(self, corpus: "Corpus") -> Answer:
+    def answer(self, corpus: Corpus) -> Answer:
         if self.words:
             return self._of_words(corpus)
         from termtool.questions.columns import fielded
@@ -130,7 +127,7 @@ class Similar(DeltaOptions, CountedRows, SelectionQuestion):
         # A matrix that was made from a table of counts has no index to open.
         return fielded(answer, model.index, self.fields) if self.fields else answer
 
-    def _of_words(self, corpus: "Corpus") -> Answer:
+    def _of_words(self, corpus: Corpus) -> Answer:
         model = corpus.model(self.model, "ppmi")
         if self.why:
             from termtool.questions.similar.reasons import word_reasons
