@@ -86,7 +86,7 @@ def read_whole(file: IO[bytes], name: str) -> bytes:
     if isinstance(file, io.BufferedReader | io.FileIO):
         with suppress(OSError):  # a stream in memory has no number
             expected = min(os.fstat(file.fileno()).st_size, MAX_DOCUMENT_BYTES + 1)
-    while piece := file.read(max(_PIECE, expected - size)):
+    while piece := file.read(max(expected, 1 << 16)):
         pieces.append(piece)
         size += len(piece)
         if size > MAX_DOCUMENT_BYTES:

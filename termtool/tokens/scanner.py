@@ -24,7 +24,12 @@ from termtool.tokens.rule import Tokenizer
 
 _WINDOW = 1 << 19  # bytes at a time, so that the temporaries stay in cache
 _FORM_BYTES = 250  # a form as a string, and later as a term that is being sorted
-_IS_PLAIN = np.array([b == 0 or bytes([b]).isalnum() for b in range(256)])  # 0 ends a chunk
+# The bytes of ASCII's letters and digits, and of the commonest Latin and Cyrillic letters. Those
+# from U+00C0 to U+017F and from U+0400 to U+047F are all letters, but for the two that end in
+# 0x97 and 0xb7, which are the signs of multiplication and division. A NUL ends a chunk.
+_IS_PLAIN = np.array([bytes([b]).isalnum() or 0x80 <= b < 0xC0 for b in range(256)])
+_IS_PLAIN[list(b"\0\xc3\xc4\xc5\xd0\xd1")] = True
+_IS_PLAIN[list(b"\x97\xb7")] = False
 # The classes of bytes. Those of a chunk are odd. No token goes on from a stop to an _OTHER byte.
 _GAP, _LETTER, _STOP, _OTHER = range(4)
 
@@ -115,7 +120,7 @@ class Scanner:
     def _learn(self, window: bytes, starts: Array, lengths: Array) -> None:
         """Add the rows of new chunks to the tables.
 
-        A plain chunk, of ASCII letters and digits alone, is one token and needs no rule.
+        A plain chunk, of common letters and digits alone, is one token and needs no rule.
         """
         bounds = starts_of(lengths + 1)
         joined = np.frombuffer(window, np.uint8).take(ranges(starts, lengths + 1))

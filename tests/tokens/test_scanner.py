@@ -41,6 +41,15 @@ def test_tokens_and_offsets_equal_the_regex(monkeypatch, rule, seed):
         assert found == expected
 
 
+@pytest.mark.parametrize("rule", ["words", "elision", "whitespace"])
+def test_no_character_of_two_bytes_is_mistaken_for_a_plain_letter(rule):
+    text = "".join(f"{each} a{each}1 " for each in map(chr, range(0x80, 0x800))) + "\n"
+    tokenizer = Tokenizer(tokenizer=rule)
+    fast = scanner.Scanner(tokenizer)
+    found = [fast.forms[number] for number in fast.scan(text.encode()).forms]
+    assert found == tokenizer.rule(text).findall(text)
+
+
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_the_rule_for_ascii_equals_the_whole_rule(version):
     rng, tokenizer = random.Random(version), Tokenizer(version=version)
