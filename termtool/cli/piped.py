@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import sys
 from collections.abc import Sequence
@@ -50,11 +49,11 @@ def _rows(lines: list[str]) -> list[dict[str, str]] | None:
     import csv
 
     if lines[0].startswith('{"'):
-        try:
-            return [{key: str(cell) for key, cell in json.loads(line).items()} for line in lines]
-        except (ValueError, AttributeError) as error:
-            raise DataError(f"stdin starts as JSON Lines, but is not: {error}") from None
-    if any("\t" in line.lstrip() for line in lines):
+        from termtool.index.metadata.lists import json_table
+
+        table = json_table(lines, "stdin")
+        header, *rows = (row.cells for row in table.all_rows())
+    elif any("\t" in line.lstrip() for line in lines):
         header, *rows = (line.split("\t") for line in lines)
     elif _CSV_HEADER.fullmatch(lines[0]) and {"term", "query", "doc"} & {*lines[0].split(",")}:
         header, *rows = csv.reader(lines)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -31,6 +31,12 @@ _CLOSING = r"""(?:[])}.,;:!?…'"’”」』）、。，；：！？।॥،؛�
 def _matched_bytes(pattern: str, text: str) -> int:
     match = re.match(pattern, text)
     return len(match[0].encode()) if match else 0
+
+
+def _labels_at(labels: Labels, numbers: Array) -> list[str]:
+    """The labels with these numbers, which may repeat. Each is read once."""
+    label_of = {number: labels[number] for number in set(numbers.tolist())}
+    return [label_of[number] for number in numbers.tolist()]
 
 
 def one_line(text: str) -> str:
@@ -130,12 +136,11 @@ class Passages:
     def locations(self, starts: Array, ends: Array) -> Iterator[Location]:
         """Where each of these runs of tokens stands."""
         index, documents = self._index, self._index.document_of(starts)
-        names = lru_cache(1)(lambda document: (index.documents[document], self.file(document)))
+        docs = _labels_at(index.documents, documents)
+        files = _labels_at(self._files, self._archive[schema.DOC_FILES][documents])
         origins = index.doc_starts[documents]
-        columns = documents, self.lines(starts), starts - origins, ends - origins
-        for document, line, start, end in zip(*(each.tolist() for each in columns), strict=True):
-            doc, file = names(document)
-            yield doc, file, line, start, end
+        columns = self.lines(starts), starts - origins, ends - origins
+        return zip(docs, files, *(each.tolist() for each in columns), strict=True)
 
     def in_context(
         self,

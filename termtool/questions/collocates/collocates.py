@@ -141,8 +141,7 @@ class Collocates(CollocateOptions, HitsQuestion, CountingQuestion):
         if not self.patterns and self.within is None and self.from_file is None:
             raise UsageError("give a word or a pattern, as in: termtool collocates king")
         if self.by:
-            from termtool.questions.collocates.sketch.rows import difference, sketch
-            from termtool.questions.collocates.sketch.table import SketchTable
+            from termtool.questions.collocates.sketch.table import SketchTable, difference, sketch
 
             answer = (sketch if self.other is None else difference)(SketchTable.of(self, corpus))
         else:

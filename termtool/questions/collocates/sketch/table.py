@@ -1,7 +1,14 @@
-"""The figures of one or two patterns in every relation, and the choice of those to show.
+"""A word sketch: the figures of one or two patterns in every relation, and the rows that show them.
 
-logdice = 14 + log2(2 f(node, R, c) / (f(node, R, *) + f(*, *, c)))
+    logdice = 14 + log2(2 f(node, R, c) / (f(node, R, *) + f(*, *, c)))
+
+The score `ll` of a difference is G² of a table of two patterns by two kinds of triple: this one,
+and all the pattern's others.
 """
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +22,11 @@ from termtool.questions.collocates.sketch.triples import NAMED, Nodes, Triples, 
 from termtool.questions.collocates.span import typical_use
 from termtool.questions.corpus import Corpus
 from termtool.questions.evidence import Evidence
-from termtool.stats.association import log_dice
+from termtool.questions.question import Answer
+from termtool.stats.association import ROUNDING, log_dice, signed_g2
 from termtool.vectors.screening import Screen
 
+_KEYS = ("term", "relation", "pos")
 _MIXED = 0.1  # the share from which a second word class or lemma is more than a stray tag
 
 
@@ -161,3 +170,67 @@ def _account_for(grammar: Grammar, pattern: str, nodes: Nodes, triples: Triples)
                 f"{pattern} is {first} in {most:.0%} of its relations, and {second} in "
                 f"{fewer:.0%}; for one word class, ask for {alone}"
             )
+
+
+@dataclass(frozen=True)
+class SketchRow:
+    relation: str
+    term: str
+    pos: str
+    count: int
+    docs: int
+    logdice: float
+
+
+@dataclass(frozen=True)
+class SketchDifference:
+    relation: str
+    term: str
+    pos: str
+    side: str  # a or b: the pattern that has it more often
+    ll: float
+    count_a: int
+    count_b: int
+    logdice_a: float | None  # none for a count of 0
+    logdice_b: float | None
+
+
+def sketch(table: SketchTable) -> Answer:
+    """A pattern's best collocates in each grammatical relation."""
+    (counts,), (docs,), (scores,) = table.counts, table.docs, table.logdice
+    cells = {table.labels(cell): cell for cell in table.best(np.zeros_like(counts), scores)}
+    rows = [
+        SketchRow(*labels, int(counts[cell]), int(docs[cell]), float(scores[cell]))
+        for labels, cell in cells.items()
+    ]
+    return Answer(SketchRow, rows, _KEYS, {"count": _evidence(table, 0, cells)}, "logdice")
+
+
+def difference(table: SketchTable) -> Answer:
+    """In each relation, the collocates that most favour one pattern, and then the other."""
+    sizes = table.sizes
+    signed = np.zeros(table.counts.shape[1])
+    if all(sizes):
+        signed = signed_g2(table.counts[0], table.counts.sum(axis=0), sizes[0], sum(sizes))
+    sides, scores = (signed < 0).astype(np.int64), np.abs(signed)
+    best = []
+    if (scores > ROUNDING).any():
+        best = table.best(sides, np.where(scores > ROUNDING, scores, -np.inf))
+    elif all(sizes):
+        warn("the two patterns have the same relations, so nothing parts them")
+    cells, rows = {table.labels(cell): cell for cell in best}, []
+    for labels, cell in cells.items():
+        count_a, count_b = table.counts[:, cell].tolist()
+        dice_a, dice_b = (x if np.isfinite(x) else None for x in table.logdice[:, cell].tolist())
+        side, ll = "ab"[sides[cell]], float(scores[cell])
+        rows.append(SketchDifference(*labels, side, ll, count_a, count_b, dice_a, dice_b))
+    evidence = {"count_a": _evidence(table, 0, cells), "count_b": _evidence(table, 1, cells)}
+    return Answer(
+        SketchDifference, rows, _KEYS, evidence, "ll", main_count=lambda row: f"count_{row.side}"
+    )
+
+
+def _evidence(
+    table: SketchTable, side: int, cells: dict[tuple[str, str, str], int]
+) -> Callable[[Any], Evidence]:
+    return lambda row: table.evidence(side, cells[row.relation, row.term, row.pos])
