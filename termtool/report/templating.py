@@ -50,8 +50,13 @@ def _runs(text: str) -> Iterator[tuple[str, bool, bool]]:
     cuts = sorted(
         {0, len(text), *(cut for span in (*marked.marks, *marked.erased) for cut in span)}
     )
-    for piece in map(marked.part, cuts, cuts[1:]):
-        yield str(piece), bool(piece.marks), bool(piece.erased)
+    pieces = list(map(marked.part, cuts, cuts[1:]))
+    for number, piece in enumerate(pieces):
+        # The marks at a line's two ends go with the word beside them.
+        beside = pieces[max(number - 1, 0) : number + 2]
+        is_edge = len(beside) == 2 and not any(map(str.isalnum, piece))
+        is_erased = any(each.erased for each in beside) if is_edge else bool(piece.erased)
+        yield str(piece), bool(piece.marks), is_erased
 
 
 def is_right_to_left(text: str) -> bool:

@@ -198,7 +198,7 @@ class View:
         if self.address.command != "compare-erasers" or not self.main.rows:
             return []
         a, b = self.main.rows[0].a, self.main.rows[0].b
-        for eraser in f"({a}) & ({b})", a:
+        for eraser in f"({a}) >> ({b})", f"({b}) >> ({a})", f"({a}) & ({b})", a:
             kept = self.address.to("erase", "where", "boundary", "hits", q=eraser)
             if rows := self.paged(kept).rows:
                 place = kept.to("show", "boundary", "hits", q=rows[0].doc, line=rows[0].line)

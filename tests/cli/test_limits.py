@@ -44,7 +44,7 @@ def test_document_size(refusal):
 
 
 def test_line_size(refusal):
-    name = sparse("a.jsonl", limits.MAX_DOCUMENT_BYTES + 100, b'{"text": "fool"}\n')
+    name = sparse("a.jsonl", limits.MAX_DOCUMENT_BYTES + (2 << 20), b'{"text": "fool"}\n')
     assert "a line of a.jsonl is over the limit of 256 MiB" in refusal("index", name)
 
 
@@ -139,8 +139,8 @@ def test_clusters(tt, refusal):
     assert "limit of 100" in refusal("cluster", "king", "--k", limits.MAX_CLUSTERS + 1, code=2)
 
 
-def test_terms_of_a_density_query(tt, refusal):
-    words = " ".join(f"w{n}" for n in range(limits.MAX_DENSITY_TERMS + 1))
+def test_words_of_a_query(tt, refusal):
+    words = " ".join(f"w{n}" for n in range(limits.MAX_QUERY_WORDS + 1))
     tt.index([words, "fool"])
     assert "limit of 1,000" in refusal("search", words, "--model", "density", code=None)
 

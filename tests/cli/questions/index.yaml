@@ -22,10 +22,11 @@ values:
   date-format: '%d/%m/%Y'
   clean: urls
   drop: note
+  element-fields: remark=note
   encoding: latin-1
   text-field: body
   id-field: name
   columns: word,pos
   tag: no-such-model
 # These concern faults that this corpus does not have, the cache, and a model that may be missing.
-unproven: [encoding, strict, force, tag]
+unproven: [encoding, strict, skip-unreadable, force, tag]
