@@ -8,11 +8,8 @@ English list holds "world" and "work", so they serve only where there is no shor
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from importlib.util import find_spec
 from itertools import filterfalse
-from pathlib import Path
-from runpy import run_path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from termtool.base.messages import warn
 from termtool.tokens.languages import TABLE, choose_language
@@ -81,7 +78,11 @@ def stop_list(language: str) -> list[str]:
     """The function words of a language, given by its name or ISO code: sorted, in lower case."""
     name = language_name(language)
     if (source := TABLE[name].stop_source) == "short":
-        published = _short_lists()[f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"]
+        from bm25s import stopwords  # it loads scipy, so an index keeps a copy of its list
+
+        published = getattr(
+            stopwords, f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"
+        )
     else:
         import stopwordsiso
 
@@ -91,14 +92,6 @@ def stop_list(language: str) -> list[str]:
     words -= {word.removesuffix("'t") for word in words if word.endswith("n't")}  # won, haven
     words.update(_WITH_APOSTROPHES.get(name, "").split(), _MISSING.get(name, "").split())
     return sorted(set(_spellings(words, name)))
-
-
-@lru_cache
-def _short_lists() -> dict[str, Any]:
-    """The one module of bm25s that has them. The package would load scipy, and any numba or jax."""
-    package = find_spec("bm25s")
-    assert package and package.origin
-    return run_path(str(Path(package.origin).with_name("stopwords.py")))
 
 
 def _spellings(words: set[str], language: str) -> Iterable[str]:
