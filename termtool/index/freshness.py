@@ -21,7 +21,10 @@ from termtool.base.errors import DataError
 from termtool.base.messages import warn
 from termtool.store.archive import Archive
 
-_MOST_FOLDERS, _MOST_FILES = 1_000, 7_000
+_MOST_FOLDERS, _MOST_FILES = 500, 7_000
+# The files that every look-up checks. The others are checked once any time is found to differ, as a
+# folder's does when an editor saves a file by renaming it.
+_ALWAYS = 1_200
 _SECONDS = 0.1  # a local disk needs a tenth of this, but a network's may be far slower
 # What a look-up spends to see if things with new times have changed, in bytes read.
 _BUDGET, _COST_OF_A_FILE, _COST_OF_A_NAME = 8 << 20, 32 << 10, 1 << 10
@@ -72,13 +75,13 @@ class Snapshot:
             return f"{ways[folder]}/{name}"
 
         texts = [way(path) for is_table, _, path in ranked if not is_table]
-        snapshot = json.dumps(
-            {
-                "digest": Archive(index).meta["digest"],
-                "signs": texts[:: len(texts) // 20 + 1],  # if none is there, the sources are not
-                "seen": [(way(path), *rest) for path, *rest in seen],
-            }
-        )
+        listed, cut = [(way(path), *rest) for path, *rest in seen], len(self._folders) + _ALWAYS
+        head = {
+            "digest": Archive(index).meta["digest"],
+            "signs": texts[:: len(texts) // 20 + 1],  # if none is there, the sources are not
+            "seen": listed[:cut],
+        }
+        snapshot = f"{json.dumps(head)}\n{json.dumps(listed[cut:])}"
         with suppress(OSError):
             if place.read_text() == snapshot:
                 return
@@ -100,11 +103,12 @@ def warn_of_changed_sources(archive: Archive) -> None:
     *_, index = archive.chain()
     place = _place(index.path)
     try:
-        snapshot = json.loads(place.read_bytes())
+        head, _, others = place.read_bytes().partition(b"\n")
+        snapshot = json.loads(head)
         is_its_own = snapshot["digest"] == index.meta["digest"]
         if not (is_its_own and any((place.parent / sign).exists() for sign in snapshot["signs"])):
             return
-        changed = _first_changed(f"{place.parent}{os.sep}", snapshot["seen"])
+        changed = _first_changed(f"{place.parent}{os.sep}", snapshot["seen"], others)
     except (OSError, ValueError, KeyError, TypeError):  # it is missing or damaged
         return
     if changed:
@@ -116,8 +120,11 @@ def warn_of_changed_sources(archive: Archive) -> None:
         )
 
 
-def _first_changed(base: str, seen: list[Seen]) -> str | None:
-    """A path that has changed, if one is found within the time and the budget."""
+def _first_changed(base: str, seen: list[Seen], others: bytes) -> str | None:
+    """A path that has changed, if one is found within the time and the budget.
+
+    The `others` are JSON, which is read only if they are needed.
+    """
     budget, deadline = _BUDGET, time.monotonic() + _SECONDS
     for number, (name, when, earlier) in enumerate(seen, 1):
         if number % 200 == 0 and time.monotonic() > deadline:
@@ -127,6 +134,9 @@ def _first_changed(base: str, seen: list[Seen]) -> str | None:
             status = os.stat(path)
             if status.st_mtime_ns == when:
                 continue
+            if others:
+                seen += json.loads(others)
+                others = b""
             if stat.S_ISDIR(status.st_mode):
                 cost = (earlier >> 32) * _COST_OF_A_NAME
                 is_changed = cost > _BUDGET  # it is too long to list, so its time must decide

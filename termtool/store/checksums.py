@@ -92,9 +92,10 @@ class Pages:
         passed = self._is_passed.take(numbers)
         if passed.all():
             return
-        wanted = np.zeros(len(self._table), bool)
-        wanted[numbers] = True
-        numbers = np.flatnonzero(wanted & ~self._is_passed)
+        first = numbers.min()
+        wanted = np.zeros(numbers.max() + 1 - first, bool)
+        wanted[numbers - first] = ~passed
+        numbers = first + np.flatnonzero(wanted)
         for start in range(0, len(numbers), _BATCH):
             pages = numbers[start : start + _BATCH]
             self._judge(pages, _sums(self._words.take(pages, axis=0)))
