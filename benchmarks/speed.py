@@ -192,7 +192,7 @@ def counts(bench: Bench) -> None:
 
 
 def recipe(bench: Bench) -> None:
-    """The options of `ppmi` that `init` recommends."""
+    """The default `ppmi`, against the textbook's."""
     stage = "ppmi", "-o", bench.out / "recipe.npz"
     plain = bench.termtool("ppmi", "--textbook", "--window", 5)
     commands = {"ppmi, the recipe": bench.termtool(*stage), "ppmi --window 5": plain}

@@ -106,7 +106,8 @@ def build_index(
             catalogue.join(metadata, documents)
         if options.date_format:
             catalogue.respell(partial(as_iso_dates, options.date_format, skips))
-        warn_of_idle_options(options, found, skips)
+        texts = [file for file in found if not (metadata and file.name == metadata.name)]
+        warn_of_idle_options(options, texts, skips, has_metadata=bool(metadata))
         tell_what_was_taken(options, skips, tokens)
         patterns = as_recorded(options, shards)
         changes = changes_since(output, found, marks, skips) if runtime.reuse or force else ""

@@ -78,7 +78,7 @@ def test_a_section_may_be_added_below_the_one_that_init_wrote(tt):
     tt("run")
     assert "king\t5\t" in Path("king.tsv").read_text()
     Path("termtool.yaml").write_text("freq: {top: 1}\nfreq: {top: 2}")
-    assert "line 2: top is repeated from line 1" in tt("freq", "king", code=2).err
+    assert "line 2: top is repeated from line 1" in tt("freq", code=2).err
 
 
 def test_the_items_of_a_list_are_named(tt):

@@ -58,3 +58,13 @@ def test_the_snapshot_of_another_index_is_not_used(tt):
     shutil.copy("other.npz", "termtool-out/index.npz")
     CHANGES["texts/more"]()
     assert not tt("freq", "king").err
+
+
+def test_an_old_file_among_many_is_noticed_when_an_editor_replaces_it(tt):
+    write_files("many", {f"{n}.txt": "the fool" for n in range(1_300)})
+    for path in Path("many/0.txt"), Path("many"):
+        os.utime(path, (LONG_AGO, LONG_AGO))
+    tt("index", "many")
+    Path("many/draft").write_text("the king")
+    Path("many/draft").replace("many/0.txt")
+    assert "0.txt has changed" in tt("freq", "fool").err

@@ -56,11 +56,13 @@ def tell_what_was_taken(options: IndexOptions, skips: Skips, kept: int) -> None:
             note(f"{name} took no tokens")
 
 
-def warn_of_idle_options(options: IndexOptions, files: Sequence[SourceFile], skips: Skips) -> None:
+def warn_of_idle_options(
+    options: IndexOptions, files: Sequence[SourceFile], skips: Skips, has_metadata: bool
+) -> None:
     """Name each rule that has met nothing to which it applies."""
     skipped = {name for name, _ in skips.pairs()}
     kinds = {file.kind for file in files if file.name not in skipped}
-    kinds.update(["metadata"] if options.metadata else [])
+    kinds.update(["metadata"] if has_metadata else [])
     met = set(skips.taken) | {
         flag(name) for name, (fitting, _) in _APPLIES_TO.items() if not kinds.isdisjoint(fitting)
     }

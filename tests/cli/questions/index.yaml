@@ -30,3 +30,4 @@ values:
   tag: no-such-model
 # These concern faults that this corpus does not have, the cache, and a model that may be missing.
 unproven: [encoding, strict, skip-unreadable, force, tag]
+redundant: [id-field]  # the tales' table is joined on the one column that fits
