@@ -14,7 +14,7 @@ from click.core import ParameterSource
 from termtool.base.conditions import Condition, idle_options
 from termtool.base.errors import UsageError, quoted
 from termtool.cli.config import Config, Section, read_config
-from termtool.cli.group import KINDS
+from termtool.cli.group import KINDS, STAGES
 from termtool.cli.params import PATH, Flag, conditions_of
 from termtool.cli.render import console
 from termtool.cli.session import Session
@@ -93,6 +93,8 @@ class Command(click.Command):
             session.refuse_another_project()
         with console.showing_messages_and_progress(not session.quiet):
             self.callback(session, **own)
+        if session.output and "output" not in typed and not outer and self.name not in STAGES:
+            session.say(f"{session.output} has the answer to the question in {session.config.path}")
 
     def _apply_conditions(
         self, ctx: click.Context, typed: frozenset[str], passed_on: frozenset[str]

@@ -49,7 +49,8 @@ class Routes:
 
     def _view(self, command: str) -> View:
         if command not in QUESTIONS:
-            abort(404, f"there is no question {command}; they are {', '.join(QUESTIONS)}")
+            known = f"{', '.join(QUESTIONS)}, each bare or with .{', .'.join(_MEDIA)}"
+            abort(404, f"there is no question {command}; they are {known}")
         pairs = (pair for pair in request.args.items(multi=True) if pair[0] != "token")
         return View(self._site, Address(command, tuple(pairs)))
 

@@ -53,10 +53,11 @@ def narrowed(address: Address, field: str, group: str | None, option: str = "whe
         filters = [f"{name}={group}*" if group else f"{name}="]
         if group and width:
             filters = [f"{name}>={group}", f"{name}<{Decimal(group) + Decimal(width)}"]
-    others = [
-        each for each in address.values(option) if re.split("[=<>]", each)[0] not in (name, "")
-    ]
-    return address.asked.having({option: [*others, *filters]})
+    others = {  # a filter on the same field would leave no document
+        key: [each for each in address.values(key) if re.split("[=<>]", each)[0] not in (name, "")]
+        for key in ("where", option)
+    }
+    return address.asked.having(others | {option: [*others[option], *filters]})
 
 
 def narrower(address: Address, option: str = "where") -> Callable[[str, str | None], Address]:
@@ -107,11 +108,15 @@ class Table:
         self._address = view.address.without("lines", "kwic.", "show.")
 
     def columns(self) -> Iterator[Column]:
+        address, hidden = self._address, [*_HIDDEN] if hasattr(self.rows[0], "doc") else []
+        if len(address.values("q")) == 1 or any(address.values("from")):
+            hidden.append("query")
+        if any(address.values("from")) and address.values("share"):  # a sample has no true rate
+            hidden += "tokens", "per_million"
         for field in fields(self._answer.row_type):
-            values = [getattr(row, field.name) for row in self.rows]
-            is_the_question = field.name == "query" and len(self._address.values("q")) == 1
-            if (field.name in _HIDDEN and hasattr(self.rows[0], "doc")) or is_the_question:
+            if field.name in hidden:
                 continue
+            values = [getattr(row, field.name) for row in self.rows]
             links = [self._link(row, field.name) for row in self.rows]
             cells = zip(_written(values, field.name), links, strict=True)
             yield Column(column_name(field), is_text(field), list(cells))

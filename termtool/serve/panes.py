@@ -134,8 +134,8 @@ class View:
     @property
     def set_name(self) -> str:
         """Of the set that holds the codes of these lines. Their order and width do not matter."""
-        if self.address.command == "kwic" and self.address.values("from"):
-            return self.address.values("from")[0]
+        if self.address.command in ("kwic", "freq") and any(self.address.values("from")):
+            return self.address.values("from")[0]  # they are some of that set's own hits
         names = (*_ARRANGING, "page")
         address = self.address.without("show.", *names, *(f"kwic.{each}" for each in names))
         question = address.question(self.site.codes.path)

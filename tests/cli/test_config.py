@@ -193,3 +193,9 @@ def test_a_fault_in_a_saved_question_stops_only_the_commands_that_read_it(tt):
     assert tt.rows("freq", "fool") and tt.rows("terms", "--top", 1)
     for command in "terms", "run":
         assert "line 4: unknown key measure" in tt(command, code=2).err
+
+
+def test_a_bare_command_says_where_its_saved_question_wrote(tt):
+    tt.index(TEXTS)
+    Path("termtool.yaml").write_text("documents: {output: all.csv}")
+    assert tt("documents").err == "all.csv has the answer to the question in termtool.yaml\n"

@@ -151,3 +151,13 @@ def test_too_many_lines_are_refused_and_a_sample_of_them_is_not(tt):
         assert server.code(server.page("/terms?lines=bank&kwic.sample=5"), 0, "x").status == 200
     (path,) = Path("codes").glob("*.csv")
     assert len(tt.rows("kwic", "--from", path)) == 5
+
+
+def test_the_lines_of_a_codes_count_are_coded_in_their_own_set(server):
+    give(server, 0, "shore")
+    give(server, 2, "shore")
+    opened = "/freq?from=kwic-bank&by=code&share=true&lines=shore"
+    assert server.codes(opened) == ["shore", "shore"]
+    assert server.code(server.page(opened), 1, "verb").status == 200
+    assert [row["code"] for row in saved()] == ["shore", "", "verb", ""]
+    assert list(Path("codes").glob("*.csv")) == [SET]
