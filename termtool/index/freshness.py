@@ -108,7 +108,7 @@ def warn_of_changed_sources(archive: Archive) -> None:
         is_its_own = snapshot["digest"] == index.meta["digest"]
         if not (is_its_own and any((place.parent / sign).exists() for sign in snapshot["signs"])):
             return
-        changed = _first_changed(f"{place.parent}{os.sep}", snapshot["seen"], others)
+        changed = _first_changed(str(place.parent), snapshot["seen"], others)
     except (OSError, ValueError, KeyError, TypeError):  # it is missing or damaged
         return
     if changed:
@@ -129,7 +129,7 @@ def _first_changed(base: str, seen: list[Seen], others: bytes) -> str | None:
     for number, (name, when, earlier) in enumerate(seen, 1):
         if number % 200 == 0 and time.monotonic() > deadline:
             break
-        path = base + name
+        path = os.path.join(base, name)  # on Windows, a file on another drive is named in full
         try:
             status = os.stat(path)
             if status.st_mtime_ns == when:

@@ -1,5 +1,6 @@
 """What is served: the files of one build, and the sets of codes."""
 
+import gc
 import os
 import sys
 import time
@@ -63,8 +64,10 @@ class Site:
     def tend(self) -> None:
         """What must be done every so often, by a thread that answers no request."""
         self.watch.stop_overdue()
-        if self.watch.is_idle and time.monotonic() - self._last_use > _IDLE_SECONDS:
+        is_unused = self.watch.is_idle and time.monotonic() - self._last_use > _IDLE_SECONDS
+        if self._build and is_unused:
             self.forget()
+            gc.collect()  # earlier answers refer to one another, and to the mapped files
 
     def command_line(self, question: Question) -> str:
         words = question.flags()

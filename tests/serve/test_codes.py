@@ -99,7 +99,7 @@ def test_a_stale_save_is_mended_with_no_request_and_a_later_edit_stands(server):
 def test_codes_follow_their_words_through_a_rebuild(tt, server):
     stale = server.page(LINES)
     give(server, 1, "money")
-    time.sleep(1.5 if os.name == "nt" else 0)  # until it has let go of the files
+    time.sleep(4 if os.name == "nt" else 0)  # until it has let go of the files
     tt.index({"a.txt": f"A bank holiday came first. {TEXTS['a.txt']}"})
     assert "reload" in server.code(stale, 0, "shore").json["error"]
     assert server.codes(LINES) == [None, "", "money", "", ""]

@@ -31,13 +31,14 @@ def test_a_folder_is_built_and_served_and_a_later_run_is_seen(tt):
         assert (home.h1.text, home.dd.text) == ("texts", "2") and "c.xyz" in home.ul.text
         assert server.page("/kwic?q=cat").select_one(".command code").text == "termtool kwic cat"
         write_files("texts", {"d.txt": "a cat"})
-        time.sleep(1.5 if os.name == "nt" else 0)  # until it has let go of the files
+        time.sleep(4 if os.name == "nt" else 0)  # until it has let go of the files
         tt("run", "texts")
         assert server.ask("/freq.jsonl?q=cat").rows[0]["hits"] == 2
         assert len(server.ask("/similar.jsonl?doc=d.txt").rows) == 1
     assert sorted(os.listdir()) == ["termtool-out", "texts"]
 
 
+@needs_posix("a process's list of sockets")
 def test_it_listens_on_loopback_alone(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 from bs4 import BeautifulSoup
-from conftest import words_of
+from conftest import needs_posix, words_of
 from serve.served import serving
 
 VIEWS = [
@@ -168,6 +168,7 @@ def test_an_eraser_is_drawn_on_the_text(tt):
         ]
 
 
+@needs_posix("a shell that takes backslashes as they are printed")
 def test_corpus_text_ids_fields_and_codes_stay_text(tt):
     evil = "<img src=x onerror=alert(1)>'\"&{{7*7}}$(id)|a"
     records = [{"id": f"-{evil}{n}", "who": f"={evil}", "text": f"=1+1 {evil} king"} for n in "12"]

@@ -201,4 +201,5 @@ def _closed(start: str) -> str:
 
 
 def _cause(error: Exception) -> str:
-    return f" ({getattr(error, 'msg', 'nested too deeply')})"
+    cause = getattr(error, "msg", "nested too deeply")  # json ends some with "starting at"
+    return f" ({cause.removesuffix(' at').removesuffix(' starting')})"
