@@ -26,7 +26,7 @@ values:
   encoding: latin-1
   text-field: body
   id-field: name
-  columns: word,pos
+  columns: word,tag,stem
   tag: no-such-model
 # These concern faults that this corpus does not have, the cache, and a model that may be missing.
 unproven: [encoding, strict, skip-unreadable, force, tag]
