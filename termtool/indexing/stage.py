@@ -34,7 +34,7 @@ from termtool.sources.files import SourceFile, fingerprint
 from termtool.sources.finding import Finder, expanded
 from termtool.sources.formats import FORMATS
 from termtool.sources.memory import Paths, Sources, paths_or_records, written
-from termtool.sources.skips import Skips
+from termtool.sources.skips import NO_ROWS, Skips
 from termtool.store.archive import Meta
 from termtool.store.labels import pack
 from termtool.store.scratch import refuse_overwrite, scratch_folder
@@ -93,6 +93,9 @@ def build_index(
         # A fingerprint that was taken earlier stands, so that a change since then is noticed.
         marks |= {path: marks[path] or m for path, m in skips.fingerprints.items()}
         documents = np.concatenate([np.zeros(0, int), *(batch.documents for batch in batches)])
+        accounted = {file.name for file in catalogue.files_read()} | dict(skips.pairs()).keys()
+        for name in sorted({file.name for file in found} - accounted):  # as an emptied mailbox
+            skips.skip(name, NO_ROWS)
         if not options.metadata:
             metadata = catalogue.own_metadata(skips, documents)
         skips.report()

@@ -142,3 +142,8 @@ def test_a_note_cuts_a_long_pattern_short_unless_another_starts_alike(tt):
     assert "word0|word1|word..." in tt.index(["word1 a b"], "--exclude", long).err
     err = tt.index(["word1 a b"], "--exclude", long, "--exclude", f"{long}|b").err
     assert f"{long}|b" in err and "..." not in err
+
+
+def test_a_file_that_gives_no_document_is_listed_as_skipped(tt):
+    assert "e.mbox" in tt.index({"a.txt": "the fool", "e.mbox": ""}, "-q").err
+    assert [row["file"] for row in tt.rows("documents", "--skipped")] == ["e.mbox"]
