@@ -23,7 +23,8 @@ def _date_format(form: str) -> str:
 
     try:  # it must read the year back from a date that it has written
         date = datetime.fromisoformat("2001-02-03T04:05:06+00:00")
-        if datetime.strptime(date.strftime(form), form).year == date.year:
+        has_year = re.search("%[YyGcx]", form)  # Python warns of a day with none
+        if has_year and datetime.strptime(date.strftime(form), form).year == date.year:
             return form
     except (ValueError, re.error):
         pass

@@ -11,7 +11,6 @@ from termtool.index.origins import protect
 from termtool.parallel.runtime import Runtime
 from termtool.report.options import ReportOptions
 from termtool.report.overview import Overview
-from termtool.report.topics import topics_of
 from termtool.store.archive import Archive
 from termtool.store.scratch import scratch_folder, text_file
 from termtool.vectors.counting.counts import NoTermsLeft
@@ -31,13 +30,14 @@ def write_report(
     options, output = options or ReportOptions(), Path(output)
     if not (find_spec("jinja2") and find_spec("matplotlib")):
         raise missing_extra("report", "a report")
+    from termtool.report.rendering import rendered  # these need the extra
+    from termtool.report.topics import topics_of
+
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output} would hold a web page; end its name in .html")
     protect(output, [index.archive.path])
     index.require_documents()
     topics, overview = topics_of(index, options), Overview.of(index, options.by)
-
-    from termtool.report.rendering import rendered  # it needs the extra
 
     with scratch_folder(output) as scratch:
         tfidf = _existing(index, "tfidf") or build_tfidf(

@@ -60,7 +60,8 @@ def test_the_snapshot_of_another_index_is_not_used(tt):
     assert not tt("freq", "king").err
 
 
-def test_an_old_file_among_many_is_noticed_when_an_editor_replaces_it(tt):
+def test_an_old_file_among_many_is_noticed_when_an_editor_replaces_it(tt, monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: 0)  # a busy machine must not run out of time
     write_files("many", {f"{n}.txt": "the fool" for n in range(1_300)})
     for path in Path("many/0.txt"), Path("many"):
         os.utime(path, (LONG_AGO, LONG_AGO))

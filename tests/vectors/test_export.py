@@ -9,6 +9,9 @@ import scipy.sparse
 
 from termtool.vectors.model import open_model
 
+# The tests read with mmread, whose older releases lack the argument that newer ones ask for.
+pytestmark = pytest.mark.filterwarnings("ignore:The default value for `spmatrix`")
+
 
 def tsv(text):
     return list(csv.reader(text.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE))
