@@ -18,6 +18,9 @@ _NO_MEMORY = "can't start new thread", "failed to map segment", "Cannot allocate
 BAD_DATA, BAD_USAGE, INCOMPLETE, BUG = 1, 2, 3, 70
 
 
+_interrupts: list[int] = []  # each Ctrl-C so far
+
+
 class Incomplete(Exception):
     """The work is done, but without some files that could not be read."""
 
@@ -30,6 +33,11 @@ def _stop(number: int, frame: object) -> None:
     for each in _STOP_SIGNALS:  # `timeout` sends two, and the second must not cut that short
         signal.signal(each, signal.SIG_IGN)
     raise _Stopped(number)
+
+
+def _interrupt(number: int, frame: object) -> None:
+    _interrupts.append(number)
+    raise KeyboardInterrupt
 
 
 def main() -> None:
@@ -50,6 +58,8 @@ def main() -> None:
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup has it ignored
             signal.signal(number, _stop)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     codes: list[int] = []
     atexit.register(_exit_at_once, codes)  # the first to be registered is the last to run
     try:
@@ -88,6 +98,8 @@ def execute(arguments: Sequence[str]) -> int:
         console.tell(f"error: {explained(error)}\nSee `{command} --help`.")
         return BAD_USAGE
     except Exception as error:
+        if _interrupts:  # it has killed the workers too, and that is no news
+            return 130
         if _is_closed_pipe(error):
             return 0
         if os.environ.get("TERMTOOL_DEBUG") and not isinstance(error, Incomplete):

@@ -1,6 +1,7 @@
 """The shards of the workers become the members of one index."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
 
@@ -25,9 +26,13 @@ _HELD_BYTES = 128 << 20  # by the interpreter, by the copying of text, and from 
 
 
 def load_libraries() -> None:
-    """Import what joining needs, and build the stop lists. That takes a third of a second."""
-    import_module("scipy.sparse")
-    guess_language({})
+    """Import what joining needs, and build the stop lists. That takes a third of a second.
+
+    Another thread does it, since a compiled module that is loading may swallow a Ctrl-C.
+    """
+    with ThreadPoolExecutor(1) as other:
+        other.submit(import_module, "scipy.sparse").result()
+        other.submit(guess_language, {}).result()
 
 
 def join_shards(writer: Writer, shards: list[Shard], runtime: Runtime) -> None:

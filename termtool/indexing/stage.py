@@ -94,7 +94,9 @@ def build_index(
         marks |= {path: marks[path] or m for path, m in skips.fingerprints.items()}
         documents = np.concatenate([np.zeros(0, int), *(batch.documents for batch in batches)])
         accounted = {file.name for file in catalogue.files_read()} | dict(skips.pairs()).keys()
-        for name in sorted({file.name for file in found} - accounted):  # as an emptied mailbox
+        for name in sorted(
+            {file.name for file in found if file.is_cut} - accounted
+        ):  # as an emptied mailbox
             skips.skip(name, NO_ROWS)
         if not options.metadata:
             metadata = catalogue.own_metadata(skips, documents)
