@@ -1,5 +1,6 @@
 """What `run` builds, what it refuses, and what it says that it did."""
 
+import gc
 import json
 import os
 import subprocess
@@ -206,6 +207,7 @@ def test_each_exit_code_has_its_meaning(tt, monkeypatch, capsys):
         def fail(*arguments, error=error):
             raise error
 
+        gc.collect()  # an earlier error still holds the index, which Windows could not replace
         monkeypatch.setattr(os, "fsync", fail)
         assert main.execute(["run", "texts", "--force", "--format", "jsonl"]) == code
         assert '"exit": 0' not in capsys.readouterr().out
